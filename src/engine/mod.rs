@@ -1,0 +1,3 @@
+//! The loop.
+mod world;
+pub use world::*;

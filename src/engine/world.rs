@@ -1,0 +1,31 @@
+//! What the engine needs from outside. The browser gives the real ones; tests give scripted ones.
+//!
+//! Dropping any of these futures cancels its work.
+#![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
+
+use crate::recipe::Check;
+use crate::record::{Progress, Reply, Request, Verdict};
+use crate::text::Message;
+
+pub trait Model {
+    /// Makes one chat request, with whatever transport retries that takes.
+    async fn complete(
+        &self,
+        request: &Request,
+        progress: &dyn Fn(Progress),
+    ) -> Result<Reply, Message>;
+}
+
+pub trait Checker {
+    /// Why `check` cannot be run on any answer, if it cannot.
+    async fn lint(&self, check: &Check) -> Option<Message>;
+
+    async fn check(&self, answer: &str, check: &Check) -> Verdict;
+}
+
+pub trait Clock {
+    /// Milliseconds since any fixed moment.
+    fn now(&self) -> f64;
+
+    async fn sleep(&self, milliseconds: u32);
+}

@@ -1,0 +1,248 @@
+//! A check as written, and the rule that its `type` and `value` spell out.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use super::{Named, Place, json, named, read};
+use crate::text::{self, Message};
+
+named! {
+    pub enum CheckKind {
+        IsJson = "is-json",
+        ContainsJson = "contains-json",
+        Equals = "equals",
+        Contains = "contains",
+        IContains = "icontains",
+        ContainsAll = "contains-all",
+        ContainsAny = "contains-any",
+        IContainsAll = "icontains-all",
+        IContainsAny = "icontains-any",
+        StartsWith = "starts-with",
+        Regex = "regex",
+        Levenshtein = "levenshtein",
+        WordCount = "word-count",
+        CharCount = "char-count",
+        NoRepeats = "no-repeats",
+        ExactMatch = "exact-match",
+        FinalNumber = "final-number",
+    }
+}
+
+impl CheckKind {
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::IsJson | Self::ContainsJson)
+    }
+
+    pub fn takes_list(self) -> bool {
+        matches!(
+            self,
+            Self::ContainsAll | Self::ContainsAny | Self::IContainsAll | Self::IContainsAny
+        )
+    }
+
+    pub fn takes_bounds(self) -> bool {
+        matches!(self, Self::WordCount | Self::CharCount)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Check {
+    pub kind: CheckKind,
+    /// `not-` stood before the type.
+    pub negated: bool,
+    /// A label for people. No model sees it.
+    pub name: Option<String>,
+    /// `Null` when there is none.
+    pub value: Value,
+    pub weight: f64,
+    pub threshold: Option<f64>,
+    pub hidden: bool,
+    pub assert_formats: bool,
+}
+
+/// What a check asks of an answer, before any negation.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rule {
+    /// `whole`: the answer is JSON and nothing else.
+    Json {
+        whole: bool,
+        schema: Option<Value>,
+    },
+    Equals(String),
+    Contains(Needles),
+    StartsWith(String),
+    Regex(String),
+    Levenshtein {
+        text: String,
+        distance: usize,
+    },
+    WordCount(Bounds),
+    CharCount(Bounds),
+    NoRepeats,
+    ExactMatch(String),
+    /// The expected number as written.
+    FinalNumber(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Needles {
+    /// At least one, and none empty.
+    pub texts: Vec<String>,
+    /// Every text must be there, not just one.
+    pub all: bool,
+    pub ignore_case: bool,
+}
+
+/// Inclusive. At least one end is set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Option<usize>,
+    pub max: Option<usize>,
+}
+
+impl Check {
+    pub const DEFAULT_DISTANCE: usize = 5;
+
+    pub fn new(kind: CheckKind, value: Value) -> Self {
+        Self {
+            kind,
+            negated: false,
+            name: None,
+            value,
+            weight: 1.0,
+            threshold: None,
+            hidden: false,
+            assert_formats: true,
+        }
+    }
+
+    /// The `type` as a recipe spells it.
+    pub fn type_name(&self) -> String {
+        format!("{}{}", if self.negated { "not-" } else { "" }, self.kind.name())
+    }
+
+    /// Reads `value` as the type requires. Whether a schema or pattern compiles is for `checks`.
+    pub fn rule(&self) -> Result<Rule, Message> {
+        use CheckKind::*;
+        let contains =
+            |texts, all, ignore_case| Rule::Contains(Needles { texts, all, ignore_case });
+        let value = &self.value;
+        Ok(match self.kind {
+            IsJson | ContainsJson => {
+                Rule::Json { whole: self.kind == IsJson, schema: schema(value)? }
+            }
+            Equals => Rule::Equals(scalar(value)?),
+            Contains => contains(vec![filled(value)?], true, false),
+            IContains => contains(vec![filled(value)?], true, true),
+            ContainsAll => contains(list(value)?, true, false),
+            ContainsAny => contains(list(value)?, false, false),
+            IContainsAll => contains(list(value)?, true, true),
+            IContainsAny => contains(list(value)?, false, true),
+            StartsWith => Rule::StartsWith(filled(value)?),
+            Regex => Rule::Regex(filled(value)?),
+            Levenshtein => Rule::Levenshtein {
+                text: scalar(value)?,
+                distance: self.threshold.map_or(Self::DEFAULT_DISTANCE, |limit| limit as usize),
+            },
+            WordCount => Rule::WordCount(bounds(value)?),
+            CharCount => Rule::CharCount(bounds(value)?),
+            NoRepeats if value.is_null() => Rule::NoRepeats,
+            NoRepeats => return Err(Message::new("recipe.value.unwanted")),
+            ExactMatch => Rule::ExactMatch(filled(value)?),
+            FinalNumber => Rule::FinalNumber(filled(value)?),
+        })
+    }
+}
+
+/// A schema may also be given as JSON text, which is how a form holds one that is half typed.
+fn schema(value: &Value) -> Result<Option<Value>, Message> {
+    match value {
+        Value::Null => Ok(None),
+        Value::String(text) if text.trim().is_empty() => Ok(None),
+        Value::String(text) => json::parse(text)
+            .map(Some)
+            .map_err(|error| Message::new("recipe.value.schema").with_message("cause", error)),
+        schema => Ok(Some(schema.clone())),
+    }
+}
+
+fn scalar(value: &Value) -> Result<String, Message> {
+    match value {
+        Value::Null => Err(Message::new("recipe.value.missing")),
+        Value::String(text) => Ok(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+        Value::Array(_) | Value::Object(_) => Err(Message::new("recipe.value.text")),
+    }
+}
+
+/// Empty text is in every answer, so it would make a check that cannot fail.
+fn filled(value: &Value) -> Result<String, Message> {
+    let text = scalar(value)?;
+    if text.is_empty() { Err(Message::new("recipe.value.missing")) } else { Ok(text) }
+}
+
+fn list(value: &Value) -> Result<Vec<String>, Message> {
+    let texts: Vec<String> = match value {
+        Value::Array(items) => items.iter().map(filled).collect::<Result<_, _>>()?,
+        Value::Object(_) => return Err(Message::new("recipe.value.list")),
+        // promptfoo's short form: "a, b, c".
+        other => {
+            let text = scalar(other)?;
+            text.split(',').map(str::trim).filter(|s| !s.is_empty()).map(String::from).collect()
+        }
+    };
+    if texts.is_empty() { Err(Message::new("recipe.value.list")) } else { Ok(texts) }
+}
+
+fn bounds(value: &Value) -> Result<Bounds, Message> {
+    let count = |value: &Value| {
+        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        let whole = number.filter(|number| *number >= 0.0 && number.fract() == 0.0);
+        whole.map(|number| number as usize).ok_or_else(|| Message::new("recipe.value.count"))
+    };
+    let Value::Object(ends) = value else {
+        let exact = Some(count(value)?);
+        return Ok(Bounds { min: exact, max: exact });
+    };
+    if let Some(key) = ends.keys().find(|key| !["min", "max"].contains(&key.as_str())) {
+        return Err(unknown_key(key, &["min", "max"]));
+    }
+    let end = |key| ends.get(key).filter(|end| !end.is_null()).map(count).transpose();
+    match (end("min")?, end("max")?) {
+        (None, None) => Err(Message::new("recipe.value.count")),
+        (Some(min), Some(max)) if min > max => {
+            Err(Message::new("recipe.value.bounds").with("min", min).with("max", max))
+        }
+        (min, max) => Ok(Bounds { min, max }),
+    }
+}
+
+pub(super) fn unknown_key(key: &str, known: &[&str]) -> Message {
+    Message::new("recipe.unknown-key")
+        .with("name", text::excerpt(key, 60))
+        .with("nearest", text::nearest(key, known.iter().copied()).unwrap_or_default())
+}
+
+impl Serialize for Check {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let entries = [
+            ("type", Some(self.type_name().into())),
+            ("name", self.name.clone().map(Value::from)),
+            ("value", (!self.value.is_null()).then(|| self.value.clone())),
+            ("weight", (self.weight != 1.0).then(|| self.weight.into())),
+            ("threshold", self.threshold.map(Value::from)),
+            ("hidden", self.hidden.then_some(true.into())),
+            ("assert_formats", (!self.assert_formats).then_some(false.into())),
+        ];
+        let set = entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        set.collect::<Map<_, _>>().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Check {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut problems = Vec::new();
+        let check = read::check(&Value::deserialize(deserializer)?, Place::root(), &mut problems);
+        problems.first().map_or(Ok(check), |problem| Err(serde::de::Error::custom(problem)))
+    }
+}

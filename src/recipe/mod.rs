@@ -1,0 +1,193 @@
+//! What to run: the recipe format, its templates and its validation.
+
+mod check;
+mod fields;
+pub mod json;
+mod named;
+mod place;
+pub mod prompts;
+mod read;
+mod resolve;
+pub mod template;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
+
+pub use check::{Bounds, Check, CheckKind, Needles, Rule};
+pub use named::Named;
+pub(crate) use named::named;
+pub use place::{Place, Problem};
+pub use read::read_checks;
+pub use resolve::Task;
+
+/// The newest recipe format that this build reads.
+pub const VERSION: u32 = 1;
+pub const MAX_TRIALS: u32 = 50;
+/// More trials than this earn a warning about cost.
+pub const COSTLY_TRIALS: u32 = 5;
+pub const MAX_CASES: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Recipe {
+    pub version: u32,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub system: String,
+    pub prompt: String,
+    pub checks: Vec<Check>,
+    pub strategy: Strategy,
+    pub actor: Actor,
+    pub show_last_attempt: bool,
+    pub backtrack: bool,
+    /// Also send the first visible schema as the request's `response_format`.
+    pub structured_output: bool,
+    pub memory: Memory,
+    pub stop: StopRules,
+    pub roles: Roles,
+    /// Never empty: a recipe without cases has one empty case.
+    pub cases: Vec<Case>,
+}
+
+/// A stored recipe is only read for its shape, so that stricter validation never locks a record.
+impl<'de> Deserialize<'de> for Recipe {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (recipe, problems) = read::shape(&Value::deserialize(deserializer)?);
+        match problems.first() {
+            Some(problem) => Err(serde::de::Error::custom(problem)),
+            None => Ok(recipe),
+        }
+    }
+}
+
+named! {
+    /// What the next attempt sees.
+    #[derive(Default)]
+    pub enum Strategy {
+        Single = "single",
+        Retry = "retry",
+        LastAttempt = "last-attempt",
+        Feedback = "feedback",
+        #[default]
+        Reflexion = "reflexion",
+        BlindReflection = "blind-reflection",
+    }
+}
+
+impl Strategy {
+    /// Whether a reflector writes a lesson between trials.
+    pub fn reflects(self) -> bool {
+        matches!(self, Self::Reflexion | Self::BlindReflection)
+    }
+
+    /// Whether the checks are kept from the loop: they neither steer it, stop it nor pick its answer.
+    pub fn is_blind(self) -> bool {
+        self == Self::BlindReflection
+    }
+}
+
+named! {
+    /// How an attempt is made.
+    #[derive(Default)]
+    pub enum Actor {
+        #[default]
+        Direct = "direct",
+        ChainOfThought = "chain-of-thought",
+    }
+}
+
+named! {
+    #[derive(Default)]
+    pub enum MemoryKind {
+        #[default]
+        Window = "window",
+        Summary = "summary",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Memory {
+    pub kind: MemoryKind,
+    /// Lessons in the window, or points that a summary is asked to keep to.
+    pub size: u32,
+    /// The prompt that rewrites a summary.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
+}
+
+impl Memory {
+    pub const DEFAULT_SIZE: u32 = 3;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StopRules {
+    pub max_trials: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plateau: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
+}
+
+impl StopRules {
+    pub const DEFAULT_TRIALS: u32 = 3;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Roles {
+    pub actor: RoleSettings,
+    pub reflector: RoleSettings,
+}
+
+/// What one role does differently. Anything unset is left to the connection or the server.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct RoleSettings {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temperature: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_tokens: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Case {
+    pub vars: Map<String, Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
+}
+
+impl Recipe {
+    /// Reads and validates a parsed recipe, reporting every mistake with its place.
+    pub fn read(document: &Value) -> Result<Self, Vec<Problem>> {
+        match Self::read_leniently(document) {
+            (recipe, problems) if problems.is_empty() => Ok(recipe),
+            (_, problems) => Err(problems),
+        }
+    }
+
+    /// As [`Recipe::read`], with defaults standing in for the mistakes: for a form in mid-edit.
+    pub fn read_leniently(document: &Value) -> (Self, Vec<Problem>) {
+        let (recipe, mut problems) = read::shape(document);
+        if document.is_object() {
+            let mut found = recipe.validate();
+            found.retain(|new| !problems.iter().any(|old| old.explains(new)));
+            problems.append(&mut found);
+        }
+        (recipe, problems)
+    }
+
+    /// The most trials that a run can have.
+    pub fn trial_limit(&self) -> u32 {
+        if self.strategy == Strategy::Single { 1 } else { self.stop.max_trials }
+    }
+}

@@ -1,0 +1,137 @@
+//! From a parsed document to a [`Recipe`]: every key, its range and its default.
+
+use serde_json::Value;
+
+use super::fields::Fields;
+use super::*;
+use crate::text::Message;
+
+const KEYS: &[&str] = &[
+    "version",
+    "title",
+    "description",
+    "system",
+    "prompt",
+    "checks",
+    "strategy",
+    "actor",
+    "show_last_attempt",
+    "backtrack",
+    "structured_output",
+    "memory",
+    "stop",
+    "roles",
+    "cases",
+];
+const CHECK_KEYS: &[&str] =
+    &["type", "name", "value", "weight", "threshold", "hidden", "assert_formats"];
+const MAX_TOKENS: u32 = 1_000_000_000;
+const MAX_SECONDS: f64 = 86_400.0;
+const MAX_WEIGHT: f64 = 1_000_000.0;
+
+pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
+    let mut problems = Vec::new();
+    let mut fields = Fields::open(document, Place::root(), KEYS, &mut problems);
+    let mut recipe = Recipe {
+        version: fields.whole("version", 1, VERSION).unwrap_or(VERSION),
+        title: fields.text("title").unwrap_or_default(),
+        description: fields.text("description").unwrap_or_default(),
+        system: fields.text("system").unwrap_or_default(),
+        prompt: fields.text("prompt").unwrap_or_default(),
+        checks: fields.list("checks", check),
+        strategy: fields.named("strategy").unwrap_or_default(),
+        actor: fields.named("actor").unwrap_or_default(),
+        show_last_attempt: fields.flag("show_last_attempt").unwrap_or(true),
+        backtrack: fields.flag("backtrack").unwrap_or(false),
+        structured_output: fields.flag("structured_output").unwrap_or(false),
+        memory: memory(&mut fields),
+        stop: stop_rules(&mut fields),
+        roles: roles(&mut fields),
+        cases: fields.list("cases", case),
+    };
+    if recipe.cases.is_empty() {
+        recipe.cases.push(Case::default());
+    }
+    if recipe.cases.len() > MAX_CASES {
+        let message = Message::new("recipe.too-many-cases").with("limit", MAX_CASES);
+        fields.refuse("cases", message.with("count", recipe.cases.len()));
+    }
+
+    // These make every other complaint noise.
+    if !document.is_object() {
+        problems = vec![Problem { place: Place::root(), message: Message::new("recipe.not-one") }];
+    } else if let Some(version) = document["version"].as_f64().filter(|v| *v > VERSION.into()) {
+        let message = Message::new("recipe.newer").with("version", version).with("known", VERSION);
+        problems = vec![Problem { place: Place::root(), message }];
+    }
+    (recipe, problems)
+}
+
+/// Reads a list of checks that stands outside any recipe.
+pub fn read_checks(list: &Value) -> Result<Vec<Check>, Vec<Problem>> {
+    let mut problems = Vec::new();
+    let holder = serde_json::json!({ "checks": list });
+    let checks =
+        Fields::open(&holder, Place::root(), &["checks"], &mut problems).list("checks", check);
+    if problems.is_empty() { Ok(checks) } else { Err(problems) }
+}
+
+pub(super) fn check(value: &Value, place: Place, problems: &mut Vec<Problem>) -> Check {
+    let mut fields = Fields::open(value, place, CHECK_KEYS, problems);
+    let type_name = fields.raw("type").as_str().map(str::trim);
+    let negated = type_name.and_then(|name| name.strip_prefix("not-"));
+    let kind = match negated.or(type_name) {
+        Some(name) => CheckKind::parse(name),
+        None => Err(Message::new("recipe.no-type")),
+    };
+    Check {
+        kind: kind.map_err(|message| fields.refuse("type", message)).unwrap_or(CheckKind::Contains),
+        negated: negated.is_some(),
+        name: fields.text("name"),
+        value: fields.raw("value").clone(),
+        weight: fields.number("weight", 0.0, MAX_WEIGHT).unwrap_or(1.0),
+        threshold: fields.number("threshold", 0.0, MAX_WEIGHT),
+        hidden: fields.flag("hidden").unwrap_or(false),
+        assert_formats: fields.flag("assert_formats").unwrap_or(true),
+    }
+}
+
+fn case(value: &Value, place: Place, problems: &mut Vec<Problem>) -> Case {
+    let mut fields = Fields::open(value, place, &["vars", "checks"], problems);
+    Case { vars: fields.mapping("vars"), checks: fields.list("checks", check) }
+}
+
+fn memory(recipe: &mut Fields) -> Memory {
+    let mut fields = recipe.nested("memory", &["kind", "size", "prompt"]);
+    Memory {
+        kind: fields.named("kind").unwrap_or_default(),
+        size: fields.whole("size", 1, MAX_TRIALS).unwrap_or(Memory::DEFAULT_SIZE),
+        prompt: fields.text("prompt"),
+    }
+}
+
+fn stop_rules(recipe: &mut Fields) -> StopRules {
+    let mut fields =
+        recipe.nested("stop", &["max_trials", "plateau", "repeats", "tokens", "seconds"]);
+    StopRules {
+        max_trials: fields.whole("max_trials", 1, MAX_TRIALS).unwrap_or(StopRules::DEFAULT_TRIALS),
+        plateau: fields.whole("plateau", 1, MAX_TRIALS),
+        repeats: fields.whole("repeats", 2, MAX_TRIALS),
+        tokens: fields.whole("tokens", 1, MAX_TOKENS),
+        seconds: fields.number("seconds", 0.001, MAX_SECONDS),
+    }
+}
+
+fn roles(recipe: &mut Fields) -> Roles {
+    let mut roles = recipe.nested("roles", &["actor", "reflector"]);
+    let mut role = |name| {
+        let mut fields = roles.nested(name, &["model", "temperature", "max_tokens", "prompt"]);
+        RoleSettings {
+            model: fields.text("model").map(|model| model.trim().to_owned()),
+            temperature: fields.number("temperature", 0.0, 2.0),
+            max_tokens: fields.whole("max_tokens", 1, MAX_TOKENS),
+            prompt: fields.text("prompt"),
+        }
+    };
+    Roles { actor: role("actor"), reflector: role("reflector") }
+}

@@ -1,0 +1,224 @@
+//! A recipe applied to one of its cases, and the mistakes that only show then.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use serde_json::{Map, Value};
+
+use super::prompts::{self, Prompt};
+use super::*;
+use crate::text::{self, Message};
+
+/// One case with its variables substituted.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    pub system: String,
+    pub prompt: String,
+    pub visible: Vec<Check>,
+    pub hidden: Vec<Check>,
+}
+
+/// Enough to act on; a big file with one bad column would otherwise give thousands.
+const MAX_PROBLEMS: usize = 50;
+
+impl Recipe {
+    /// What a record embeds: case `index` alone, with the prompts in use written out.
+    pub fn resolved(&self, index: usize) -> Recipe {
+        let mut recipe = self.clone();
+        recipe.cases = vec![self.cases.get(index).cloned().unwrap_or_default()];
+        recipe.roles.actor.prompt = Some(self.template(Prompt::Actor).to_owned());
+        recipe.roles.reflector.prompt =
+            self.uses(Prompt::Reflector).then(|| self.template(Prompt::Reflector).to_owned());
+        recipe.memory.prompt =
+            self.uses(Prompt::Summary).then(|| self.template(Prompt::Summary).to_owned());
+        recipe
+    }
+
+    /// The reverse, for editing: prompts that equal the defaults are left unsaid again.
+    pub fn with_implicit_prompts(mut self) -> Recipe {
+        let strategy = self.strategy;
+        for (prompt, text) in [
+            (Prompt::Actor, &mut self.roles.actor.prompt),
+            (Prompt::Reflector, &mut self.roles.reflector.prompt),
+            (Prompt::Summary, &mut self.memory.prompt),
+        ] {
+            text.take_if(|text| text == prompts::default(prompt, strategy));
+        }
+        self
+    }
+
+    /// Whether case `index` would run just as `recorded` did. Labels make no difference.
+    pub fn runs_like(&self, index: usize, recorded: &Recipe) -> bool {
+        let (title, description) = (recorded.title.clone(), recorded.description.clone());
+        Recipe { title, description, ..self.resolved(index) } == *recorded
+    }
+
+    pub fn task(&self, index: usize) -> Task {
+        let empty = Case::default();
+        let case = self.cases.get(index).unwrap_or(&empty);
+        let checks = self.checks.iter().chain(&case.checks).map(|check| check.filled(&case.vars));
+        let (hidden, visible) = checks.partition(|check| check.hidden);
+        let value = |name: &str| case.vars.get(name).map(template::as_text);
+        Task {
+            system: template::fill(&self.system, &value).trim_end().to_owned(),
+            prompt: template::fill(&self.prompt, &value).trim_end().to_owned(),
+            visible,
+            hidden,
+        }
+    }
+
+    /// The checks of case `index`, as written, each with its place.
+    pub fn placed_checks(&self, index: usize) -> Vec<(Place, &Check)> {
+        let shared = self.checks.iter().enumerate();
+        let own = self.cases.get(index).into_iter().flat_map(|case| case.checks.iter().enumerate());
+        let own_place = Place::at("/cases").index(index).key("checks");
+        (shared.map(|(at, check)| (Place::at("/checks").index(at), check)))
+            .chain(own.map(|(at, check)| (own_place.index(at), check)))
+            .collect()
+    }
+
+    /// Every variable that case `index` must give, with the place that uses it.
+    pub fn variables(&self, index: usize) -> Vec<(Place, String)> {
+        let mut uses = Vec::new();
+        let mut note = |place: &str, text: &str, parts: &[&str]| {
+            let names = template::variables(text).filter(|name| !parts.contains(name));
+            uses.extend(names.map(|name| (Place::at(place), name.to_owned())));
+        };
+        note("/system", &self.system, &[]);
+        note("/prompt", &self.prompt, &[]);
+        for prompt in Prompt::ALL.into_iter().filter(|prompt| self.uses(*prompt)) {
+            note(prompt.pointer(), self.own_template(prompt).unwrap_or_default(), prompt.parts());
+        }
+        for (place, check) in self.placed_checks(index) {
+            uses.extend(check.variables().into_iter().map(|name| (place.key("value"), name)));
+        }
+        uses
+    }
+
+    pub(super) fn validate(&self) -> Vec<Problem> {
+        let mut problems: Vec<Problem> = Vec::new();
+        if self.prompt.is_empty() {
+            let message = Message::new("recipe.no-prompt");
+            problems.push(Problem { place: Place::at("/prompt"), message });
+        }
+        for index in 0..self.cases.len() {
+            for problem in self.validate_case(index) {
+                if !problems.iter().any(|earlier| earlier.place == problem.place) {
+                    problems.push(problem);
+                }
+            }
+            if problems.len() >= MAX_PROBLEMS {
+                break;
+            }
+        }
+        problems
+    }
+
+    fn validate_case(&self, index: usize) -> Vec<Problem> {
+        let vars = &self.cases[index].vars;
+        let in_case = |message| match self.cases.len() {
+            1 => message,
+            _ => Message::new("recipe.in-case")
+                .with("case", index + 1)
+                .with_message("problem", message),
+        };
+        let mut problems = Vec::new();
+        for (place, name) in self.variables(index) {
+            if !vars.contains_key(&name) {
+                let parts =
+                    Prompt::ALL.into_iter().filter(|prompt| prompt.pointer() == place.pointer());
+                let known = vars.keys().map(String::as_str);
+                let known = known.chain(parts.flat_map(|prompt| prompt.parts().iter().copied()));
+                let message = match text::nearest(&name, known) {
+                    Some(nearest) => {
+                        Message::new("recipe.unknown-variable").with("nearest", nearest)
+                    }
+                    None => Message::new("recipe.no-variables"),
+                };
+                problems.push(Problem { place, message: in_case(message.with("name", name)) });
+            }
+        }
+
+        let checks = self.placed_checks(index);
+        for (place, check) in &checks {
+            if let Err(message) = check.filled(vars).rule() {
+                let message = if check.variables().is_empty() { message } else { in_case(message) };
+                problems.push(Problem { place: place.key("value"), message });
+            }
+        }
+        let needs_visible = !matches!(self.strategy, Strategy::Single | Strategy::BlindReflection);
+        let lacking = if checks.is_empty() {
+            Some(Message::new("recipe.no-checks"))
+        } else if needs_visible && checks.iter().all(|(_, check)| check.hidden) {
+            Some(Message::new("recipe.only-hidden").with("strategy", self.strategy.name()))
+        } else {
+            None
+        };
+        problems
+            .extend(lacking.map(|m| Problem { place: Place::at("/checks"), message: in_case(m) }));
+        problems
+    }
+}
+
+impl Check {
+    /// This check with `vars` substituted in the strings of its value.
+    pub fn filled(&self, vars: &Map<String, Value>) -> Check {
+        self.filled_by(&|name| vars.get(name).map(|value| template::as_text(value).into_owned()))
+    }
+
+    fn variables(&self) -> Vec<String> {
+        let names = RefCell::new(Vec::new());
+        self.filled_by(&|name| {
+            names.borrow_mut().push(name.to_owned());
+            None
+        });
+        names.into_inner()
+    }
+
+    fn filled_by(&self, lookup: &dyn Fn(&str) -> Option<String>) -> Check {
+        let mut check = self.clone();
+        // A schema given as text is parsed first, so that a variable cannot change its structure.
+        if let (true, Value::String(text)) = (self.kind.is_json(), &self.value) {
+            check.value = json::parse(text).unwrap_or(check.value);
+        }
+        fill_value(&mut check.value, self.kind == CheckKind::Regex, lookup);
+        check
+    }
+}
+
+fn fill_value(value: &mut Value, in_pattern: bool, lookup: &dyn Fn(&str) -> Option<String>) {
+    let fill = |text: &str, in_pattern: bool| {
+        let escape = |text: String| if in_pattern { escape_pattern(&text) } else { text };
+        template::fill(text, &|name| lookup(name).map(escape).map(Cow::from))
+    };
+    match value {
+        Value::String(text) => *text = fill(text, in_pattern),
+        Value::Array(items) => items.iter_mut().for_each(|item| fill_value(item, false, lookup)),
+        Value::Object(map) => {
+            for (key, mut item) in std::mem::take(map) {
+                // In a schema, patterns are the value of `pattern` and the keys of `patternProperties`.
+                let is_pattern = match &item {
+                    Value::String(_) => key == "pattern",
+                    _ => key == "patternProperties",
+                };
+                fill_value(&mut item, is_pattern, lookup);
+                map.insert(fill(&key, in_pattern), item);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Escapes what is special in both a `regex` check and a schema's ECMAScript pattern.
+fn escape_pattern(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            // Special only inside a class or a verbose pattern, where not every dialect takes `\c`.
+            '-' | '&' | '~' | '#' => escaped += &format!("\\x{:02X}", c as u32),
+            _ if "\\.+*?()|[]{}^$".contains(c) => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,5 @@
+//! What happened.
+mod call;
+mod verdict;
+pub use call::*;
+pub use verdict::*;

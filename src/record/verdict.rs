@@ -1,0 +1,113 @@
+//! What a check says about an answer.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::recipe::named;
+use crate::text::Message;
+
+named! {
+    /// The four outcomes. A check gives any but `Incomplete`.
+    pub enum Outcome {
+        Passed = "passed",
+        Failed = "failed",
+        Incomplete = "incomplete",
+        Error = "error",
+    }
+}
+
+/// A range of UTF-8 bytes. It may come from a file, so slice with `get`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+}
+
+/// One thing that is wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub message: Message,
+    /// The message in the words that a model is sent.
+    pub text: String,
+    /// What it is about, such as `items[0].id`. It is the same from trial to trial.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    /// Where in the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
+}
+
+impl Finding {
+    pub fn new(message: Message) -> Self {
+        Self { text: message.to_string(), message, subject: None, span: None }
+    }
+
+    pub fn about(self, subject: impl Into<String>) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    pub fn at(self, span: impl Into<Span>) -> Self {
+        Self { span: Some(span.into()), ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    /// From 0 to 1.
+    pub score: f64,
+    /// Why it failed, or the one cause of an error.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    /// A remark for people, such as that the JSON was inside a fence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<Message>,
+    /// The part of the answer that was checked, when it was not all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub used: Option<Span>,
+}
+
+impl Verdict {
+    pub fn passed() -> Self {
+        Self { outcome: Outcome::Passed, score: 1.0, findings: Vec::new(), note: None, used: None }
+    }
+
+    pub fn failed(findings: Vec<Finding>) -> Self {
+        Self { outcome: Outcome::Failed, score: 0.0, findings, ..Self::passed() }
+    }
+
+    /// The check itself could not be done, which says nothing about the answer.
+    pub fn error(cause: Message) -> Self {
+        Self { outcome: Outcome::Error, ..Self::failed(vec![Finding::new(cause)]) }
+    }
+
+    pub fn is_pass(&self) -> bool {
+        self.outcome == Outcome::Passed
+    }
+
+    pub fn error_cause(&self) -> Option<&Message> {
+        let cause = self.findings.first().filter(|_| self.outcome == Outcome::Error);
+        cause.map(|finding| &finding.message)
+    }
+
+    /// The verdict in words, one finding a line.
+    pub fn reason(&self) -> String {
+        if self.findings.is_empty() {
+            return self.note.clone().unwrap_or_else(|| Message::new("verdict.passed")).to_string();
+        }
+        self.findings.iter().map(|finding| finding.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+}

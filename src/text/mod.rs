@@ -1,0 +1,140 @@
+//! Translatable text: a [`Message`] is a catalogue code with arguments, worded only when shown.
+
+mod catalogue;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use catalogue::{english, has_code};
+
+/// Something to say to a person or a model. Records store codes, so a code is never removed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    pub code: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub args: BTreeMap<String, Arg>,
+}
+
+/// An argument: text as it stands, or words that are themselves translated.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Arg {
+    Text(String),
+    Message(Message),
+}
+
+impl Message {
+    pub fn new(code: &str) -> Self {
+        Self { code: code.to_owned(), args: BTreeMap::new() }
+    }
+
+    /// Fills `{name}`. The argument `count` also picks between the codes `….one` and `….other`.
+    pub fn with(self, name: &str, value: impl fmt::Display) -> Self {
+        self.with_arg(name, Arg::Text(value.to_string()))
+    }
+
+    /// Fills `{name}` with another message.
+    pub fn with_message(self, name: &str, value: Message) -> Self {
+        self.with_arg(name, Arg::Message(value))
+    }
+
+    pub fn with_arg(mut self, name: &str, value: Arg) -> Self {
+        self.args.insert(name.to_owned(), value);
+        self
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&catalogue::word(self))
+    }
+}
+
+impl fmt::Display for Arg {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Arg::Text(text) => f.write_str(text),
+            Arg::Message(message) => message.fmt(f),
+        }
+    }
+}
+
+/// "a, b or c".
+pub fn one_of(items: &[impl AsRef<str>]) -> Arg {
+    list("list.or", items)
+}
+
+/// "a, b and c".
+pub fn all_of(items: &[impl AsRef<str>]) -> Arg {
+    list("list.and", items)
+}
+
+fn list(code: &str, items: &[impl AsRef<str>]) -> Arg {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.as_slice() {
+        [] | [_] => Arg::Text(items.concat()),
+        [rest @ .., last] => {
+            Arg::Message(Message::new(code).with("rest", rest.join(", ")).with("last", last))
+        }
+    }
+}
+
+/// The first `limit` characters of `text`, with an ellipsis if there were more.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The candidate that `name` is most likely a slip for, however far off it is.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = excerpt(name, 64).to_lowercase();
+    let likeness = |candidate: &str| {
+        let candidate = excerpt(candidate, 64).to_lowercase();
+        let nested = candidate.contains(&name) || name.contains(&candidate);
+        let length = name.len().max(candidate.len()).max(1);
+        let distance = strsim::osa_distance(&name, &candidate);
+        1000 - 1000 * distance / length + if nested { 250 } else { 0 }
+    };
+    candidates.into_iter().min_by_key(|candidate| std::cmp::Reverse(likeness(candidate)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_read_as_prose() {
+        assert_eq!(one_of(&["a"]).to_string(), "a");
+        assert_eq!(one_of(&["a", "b", "c"]).to_string(), "a, b or c");
+        assert_eq!(all_of(&["a", "b"]).to_string(), "a and b");
+    }
+
+    #[test]
+    fn an_argument_is_never_read_as_a_placeholder() {
+        assert_eq!(one_of(&["{last}", "{rest}"]).to_string(), "{last} or {rest}");
+    }
+
+    #[test]
+    fn an_unknown_code_still_shows_its_arguments() {
+        assert_eq!(Message::new("from.the.future").with("n", 1).to_string(), "from.the.future n=1");
+    }
+
+    #[test]
+    fn excerpts_end_on_a_character() {
+        assert_eq!(excerpt("한국어", 2), "한국…");
+        assert_eq!(excerpt("한국어", 3), "한국어");
+    }
+
+    #[test]
+    fn nearest_finds_slips_and_shortenings() {
+        let keys = ["max_trials", "plateau", "repeats", "tokens", "seconds"];
+        assert_eq!(nearest("maxTrials", keys), Some("max_trials"));
+        assert_eq!(nearest("trials", keys), Some("max_trials"));
+        assert_eq!(nearest("platau", keys), Some("plateau"));
+        assert_eq!(nearest("x", []), None);
+    }
+}
