@@ -4,7 +4,7 @@
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
 
 use crate::recipe::Check;
-use crate::record::{Progress, Reply, Request, Verdict};
+use crate::record::{Event, Progress, Reply, Request, Verdict};
 use crate::text::Message;
 
 pub trait Model {
@@ -28,4 +28,24 @@ pub trait Clock {
     fn now(&self) -> f64;
 
     async fn sleep(&self, milliseconds: u32);
+}
+
+/// Whoever watches the run and may stop it.
+pub trait Watcher {
+    /// The engine waits for this, so an event can be saved before the next effect begins.
+    async fn event(&self, event: &Event);
+
+    fn progress(&self, progress: &Progress);
+
+    /// Resolves once the run is to stop, and at once from then on.
+    async fn stopped(&self);
+}
+
+pub trait World {
+    fn model(&self) -> &impl Model;
+    /// The model for roles that name none.
+    fn default_model(&self) -> &str;
+    fn checker(&self) -> &impl Checker;
+    fn clock(&self) -> &impl Clock;
+    fn watcher(&self) -> &impl Watcher;
 }

@@ -1,0 +1,87 @@
+//! The actor makes an attempt.
+
+use std::sync::Arc;
+
+use super::compose::compose;
+use super::{Run, World, strategy};
+use crate::recipe::prompts::{self, Prompt};
+use crate::recipe::{Actor, Rule};
+use crate::record::*;
+use crate::text::Message;
+
+impl<W: World> Run<'_, W> {
+    pub(super) async fn act(&mut self, trial: &Path) -> Result<Arc<Attempt>, Halt> {
+        let request = self.actor_request();
+        let reply = self.call(trial.join("actor/call/1"), Role::Actor, request).await?;
+        let attempt = Arc::new(attempt_in(&reply, self.recipe.actor));
+        let attempted = Happening::Attempted { attempt: attempt.clone() };
+        match self.log.note(trial.join("attempt"), attempted).await {
+            Happening::Attempted { attempt: recorded } => Ok(recorded),
+            _ => Ok(attempt),
+        }
+    }
+
+    fn actor_request(&self) -> Request {
+        let mut parts = strategy::history(self.recipe, self.state());
+        parts.push(("task", self.task.prompt.clone()));
+        if self.recipe.actor == Actor::ChainOfThought {
+            parts.push(("format", prompts::CHAIN_OF_THOUGHT.to_owned()));
+        }
+        let system = Some(&self.task.system).filter(|system| !system.is_empty());
+        let system = system.map(|system| ChatMessage::new(Speaker::System, system));
+        let messages = system.into_iter().chain([compose(self.recipe, Prompt::Actor, &parts)]);
+
+        let mut request = self.request(&self.recipe.roles.actor, messages.collect());
+        if self.recipe.structured_output {
+            let mut wanted = self.task.visible.iter().filter(|check| !check.negated);
+            request.json_schema = wanted.find_map(|check| match check.rule() {
+                Ok(Rule::Json { schema, .. }) => schema,
+                _ => None,
+            });
+        }
+        request
+    }
+}
+
+fn attempt_in(reply: &Reply, actor: Actor) -> Attempt {
+    let complete = reply.ending == Ending::Complete;
+    let whole =
+        Attempt { answer: reply.text.clone(), thoughts: String::new(), complete, note: None };
+    match actor {
+        Actor::Direct => whole,
+        Actor::ChainOfThought => match split_at_marker(&reply.text) {
+            Some((thoughts, answer)) => {
+                Attempt { answer: answer.to_owned(), thoughts: thoughts.to_owned(), ..whole }
+            }
+            None => Attempt { note: complete.then(|| Message::new("attempt.no-marker")), ..whole },
+        },
+    }
+}
+
+/// Splits at the last "Final answer:", in any letter case and any Markdown dress. One that opens
+/// a line is preferred, because the phrase may also turn up inside the answer.
+pub(super) fn split_at_marker(text: &str) -> Option<(&str, &str)> {
+    const MARKER: &str = "final answer";
+    const EMPHASIS: [char; 2] = ['*', '_'];
+    let lower = text.to_ascii_lowercase();
+    let splits = lower.rmatch_indices(MARKER).filter_map(|(at, _)| {
+        let before = text[..at].trim_end_matches(['*', '_', '#', ' ']);
+        let opens_line = before.is_empty() || before.ends_with('\n');
+        let opened = &text[text[..at].trim_end_matches(EMPHASIS).len()..at];
+        let after = &text[at + MARKER.len()..];
+        let bare = after.trim_start_matches(EMPHASIS).trim_start_matches(' ');
+        let heading = opens_line && bare.starts_with(['\r', '\n']);
+        let answer = bare.strip_prefix([':', '：']).or(heading.then_some(bare))?;
+        // The emphasis closes before the colon, after it, or after the whole answer.
+        let answer = match answer.strip_prefix(opened) {
+            _ if after.starts_with(EMPHASIS) => answer,
+            Some(rest) => rest,
+            None => answer.trim_end().strip_suffix(opened).unwrap_or(answer),
+        };
+        Some((opens_line, before, answer))
+    });
+    let (_, thoughts, answer) = splits.min_by_key(|(opens_line, ..)| !opens_line)?;
+    // An answer that starts on its own line keeps its indentation.
+    let answer = answer.trim_start_matches([' ', '\t']).trim_start_matches(['\r', '\n']);
+    Some((thoughts.trim(), answer.trim_end()))
+}

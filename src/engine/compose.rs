@@ -1,0 +1,66 @@
+//! Filling a role's prompt with the loop's parts, and noting where each one went.
+
+use crate::recipe::Recipe;
+use crate::recipe::prompts::{self, Prompt};
+use crate::recipe::template::{self, Piece};
+use crate::record::{ChatMessage, Part, Speaker};
+
+/// `parts` are those that exist at this point. A paragraph whose parts are all absent is left out.
+/// A part that an edited prompt does not place keeps its default paragraph, in front, so a prompt
+/// can be as short as "Be blunt." and the role still gets its material.
+pub(super) fn compose(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> ChatMessage {
+    let own = recipe.template(prompt).replace("\r\n", "\n");
+    let placed = |name: &str| template::variables(&own).any(|used| used == name);
+    let unplaced = paragraphs(prompts::default(prompt, recipe.strategy))
+        .filter(|paragraph| template::variables(paragraph).any(|name| !placed(name)))
+        // The summary's instruction mentions its size, and is no material.
+        .filter(|paragraph| paragraph.ends_with("}}"));
+
+    let part = |name: &str| parts.iter().find(|(part, _)| *part == name).map(|(_, text)| text);
+    let is_wanted = |paragraph: &&str| {
+        let mut names = template::variables(paragraph).filter(|name| prompt.parts().contains(name));
+        names.next().is_none_or(|first| part(first).is_some() || names.any(|n| part(n).is_some()))
+    };
+
+    let mut message = ChatMessage::new(Speaker::User, "");
+    let ChatMessage { content, parts: marks, .. } = &mut message;
+    for paragraph in unplaced.chain(paragraphs(&own)).filter(is_wanted) {
+        if !content.is_empty() {
+            *content += "\n\n";
+        }
+        for piece in template::pieces(paragraph) {
+            match piece {
+                Piece::Text(text) => *content += text,
+                Piece::Escape => *content += "{{",
+                Piece::Variable { name, .. } if prompt.parts().contains(&name) => {
+                    let Some(text) = part(name) else { continue };
+                    let span = (content.len()..content.len() + text.len()).into();
+                    marks.push(Part { name: name.to_owned(), span });
+                    *content += text;
+                }
+                Piece::Variable { name, source } => {
+                    let value = recipe.cases[0].vars.get(name);
+                    *content += &value.map_or(source.into(), template::as_text);
+                }
+            }
+        }
+    }
+    message
+}
+
+fn paragraphs(template: &str) -> impl Iterator<Item = &str> {
+    template.trim_end().split("\n\n")
+}
+
+/// One item a line, or nothing if there are none.
+pub(super) fn bullets<'a>(items: impl Iterator<Item = &'a str>) -> Option<String> {
+    let lines: Vec<String> = items.map(|item| format!("- {item}")).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+/// The parts that exist.
+pub(super) fn present<const N: usize>(
+    parts: [(&'static str, Option<String>); N],
+) -> Vec<(&'static str, String)> {
+    parts.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
+}

@@ -1,0 +1,41 @@
+//! Memory keeps lessons for the next attempt.
+
+use super::compose::{bullets, compose, present};
+use super::{Run, World};
+use crate::recipe::prompts::Prompt;
+use crate::recipe::{MemoryKind, Recipe};
+use crate::record::{Halt, Happening, Lesson, Path, Role};
+
+impl<W: World> Run<'_, W> {
+    pub(super) async fn remember(&mut self, path: &Path, lesson: String) -> Result<(), Halt> {
+        let trial = self.state().trials.len() as u32;
+        let size = self.recipe.memory.size as usize;
+        let mut lessons = self.state().memory.clone();
+        match self.recipe.memory.kind {
+            MemoryKind::Window => {
+                lessons.push(Lesson { trial, text: lesson });
+                lessons.drain(..lessons.len().saturating_sub(size));
+            }
+            MemoryKind::Summary => {
+                let parts = present([
+                    ("lessons", as_text(self.recipe, &lessons)),
+                    ("lesson", Some(lesson)),
+                    ("size", Some(size.to_string())),
+                ]);
+                let message = compose(self.recipe, Prompt::Summary, &parts);
+                let text = self.ask_reflector(&path.join("summary"), Role::Memory, message).await?;
+                lessons = vec![Lesson { trial, text }];
+            }
+        }
+        self.log.note(path.join("memory"), Happening::Remembered { lessons }).await;
+        Ok(())
+    }
+}
+
+/// Memory as a prompt holds it. A summary is a list already.
+pub(super) fn as_text(recipe: &Recipe, lessons: &[Lesson]) -> Option<String> {
+    match recipe.memory.kind {
+        MemoryKind::Window => bullets(lessons.iter().map(|lesson| lesson.text.as_str())),
+        MemoryKind::Summary => lessons.last().map(|summary| summary.text.clone()),
+    }
+}

@@ -1,0 +1,178 @@
+//! Scenarios on scripted replies and a virtual clock.
+
+mod prompts;
+mod records;
+mod resuming;
+mod stopping;
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::future::{pending, poll_fn};
+use std::task::Poll;
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::recipe::Check;
+use crate::record::*;
+use crate::text::Message;
+
+/// What the model does when it is next called.
+#[derive(Clone)]
+pub(crate) enum Turn {
+    Say(&'static str),
+    Uncounted(&'static str),
+    CutOff(&'static str),
+    Fail,
+    /// Streams this and then never ends.
+    Hang(&'static str),
+    /// Streams this, and then the person presses Stop.
+    Interrupted(&'static str),
+}
+pub(crate) use Turn::*;
+
+const CALL_MS: f64 = 1000.0;
+const CALL_TOKENS: u32 = 10;
+
+#[derive(Default)]
+pub(crate) struct Scripted {
+    turns: RefCell<VecDeque<Turn>>,
+    requests: RefCell<Vec<Request>>,
+    checked: Cell<usize>,
+    seen: RefCell<Vec<Event>>,
+    now: Cell<f64>,
+    hanging: Cell<bool>,
+    stop: Cell<bool>,
+}
+
+impl Scripted {
+    fn new(turns: &[Turn]) -> Self {
+        Self { turns: RefCell::new(turns.iter().cloned().collect()), ..Self::default() }
+    }
+
+    fn run(&self, record: Record) -> Record {
+        futures::executor::block_on(run(record, self))
+    }
+
+    /// The last message of request `index`.
+    fn prompt(&self, index: usize) -> String {
+        self.requests.borrow()[index].messages.last().unwrap().content.clone()
+    }
+}
+
+/// Resolves once `flag` is set, by being polled over and over.
+async fn once_set(flag: &Cell<bool>) {
+    poll_fn(|context| {
+        context.waker().wake_by_ref();
+        if flag.get() { Poll::Ready(()) } else { Poll::Pending }
+    })
+    .await;
+}
+
+impl Model for Scripted {
+    async fn complete(
+        &self,
+        request: &Request,
+        progress: &dyn Fn(Progress),
+    ) -> Result<Reply, Message> {
+        self.requests.borrow_mut().push(request.clone());
+        let turn = self.turns.borrow_mut().pop_front().expect("one call too many");
+        let usage = Some(Usage { total: CALL_TOKENS, ..Usage::default() });
+        let (text, ending, usage) = match turn {
+            Say(text) => (text, Ending::Complete, usage),
+            Uncounted(text) => (text, Ending::Complete, None),
+            CutOff(text) => (text, Ending::Length, usage),
+            Fail => return Err(Message::new("server is down")),
+            Hang(text) | Interrupted(text) => {
+                progress(Progress::Text(text.into()));
+                if matches!(turn, Hang(_)) { &self.hanging } else { &self.stop }.set(true);
+                pending().await
+            }
+        };
+        self.now.set(self.now.get() + CALL_MS);
+        Ok(Reply { text: text.into(), ending, usage, ..Reply::default() })
+    }
+}
+
+/// Stands in for every type of check: the answer must hold the value. The value `unusable`
+/// cannot be run at all, and `fragile` breaks on an answer that holds `boom`.
+impl Checker for Scripted {
+    async fn lint(&self, check: &Check) -> Option<Message> {
+        (check.value == "unusable").then(|| Message::new("bad pattern"))
+    }
+
+    async fn check(&self, answer: &str, check: &Check) -> Verdict {
+        self.checked.set(self.checked.get() + 1);
+        match check.value.as_str().unwrap_or("{") {
+            "fragile" if answer.contains("boom") => Verdict::error(Message::new("timed out")),
+            wanted if answer.contains(wanted) => Verdict::passed(),
+            wanted => Verdict::failed(vec![Finding::new(Message::new(&format!("lacks {wanted}")))]),
+        }
+    }
+}
+
+impl Clock for Scripted {
+    fn now(&self) -> f64 {
+        self.now.get()
+    }
+
+    /// Time only jumps ahead while a call hangs.
+    async fn sleep(&self, milliseconds: u32) {
+        once_set(&self.hanging).await;
+        self.now.set(self.now.get() + f64::from(milliseconds));
+    }
+}
+
+impl Watcher for Scripted {
+    async fn event(&self, event: &Event) {
+        self.seen.borrow_mut().push(event.clone());
+    }
+
+    fn progress(&self, _: &Progress) {}
+
+    async fn stopped(&self) {
+        once_set(&self.stop).await;
+    }
+}
+
+impl World for Scripted {
+    fn model(&self) -> &impl Model {
+        self
+    }
+    fn default_model(&self) -> &str {
+        "base"
+    }
+    fn checker(&self) -> &impl Checker {
+        self
+    }
+    fn clock(&self) -> &impl Clock {
+        self
+    }
+    fn watcher(&self) -> &impl Watcher {
+        self
+    }
+}
+
+pub(crate) fn wants(text: &str) -> Value {
+    json!({ "type": "contains", "value": text })
+}
+
+pub(crate) fn secretly_wants(text: &str) -> Value {
+    json!({ "type": "contains", "value": text, "hidden": true })
+}
+
+/// A new run of "TASK", which wants `A` and `B`, with `changes` laid over the recipe.
+fn unstarted(changes: Value) -> Record {
+    let mut document = json!({ "prompt": "TASK", "checks": [wants("A"), wants("B")] });
+    document.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    Record::new("id".into(), "2026-01-01T00:00:00Z".into(), &Recipe::read(&document).unwrap(), 0)
+}
+
+/// Runs it, and insists that the script is used up.
+pub(crate) fn play(changes: Value, turns: &[Turn]) -> (Record, Scripted) {
+    let world = Scripted::new(turns);
+    let record = world.run(unstarted(changes));
+    assert_eq!(world.turns.borrow().len(), 0, "calls that were never made");
+    assert_eq!(*world.seen.borrow(), record.events, "the watcher sees every event");
+    (record, world)
+}

@@ -1,0 +1,117 @@
+//! A run as it is stored and exported.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Event, Happening, RunState};
+use crate::recipe::{MAX_TRIALS, Recipe, json};
+use crate::text::Message;
+
+pub const FORMAT: &str = "reflexion-run";
+/// The newest run format that this build reads.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    #[serde(flatten)]
+    pub header: Header,
+    pub events: Vec<Event>,
+}
+
+/// All that is known of a run before it starts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    format: String,
+    version: u32,
+    pub id: String,
+    /// ISO 8601, in UTC.
+    pub created: String,
+    /// Which case of the original recipe this is, from 0.
+    pub case: usize,
+    /// Resolved: that case alone, with every default written out.
+    pub recipe: Recipe,
+}
+
+impl Record {
+    pub fn new(id: String, created: String, recipe: &Recipe, case: usize) -> Self {
+        let (format, recipe) = (FORMAT.to_owned(), recipe.resolved(case));
+        let header = Header { format, version: VERSION, id, created, case, recipe };
+        Self { header, events: Vec::new() }
+    }
+
+    /// A new run that shares this one's first `events` events.
+    pub fn branch(&self, id: String, created: String, events: usize) -> Self {
+        let header = Header { id, created, ..self.header.clone() };
+        Self { header, events: self.events.iter().take(events).cloned().collect() }
+    }
+
+    /// How many events came before the run failed or was stopped, if it did or was.
+    pub fn before_setback(&self) -> Option<usize> {
+        let setback = self.events.iter().position(|event| event.what.is_setback())?;
+        // Replies that were too incomplete to use would only lead to the same error again.
+        let unusable = |event: &&Event| match &event.what {
+            Happening::CallFinished { reply } => reply.ending != super::Ending::Complete,
+            other => matches!(other, Happening::CallStarted { .. }),
+        };
+        Some(setback - self.events[..setback].iter().rev().take_while(unusable).count())
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.events.last().is_some_and(|event| event.what == Happening::Finished)
+    }
+
+    pub fn state(&self) -> RunState {
+        RunState::of(&self.events)
+    }
+
+    /// Whether a parsed file says that it is a run.
+    pub fn is_claimed_by(document: &Value) -> bool {
+        document["format"] == FORMAT
+    }
+
+    /// Reads a run of any format version up to this build's, or says what is wrong with it.
+    pub fn read(text: &str) -> Result<Self, Message> {
+        let damaged = |cause| Message::new("record.damaged").with_message("cause", cause);
+        let document: Value = json::parse_stored(text).map_err(damaged)?;
+        if !Self::is_claimed_by(&document) {
+            return Err(Message::new("record.not-one"));
+        }
+        match document["version"].as_u64() {
+            Some(version) if version > VERSION.into() => {
+                Err(Message::new("record.newer").with("version", version).with("known", VERSION))
+            }
+            None | Some(0) => Err(damaged(Message::new("record.no-version"))),
+            Some(_) => json::parse_stored(text).and_then(Self::verified).map_err(damaged),
+        }
+    }
+
+    /// Refuses a log with events missing or out of place, which would fold to a false story.
+    fn verified(self) -> Result<Self, Message> {
+        let task = self.header.recipe.task(0);
+        let mut state = RunState::default();
+        for (position, event) in self.events.iter().enumerate() {
+            let trial = event.path.trial().and_then(|number| state.trial(number));
+            let next = state.trials.len() as u32 + 1;
+            let known = |number: &Option<u32>| number.is_none_or(|n| state.trial(n).is_some());
+            let fits = match &event.what {
+                Happening::TrialStarted { parent } => {
+                    event.path.trial() == Some(next) && next <= MAX_TRIALS && known(parent)
+                }
+                Happening::CallFinished { .. } | Happening::CallFailed { .. } => trial
+                    .is_some_and(|trial| trial.calls.iter().any(|call| call.path == event.path)),
+                Happening::Checked { hidden, .. } => trial.is_some_and(|trial| match hidden {
+                    true => trial.hidden.len() < task.hidden.len(),
+                    false => trial.verdicts.len() < task.visible.len(),
+                }),
+                Happening::Stopped { chosen, .. } => known(chosen),
+                Happening::Finished => state.halt.is_some(),
+                _ => trial.is_some(),
+            };
+            if !fits || event.seq != position || state.finished {
+                return Err(Message::new("record.out-of-place").with("position", position));
+            }
+            state.apply(event);
+        }
+        Ok(self)
+    }
+}

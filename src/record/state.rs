@@ -1,0 +1,210 @@
+//! A run's state: the fold of its events. The engine, the views and the exports all read this.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::text::Message;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RunState {
+    pub trials: Vec<Trial>,
+    pub memory: Vec<Lesson>,
+    /// Why the loop stopped. See [`RunState::stop`] for why the run did.
+    pub halt: Option<Halt>,
+    pub chosen: Option<u32>,
+    pub finished: bool,
+    /// When the latest event happened.
+    pub elapsed_ms: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trial {
+    pub number: u32,
+    pub parent: Option<u32>,
+    pub calls: Vec<Call>,
+    pub attempt: Option<Arc<Attempt>>,
+    pub verdicts: Vec<Verdict>,
+    pub score: Option<Score>,
+    pub hidden: Vec<Verdict>,
+    pub lesson: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub path: Path,
+    pub role: Role,
+    pub request: Arc<Request>,
+    pub status: CallStatus,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CallStatus {
+    Pending,
+    Replied(Arc<Reply>),
+    Failed { halt: Halt, partial: String },
+}
+
+impl RunState {
+    pub fn of(events: &[Event]) -> Self {
+        let mut state = Self::default();
+        events.iter().for_each(|event| state.apply(event));
+        state
+    }
+
+    pub fn apply(&mut self, event: &Event) {
+        self.elapsed_ms = event.at;
+        match &event.what {
+            Happening::TrialStarted { parent } => {
+                let number = self.trials.len() as u32 + 1;
+                self.trials.push(Trial { number, parent: *parent, ..Trial::default() });
+            }
+            Happening::Remembered { lessons } => self.memory = lessons.clone(),
+            Happening::Stopped { halt, chosen } => {
+                (self.halt, self.chosen) = (Some(halt.clone()), *chosen);
+            }
+            Happening::Finished => self.finished = true,
+            _ => {
+                let number = event.path.trial();
+                if let Some(trial) = self.trials.iter_mut().find(|t| Some(t.number) == number) {
+                    trial.apply(event);
+                }
+            }
+        }
+    }
+
+    pub fn trial(&self, number: u32) -> Option<&Trial> {
+        self.trials.get((number as usize).checked_sub(1)?)
+    }
+
+    pub fn chosen_trial(&self) -> Option<&Trial> {
+        self.trial(self.chosen?)
+    }
+
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
+        self.trials.iter().flat_map(|trial| &trial.calls)
+    }
+
+    /// The models that were called, the actor's first.
+    pub fn models(&self) -> Vec<&str> {
+        let mut models = Vec::new();
+        for model in self.calls().map(|call| call.request.model.as_str()) {
+            if !models.contains(&model) {
+                models.push(model);
+            }
+        }
+        models
+    }
+
+    /// Prompt plus completion tokens, if the server gave them for every call that has ended.
+    pub fn tokens(&self) -> Option<u64> {
+        self.ended_calls().map(Call::tokens).sum()
+    }
+
+    /// As [`RunState::tokens`], with an estimate for each call that has no figure.
+    pub fn estimated_tokens(&self) -> u64 {
+        self.ended_calls().map(|call| call.tokens().unwrap_or_else(|| call.estimate())).sum()
+    }
+
+    fn ended_calls(&self) -> impl Iterator<Item = &Call> {
+        self.calls().filter(|call| call.status != CallStatus::Pending)
+    }
+
+    /// What went wrong, in the loop or in a hidden check after it.
+    pub fn error(&self) -> Option<&Message> {
+        let hidden = || self.chosen_trial()?.hidden.iter().find_map(Verdict::error_cause);
+        self.halt.as_ref()?.error.as_ref().or_else(hidden)
+    }
+
+    pub fn stop(&self) -> Option<StopReason> {
+        let reason = self.halt.as_ref()?.reason;
+        Some(if self.error().is_some() { StopReason::Error } else { reason })
+    }
+
+    /// That of the chosen answer on the visible checks. A run with no checked answer is incomplete.
+    pub fn outcome(&self) -> Outcome {
+        match self.chosen_trial().and_then(|trial| trial.score) {
+            _ if self.error().is_some() => Outcome::Error,
+            Some(Score { passed: true, .. }) => Outcome::Passed,
+            Some(_) => Outcome::Failed,
+            None => Outcome::Incomplete,
+        }
+    }
+
+    /// Whether the chosen answer passed its hidden checks, if they gave a verdict.
+    pub fn hidden_passed(&self) -> Option<bool> {
+        let verdicts = &self.chosen_trial()?.hidden;
+        let decided = !verdicts.is_empty() && verdicts.iter().all(|v| v.outcome != Outcome::Error);
+        decided.then(|| verdicts.iter().all(Verdict::is_pass))
+    }
+}
+
+impl Trial {
+    fn apply(&mut self, Event { path, what, .. }: &Event) {
+        let mut end_call = |status| {
+            if let Some(call) = self.calls.iter_mut().find(|call| call.path == *path) {
+                call.status = status;
+            }
+        };
+        match what.clone() {
+            Happening::CallFinished { reply } => end_call(CallStatus::Replied(reply)),
+            Happening::CallFailed { halt, partial } => {
+                end_call(CallStatus::Failed { halt, partial });
+            }
+            Happening::CallStarted { role, request } => {
+                // A call that a reload cut short starts again, perhaps on another model.
+                self.calls.retain(|call| call.path != *path);
+                let (path, status) = (path.clone(), CallStatus::Pending);
+                self.calls.push(Call { path, role, request, status });
+            }
+            Happening::Attempted { attempt } => self.attempt = Some(attempt),
+            Happening::Checked { hidden: false, verdict } => self.verdicts.push(verdict),
+            Happening::Checked { hidden: true, verdict } => self.hidden.push(verdict),
+            Happening::Scored { score } => self.score = Some(score),
+            Happening::Reflected { lesson } => self.lesson = Some(lesson),
+            _ => {}
+        }
+    }
+
+    pub fn last_call(&self, role: Role) -> Option<&Call> {
+        self.calls.iter().rev().find(|call| call.role == role)
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.attempt.as_ref().is_some_and(|attempt| !attempt.complete)
+    }
+
+    /// What the visible checks found wrong, each with the position of its check.
+    pub fn failures(&self) -> impl Iterator<Item = (usize, &Finding)> {
+        let failed = self.verdicts.iter().enumerate().filter(|(_, v)| v.outcome == Outcome::Failed);
+        failed.flat_map(|(check, verdict)| verdict.findings.iter().map(move |found| (check, found)))
+    }
+}
+
+impl Call {
+    pub fn reply(&self) -> Option<&Reply> {
+        match &self.status {
+            CallStatus::Replied(reply) => Some(reply),
+            _ => None,
+        }
+    }
+
+    /// The reasoning and the text that came, even if the call then failed.
+    pub fn received(&self) -> (&str, &str) {
+        match &self.status {
+            CallStatus::Pending => ("", ""),
+            CallStatus::Replied(reply) => (&reply.reasoning, &reply.text),
+            CallStatus::Failed { partial, .. } => ("", partial),
+        }
+    }
+
+    pub fn tokens(&self) -> Option<u64> {
+        Some(self.reply()?.usage?.total.into())
+    }
+
+    /// Four bytes a token: near enough for English, and for scripts that take three a character.
+    fn estimate(&self) -> u64 {
+        let sent: usize = self.request.messages.iter().map(|message| message.content.len()).sum();
+        let (reasoning, text) = self.received();
+        (sent + reasoning.len() + text.len()).div_ceil(4) as u64
+    }
+}
