@@ -96,7 +96,7 @@ impl<'a, 'p> Fields<'a, 'p> {
     }
 
     pub fn named<T: Named>(&mut self, key: &str) -> Option<T> {
-        T::parse(&self.text(key)?).map_err(|message| self.refuse(key, message)).ok()
+        T::parse(self.text(key)?.trim()).map_err(|message| self.refuse(key, message)).ok()
     }
 
     pub fn mapping(&mut self, key: &str) -> Map<String, Value> {

@@ -42,7 +42,7 @@ impl Place {
         other.0.strip_prefix(&self.0).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
-    fn steps(&self) -> impl DoubleEndedIterator<Item = String> {
+    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = String> {
         let steps = self.0.strip_prefix('/').into_iter().flat_map(|rest| rest.split('/'));
         steps.map(|step| step.replace("~1", "/").replace("~0", "~"))
     }

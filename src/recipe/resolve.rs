@@ -188,7 +188,8 @@ impl Check {
 
 fn fill_value(value: &mut Value, in_pattern: bool, lookup: &dyn Fn(&str) -> Option<String>) {
     let fill = |text: &str, in_pattern: bool| {
-        let escape = |text: String| if in_pattern { escape_pattern(&text) } else { text };
+        let verbose = in_pattern && is_verbose(text);
+        let escape = |text: String| if in_pattern { escape_pattern(&text, verbose) } else { text };
         template::fill(text, &|name| lookup(name).map(escape).map(Cow::from))
     };
     match value {
@@ -209,13 +210,21 @@ fn fill_value(value: &mut Value, in_pattern: bool, lookup: &dyn Fn(&str) -> Opti
     }
 }
 
+/// Whether a flag group such as `(?ix)` makes the pattern ignore white space.
+fn is_verbose(pattern: &str) -> bool {
+    let mut groups = pattern.split("(?").skip(1);
+    groups.any(|rest| rest.chars().take_while(char::is_ascii_lowercase).any(|flag| flag == 'x'))
+}
+
 /// Escapes what is special in both a `regex` check and a schema's ECMAScript pattern.
-fn escape_pattern(text: &str) -> String {
+fn escape_pattern(text: &str, verbose: bool) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
         match c {
             // Special only inside a class or a verbose pattern, where not every dialect takes `\c`.
             '-' | '&' | '~' | '#' => escaped += &format!("\\x{:02X}", c as u32),
+            // Otherwise left alone, since a failure quotes the pattern to the model.
+            _ if verbose && c.is_whitespace() => escaped += &format!("\\u{:04X}", c as u32),
             _ if "\\.+*?()|[]{}^$".contains(c) => escaped.extend(['\\', c]),
             _ => escaped.push(c),
         }

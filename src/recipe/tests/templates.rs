@@ -1,0 +1,72 @@
+use super::*;
+
+#[test]
+fn only_a_name_in_double_braces_is_substituted_and_only_once() {
+    let vars = json!({
+        "q": "{{other}}", "other": "no", "x": "X", "이름": "민수", "नाम": "N", "n": 1.5, "none": null,
+        "list": [1, "a"],
+    });
+    for (template, expected) in [
+        (r#"Reply as {"n":1}. {{q}}"#, r#"Reply as {"n":1}. {{other}}"#),
+        ("{{ x }}{{x}}", "XX"),
+        (r"\{{x}} \{{unknown}} \{x}", r"{{x}} {{unknown}} \{x}"),
+        ("{{{x}}}", "{X}"),
+        ("{{이름}}님 {{नाम}}", "민수님 N"),
+        ("{{n}}|{{none}}|{{list}}", r#"1.5||[1,"a"]"#),
+        (r#"{x} {{}} {{1}} {{a b}} {{"x":1}} {{x"#, r#"{x} {{}} {{1}} {{a b}} {{"x":1}} {{x"#),
+    ] {
+        let extra = json!({ "system": template, "prompt": template, "cases": [{ "vars": vars }] });
+        let task = recipe(extra).task(0);
+        assert_eq!([task.system, task.prompt], [expected; 2]);
+        let pieces = template::pieces(template).into_iter();
+        assert_eq!(pieces.map(template::Piece::source).collect::<String>(), template);
+    }
+}
+
+const AWKWARD: [&str; 6] =
+    ["a.c", "$5 (net) [x]+?", r"C:\dir\d", "a|b^{2}*", "a-z && b~~c #1", "\"한글\"/<b>"];
+
+/// The rule of a check once `{{x}}` is `x`.
+fn rule(kind: &str, value: &Value, x: &str) -> Rule {
+    let checks = json!([{ "type": kind, "value": value }]);
+    let recipe = recipe(json!({ "checks": checks, "cases": [{ "vars": { "x": x } }] }));
+    recipe.task(0).visible[0].rule().unwrap()
+}
+
+#[test]
+fn a_variable_in_a_regex_matches_only_itself() {
+    let matches = |pattern: &str, x, answer: &str| {
+        let Rule::Regex(pattern) = rule("regex", &json!(pattern), x) else { panic!("not a regex") };
+        fancy_regex::Regex::new(&pattern).unwrap().is_match(answer).unwrap()
+    };
+    for x in AWKWARD {
+        for pattern in ["^{{x}}$", "^(?={{x}})", "^[{{x}}]+$", "(?x) ^ {{x}} $"] {
+            assert!(matches(pattern, x, x), "{pattern} with {x}");
+            assert!(!matches(pattern, x, "amc"), "{pattern} with {x}");
+        }
+        assert_eq!(rule("equals", &json!("{{x}}"), x), Rule::Equals(x.into()));
+    }
+}
+
+#[test]
+fn a_variable_in_a_schema_is_escaped_only_in_its_patterns() {
+    let schema = json!({
+        "properties": {
+            "matched": { "pattern": "^{{x}}$" },
+            "pattern": { "const": "{{x}}" },
+        },
+        "patternProperties": { "^{{x}}$": { "enum": ["{{x}}"] } },
+        "additionalProperties": false,
+    });
+    for written in [json!(schema.to_string()), schema] {
+        for x in AWKWARD {
+            let Rule::Json { schema: Some(filled), .. } = rule("is-json", &written, x) else {
+                panic!("no schema")
+            };
+            let validator = jsonschema::validator_for(&filled).unwrap();
+            assert!(validator.is_valid(&json!({ "matched": x, "pattern": x, x: x })), "{filled}");
+            assert!(!validator.is_valid(&json!({ "matched": "amc" })), "{filled}");
+            assert!(!validator.is_valid(&json!({ "amc": x })), "{filled}");
+        }
+    }
+}
