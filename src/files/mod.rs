@@ -1,1 +1,7 @@
-//! Files.
+//! Files that people bring and take away.
+
+pub mod decode;
+mod document;
+pub mod yaml;
+
+pub use document::Document;
