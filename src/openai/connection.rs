@@ -1,0 +1,85 @@
+//! Where requests go, and the only place that puts the key on one.
+
+use std::fmt;
+
+use super::key::Key;
+use super::url::Url;
+use super::{HttpRequest, Preset, normalise_base_url};
+use crate::text::Message;
+
+#[derive(Clone, PartialEq)]
+pub struct Connection {
+    pub base_url: String,
+    pub model: String,
+    pub(super) key: Key,
+    /// How long the server may send nothing before we give up on it.
+    pub silence_seconds: u32,
+}
+
+impl Connection {
+    pub const DEFAULT_SILENCE_SECONDS: u32 = 120;
+
+    /// An empty key means none. An empty model is enough for listing the models.
+    pub fn new(base_url: &str, model: &str, key: &str) -> Result<Self, Message> {
+        let base_url = normalise_base_url(base_url)?;
+        let placeholder = Url::split(Preset::Azure.base_url()).host;
+        if Url::split(&base_url).host.eq_ignore_ascii_case(placeholder) {
+            return Err(Message::new("client.url.azure-resource"));
+        }
+        Ok(Self {
+            base_url,
+            model: model.trim().to_owned(),
+            key: Key::new(key)?,
+            silence_seconds: Self::DEFAULT_SILENCE_SECONDS,
+        })
+    }
+
+    pub fn preset(&self) -> Preset {
+        Preset::of(&self.base_url)
+    }
+
+    pub fn has_key(&self) -> bool {
+        self.key.reveal().is_some()
+    }
+
+    pub(super) fn chat(&self, body: String) -> HttpRequest {
+        self.request(format!("{}/chat/completions", self.base_url), Some(body))
+    }
+
+    /// Asks for the models at `base_url`, which may be a guess at a better one than ours.
+    pub(super) fn listing(&self, base_url: &str) -> HttpRequest {
+        let page = if self.preset() == Preset::Anthropic { "?limit=1000" } else { "" };
+        self.request(format!("{base_url}/models{page}"), None)
+    }
+
+    /// Any header beyond these fails some server's preflight.
+    fn request(&self, url: String, body: Option<String>) -> HttpRequest {
+        let anthropic = self.preset() == Preset::Anthropic;
+        let mut headers = Vec::new();
+        if body.is_some() {
+            headers.push(("Content-Type", "application/json".to_owned()));
+        }
+        let ours = url.strip_prefix(&self.base_url).is_some_and(|rest| rest.starts_with('/'));
+        match self.key.reveal().filter(|_| ours) {
+            // Anthropic's list of models is its native one, which takes no bearer token.
+            Some(key) if anthropic && body.is_none() => headers.push(("x-api-key", key.to_owned())),
+            Some(key) => headers.push(("Authorization", format!("Bearer {key}"))),
+            None => {}
+        }
+        if anthropic {
+            headers.push(("anthropic-version", "2023-06-01".to_owned()));
+            headers.push(("anthropic-dangerous-direct-browser-access", "true".to_owned()));
+        }
+        HttpRequest { url, headers, body }
+    }
+}
+
+impl fmt::Debug for Connection {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Connection")
+            .field("base_url", &self.key.hide(&self.base_url))
+            .field("model", &self.key.hide(&self.model))
+            .field("silence_seconds", &self.silence_seconds)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,120 @@
+//! Learning which parameters a server refuses.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::complaint::Complaint;
+use super::request::CAPS;
+use super::{DiagnosisKind, mentions};
+use crate::text::Message;
+
+/// The parameters that a request can do without, and the words by which errors name each.
+const OPTIONAL: [(&str, &[&str]); 6] = [
+    ("temperature", &["temperature"]),
+    ("max_tokens", &["max_tokens"]),
+    ("max_completion_tokens", &["max_completion_tokens"]),
+    ("response_format", &["response_format", "response format", "json_schema", "response_schema"]),
+    ("stream_options", &["stream_options", "include_usage"]),
+    ("stream", &["stream", "streaming"]),
+];
+
+/// Signs that the value is at fault, and the parameter itself is welcome.
+const ABOUT_THE_VALUE: [&str; 16] = [
+    "too large",
+    "too small",
+    "too high",
+    "at most",
+    "at least",
+    "less than",
+    "greater than",
+    "between",
+    "range",
+    "maximum",
+    "minimum",
+    "exceed",
+    "limit was reached",
+    "<=",
+    " > ",
+    "invalid schema",
+];
+
+/// Parameters refused, by endpoint and model. Clones share what they learn.
+#[derive(Clone, Default)]
+pub struct Quirks(Rc<RefCell<Vec<Refusal>>>);
+
+struct Refusal {
+    base_url: String,
+    model: String,
+    parameter: &'static str,
+    /// The one value refused, so that a bad schema does not turn off the good ones.
+    only: Option<Value>,
+}
+
+impl Quirks {
+    pub(super) fn refuses(&self, base_url: &str, model: &str, name: &str, value: &Value) -> bool {
+        self.0.borrow().iter().any(|refusal| {
+            (&*refusal.base_url, &*refusal.model, refusal.parameter) == (base_url, model, name)
+                && refusal.only.as_ref().is_none_or(|only| only == value)
+        })
+    }
+
+    /// Remembers the parameter of `sent` that `complaint` blames, if any, and says what will change.
+    ///
+    /// That parameter is never sent again, so a loop of sending and learning ends.
+    pub(super) fn learn(
+        &self,
+        base_url: &str,
+        model: &str,
+        sent: &Value,
+        complaint: &Complaint,
+    ) -> Option<Message> {
+        if !matches!(complaint.status, 400 | 422) || complaint.kind() != DiagnosisKind::Refused {
+            return None;
+        }
+        let words = complaint.words();
+        let parameter = blamed(sent, &complaint.param.to_ascii_lowercase(), &words)?;
+        let value = &sent[parameter];
+        let is_cap = CAPS.contains(&parameter);
+        let about_the_value = mentions(&words, &ABOUT_THE_VALUE);
+        // The cap limits spending, so a wrong number is for the person to correct.
+        if is_cap && about_the_value && !words.contains("instead") {
+            return None;
+        }
+        if !self.refuses(base_url, model, parameter, value) {
+            let only = (about_the_value && !is_cap).then(|| value.clone());
+            let (base_url, model) = (base_url.to_owned(), model.to_owned());
+            self.0.borrow_mut().push(Refusal { base_url, model, parameter, only });
+        }
+        if !is_cap {
+            return Some(dropped(parameter));
+        }
+        Some(match CAPS.iter().find(|name| !self.refuses(base_url, model, name, value)) {
+            Some(to) => {
+                Message::new("client.notice.renamed").with("from", parameter).with("to", to)
+            }
+            None => dropped("max_tokens"),
+        })
+    }
+}
+
+pub(super) fn dropped(parameter: &str) -> Message {
+    Message::new("client.notice.dropped").with("parameter", parameter)
+}
+
+/// The parameter in the error's `param`, else the first in its words: later ones are advice or an echo.
+fn blamed(sent: &Value, param: &str, words: &str) -> Option<&'static str> {
+    let text = if param.is_empty() { words } else { param };
+    let candidates = OPTIONAL.iter().filter(|(name, _)| sent.get(name).is_some());
+    let places = candidates.filter_map(|(name, aliases)| {
+        Some((aliases.iter().filter_map(|alias| find_word(text, alias)).min()?, *name))
+    });
+    places.min().map(|(_, name)| name)
+}
+
+fn find_word(text: &str, word: &str) -> Option<usize> {
+    let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut places = text.match_indices(word).map(|(at, _)| at);
+    places.find(|&at| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
+}

@@ -1,0 +1,29 @@
+mod diagnoses;
+mod failures;
+mod field_cases;
+mod reasoning;
+mod requests;
+mod stream;
+mod world;
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::record::*;
+use crate::text::{Message, english, has_code};
+use world::*;
+
+#[test]
+fn the_catalogue_has_exactly_the_codes_in_the_source() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/openai")).unwrap();
+    let source: String =
+        folder.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
+    let used: Vec<_> = source.split('"').filter(|text| text.starts_with("client.")).collect();
+    for code in &used {
+        assert!(has_code(code), "{code} has no entry");
+    }
+    for code in english().keys().filter(|code| code.starts_with("client.")) {
+        let code = code.trim_end_matches(".one").trim_end_matches(".other");
+        assert!(used.contains(&code), "{code} is not used");
+    }
+}
