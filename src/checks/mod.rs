@@ -1,1 +1,52 @@
-//! The evaluator.
+//! The evaluator: whether an answer passes a check and, if not, where and why.
+//! `docs/checks.md` has the rules.
+//!
+//! It runs in a worker with a deadline and a small stack, so nothing here may recurse without a
+//! bound or take quadratic time on a long answer.
+
+mod cache;
+mod decimal;
+mod json;
+mod prose;
+mod report;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+use crate::recipe::{Check, Rule};
+use crate::record::Verdict;
+use crate::text::Message;
+use prose::{count, distance, exact, literal, number, pattern, repeats};
+
+/// Checks `answer`. The variables in `check` are already substituted.
+pub fn run(answer: &str, check: &Check) -> Verdict {
+    judge(answer, check).unwrap_or_else(Verdict::error)
+}
+
+/// Why `check` can run on no answer, if that is so.
+pub fn lint(check: &Check) -> Option<Message> {
+    // Every rule reads its value before it looks at the answer, so the two cannot disagree.
+    judge("", check).err()
+}
+
+fn judge(answer: &str, check: &Check) -> Result<Verdict, Message> {
+    let negated = check.negated;
+    let findings = match check.rule()? {
+        Rule::Json { whole, schema } => {
+            let schema = schema.map(|it| schema::compile(&it, check.assert_formats)).transpose()?;
+            let judge = if whole { json::is_json } else { json::contains_json };
+            return judge(answer, schema.as_deref(), negated);
+        }
+        Rule::Equals(text) => literal::equals(answer, &text, negated),
+        Rule::Contains(needles) => literal::contains(answer, &needles, negated),
+        Rule::StartsWith(text) => literal::starts_with(answer, &text, negated),
+        Rule::Regex(source) => pattern::matches(answer, &source, negated)?,
+        Rule::Levenshtein { text, distance } => distance::within(answer, &text, distance, negated),
+        Rule::WordCount(bounds) => count::words(answer, bounds, negated),
+        Rule::CharCount(bounds) => count::characters(answer, bounds, negated),
+        Rule::NoRepeats => repeats::none(answer, negated),
+        Rule::ExactMatch(text) => exact::matches(answer, &text, negated),
+        Rule::FinalNumber(text) => number::ends_on(answer, &text, negated)?,
+    };
+    Ok(report::verdict(findings))
+}

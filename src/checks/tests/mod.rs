@@ -1,0 +1,60 @@
+mod field_cases;
+mod finding_json;
+mod large;
+mod properties;
+mod prose;
+mod schemas;
+
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use super::{lint, run};
+use crate::recipe::{Check, CheckKind, Named};
+use crate::record::{Outcome, Span, Verdict};
+
+pub fn seeded() -> Config {
+    let rng_seed = RngSeed::Fixed(2303);
+    Config { cases: 2000, rng_seed, failure_persistence: None, ..Config::default() }
+}
+
+fn check(name: &str, value: Value) -> Check {
+    let plain = name.strip_prefix("not-");
+    let kind = CheckKind::ALL.iter().find(|kind| kind.name() == plain.unwrap_or(name)).unwrap();
+    Check { negated: plain.is_some(), ..Check::new(*kind, value) }
+}
+
+fn needs_n() -> Value {
+    json!({"type": "object", "required": ["n"], "properties": {"n": {"const": 1}}})
+}
+
+fn slice(answer: &str, span: Option<Span>) -> &str {
+    span.map_or("", |span| &answer[span.range()])
+}
+
+/// The JSON that a passing verdict rests on.
+fn picked<'a>(answer: &'a str, verdict: &Verdict) -> Option<&'a str> {
+    verdict.is_pass().then(|| verdict.used.map_or(answer.trim(), |span| &answer[span.range()]))
+}
+
+/// Asserts each finding's sentence and marked text. None means a pass.
+#[track_caller]
+fn expect(name: &str, value: Value, answer: &str, expected: &[(&str, &str)]) {
+    let verdict = run(answer, &check(name, value));
+    let found: Vec<_> =
+        verdict.findings.iter().map(|it| (it.text.as_str(), slice(answer, it.span))).collect();
+    assert_eq!(found, expected, "{name} on {answer}");
+    let outcome = if expected.is_empty() { Outcome::Passed } else { Outcome::Failed };
+    assert_eq!(verdict.outcome, outcome, "{name} on {answer}");
+}
+
+/// Asserts that the check is an error whatever the answer, negated or not, and that `lint` agrees.
+#[track_caller]
+fn expect_unusable(name: &str, value: Value, cause: &str) {
+    for name in [name.to_owned(), format!("not-{name}")] {
+        let check = check(&name, value.clone());
+        assert_eq!(lint(&check).map(|it| it.to_string()).as_deref(), Some(cause));
+        for answer in ["", "prose", "{}"] {
+            assert_eq!(run(answer, &check).error_cause(), lint(&check).as_ref());
+        }
+    }
+}
