@@ -1,9 +1,14 @@
 //! Everything in Reflexion Playground but its views. `docs/architecture.md` is the map.
 
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
 pub mod checks;
+pub mod editing;
 pub mod engine;
 pub mod files;
+pub mod jobs;
 pub mod openai;
+pub mod playback;
 pub mod recipe;
 pub mod record;
 pub mod text;

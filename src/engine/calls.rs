@@ -49,7 +49,10 @@ impl<W: World> Run<'_, W> {
         let reply = reply.and_then(|reply| reply.map(Arc::new).map_err(Halt::error));
         let ending = match reply.clone() {
             Ok(reply) => Happening::CallFinished { reply },
-            Err(halt) => Happening::CallFailed { halt, partial: streamed.take().text },
+            Err(halt) => {
+                let partial = self.world.model().without_secrets(&streamed.take().text);
+                Happening::CallFailed { halt, partial }
+            }
         };
         self.log.append(path, ending).await;
         reply

@@ -2,6 +2,7 @@
 
 pub mod decode;
 mod document;
+pub mod stored;
 pub mod yaml;
 
 pub use document::Document;

@@ -141,4 +141,8 @@ impl<T: Transport, C: Clock> Model for Client<T, C> {
             Err(fault) => Err(self.diagnose(fault, &request.model).await.message()),
         }
     }
+
+    fn without_secrets(&self, text: &str) -> String {
+        self.connection.key.hide_secret(text)
+    }
 }

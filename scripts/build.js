@@ -1,0 +1,7 @@
+// npm run build [-- --quick]
+
+import { parseArgs } from "node:util";
+
+import { build } from "./lib/build.js";
+
+build(parseArgs({ options: { quick: { type: "boolean" } } }).values);

@@ -1,0 +1,80 @@
+// Chromium, and the page as a person uses it. Tests, the benchmark and the recorder share this.
+
+import { readFile } from "node:fs/promises";
+
+import { systemChromium } from "./tools.js";
+
+/** @typedef {import("@playwright/test").Page} Page */
+
+export const launchOptions = {
+  executablePath: systemChromium(),
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+};
+
+/** @param {Page} page */
+export async function ready(page) {
+  await page.waitForFunction(() => performance.getEntriesByName("ready").length > 0);
+}
+
+/**
+ * @param {Page} page
+ * @param {{ baseUrl: string, model: string, apiKey?: string }} connection
+ */
+export async function fillConnection(page, { baseUrl, model, apiKey = "" }) {
+  await page.locator("button.connection").click();
+  await page.getByLabel("Base URL").fill(baseUrl);
+  await page.getByLabel("API key").fill(apiKey);
+  await page.getByRole("dialog").getByLabel("Model", { exact: true }).fill(model);
+}
+
+/**
+ * @param {Page} page
+ * @param {{ baseUrl: string, model: string, apiKey?: string }} connection
+ */
+export async function connect(page, connection) {
+  await fillConnection(page, connection);
+  await page.getByRole("button", { name: "Save", exact: true }).click();
+}
+
+/**
+ * @param {Page} page
+ * @param {string} title
+ */
+export async function openExample(page, title) {
+  await page.getByRole("button", { name: "Examples" }).click();
+  await page.locator(".menu").getByRole("button", { name: title }).click();
+  await page.locator("main:not([aria-busy])").waitFor();
+  await page.locator(".field.title").getByText(title).waitFor();
+}
+
+/**
+ * Presses Run and waits for the engine, skipping the playback that is left.
+ * @param {Page} page
+ * @param {number} [timeout] in milliseconds
+ */
+export async function runToEnd(page, timeout = 20_000) {
+  const before = await page.evaluate(() => sessionStorage.getItem("reflexion.open.run"));
+  await page.getByRole("button", { name: /^Run( it yourself)?$/ }).click();
+  await page.waitForFunction((old) => sessionStorage.getItem("reflexion.open.run") !== old, before);
+  await skipToEnd(page, timeout);
+}
+
+/**
+ * @param {Page} page
+ * @param {number} [timeout] in milliseconds
+ */
+export async function skipToEnd(page, timeout = 20_000) {
+  await page.locator(".transport .stop").waitFor({ state: "detached", timeout });
+  await page.getByLabel("Position in the run").press("End");
+  await page.locator(".result").waitFor();
+}
+
+/**
+ * @param {Page} page
+ * @param {import("@playwright/test").Locator} button one that starts a download
+ * @returns {Promise<{ name: string, text: string }>}
+ */
+export async function download(page, button) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+}

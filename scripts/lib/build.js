@@ -1,0 +1,13 @@
+import { run } from "./shell.js";
+import { ensureBuildTools } from "./tools.js";
+
+/**
+ * Writes the site to dist/.
+ * @param {{ quick?: boolean }} [options] `quick` skips optimising: seconds, not minutes, and big
+ */
+export function build({ quick = false } = {}) {
+  ensureBuildTools();
+  // Trunk takes only true or false here, and stops at the usual NO_COLOR=1.
+  if (process.env.NO_COLOR) process.env.NO_COLOR = "true";
+  run("trunk", ["build", ...(quick ? ["--cargo-profile", "quick"] : ["--release"])]);
+}

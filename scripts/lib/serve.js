@@ -1,0 +1,41 @@
+// A plain static server: the site needs no special headers.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { join } from "node:path";
+
+import sirv from "sirv";
+
+import { root } from "./shell.js";
+
+export const dist = join(root, "dist");
+
+/**
+ * Serves dist/ on loopback.
+ * @param {{ port?: number, base?: string }} [options] port 0 takes any free one
+ * @returns {Promise<{ url: string, close: () => void }>}
+ */
+export async function serve({ port = 0, base = "/" } = {}) {
+  const files = sirv(dist, { dev: true, etag: true });
+  return listen(port, base, (request, response) => {
+    if (!request.url?.startsWith(base)) return void response.writeHead(404).end();
+    request.url = request.url.slice(base.length - 1);
+    files(request, response);
+  });
+}
+
+/**
+ * @param {number} port
+ * @param {string} base
+ * @param {import("node:http").RequestListener} handler
+ * @returns {Promise<{ url: string, close: () => void }>}
+ */
+export async function listen(port, base, handler) {
+  const server = createServer(handler).listen(port, "127.0.0.1");
+  await once(server, "listening");
+  const address = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return {
+    url: `http://127.0.0.1:${address.port}${base}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

@@ -1,0 +1,103 @@
+// Installs whatever the build and the tests lack, and reuses what is there.
+// It imports no package, because it is what installs them.
+
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+import { attempt, fail, find, output, prependToPath, root, run } from "./shell.js";
+
+const WASM = "wasm32-unknown-unknown";
+// The newest Trunk that builds with the oldest Rust we support.
+const TRUNK = "0.21.14";
+const CONDA_RUST = "1.96";
+const cacheHome = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+const cache = join(cacheHome, "reflexion-playground");
+
+export function ensurePackages() {
+  const installed = join(root, "node_modules", ".package-lock.json");
+  const lock = join(root, "package-lock.json");
+  if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(lock).mtimeMs) {
+    run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"]);
+  }
+  prependToPath(join(root, "node_modules", ".bin"));
+}
+
+export function ensureBuildTools() {
+  if (!find("cargo")) fail("Rust is missing. Install it from https://rustup.rs and try again.");
+  ensurePackages();
+  ensureWasmTarget();
+  ensure("trunk", TRUNK, (folder) => {
+    if (!conda(folder, [`trunk=${TRUNK}`])) cargoInstall(folder, "trunk", TRUNK, ["--locked"]);
+  });
+  // The command and the crate must be the very same version.
+  const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
+  const version = /name = "wasm-bindgen"\s+version = "(.+?)"/.exec(lock)?.[1] ?? "";
+  ensure("wasm-bindgen", version, (folder) => {
+    cargoInstall(folder, "wasm-bindgen-cli", version, ["--bin", "wasm-bindgen"]);
+  });
+}
+
+export function ensureLinters() {
+  if (!output("cargo", ["clippy", "--version"]) || !output("cargo", ["fmt", "--version"])) {
+    run("rustup", ["component", "add", "clippy", "rustfmt"]);
+  }
+}
+
+/** @returns {string | undefined} the system's Chromium; without one, Playwright uses its own */
+export function systemChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  return process.env.CHROMIUM || names.map(find).find(Boolean);
+}
+
+export function ensureChromium() {
+  if (!systemChromium() && !attempt("playwright", ["install", "chromium"])) {
+    fail("Chromium is missing. Put it on PATH, or set CHROMIUM to its full path.");
+  }
+}
+
+function ensureWasmTarget() {
+  const present = () => existsSync(output("rustc", ["--print=target-libdir", `--target=${WASM}`]));
+  if (present()) return;
+  const folder = join(cache, `rust-${CONDA_RUST}`);
+  if (!existsSync(join(folder, "bin"))) {
+    if (attempt("rustup", ["target", "add", WASM])) return;
+    conda(folder, [`rust=${CONDA_RUST}`, `rust-std-${WASM}=${CONDA_RUST}`]);
+  }
+  prependToPath(join(folder, "bin"));
+  if (!present()) fail(`Rust's ${WASM} target is missing, and rustup could not add it.`);
+}
+
+/**
+ * @param {string} program
+ * @param {string} version
+ * @param {(folder: string) => void} install puts the program into `folder`/bin
+ */
+function ensure(program, version, install) {
+  const folder = join(cache, `${program}-${version}`);
+  prependToPath(join(folder, "bin"));
+  if (output(program, ["--version"]).split(/\s/).includes(version)) return;
+  console.log(`Installing ${program} ${version} into ${folder}. This happens once.`);
+  install(folder);
+}
+
+/**
+ * @param {string} folder
+ * @param {string[]} packages
+ * @returns {boolean} whether micromamba is there and installed them from conda-forge
+ */
+function conda(folder, packages) {
+  const args = ["create", "-y", "-q", "-p", folder, "-c", "conda-forge", ...packages];
+  return find("micromamba") !== undefined && attempt("micromamba", args);
+}
+
+/**
+ * An unoptimised build of these tools is quick enough, and saves minutes of compiling.
+ * @param {string} folder
+ * @param {string} crate
+ * @param {string} version
+ * @param {string[]} flags
+ */
+function cargoInstall(folder, crate, version, flags) {
+  run("cargo", ["install", crate, "--version", version, "--debug", "--root", folder, ...flags]);
+}

@@ -1,0 +1,80 @@
+// npm run record -- [--url URL] [--model NAME] [example ...]
+//
+// Makes the bundled recordings as a person would: it opens each example in the page, presses Run
+// and saves the page's own export, byte for byte. It goes through the cases in turn until a run
+// is one worth watching, and lists every run that it made in provenance.json.
+
+import { createHash } from "node:crypto";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+
+import { chromium } from "@playwright/test";
+
+import { connect, download, launchOptions, openExample, ready, runToEnd } from "./lib/browser.js";
+import { serve } from "./lib/serve.js";
+import { fail, root } from "./lib/shell.js";
+
+const RUN_TIMEOUT_MS = 600_000;
+const RULE =
+  "The first run that fails, reflects and then passes, hidden checks included; " +
+  "or else the first that reflects at all.";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    url: { type: "string", default: "http://127.0.0.1:11434/v1" },
+    model: { type: "string", default: "smollm2:1.7b" },
+    runs: { type: "string", default: "12" },
+  },
+});
+const folder = join(root, "public", "examples");
+/** @type {{ id: string, title: string }[]} */
+const examples = JSON.parse(await readFile(join(folder, "index.json"), "utf8"));
+const unknown = positionals.find((id) => !examples.some((example) => example.id === id));
+if (unknown) fail(`There is no example "${unknown}" in public/examples/index.json.`);
+
+const site = await serve();
+const browser = await chromium.launch(launchOptions);
+for (const example of examples) {
+  if (positionals.length === 0 || positionals.includes(example.id)) await record(example);
+}
+await browser.close();
+site.close();
+
+/** @param {{ id: string, title: string }} example */
+async function record({ id, title }) {
+  // Reduced motion leaves the processor to the model.
+  const page = await browser.newPage({ reducedMotion: "reduce" });
+  await page.goto(site.url);
+  await ready(page);
+  await connect(page, { baseUrl: values.url, model: values.model, apiKey: process.env.API_KEY });
+  await openExample(page, title);
+
+  const runs = [];
+  let chosen;
+  while (!chosen && runs.length < Number(values.runs)) {
+    await runToEnd(page, RUN_TIMEOUT_MS);
+    const { text } = await download(page, page.getByRole("button", { name: "Export run" }));
+    const outcome = await page.locator(".result .badge").innerText();
+    if (outcome === "Error") fail(await page.locator(".result p").innerText());
+    const trials = await page.locator(".trial").count();
+    const reflected = (await page.locator(".part.reflector").count()) > 0;
+    const run = { facts: { case: JSON.parse(text).case + 1, outcome, trials }, reflected, text };
+    console.log(id, run.facts);
+    runs.push(run);
+    if (reflected && outcome === "Passed") chosen = run;
+    await page.getByRole("button", { name: "Next case" }).click();
+  }
+  await page.close();
+
+  chosen ??= runs.find((run) => run.reflected) ?? runs[0];
+  const provenance = {
+    rule: RULE,
+    chosen: runs.indexOf(chosen) + 1,
+    sha256: createHash("sha256").update(chosen.text).digest("hex"),
+    runs: runs.map((run) => run.facts),
+  };
+  await writeFile(join(folder, id, "recording.json"), chosen.text);
+  await writeFile(join(folder, id, "provenance.json"), JSON.stringify(provenance, null, 2) + "\n");
+}

@@ -1,0 +1,102 @@
+//! `window.reflexion`. `docs/api.md` is its contract.
+
+use futures::FutureExt;
+use futures::channel::oneshot;
+use futures::future::LocalBoxFuture;
+use js_sys::{JSON, Object, Promise, Reflect};
+use serde::Serialize;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+
+use super::worker::WorkerChecker;
+use super::{files, page, runner};
+use crate::engine::Checker;
+use crate::openai::Connection;
+use crate::recipe::{Recipe, json, read_checks};
+use crate::record::{Outcome, Record};
+use crate::text::Message;
+
+type Answer = Result<JsValue, Message>;
+type Method = fn(JsValue, JsValue) -> LocalBoxFuture<'static, Answer>;
+
+pub fn install() {
+    let methods: [(&str, Method); 2] = [
+        ("check", |answer, checks| check(answer, checks).boxed_local()),
+        ("run", |recipe, connection| run(recipe, connection).boxed_local()),
+    ];
+    let api = Object::new();
+    for (name, method) in methods {
+        let function = Closure::<dyn Fn(JsValue, JsValue) -> Promise>::new(move |first, second| {
+            let rejection = |cause: Message| js_sys::Error::new(&cause.to_string()).into();
+            future_to_promise(method(first, second).map(move |answer| answer.map_err(rejection)))
+        });
+        _ = Reflect::set(&api, &name.into(), &function.into_js_value());
+    }
+    _ = Reflect::set(&page::window(), &"reflexion".into(), &api);
+}
+
+async fn check(answer: JsValue, checks: JsValue) -> Answer {
+    #[derive(Serialize)]
+    struct Checked {
+        outcome: Outcome,
+        score: f64,
+        reason: String,
+    }
+
+    let answer = answer.as_string().ok_or_else(|| Message::new("api.answer"))?;
+    let checks = Some(from_js("checks", &checks)?).filter(Value::is_array);
+    let checks = read_checks(&checks.ok_or_else(|| Message::new("api.checks"))?);
+    let mut results = Vec::new();
+    for check in checks.map_err(|problems| files::listed(&problems, None))? {
+        let verdict = WorkerChecker.check(&answer, &check).await;
+        results.push(Checked {
+            outcome: verdict.outcome,
+            score: verdict.score,
+            reason: verdict.reason(),
+        });
+    }
+    Ok(to_js(&results))
+}
+
+async fn run(recipe: JsValue, connection: JsValue) -> Answer {
+    let recipe = match recipe.as_string() {
+        Some(text) => files::read_recipe(text).await?.0,
+        None => Recipe::read(&from_js("recipe", &recipe)?)
+            .map_err(|found| files::listed(&found, None))?,
+    };
+    let connection = read_connection(&from_js("connection", &connection)?)?;
+    let record = Record::new(page::new_id(), page::timestamp(), &recipe, 0);
+    let (_never_sent, stop) = oneshot::channel();
+    let record = runner::run(record, connection, None, stop).await;
+
+    let result = to_js(&record.summary());
+    _ = Reflect::set(
+        &result,
+        &"record".into(),
+        &JSON::parse(&json::write(&record)).unwrap_or_default(),
+    );
+    Ok(result)
+}
+
+fn read_connection(given: &Value) -> Result<Connection, Message> {
+    let missing = |name| Message::new("api.connection").with("name", name);
+    let text = |name| {
+        given[name].as_str().filter(|text| !text.trim().is_empty()).ok_or_else(|| missing(name))
+    };
+    let key = if given["apiKey"].is_null() { Some("") } else { given["apiKey"].as_str() };
+    Connection::new(text("baseUrl")?, text("model")?, key.ok_or_else(|| missing("apiKey"))?)
+}
+
+/// By way of JSON text, which refuses cycles and keeps to the nesting limit.
+fn from_js(name: &str, value: &JsValue) -> Result<Value, Message> {
+    let unusable =
+        |cause: String| Message::new("api.not-json").with("name", name).with("cause", cause);
+    let text = JSON::stringify(value).map_err(|error| unusable(page::describe(&error)))?;
+    text.as_string()
+        .map_or(Ok(Value::Null), |text| json::parse(&text).map_err(|e| unusable(e.to_string())))
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}

@@ -1,0 +1,127 @@
+//! IndexedDB, as stores of JSON text. `docs/formats.md` has the layout.
+
+use std::cell::RefCell;
+use std::pin::pin;
+use std::rc::Rc;
+
+use futures::FutureExt;
+use futures::future::{Either, LocalBoxFuture, Shared, select};
+use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
+use js_sys::Array;
+use wasm_bindgen::JsValue;
+
+use super::page::PageClock;
+use crate::engine::Clock;
+use crate::text::Message;
+
+const NAME: &str = "reflexion-playground";
+const VERSION: u32 = 1;
+/// Some browsers never answer when storage is blocked.
+const OPEN_MS: u32 = 5000;
+
+pub const DRAFTS: &str = "drafts";
+pub const RUNS: &str = "runs";
+pub const LISTINGS: &str = "listings";
+pub const EVENTS: &str = "events";
+const STORES: [&str; 4] = [DRAFTS, RUNS, LISTINGS, EVENTS];
+
+pub enum Change {
+    Put(&'static str, JsValue, String),
+    /// Fails where `Put` would overwrite.
+    Add(&'static str, JsValue, String),
+    Delete(&'static str, Query),
+}
+
+type Opening = Shared<LocalBoxFuture<'static, Result<Rc<Database>, Message>>>;
+
+thread_local! {
+    static OPENING: RefCell<Option<Opening>> = RefCell::default();
+}
+
+async fn database() -> Result<Rc<Database>, Message> {
+    let start = || open().map(|opened| opened.map(Rc::new).map_err(explain)).boxed_local().shared();
+    let opening = OPENING.with_borrow_mut(|opening| opening.get_or_insert_with(start).clone());
+    thread_local! {
+        static PATIENCE: Shared<LocalBoxFuture<'static, ()>> = PageClock.sleep(OPEN_MS).boxed_local().shared();
+    }
+    // The wait is shared too: once it is spent, no save holds up a run again.
+    match select(opening, pin!(PATIENCE.with(Shared::clone))).await {
+        Either::Left((opened, _)) => opened,
+        Either::Right(_) => Err(Message::new("storage.unavailable")),
+    }
+}
+
+async fn open() -> Result<Database, idb::Error> {
+    let mut request = Factory::new()?.open(NAME, Some(VERSION))?;
+    request.on_upgrade_needed(|event| {
+        if let Ok(database) = event.database() {
+            STORES
+                .iter()
+                .for_each(|s| _ = database.create_object_store(s, ObjectStoreParams::new()));
+        }
+    });
+    let mut database = request.await?;
+    // A newer page in another tab cannot upgrade the database while this one holds it open.
+    database.on_version_change(|event| event.database().iter().for_each(Database::close));
+    Ok(database)
+}
+
+fn explain(error: idb::Error) -> Message {
+    let name = match &error {
+        idb::Error::DomException(exception) => exception.name(),
+        other => format!("{other:?}"),
+    };
+    if name.contains("QuotaExceeded") {
+        Message::new("storage.full")
+    } else if name == "VersionError" {
+        Message::new("storage.newer")
+    } else {
+        Message::new("storage.unavailable")
+    }
+}
+
+/// All of `changes`, or none.
+pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
+    let database = database().await?;
+    let transaction = database.transaction(&STORES, TransactionMode::ReadWrite).map_err(explain)?;
+    let store = |name| transaction.object_store(name);
+    let queued = changes.into_iter().try_for_each(|change| match change {
+        Change::Put(name, key, text) => store(name)?.put(&text.into(), Some(&key)).map(drop),
+        Change::Add(name, key, text) => store(name)?.add(&text.into(), Some(&key)).map(drop),
+        Change::Delete(name, keys) => store(name)?.delete(keys).map(drop),
+    });
+    if let Err(error) = queued {
+        _ = transaction.abort();
+        return Err(explain(error));
+    }
+    // Committing at once, not when the event loop next idles, is what survives a quick reload.
+    match transaction.commit().map_err(explain)?.await {
+        Ok(result) if result.is_committed() => Ok(()),
+        // The browser aborts a transaction by itself when it has no room for it.
+        Ok(_) => Err(Message::new("storage.full")),
+        Err(_) => Err(Message::new("storage.conflict")),
+    }
+}
+
+/// The values under `keys`, or all of them, in key order.
+pub async fn read(store: &str, keys: Option<Query>) -> Result<Vec<String>, Message> {
+    let database = database().await?;
+    let values = async {
+        let transaction = database.transaction(&[store], TransactionMode::ReadOnly)?;
+        transaction.object_store(store)?.get_all(keys, None)?.await
+    };
+    Ok(values.await.map_err(explain)?.iter().filter_map(JsValue::as_string).collect())
+}
+
+pub fn key(id: &str) -> Query {
+    Query::Key(id.into())
+}
+
+pub fn event_key(run: &str, seq: usize) -> JsValue {
+    Array::of2(&run.into(), &(seq as f64).into()).into()
+}
+
+pub fn events_of(run: &str) -> Query {
+    let range = KeyRange::bound(&event_key(run, 0), &event_key(run, usize::MAX), None, None);
+    Query::KeyRange(range.expect("the range is in order"))
+}

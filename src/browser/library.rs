@@ -1,0 +1,72 @@
+//! Saved drafts and runs.
+
+use super::database::{self, Change, DRAFTS, EVENTS, LISTINGS, RUNS};
+use crate::files::stored::{Draft, Listing};
+use crate::recipe::json;
+use crate::record::{Event, Record};
+use crate::text::Message;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Contents {
+    pub drafts: Vec<Draft>,
+    pub runs: Vec<Listing>,
+    /// Entries that this build cannot read. They are left as they are.
+    pub unreadable: usize,
+}
+
+/// Everything saved, the newest first.
+pub async fn contents() -> Result<Contents, Message> {
+    let (drafts, runs) =
+        (database::read(DRAFTS, None).await?, database::read(LISTINGS, None).await?);
+    let total = drafts.len() + runs.len();
+    let mut drafts: Vec<_> = drafts.iter().filter_map(|text| Draft::read(text).ok()).collect();
+    let runs: Vec<_> = runs.iter().rev().filter_map(|text| json::parse_stored(text).ok()).collect();
+    drafts.sort_unstable_by(|a, b| b.updated.cmp(&a.updated));
+    Ok(Contents { unreadable: total - drafts.len() - runs.len(), drafts, runs })
+}
+
+pub async fn draft(id: &str) -> Result<Option<Draft>, Message> {
+    let found = database::read(DRAFTS, Some(database::key(id))).await?;
+    found.first().map(|text| Draft::read(text)).transpose()
+}
+
+pub async fn save_draft(draft: &Draft) -> Result<(), Message> {
+    database::write(vec![Change::Put(DRAFTS, (&draft.id).into(), json::write(draft))]).await
+}
+
+pub async fn delete_draft(id: &str) -> Result<(), Message> {
+    database::write(vec![Change::Delete(DRAFTS, database::key(id))]).await
+}
+
+pub async fn run(id: &str) -> Result<Option<Record>, Message> {
+    let headers = database::read(RUNS, Some(database::key(id))).await?;
+    let Some(header) = headers.first() else { return Ok(None) };
+    let events = database::read(EVENTS, Some(database::events_of(id))).await?.join(",");
+    // Joined back into the text of an export, a run goes through the one reader of every version.
+    let fields = header.strip_suffix('}').unwrap_or(header);
+    Record::read(&format!("{fields},\"events\":[{events}]}}")).map(Some)
+}
+
+/// Saves the events from position `from` on. Those before it must be saved already.
+pub async fn save_run(record: &Record, from: usize) -> Result<(), Message> {
+    let id = &record.header.id;
+    let events = record.events.iter().skip(from);
+    // Two tabs that both go on with a run must not interleave their events.
+    let add =
+        |event: &Event| Change::Add(EVENTS, database::event_key(id, event.seq), json::write(event));
+    let mut changes: Vec<_> = events.map(add).collect();
+    changes.push(Change::Put(LISTINGS, id.into(), json::write(&Listing::of(record))));
+    if from == 0 {
+        changes.push(Change::Put(RUNS, id.into(), json::write(&record.header)));
+    }
+    database::write(changes).await
+}
+
+pub async fn delete_run(id: &str) -> Result<(), Message> {
+    database::write(vec![
+        Change::Delete(RUNS, database::key(id)),
+        Change::Delete(LISTINGS, database::key(id)),
+        Change::Delete(EVENTS, database::events_of(id)),
+    ])
+    .await
+}

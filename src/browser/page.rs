@@ -1,0 +1,40 @@
+//! Small facts about the page: its clock, its dice and its address.
+
+use js_sys::{Date, Math};
+use wasm_bindgen::{JsCast, JsValue};
+
+use crate::engine::Clock;
+
+pub fn window() -> web_sys::Window {
+    web_sys::window().expect("the page has a window")
+}
+
+pub struct PageClock;
+
+impl Clock for PageClock {
+    fn now(&self) -> f64 {
+        window().performance().map_or_else(Date::now, |performance| performance.now())
+    }
+
+    async fn sleep(&self, milliseconds: u32) {
+        gloo_timers::future::TimeoutFuture::new(milliseconds.min(i32::MAX as u32)).await;
+    }
+}
+
+/// The time, as ISO 8601.
+pub fn timestamp() -> String {
+    Date::new_0().to_iso_string().into()
+}
+
+/// Unique enough for one person's library, and in order of creation.
+pub fn new_id() -> String {
+    format!("{:011x}-{:010x}", Date::now() as u64, (Math::random() * 2f64.powi(40)) as u64)
+}
+
+/// What a JavaScript exception says.
+pub fn describe(error: &JsValue) -> String {
+    match error.dyn_ref::<js_sys::Error>() {
+        Some(error) => error.message().into(),
+        None => error.as_string().unwrap_or_default(),
+    }
+}

@@ -1,0 +1,43 @@
+//! Small values in Web Storage. Where a browser refuses it, they last until the page closes.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::page::window;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    Tab,
+    Device,
+}
+
+thread_local! {
+    static REFUSED: RefCell<BTreeMap<(Scope, String), String>> = RefCell::default();
+}
+
+impl Scope {
+    fn storage(self) -> Option<web_sys::Storage> {
+        match self {
+            Scope::Tab => window().session_storage().ok()?,
+            Scope::Device => window().local_storage().ok()?,
+        }
+    }
+
+    pub fn get(self, name: &str) -> Option<String> {
+        let name = format!("reflexion.{name}");
+        let refused = REFUSED.with_borrow(|values| values.get(&(self, name.clone())).cloned());
+        refused.or_else(|| self.storage()?.get_item(&name).ok()?)
+    }
+
+    pub fn set(self, name: &str, value: Option<&str>) {
+        let name = format!("reflexion.{name}");
+        let stored = self.storage().is_some_and(|storage| match value {
+            Some(value) => storage.set_item(&name, value).is_ok(),
+            None => storage.remove_item(&name).is_ok(),
+        });
+        REFUSED.with_borrow_mut(|values| match value.filter(|_| !stored) {
+            Some(value) => values.insert((self, name), value.to_owned()),
+            None => values.remove(&(self, name)),
+        });
+    }
+}

@@ -1,0 +1,81 @@
+//! Between the text in a field and the value in the document.
+
+use serde_json::Value;
+
+use crate::recipe::{json, template};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Codec {
+    /// An empty field removes the key.
+    Text,
+    /// An empty field is empty text.
+    Verbatim,
+    Number,
+    /// A list, one item a line.
+    Lines,
+    Json,
+}
+
+impl Codec {
+    /// Text that is not what the field wants is kept as text, for validation to point at.
+    pub fn encode(self, text: &str) -> Option<Value> {
+        let parsed = |fits: fn(&Value) -> bool| json::parse(text).ok().filter(fits);
+        match self {
+            Codec::Verbatim => Some(text.into()),
+            Codec::Text => (!text.is_empty()).then(|| text.into()),
+            _ if text.trim().is_empty() => None,
+            Codec::Number => {
+                // Half the world writes 0,7; but 1,000 is a thousand, and stays a mistake.
+                let decimal_comma = text.split_once(',').is_some_and(|(_, rest)| rest.len() < 3);
+                let plain = if decimal_comma { text.replace(',', ".") } else { text.to_owned() };
+                let loose =
+                    || serde_json::Number::from_f64(plain.trim().parse().ok()?).map(Value::Number);
+                parsed(Value::is_number).or_else(loose).or(Some(text.into()))
+            }
+            Codec::Lines => Some(text.lines().filter(|line| !line.is_empty()).collect()),
+            Codec::Json => {
+                parsed(|value| !value.is_string() && !value.is_null()).or(Some(text.into()))
+            }
+        }
+    }
+
+    pub fn decode(self, value: Option<&Value>) -> String {
+        match (self, value) {
+            (_, None) => String::new(),
+            (Codec::Lines, Some(Value::Array(items))) => {
+                items.iter().map(template::as_text).collect::<Vec<_>>().join("\n")
+            }
+            (Codec::Json, Some(value @ (Value::Object(_) | Value::Array(_)))) => {
+                format!("{value:#}")
+            }
+            (_, Some(value)) => template::as_text(value).into_owned(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn typing_becomes_a_value_and_is_never_dropped() {
+        for (codec, typed, value) in [
+            (Codec::Text, "", None),
+            (Codec::Verbatim, "", Some(json!(""))),
+            (Codec::Number, " 3 ", Some(json!(3))),
+            (Codec::Number, ".5", Some(json!(0.5))),
+            (Codec::Number, "0,7", Some(json!(0.7))),
+            (Codec::Number, "1,000", Some(json!("1,000"))),
+            (Codec::Number, "NaN", Some(json!("NaN"))),
+            (Codec::Lines, "a, b\n\n c\n", Some(json!(["a, b", " c"]))),
+            (Codec::Json, "{\"type\": \"object\"}", Some(json!({ "type": "object" }))),
+            (Codec::Json, "{\"type\": ", Some(json!("{\"type\": "))),
+            (Codec::Json, "null", Some(json!("null"))),
+        ] {
+            assert_eq!(codec.encode(typed), value, "{typed:?}");
+            assert_eq!(codec.encode(&codec.decode(value.as_ref())), value, "{typed:?}");
+        }
+    }
+}

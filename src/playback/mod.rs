@@ -1,0 +1,11 @@
+//! Showing a log over time. It reads the events and never touches the engine.
+
+mod marks;
+mod playhead;
+mod steps;
+mod story;
+
+pub use marks::{Changes, Edit, Segment, compare, marked};
+pub use playhead::{Mode, Playhead};
+pub use steps::{Step, StepKind, steps};
+pub use story::{Line, LineKind, caption, check_lines, stop_sentence};

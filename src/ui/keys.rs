@@ -1,0 +1,42 @@
+//! Keyboard shortcuts. They yield to whatever the focused control does with the same key.
+
+use leptos::ev;
+use leptos::prelude::*;
+use web_sys::{Element, KeyboardEvent};
+
+use super::state::{App, Route, app};
+
+pub fn listen() {
+    let app = app();
+    window_event_listener(ev::keydown, move |event| {
+        if app.route.get_untracked() == Route::Playground
+            && !event.is_composing()
+            && handle(app, &event)
+        {
+            event.prevent_default();
+        }
+    });
+}
+
+fn handle(app: App, event: &KeyboardEvent) -> bool {
+    let target: Element = event_target(event);
+    let within = |selector| matches!(target.closest(selector), Ok(Some(_)));
+    let command = event.ctrl_key() || event.meta_key();
+    match event.key().as_str() {
+        _ if within("dialog") || event.alt_key() => return false,
+        "Enter" if command => app.run(),
+        _ if command
+            || event.shift_key()
+            || within("input:not([type=range]), textarea, select") =>
+        {
+            return false;
+        }
+        " " if !within("button, summary, a") => app.player.toggle(),
+        "ArrowRight" => app.player.forward(),
+        "ArrowLeft" => app.player.back(),
+        "Home" => app.player.seek(0.0),
+        "End" => app.player.seek(f64::INFINITY),
+        _ => return false,
+    }
+    true
+}

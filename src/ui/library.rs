@@ -1,0 +1,196 @@
+//! The Library: what is saved in this browser.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use leptos::{ev, html};
+use reflexion::browser::library::{self, Contents};
+use reflexion::files::stored::{Draft, Listing};
+use reflexion::recipe::{Named, Recipe};
+use reflexion::text::Message;
+use web_sys::DragEvent;
+
+use super::stage::outcome_badge;
+use super::state::{App, Origin, app};
+use super::widgets::{Icon, button, hint, icon_button, note};
+use super::{t, t_count};
+
+/// Rows drawn at first, and added by each "Show more".
+const PAGE: usize = 50;
+
+pub fn library() -> AnyView {
+    let app = app();
+    let contents = RwSignal::new(None::<Result<Contents, Message>>);
+    Effect::new(move || {
+        app.notices.library_version.track();
+        spawn_local(async move { _ = contents.try_set(Some(library::contents().await)) });
+    });
+    let lists = move || {
+        Some(match contents.get()? {
+            Ok(Contents { drafts, runs, unreadable }) => view! {
+                {(unreadable > 0).then(|| note("warn", t_count("library.unreadable", unreadable)))}
+                {section(t("library.runs"), t("library.no-runs"), runs, run_row)}
+                {section(t("library.drafts"), t("library.no-drafts"), drafts, draft_row)}
+            }
+            .into_any(),
+            Err(cause) => note("warn", cause.to_string()),
+        })
+    };
+
+    view! {
+        <main class="library">
+            <div class="library-head">
+                <div><h2>{t("nav.library")}</h2>{hint(t("library.intro"))}</div>
+                {import_button("", t("action.import"))}
+                {button("primary", Some(Icon::Plus), t("action.new"), move || app.open_blank())}
+            </div>
+            {lists}
+        </main>
+    }
+    .into_any()
+}
+
+fn section<T: Clone + Send + Sync + 'static>(
+    title: String,
+    empty: String,
+    items: Vec<T>,
+    row: fn(App, T) -> AnyView,
+) -> AnyView {
+    let (app, shown, total) = (app(), RwSignal::new(PAGE), items.len());
+    let rows =
+        move || items.iter().take(shown.get()).map(|item| row(app, item.clone())).collect_view();
+    let more = move || button("", None, t("action.more"), move || *shown.write() += PAGE);
+    view! {
+        <section aria-label=title.clone()>
+            <h3>{title.clone()}</h3>
+            {(total == 0).then(|| view! { <p class="empty">{empty}</p> })}
+            <ul>{rows}</ul>
+            {move || (shown.get() < total).then(more)}
+        </section>
+    }
+    .into_any()
+}
+
+fn run_row(app: App, run: Listing) -> AnyView {
+    let strategy = t(&format!("strategy.{}", run.strategy.name()));
+    let facts =
+        vec![strategy, run.models, t_count("library.trials", run.trials), when(&run.created)];
+    let id = StoredValue::new(run.id);
+    let delete = move || {
+        let id = id.get_value();
+        if app.session.id().as_ref() == Some(&id) {
+            if app.session.running.get_untracked() {
+                return app.notices.error(Message::new("library.running"));
+            }
+            app.session.show(None, Origin::Library);
+        }
+        spawn_local(async move {
+            let record = library::run(&id).await.ok().flatten();
+            if let (true, Some(record)) =
+                (app.notices.saved(library::delete_run(&id).await), record)
+            {
+                app.notices.offer_undo(Message::new("library.run-deleted"), move || {
+                    let record = record.clone();
+                    spawn_local(async move {
+                        _ = app.notices.saved(library::save_run(&record, 0).await)
+                    });
+                });
+            }
+        });
+    };
+    let open = move || app.open_run(id.get_value());
+    let export = move || app.export_saved_run(id.get_value());
+    let badge = outcome_badge(run.outcome, run.hidden_passed);
+    row(
+        run.title,
+        run.case,
+        facts,
+        Some(badge),
+        [Box::new(open), Box::new(export), Box::new(delete)],
+    )
+}
+
+fn draft_row(app: App, draft: Draft) -> AnyView {
+    let (title, recipe) = (draft.title(), Recipe::read_leniently(&draft.document).0);
+    let strategy = t(&format!("strategy.{}", recipe.strategy.name()));
+    let facts = vec![strategy, t_count("library.cases", recipe.cases.len()), when(&draft.updated)];
+    let draft = StoredValue::new(draft);
+    let delete = move || {
+        let draft = draft.get_value();
+        if app.editor.draft_id.get_untracked().as_ref() == Some(&draft.id) {
+            app.editor.draft_id.set(None);
+        }
+        spawn_local(async move {
+            if app.notices.saved(library::delete_draft(&draft.id).await) {
+                app.notices.offer_undo(Message::new("library.draft-deleted"), move || {
+                    let draft = draft.clone();
+                    spawn_local(
+                        async move { _ = app.notices.saved(library::save_draft(&draft).await) },
+                    );
+                });
+            }
+        });
+    };
+    let open = move || app.open_draft(draft.get_value());
+    let export = move || app.export_draft(draft.get_value());
+    row(title, String::new(), facts, None, [Box::new(open), Box::new(export), Box::new(delete)])
+}
+
+fn row(
+    title: String,
+    detail: String,
+    mut facts: Vec<String>,
+    badge: Option<AnyView>,
+    [open, export, delete]: [Box<dyn Fn()>; 3],
+) -> AnyView {
+    facts.retain(|fact| !fact.is_empty());
+    view! {
+        <li class="card">
+            <button type="button" class="entry" on:click=move |_| open()>
+                <strong>{title}</strong>
+                {(!detail.is_empty()).then(|| view! { <span>{detail}</span> })}
+                <span class="hint">{facts.join(" · ")}</span>
+            </button>
+            {badge}
+            {button("quiet", None, t("action.export"), export)}
+            {icon_button(Icon::Bin, t("action.delete"), delete)}
+        </li>
+    }
+    .into_any()
+}
+
+/// A stored time in the reader's own zone, to the minute.
+fn when(timestamp: &str) -> String {
+    let date = js_sys::Date::new(&timestamp.into());
+    let (year, month, day) = (date.get_full_year(), date.get_month() + 1, date.get_date());
+    format!("{year}-{month:02}-{day:02} {:02}:{:02}", date.get_hours(), date.get_minutes())
+}
+
+pub fn import_button(class: &'static str, label: String) -> AnyView {
+    let (app, picker) = (app(), NodeRef::<html::Input>::new());
+    let chosen = move |_| {
+        if let Some(picker) = picker.get_untracked() {
+            app.import(picker.files());
+            // Or choosing the same file again, once it is mended, would do nothing.
+            picker.set_value("");
+        }
+    };
+    view! {
+        {button(class, None, label, move || _ = picker.get_untracked().map(|picker| picker.click()))}
+        <input type="file" hidden multiple accept=".yaml,.yml,.json,.txt" node_ref=picker on:change=chosen />
+    }
+    .into_any()
+}
+
+/// A file dropped anywhere on the page is imported.
+pub fn accept_drops() {
+    let app = app();
+    let with_files = |event: &DragEvent| {
+        let transfer =
+            event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0));
+        transfer.inspect(|_| event.prevent_default())
+    };
+    window_event_listener(ev::dragover, move |event| _ = with_files(&event));
+    window_event_listener(ev::drop, move |event| {
+        _ = with_files(&event).map(|data| app.import(data.files()))
+    });
+}

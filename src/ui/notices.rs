@@ -1,0 +1,38 @@
+//! The toast and the storage warning.
+
+use leptos::prelude::*;
+
+use super::state::{Toast, app};
+use super::t;
+use super::widgets::{Icon, button, icon_button, note};
+
+pub fn storage_warning() -> AnyView {
+    let storage = app().notices.storage;
+    view! {
+        <div class="storage-warning" role="alert">
+            {move || storage.get().map(|cause| note("warn", cause.to_string()))}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn toasts() -> AnyView {
+    let current = app().notices.toast;
+    let toast = move |Toast { message, is_error, undo }| {
+        let undo = undo.map(|undo| {
+            button("", None, t("action.undo"), move || {
+                current.set(None);
+                undo();
+            })
+        });
+        view! {
+            <div class="toast" class:bad=is_error role=is_error.then_some("alert")>
+                <p>{message.to_string()}</p>
+                {undo}
+                {icon_button(Icon::Cross, t("action.dismiss"), move || current.set(None))}
+            </div>
+        }
+    };
+    view! { <div class="toasts" aria-live="polite">{move || current.get().map(toast)}</div> }
+        .into_any()
+}

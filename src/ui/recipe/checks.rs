@@ -1,0 +1,181 @@
+//! The checks, as cards that unfold into forms.
+
+use leptos::prelude::*;
+use reflexion::editing::{self, Codec};
+use reflexion::recipe::{Check, CheckKind, Named, Place};
+use reflexion::text::Message;
+use serde_json::{Value, json};
+
+use super::fields::{Field, has_mistake, mistakes, options};
+use super::{schema, try_check};
+use crate::ui::state::{Editor, app};
+use crate::ui::t;
+use crate::ui::widgets::*;
+
+pub fn checks() -> AnyView {
+    let editor = app().editor;
+    let places = Memo::new(move |_| -> Vec<Place> {
+        editor
+            .recipe
+            .read()
+            .placed_checks(editor.case.get())
+            .into_iter()
+            .map(|(place, _)| place)
+            .collect()
+    });
+    let add = move || {
+        let check = json!({ "type": CheckKind::ContainsJson.name() });
+        editor
+            .open_check
+            .set(Some(editor.edit(|document| editing::append(document, &shared(), check))));
+    };
+    view! {
+        <div class="section-head"><h2>{t("form.checks")}</h2></div>
+        <For each=move || places.get() key=Clone::clone children=move |place| card(editor, place) />
+        {mistakes("checks", shared()).1}
+        {button("quiet add", Some(Icon::Plus), t("check-form.add"), add)}
+    }
+    .into_any()
+}
+
+/// The list of checks that every case has.
+fn shared() -> Place {
+    Place::at("/checks")
+}
+
+fn card(editor: Editor, place: Place) -> AnyView {
+    let own = !shared().contains(&place);
+    let place = StoredValue::new(place);
+    let check = Memo::new(move |_| {
+        let recipe = editor.recipe.read();
+        let found = recipe
+            .placed_checks(editor.case.get())
+            .into_iter()
+            .find(|(at, _)| *at == *place.read_value());
+        found.map_or_else(
+            || Check::new(CheckKind::NoRepeats, Value::Null),
+            |(_, check)| check.clone(),
+        )
+    });
+    let open = Memo::new(move |_| editor.open_check.get() == Some(place.get_value()));
+    let fold = move |_| editor.open_check.set((!open.get_untracked()).then(|| place.get_value()));
+    let summary = move || {
+        let lines = check.with(|check| {
+            if check.hidden { vec![t("check-form.hidden-hint")] } else { editing::summary(check) }
+        });
+        let lines = lines.into_iter().map(|line| view! { <span class="hint">{line}</span> });
+        (!open.get()).then(|| lines.collect_view())
+    };
+
+    view! {
+        <div class="check card" class:invalid=move || has_mistake(editor, &place.read_value())>
+            <button type="button" class="entry" aria-expanded=move || open.get().to_string() on:click=fold>
+                <span class="check-title">
+                    <strong>{move || check.with(editing::title)}</strong>
+                    {move || check.read().hidden.then(|| badge("quiet", Some(Icon::Hidden), t("check-form.hidden-badge")))}
+                    {own.then(|| badge("quiet", None, t("check-form.own-badge")))}
+                    {Icon::Down.view()}
+                </span>
+                {summary}
+            </button>
+            {move || match open.get() {
+                true => form(editor, place, check, own),
+                false => mistakes(&unique_id(), place.read_value().key("value")).1,
+            }}
+        </div>
+    }
+    .into_any()
+}
+
+fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool) -> AnyView {
+    let field = move |key| Field::new(place.read_value().key(key));
+    let kind = Memo::new(move |_| check.read().kind);
+    let retype = move |to: CheckKind, negated: bool| {
+        let from = kind.get_untracked();
+        editor.edit(|document| editing::retype(document, &place.get_value(), from, to, negated));
+    };
+    let type_choice = |id: String| {
+        let chosen = Signal::derive(move || kind.get().name().to_owned());
+        let choose = move |name: String| {
+            CheckKind::parse(&name)
+                .into_iter()
+                .for_each(|to| retype(to, check.read_untracked().negated))
+        };
+        let mistakes = mistakes(&id, place.read_value().key("type")).1;
+        (select(id, options::<CheckKind>("kind"), chosen, choose), mistakes).into_any()
+    };
+    let move_check = move |to_case: bool| {
+        let case = Place::at("/cases").index(editor.case.get_untracked());
+        let (from, list) = (place.get_value(), if to_case { case.key("checks") } else { shared() });
+        let moved = editor.edit(|document| {
+            from.remove(document).map(|check| editing::append(document, &list, check))
+        });
+        editor.open_check.set(moved);
+    };
+    let more = view! {
+        {field("name").line(t("check-form.name"))}
+        {field("weight").placeholder(1).number(t("check-form.weight"))}
+        {checkbox(t("check-form.negated"), Signal::derive(move || check.read().negated), move |on| retype(kind.get_untracked(), on))}
+        {move || kind.get().is_json().then(|| field("assert_formats").flag(t("check-form.formats"), true))}
+        {checkbox(t("check-form.own"), own.into(), move_check)}
+    };
+    let wrong_inside = Signal::derive(move || {
+        ["name", "weight"].iter().any(|key| has_mistake(editor, &place.read_value().key(key)))
+    });
+
+    view! {
+        <div class="check-form">
+            {labelled("", t("check-form.type"), type_choice)}
+            {move || hint(t(&format!("kind-hint.{}", kind.get().name())))}
+            {move || value_fields(editor, place.get_value(), kind.get())}
+            {field("hidden").flag(t("check-form.hidden"), false)}
+            {fold(t("check-form.try"), false.into(), try_check::try_check(check))}
+            {fold(t("check-form.more"), wrong_inside, more.into_any())}
+            {button("quiet", Some(Icon::Bin), t("check-form.remove"), move || editor.remove(&place.get_value(), Message::new("check-form.removed")))}
+        </div>
+    }
+    .into_any()
+}
+
+fn value_fields(editor: Editor, check: Place, kind: CheckKind) -> AnyView {
+    let place = check.key("value");
+    let value = Field::new(place.clone());
+    match kind {
+        _ if kind.is_json() => schema::schema(place),
+        _ if kind.takes_list() => value.codec(Codec::Lines).area("", t("check-form.list"), Look::Template),
+        _ if kind.takes_bounds() => view! {
+            {bound(editor, &place, "min", t("check-form.min"))}
+            {bound(editor, &place, "max", t("check-form.max"))}
+            {mistakes(&unique_id(), place).1}
+        }
+        .into_any(),
+        CheckKind::NoRepeats => mistakes(&unique_id(), place).1,
+        CheckKind::Regex => value.area("", t("check-form.pattern"), Look::Code),
+        CheckKind::Levenshtein => view! {
+            {value.area("", t("check-form.text"), Look::Template)}
+            {Field::new(check.key("threshold")).placeholder(Check::DEFAULT_DISTANCE).number(t("check-form.distance"))}
+        }
+        .into_any(),
+        _ => value.area("", t("check-form.text"), Look::Template),
+    }
+}
+
+/// One end of a count. A bare number is both ends, until either is edited.
+fn bound(editor: Editor, place: &Place, end: &'static str, label: String) -> AnyView {
+    let held = StoredValue::new(place.clone());
+    let ends = move || match editor.get(&held.read_value()) {
+        Some(Value::Object(ends)) => ends.into(),
+        Some(exact) => json!({ "min": exact, "max": exact }),
+        None => json!({}),
+    };
+    let write = move |value| {
+        let mut both = untrack(ends);
+        editing::set(&mut both, &Place::root().key(end), value);
+        editor.set(&held.get_value(), Some(both));
+    };
+    let read = Signal::derive(move || ends().get(end).cloned());
+    Field::new(place.key(end))
+        .bound(read, Callback::new(write))
+        .placeholder(t("form.any"))
+        .number(label)
+}

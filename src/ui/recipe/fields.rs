@@ -1,0 +1,188 @@
+//! Controls bound to a place in the document, each with its mistakes beside it.
+
+use leptos::prelude::*;
+use reflexion::editing::Codec;
+use reflexion::recipe::{Named, Place, Problem};
+use serde_json::Value;
+
+use crate::ui::state::{Editor, app};
+use crate::ui::t;
+use crate::ui::widgets::{Look, checkbox, labelled, note, select, text_area, unique_id};
+
+#[derive(Clone)]
+pub struct Field {
+    place: Place,
+    codec: Codec,
+    placeholder: String,
+    value: Signal<Option<Value>>,
+    write: Callback<Option<Value>>,
+}
+
+impl Field {
+    pub fn at(pointer: &str) -> Self {
+        Self::new(Place::at(pointer))
+    }
+
+    pub fn new(place: Place) -> Self {
+        let (editor, read, written) = (app().editor, place.clone(), place.clone());
+        Self {
+            place,
+            codec: Codec::Text,
+            placeholder: String::new(),
+            value: Memo::new(move |_| editor.get(&read)).into(),
+            write: Callback::new(move |value| editor.set(&written, value)),
+        }
+    }
+
+    pub fn codec(self, codec: Codec) -> Self {
+        Self { codec, ..self }
+    }
+
+    pub fn placeholder(self, placeholder: impl ToString) -> Self {
+        Self { placeholder: placeholder.to_string(), ..self }
+    }
+
+    /// For a field that does not show the document's value just as it stands.
+    pub fn bound(self, value: Signal<Option<Value>>, write: Callback<Option<Value>>) -> Self {
+        Self { value, write, ..self }
+    }
+
+    pub fn area(self, class: &'static str, label: String, look: Look) -> AnyView {
+        let (given, typed) = self.text();
+        labelled(class, label, |id| {
+            let (invalid, mistakes) = mistakes(&id, self.place);
+            (text_area(id, look, self.placeholder, given, invalid, typed), mistakes).into_any()
+        })
+    }
+
+    /// One line, to the right of its label.
+    pub fn line(self, label: String) -> AnyView {
+        let (given, typed) = self.text();
+        let numeric = self.codec == Codec::Number;
+        labelled(if numeric { "row number" } else { "row" }, label, |id| {
+            let (invalid, mistakes) = mistakes(&id, self.place);
+            view! {
+                <input
+                    id=id.clone()
+                    type="text"
+                    inputmode=numeric.then_some("decimal")
+                    autocomplete="off"
+                    placeholder=self.placeholder
+                    aria-describedby=format!("{id}-problems")
+                    aria-invalid=move || invalid.get().to_string()
+                    prop:value=given
+                    on:input=move |event| typed(event_target_value(&event))
+                />
+                {mistakes}
+            }
+            .into_any()
+        })
+    }
+
+    pub fn number(self, label: String) -> AnyView {
+        self.codec(Codec::Number).line(label)
+    }
+
+    pub fn flag(self, label: String, default: bool) -> AnyView {
+        let Self { value, write, .. } = self;
+        let checked = Signal::derive(move || {
+            value.get().and_then(|value| value.as_bool()).unwrap_or(default)
+        });
+        let control =
+            checkbox(label, checked, move |on| write.run((on != default).then(|| on.into())));
+        (control, mistakes(&unique_id(), self.place).1).into_any()
+    }
+
+    /// The labels are the catalogue's `{prefix}.{name}`.
+    pub fn choice<T: Named + Default>(
+        self,
+        class: &'static str,
+        label: String,
+        prefix: &str,
+    ) -> AnyView {
+        self.one_of(class, label, options::<T>(prefix), T::default().name())
+    }
+
+    fn one_of(
+        self,
+        class: &'static str,
+        label: String,
+        options: Vec<(String, String)>,
+        default: &'static str,
+    ) -> AnyView {
+        let Self { value, write, .. } = self;
+        let chosen = Signal::derive(move || {
+            value.read().as_ref().and_then(Value::as_str).unwrap_or(default).to_owned()
+        });
+        labelled(class, label, |id| {
+            let mistakes = mistakes(&id, self.place).1;
+            (select(id, options, chosen, move |name| write.run(Some(name.into()))), mistakes)
+                .into_any()
+        })
+    }
+
+    /// The text to put into the control, and what to do with text typed into it.
+    fn text(&self) -> (Signal<String>, Box<dyn Fn(String)>) {
+        let Self { codec, value, write, .. } = *self;
+        let given = RwSignal::new(codec.decode(value.get_untracked().as_ref()));
+        let ours = StoredValue::new(value.get_untracked());
+        Effect::new(move || {
+            let value = value.get();
+            if value != ours.get_value() {
+                given.set(codec.decode(value.as_ref()));
+                ours.set_value(value);
+            }
+        });
+        let typed = move |text: String| {
+            write.run(codec.encode(&text));
+            ours.set_value(value.get_untracked());
+        };
+        (given.into(), Box::new(typed))
+    }
+}
+
+pub fn options<T: Named>(prefix: &str) -> Vec<(String, String)> {
+    T::ALL
+        .iter()
+        .map(|choice| (choice.name().to_owned(), t(&format!("{prefix}.{}", choice.name()))))
+        .collect()
+}
+
+/// Whether there is a mistake at `place`, and the list of them, for the control with `id`.
+pub fn mistakes(id: &str, place: Place) -> (Signal<bool>, AnyView) {
+    let editor = app().editor;
+    let problems = Memo::new(move |_| -> Vec<Problem> {
+        editor.problems.read().iter().filter(|problem| problem.place == place).cloned().collect()
+    });
+    let invalid =
+        Signal::derive(move || problems.read().iter().any(|problem| is_mistake(editor, problem)));
+    let line = move |problem: Problem| {
+        note(
+            if is_mistake(editor, &problem) { "bad" } else { "quiet" },
+            problem.message.to_string(),
+        )
+    };
+    let list = view! {
+        <div class="problems" id=format!("{id}-problems")>{move || problems.get().into_iter().map(line).collect_view()}</div>
+    };
+    (invalid, list.into_any())
+}
+
+/// Whether any mistake lies at or inside `place`.
+pub fn has_mistake(editor: Editor, place: &Place) -> bool {
+    editor
+        .problems
+        .read()
+        .iter()
+        .any(|problem| place.contains(&problem.place) && is_mistake(editor, problem))
+}
+
+fn is_mistake(editor: Editor, problem: &Problem) -> bool {
+    editor.insisted.get() || !is_unfilled(problem)
+}
+
+/// What a new recipe lacks is a next step, and no cause for red.
+pub fn is_unfilled(problem: &Problem) -> bool {
+    ["recipe.no-prompt", "recipe.no-checks", "recipe.value.missing", "recipe.no-variables"]
+        .contains(&&*problem.message.code)
+}

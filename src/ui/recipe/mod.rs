@@ -1,0 +1,122 @@
+//! The recipe's forms.
+
+mod cases;
+mod checks;
+mod fields;
+mod schema;
+mod settings;
+mod try_check;
+mod yaml;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion::browser::examples::{self, Entry};
+use reflexion::files::stored::Draft;
+use reflexion::recipe::Place;
+
+use super::library::import_button;
+use super::state::{App, Origin, app};
+use super::widgets::{Icon, Look, button, hint, menu, note, toggle};
+use super::{t, t_count};
+use fields::Field;
+pub use yaml::yaml_panel;
+
+pub fn panel() -> AnyView {
+    let app = app();
+    let editor = app.editor;
+    let description =
+        move || Some(editor.recipe.read().description.clone()).filter(|text| !text.is_empty());
+    // An edit in a form would overwrite YAML that is still being mended.
+    let locked = move || editor.yaml_error().is_some();
+
+    view! {
+        <section class="recipe" aria-label=t("pane.recipe")>
+            <div class="recipe-head">
+                {examples_menu(app)}
+                {toggle(t("yaml.title"), move || editor.yaml_open.get(), move || editor.yaml_open.update(|open| *open = !*open))}
+            </div>
+            <div class="recipe-forms">
+                {move || locked().then(|| note("warn", t("yaml.locked")))}
+                <fieldset disabled=locked>
+                    {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
+                    {move || description().map(hint)}
+                    {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
+                    {cases::cases()}
+                    {checks::checks()}
+                    {settings::settings()}
+                </fieldset>
+            </div>
+            <div class="recipe-foot">{obstacles(app)} {move || run_button(app)}</div>
+        </section>
+    }
+    .into_any()
+}
+
+fn examples_menu(app: App) -> AnyView {
+    let entries = RwSignal::new(Vec::<Entry>::new());
+    let load = move || {
+        spawn_local(async move {
+            match examples::index().await {
+                Ok(index) => {
+                    _ = entries.try_maybe_update(|old| {
+                        (std::mem::replace(old, index.clone()) != index, ())
+                    })
+                }
+                Err(cause) => app.notices.error(cause),
+            }
+        });
+    };
+    let entry = move |Entry { id, title, blurb }| {
+        view! {
+            <button type="button" class="entry" on:click=move |_| app.open_example(id.clone())>
+                <strong>{title}</strong>
+                <span class="hint">{blurb}</span>
+            </button>
+        }
+    };
+    let export = move || {
+        let mut draft = Draft::new(String::new(), app.editor.document.get_untracked());
+        draft.yaml = app.editor.yaml.get_untracked();
+        app.export_draft(draft);
+    };
+    let files = view! {
+        {import_button("entry", t("action.import"))}
+        {button("entry", None, t("action.export-recipe"), export)}
+    };
+    view! {
+        {menu(t("examples.title"), load, (move || entries.get().into_iter().map(entry).collect_view()).into_any())}
+        {button("quiet", None, t("action.new-short"), move || app.open_blank())}
+        {menu(t("action.file"), || {}, files.into_any())}
+    }
+    .into_any()
+}
+
+/// Why Run did not start. It covers mistakes in folded sections, in other cases and in YAML-only keys.
+fn obstacles(app: App) -> AnyView {
+    const SHOWN: usize = 2;
+    let editor = app.editor;
+    let list = move || {
+        let problems = editor.problems.get();
+        let first = problems.iter().take(SHOWN).map(|problem| match problem.place.parent() {
+            Some(parent) if parent == Place::root() && fields::is_unfilled(problem) => {
+                problem.message.to_string()
+            }
+            _ => problem.to_string(),
+        });
+        let lines: Vec<_> =
+            [t_count("form.obstacles", problems.len())].into_iter().chain(first).collect();
+        (editor.insisted.get() && !problems.is_empty()).then(|| note("bad", lines.join("\n")))
+    };
+    view! { <div role="alert">{list}</div> }.into_any()
+}
+
+fn run_button(app: App) -> AnyView {
+    if app.session.running.get() {
+        return button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop());
+    }
+    let is_recording = matches!(app.session.origin.get(), Origin::Recording(_))
+        && app.session.header.read().is_some();
+    let (class, label) =
+        if is_recording { ("", t("action.run-yourself")) } else { ("primary", t("action.run")) };
+    button(class, Some(Icon::Play), label, move || app.run())
+}

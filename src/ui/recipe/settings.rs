@@ -1,0 +1,127 @@
+//! The loop's settings, and the rest of the recipe folded beneath them.
+
+use leptos::prelude::*;
+use reflexion::editing::Codec;
+use reflexion::recipe::prompts::{self, Prompt};
+use reflexion::recipe::*;
+use reflexion::text::{self, Message};
+use serde_json::Value;
+
+use super::fields::{Field, has_mistake};
+use crate::ui::state::{Editor, app};
+use crate::ui::t;
+use crate::ui::widgets::{Look, button, fold, hint, note};
+
+pub fn settings() -> AnyView {
+    let editor = app().editor;
+    let strategy = Memo::new(move |_| editor.recipe.read().strategy);
+    let (loops, reflects) = (
+        Memo::new(move |_| strategy.get() != Strategy::Single),
+        Memo::new(move |_| strategy.get().reflects()),
+    );
+    let summarises = Memo::new(move |_| editor.recipe.read().uses(Prompt::Summary));
+    let wrong_in = move |pointers: &'static [&str]| {
+        Signal::derive(move || {
+            pointers.iter().any(|pointer| has_mistake(editor, &Place::at(pointer)))
+        })
+    };
+    let cost = move || {
+        let recipe = editor.recipe.read();
+        let between =
+            u32::from(recipe.uses(Prompt::Reflector)) + u32::from(recipe.uses(Prompt::Summary));
+        let trials = recipe.trial_limit();
+        let warning = Message::new("form.costly")
+            .with("trials", trials)
+            .with("calls", trials + between * (trials - 1));
+        (trials > COSTLY_TRIALS).then(|| note("warn", warning.to_string()))
+    };
+    let trials = || {
+        Field::at("/stop/max_trials")
+            .placeholder(StopRules::DEFAULT_TRIALS)
+            .number(t("form.trials"))
+    };
+    let memory = || {
+        view! {
+            {Field::at("/memory/kind").choice::<MemoryKind>("row", t("form.memory"), "memory-kind")}
+            {Field::at("/memory/size").placeholder(Memory::DEFAULT_SIZE).number(t("form.memory-size"))}
+        }
+    };
+
+    let actor = view! {
+        {Field::at("/actor").choice::<Actor>("row", t("form.actor"), "actor-kind")}
+        {role("/roles/actor")}
+        {Field::at("/system").placeholder(t("form.none")).area("", t("form.system"), Look::Template)}
+        {prompt(editor, Prompt::Actor, t("form.actor-prompt"))}
+        {Field::at("/show_last_attempt").flag(t("form.show-last"), true)}
+        {Field::at("/backtrack").flag(t("form.backtrack"), false)}
+        {Field::at("/structured_output").flag(t("form.structured"), false)}
+    };
+    let reflector = view! {
+        {move || (!reflects.get()).then(|| note("quiet", t("form.no-reflector")))}
+        {role("/roles/reflector")}
+        {prompt(editor, Prompt::Reflector, t("form.reflector-prompt"))}
+        {move || summarises.get().then(|| prompt(editor, Prompt::Summary, t("form.summary-prompt")))}
+    };
+    let off = |pointer, label| Field::at(pointer).placeholder(t("form.off")).number(label);
+    let stop_rules = view! {
+        {off("/stop/plateau", t("form.plateau"))}
+        {off("/stop/repeats", t("form.repeats"))}
+        {off("/stop/tokens", t("form.tokens"))}
+        {off("/stop/seconds", t("form.seconds"))}
+    };
+    let about = Field::at("/description").placeholder(t("form.none")).area(
+        "bare",
+        t("form.description"),
+        Look::Plain,
+    );
+
+    view! {
+        <div class="section-head"><h2>{t("form.loop")}</h2></div>
+        {Field::at("/strategy").choice::<Strategy>("bare", t("form.strategy"), "strategy")}
+        {move || hint(t(&format!("strategy-hint.{}", strategy.get().name())))}
+        {move || loops.get().then(trials)}
+        {cost}
+        {move || reflects.get().then(memory)}
+        <div class="folds">
+            {fold(t("form.actor-settings"), wrong_in(&["/actor", "/roles/actor", "/system"]), actor.into_any())}
+            {fold(t("form.reflector-settings"), wrong_in(&["/roles/reflector", "/memory/prompt"]), reflector.into_any())}
+            {fold(t("form.stop-rules"), wrong_in(&["/stop/plateau", "/stop/repeats", "/stop/tokens", "/stop/seconds"]), stop_rules.into_any())}
+            {fold(t("form.description"), wrong_in(&["/description"]), about)}
+        </div>
+    }
+    .into_any()
+}
+
+fn role(pointer: &str) -> AnyView {
+    let field = |key| Field::new(Place::at(pointer).key(key));
+    view! {
+        {field("model").placeholder(t("form.connected-model")).line(t("form.model"))}
+        {field("temperature").placeholder(t("form.auto")).number(t("form.temperature"))}
+        {field("max_tokens").placeholder(t("form.auto")).number(t("form.max-tokens"))}
+    }
+    .into_any()
+}
+
+/// It shows the default to edit from, and the recipe holds it only once it differs.
+fn prompt(editor: Editor, prompt: Prompt, label: String) -> AnyView {
+    let place = move || Place::at(prompt.pointer());
+    let default = move || Value::from(prompts::default(prompt, editor.recipe.read().strategy));
+    let own = Memo::new(move |_| editor.get(&place()));
+    let shown = Signal::derive(move || Some(own.get().unwrap_or_else(default)));
+    let write = Callback::new(move |text: Option<Value>| {
+        editor.set(&place(), text.filter(|text| *text != untrack(default)))
+    });
+    let parts: Vec<_> = prompt.parts().iter().map(|part| format!("{{{{{part}}}}}")).collect();
+    let edited = Memo::new(move |_| own.read().is_some());
+    let reset = move || {
+        button("quiet", None, t("form.reset-prompt"), move || {
+            editor.remove(&place(), Message::new("form.prompt-reset"))
+        })
+    };
+    view! {
+        {Field::new(place()).bound(shown, write).codec(Codec::Verbatim).area("", label, Look::Template)}
+        {hint(Message::new("form.parts").with_arg("parts", text::all_of(&parts)).to_string())}
+        {move || edited.get().then(reset)}
+    }
+    .into_any()
+}

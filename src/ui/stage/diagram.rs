@@ -1,0 +1,138 @@
+//! The loop as a diagram: the role at work lights up, and its message travels along the arrow.
+
+use leptos::prelude::*;
+use reflexion::playback::StepKind;
+use reflexion::recipe::{MemoryKind, Named, Strategy};
+use reflexion::record::{Outcome, Trial};
+use reflexion::text::Message;
+
+use super::Stage;
+use crate::ui::{t, t_count};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Arrow {
+    Task,
+    Attempt,
+    Failures,
+    Lesson,
+    Lessons,
+    /// Straight back to the actor, for strategies with no reflector.
+    Again,
+    Done,
+}
+
+pub(super) fn diagram(stage: Stage) -> AnyView {
+    let Stage { app, recipe, .. } = stage;
+    let player = app.player;
+    let strategy = Memo::new(move |_| recipe.read().strategy);
+    let message = Memo::new(move |_| message(stage));
+    let at = move |kind| player.step.get().is_some_and(|step| step.kind == kind);
+
+    let node = move |kind: StepKind, role: &'static str| {
+        let status = move || match role {
+            "reflector" | "memory" if !strategy.get().reflects() => t("diagram.unused"),
+            _ if at(kind) && player.is_busy() => t(&format!("diagram-busy.{role}")),
+            "memory" => memory_status(stage),
+            _ => t(&format!("diagram-idle.{role}")),
+        };
+        view! {
+            <div class=format!("node {role}") class:active=move || at(kind) class:busy=move || at(kind) && player.is_busy()>
+                <strong>{t(&format!("role.{role}"))}</strong>
+                <span>{status}</span>
+            </div>
+        }
+        .into_any()
+    };
+    let arrow = move |arrow: Arrow, class: &'static str, label: Signal<String>| {
+        let carried = Memo::new(move |_| message.get().filter(|(on, ..)| *on == arrow));
+        let parcel = move |(_, tone, text): (Arrow, &str, String)| {
+            let travelled = move || player.head.get().travelled().to_string();
+            view! { <span class=format!("parcel {tone}") style=("--travelled", travelled)>{text}</span> }
+        };
+        view! {
+            <div class=format!("arrow {class}") class:active=move || carried.read().is_some() class:busy=move || player.is_busy()>
+                <span class="arrow-label">{label}</span>
+                {move || carried.get().filter(|(.., text)| !text.is_empty()).map(parcel)}
+            </div>
+        }
+        .into_any()
+    };
+    let by_strategy = move |prefix: &'static str| {
+        Signal::derive(move || t(&format!("{prefix}.{}", strategy.get().name())))
+    };
+    let pick = move |blind: &'static str, sighted: &'static str| {
+        Signal::derive(move || t(if strategy.get().is_blind() { blind } else { sighted }))
+    };
+    let solved = move || {
+        player.state.with(|state| {
+            state.outcome() == Outcome::Passed && state.hidden_passed() != Some(false)
+        })
+    };
+
+    view! {
+        // The caption says the same in words.
+        <div
+            class="diagram"
+            aria-hidden="true"
+            class:reflecting=move || strategy.get().reflects()
+            class:single=move || strategy.get() == Strategy::Single
+        >
+            <div class="end task">{t("diagram.task")}</div>
+            {arrow(Arrow::Task, "to-actor right actor", String::new().into())}
+            {node(StepKind::Attempt, "actor")}
+            {arrow(Arrow::Attempt, "to-evaluator right evaluator", t("diagram.attempt").into())}
+            {arrow(Arrow::Again, "again left actor", by_strategy("diagram-again"))}
+            {node(StepKind::Check, "evaluator")}
+            {arrow(Arrow::Done, "to-done right finish", pick("diagram.last", "diagram.pass"))}
+            <div class="end done" class:active=move || at(StepKind::Finish) class:solved=solved>{t("diagram.done")}</div>
+            {arrow(Arrow::Failures, "to-reflector down reflector", pick("diagram.attempt-only", "diagram.failures"))}
+            {node(StepKind::Reflect, "reflector")}
+            {arrow(Arrow::Lesson, "to-memory left memory", t("diagram.lesson").into())}
+            {node(StepKind::Remember, "memory")}
+            {arrow(Arrow::Lessons, "to-actor-again up actor", t("diagram.lessons").into())}
+        </div>
+    }
+    .into_any()
+}
+
+/// The arrow in use, with the tone and the text of what travels along it.
+fn message(Stage { app, recipe, .. }: Stage) -> Option<(Arrow, &'static str, String)> {
+    let (step, state, strategy) =
+        (app.player.step.get()?, app.player.state.read(), recipe.read().strategy);
+    let numbered = |code| Message::new(code).with("trial", step.trial).to_string();
+    let failures = |trial: Option<&Trial>| {
+        t_count("trial.failures", trial.map_or(0, |trial| trial.failures().count()))
+    };
+    Some(match step.kind {
+        StepKind::Attempt if step.trial > 1 && !strategy.reflects() => {
+            (Arrow::Again, "actor", t(&format!("diagram-again.{}", strategy.name())))
+        }
+        StepKind::Attempt if state.memory.is_empty() => (Arrow::Task, "", String::new()),
+        StepKind::Attempt if recipe.read().memory.kind == MemoryKind::Summary => {
+            (Arrow::Lessons, "memory", t("diagram.summary"))
+        }
+        StepKind::Attempt => {
+            (Arrow::Lessons, "memory", t_count("diagram.lesson-count", state.memory.len()))
+        }
+        StepKind::Check => (Arrow::Attempt, "actor", numbered("diagram.numbered-attempt")),
+        StepKind::Reflect if strategy.is_blind() => {
+            (Arrow::Failures, "actor", numbered("diagram.numbered-attempt"))
+        }
+        StepKind::Reflect => (Arrow::Failures, "bad", failures(state.trial(step.trial))),
+        StepKind::Remember => (Arrow::Lesson, "reflector", numbered("diagram.numbered-lesson")),
+        StepKind::Finish => match app.session.whole.read().outcome() {
+            Outcome::Passed => (Arrow::Done, "good", t("diagram.pass")),
+            _ => (Arrow::Done, "finish", t("diagram.stop")),
+        },
+    })
+}
+
+fn memory_status(Stage { app, recipe, .. }: Stage) -> String {
+    let (held, memory) = (app.player.state.read().memory.len(), recipe.read().memory.clone());
+    match memory.kind {
+        MemoryKind::Window => {
+            Message::new("diagram.held").with("held", held).with("count", memory.size).to_string()
+        }
+        MemoryKind::Summary => t("diagram.one-summary"),
+    }
+}

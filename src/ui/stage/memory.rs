@@ -1,0 +1,86 @@
+//! Memory as notes, and the run's figures.
+
+use leptos::prelude::*;
+use reflexion::playback::StepKind;
+use reflexion::recipe::MemoryKind;
+use reflexion::record::{Lesson, RunState, Trial};
+use reflexion::text::{self, Message};
+
+use super::Stage;
+use crate::ui::t;
+
+pub(super) fn panel(Stage { app, recipe, .. }: Stage) -> AnyView {
+    let player = app.player;
+    let lessons = Memo::new(move |_| player.state.read().memory.clone());
+    let coming = Memo::new(move |_| {
+        let step = player.step.get()?;
+        let on_its_way = step.kind == StepKind::Reflect
+            || step.kind == StepKind::Remember && !player.settled.get();
+        on_its_way.then_some(step.trial)
+    });
+    let note = move |lesson: Lesson| {
+        let numbered = recipe.read_untracked().memory.kind == MemoryKind::Window;
+        view! { <li>{numbered.then(|| view! { <b>{lesson.trial}</b> })}<span>{text::excerpt(&lesson.text, 2000)}</span></li> }
+    };
+    let empty = move || {
+        let text =
+            if recipe.read().strategy.reflects() { t("memory.empty") } else { t("memory.unused") };
+        (lessons.read().is_empty() && coming.read().is_none())
+            .then(|| view! { <li class="blank">{text}</li> })
+    };
+    let figure = move |name: &'static str, value: fn(&RunState, u32) -> String| {
+        let label = move || match name {
+            "tokens" if player.state.read().tokens().is_none() => t("figure.tokens-estimated"),
+            _ => t(&format!("figure.{name}")),
+        };
+        let value = move || value(&player.state.read(), recipe.read().trial_limit());
+        view! { <div data-figure=name><dt>{label}</dt><dd>{value}</dd></div> }
+    };
+
+    view! {
+        <div class="memory-panel card">
+            <div class="memory-head"><h3>{t("role.memory")}</h3><span class="hint">{t("memory.purpose")}</span></div>
+            <div class="notes" tabindex="0" role="group" aria-label=t("role.memory")>
+                <ul>
+                    <For each=move || lessons.get() key=|lesson| (lesson.trial, lesson.text.clone()) children=note />
+                    {move || coming.get().map(|trial| view! { <li class="blank"><b>{trial}</b><span>{t("memory.coming")}</span></li> })}
+                    {empty}
+                </ul>
+            </div>
+            <dl class="figures">
+                {figure("failures", |state, _| trend(state, |trial| trial.failures().count().to_string()))}
+                {figure("score", |state, _| checked(state).next_back().map_or("–".to_owned(), score))}
+                {figure("calls", |state, _| state.calls().count().to_string())}
+                {figure("tokens", |state, _| tokens(state))}
+                {figure("trials", |state, limit| Message::new("figure.of").with("n", state.trials.len()).with("limit", limit).to_string())}
+            </dl>
+        </div>
+    }
+    .into_any()
+}
+
+fn checked(state: &RunState) -> impl DoubleEndedIterator<Item = &Trial> {
+    state.trials.iter().filter(|trial| trial.score.is_some())
+}
+
+/// From the first checked trial to the latest.
+fn trend(state: &RunState, value: fn(&Trial) -> String) -> String {
+    let mut trials = checked(state);
+    match (trials.next(), trials.next_back()) {
+        (Some(first), Some(latest)) => format!("{}→{}", value(first), value(latest)),
+        (Some(only), None) => value(only),
+        _ => "–".to_owned(),
+    }
+}
+
+/// Rounded down, so that only a perfect score shows as 100%.
+pub(super) fn score(trial: &Trial) -> String {
+    format!("{}%", trial.score.map_or(0, |score| (score.value * 100.0 + 1e-9) as u32))
+}
+
+fn tokens(state: &RunState) -> String {
+    match state.tokens() {
+        Some(tokens) => tokens.to_string(),
+        None => Message::new("figure.estimate").with("n", state.estimated_tokens()).to_string(),
+    }
+}

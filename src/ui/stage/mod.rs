@@ -1,0 +1,168 @@
+//! The run, as far as playback has come.
+
+mod answer;
+mod diagram;
+mod memory;
+mod prompt;
+mod reply;
+mod result;
+mod transport;
+mod trial;
+
+use leptos::prelude::*;
+use reflexion::playback;
+use reflexion::recipe::{Named, Recipe};
+use reflexion::record::Path;
+use reflexion::text::Message;
+
+use super::state::{App, Origin, app};
+use super::widgets::{Icon, button, note};
+use super::{t, t_count};
+pub use answer::{answer_box, verdict_list};
+pub use result::outcome_badge;
+pub use transport::transport;
+
+/// What the parts of the stage share.
+#[derive(Clone, Copy)]
+struct Stage {
+    app: App,
+    /// The run's own recipe, or the one being edited while there is no run.
+    recipe: Memo<Recipe>,
+    /// The call whose prompt is open.
+    inspected: RwSignal<Option<Path>>,
+}
+
+pub fn stage() -> AnyView {
+    let app = app();
+    let recipe = Memo::new(move |_| match app.session.header.read().as_ref() {
+        Some(header) => header.recipe.clone(),
+        None => app.editor.recipe.read().resolved(app.editor.case.get()),
+    });
+    let stage = Stage { app, recipe, inspected: RwSignal::new(None) };
+    let caption = Memo::new(move |_| caption(stage).to_string());
+    let begun = Memo::new(move |_| app.player.state.read().trials.len() as u32);
+    let run = Memo::new(move |_| app.session.id());
+
+    view! {
+        <section class="stage" aria-label=t("pane.run")>
+            {move || mismatch(app)}
+            <div class="overview">
+                <div class="loop card">
+                    <div class="loop-head">
+                        <h2 class="caption" aria-live="polite">{caption}</h2>
+                        <p class="source">{move || source(app)}</p>
+                    </div>
+                    {diagram::diagram(stage)}
+                </div>
+                {memory::panel(stage)}
+            </div>
+            {result::banner(stage)}
+            <div class="trials" tabindex="0" role="group" aria-label=t("stage.trials")>
+                <For
+                    each=move || (1..=begun.get()).map(move |number| (run.get(), number))
+                    key=Clone::clone
+                    children=move |(_, number)| trial::card(stage, number)
+                />
+                {upcoming(stage, begun)}
+            </div>
+            {prompt::dialog(stage)}
+        </section>
+    }
+    .into_any()
+}
+
+fn caption(Stage { app, recipe, .. }: Stage) -> Message {
+    let player = app.player;
+    match player.step.get() {
+        _ if player.is_stranded() => Message::new("story.interrupted"),
+        Some(step) => {
+            playback::caption(&recipe.read(), &player.state.read(), step, player.settled.get())
+        }
+        None if app.session.running.get() => Message::new("story.starting"),
+        None if app.session.header.read().is_some() => Message::new("story.ready"),
+        None => Message::new("story.empty"),
+    }
+}
+
+/// Where the run came from: the model, the date and, for a recording, how it was picked.
+fn source(app: App) -> Option<String> {
+    let date: String = app.session.header.read().as_ref()?.created.chars().take(10).collect();
+    let models = app.session.whole.read().models().join(", ");
+    let mut facts = match app.session.origin.get() {
+        Origin::Recording(runs) => {
+            vec![t("source.recording"), models, date, t_count("source.chosen", runs as usize)]
+        }
+        Origin::Library if app.session.running.get() => vec![t("source.live"), models],
+        Origin::Library => vec![t("source.run"), models, date],
+    };
+    facts.retain(|fact| !fact.is_empty());
+    Some(facts.join(" · "))
+}
+
+/// Says so when the run on the stage is not a run of what the forms show.
+fn mismatch(app: App) -> Option<AnyView> {
+    let (header, editor) = (app.session.header.get()?, app.editor);
+    let sound = editor.problems.read().is_empty();
+    let matches = |case| sound && editor.recipe.read().runs_like(case, &header.recipe);
+    if matches(editor.case.get()) {
+        return None;
+    }
+    let (case, example) = (header.case, editor.example.get());
+    let (text, remedy) = match (app.session.origin.get(), example) {
+        _ if matches(case) => {
+            let about = |code| Message::new(code).with("case", case + 1).to_string();
+            (
+                about("stale.other-case"),
+                Some(button("link", None, about("stale.show-case"), move || {
+                    editor.choose_case(case)
+                })),
+            )
+        }
+        (Origin::Recording(_), Some(id)) => (
+            t("stale.recording"),
+            Some(button("link", None, t("stale.restore"), move || app.open_example(id.clone()))),
+        ),
+        _ => (t("stale.run"), None),
+    };
+    Some(view! { <div class="stale" role="status">{note("warn", text)} {remedy}</div> }.into_any())
+}
+
+/// The place of the next trial.
+fn upcoming(Stage { app, recipe, .. }: Stage, begun: Memo<u32>) -> AnyView {
+    let next = Memo::new(move |_| {
+        let state = app.player.state.read();
+        let passed =
+            state.trials.last().and_then(|trial| trial.score).is_some_and(|score| score.passed);
+        let over = state.halt.is_some() || passed && !recipe.read().strategy.is_blind();
+        (!over && begun.get() < recipe.read().trial_limit()).then(|| begun.get() + 1)
+    });
+    let invitation = move || match (app.session.header.read().is_some(), app.session.running.get())
+    {
+        (_, true) => None,
+        (true, _) => Some(button("primary", Some(Icon::Play), t("action.watch"), move || {
+            app.player.toggle()
+        })),
+        (false, _) => Some(view! { <p>{t("stage.how-to-start")}</p> }.into_any()),
+    };
+    let card = move |number: u32| {
+        let task = move || Some(recipe.read().task(0).prompt).filter(|task| !task.is_empty());
+        let body = match number {
+            1 => view! {
+                {move || task().map(|task| view! { <blockquote class="task">{task}</blockquote> })}
+                {invitation}
+            }
+            .into_any(),
+            _ => {
+                view! { <p>{move || t(&format!("upcoming.{}", recipe.read().strategy.name()))}</p> }
+                    .into_any()
+            }
+        };
+        view! {
+            <div class="upcoming" class:first=number == 1>
+                <h3>{Message::new("trial.title").with("trial", number).to_string()}</h3>
+                {body}
+            </div>
+        }
+    };
+    (move || next.get().map(card)).into_any()
+}

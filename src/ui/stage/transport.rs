@@ -1,0 +1,76 @@
+//! Play, pause, step, back, scrub and speed.
+
+use leptos::prelude::*;
+use reflexion::playback::{Step, StepKind};
+use reflexion::recipe::Named;
+use reflexion::text::Message;
+
+use crate::ui::state::app;
+use crate::ui::t;
+use crate::ui::widgets::{Icon, button, labelled, select};
+
+const SPEEDS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
+
+pub fn transport() -> AnyView {
+    let app = app();
+    let (player, steps) = (app.player, app.session.steps);
+    let count = Memo::new(move |_| steps.read().len());
+    let position = move || player.head.get().position();
+    let segment = move |(index, kind, trial): (usize, StepKind, u32)| {
+        let filled = Memo::new(move |_| (position() - index as f64).clamp(0.0, 1.0));
+        view! {
+            <span
+                class="segment"
+                data-doing=kind.name()
+                data-trial=(kind == StepKind::Attempt).then_some(trial)
+                style=("--filled", move || filled.get().to_string())
+            />
+        }
+    };
+    let outline = move || {
+        steps
+            .get()
+            .into_iter()
+            .enumerate()
+            .map(|(index, Step { kind, trial, .. })| (index, kind, trial))
+    };
+    let begun = Memo::new(move |_| player.head.get().begun);
+    let place = move || {
+        Message::new("transport.place")
+            .with("step", begun.get())
+            .with("count", count.get())
+            .to_string()
+    };
+    let speeds = SPEEDS.map(|speed| (speed.to_string(), format!("{speed}×"))).to_vec();
+    let speed = Signal::derive(move || player.speed.get().to_string());
+    let stop =
+        move || button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop());
+
+    view! {
+        <fieldset class="transport" aria-label=t("transport.title") disabled=move || app.session.header.read().is_none()>
+            {button("back", Some(Icon::Left), t("transport.back"), move || player.back())}
+            <button type="button" class="primary play" on:click=move |_| player.toggle()>
+                {move || if player.playing.get() { Icon::Pause } else { Icon::Play }.view()}
+                <span>{move || if player.playing.get() { t("transport.pause") } else { t("transport.play") }}</span>
+            </button>
+            {button("step", Some(Icon::Right), t("transport.step"), move || player.forward())}
+            <div class="timeline" style=("--steps", move || count.get().to_string())>
+                <For each=outline key=|(index, kind, trial)| (*index, kind.name(), *trial) children=segment />
+                <input
+                    type="range"
+                    min="0"
+                    max=count
+                    step="0.01"
+                    aria-label=t("transport.position")
+                    aria-valuetext=place
+                    prop:value=move || position().to_string()
+                    on:input=move |event| player.seek(event_target_value(&event).parse().unwrap_or_default())
+                />
+            </div>
+            <span class="hint keys">{t("transport.keys")}</span>
+            {move || app.session.running.get().then(stop)}
+            {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.speed.set(speed.parse().unwrap_or(1.0))))}
+        </fieldset>
+    }
+    .into_any()
+}

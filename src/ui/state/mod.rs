@@ -1,0 +1,105 @@
+//! The page's state, in signals.
+
+mod editor;
+mod notices;
+mod player;
+mod session;
+mod workspace;
+
+use leptos::ev;
+use leptos::prelude::*;
+use reflexion::browser::connections;
+use reflexion::openai::Connection;
+
+pub use editor::Editor;
+pub use notices::{Notices, Toast};
+pub use player::Player;
+pub use session::{Origin, Session};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    Playground,
+    Library,
+}
+
+impl Route {
+    pub fn hash(self) -> &'static str {
+        match self {
+            Route::Playground => "#/playground",
+            Route::Library => "#/library",
+        }
+    }
+
+    fn current() -> Self {
+        let hash = window().location().hash().unwrap_or_default();
+        if hash == Route::Library.hash() { Route::Library } else { Route::Playground }
+    }
+}
+
+/// Which half of the Playground a narrow screen shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    Recipe,
+    Run,
+}
+
+/// What the person was about to do when they were asked to connect a model.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intent {
+    Connect,
+    Run,
+    GoOn,
+}
+
+#[derive(Clone, Copy)]
+pub struct App {
+    pub editor: Editor,
+    pub session: Session,
+    pub player: Player,
+    pub notices: Notices,
+    pub connection: RwSignal<Option<Connection>>,
+    /// The connection dialog is open while this is set.
+    pub connecting: RwSignal<Option<Intent>>,
+    pub route: RwSignal<Route>,
+    pub pane: RwSignal<Pane>,
+    /// The opening recipe and run have loaded.
+    pub ready: RwSignal<bool>,
+    /// An example is being fetched.
+    pub loading: RwSignal<bool>,
+}
+
+pub fn app() -> App {
+    expect_context()
+}
+
+impl App {
+    pub fn start() -> Self {
+        let notices = Notices::default();
+        let session = Session::new(notices);
+        let app = Self {
+            editor: Editor::new(notices),
+            session,
+            player: Player::new(session),
+            notices,
+            connection: RwSignal::new(connections::load()),
+            connecting: RwSignal::new(None),
+            route: RwSignal::new(Route::current()),
+            pane: RwSignal::new(Pane::Run),
+            ready: RwSignal::new(false),
+            loading: RwSignal::new(false),
+        };
+        provide_context(app);
+        window_event_listener(ev::hashchange, move |_| app.go_to(Route::current()));
+        app.restore();
+        app
+    }
+
+    pub fn go_to(self, route: Route) {
+        if self.route.get_untracked() != route {
+            self.route.set(route);
+        }
+        if Route::current() != route {
+            _ = window().location().set_hash(route.hash());
+        }
+    }
+}

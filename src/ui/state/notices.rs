@@ -1,0 +1,69 @@
+//! Things to tell the person that belong to no field.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use leptos::prelude::*;
+use reflexion::text::Message;
+
+const TOAST_SECONDS: u64 = 8;
+
+#[derive(Clone)]
+pub struct Toast {
+    pub message: Message,
+    /// An error stays until it is dismissed.
+    pub is_error: bool,
+    pub undo: Option<Arc<dyn Fn() + Send + Sync>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Notices {
+    pub toast: RwSignal<Option<Toast>>,
+    /// Why the latest save failed.
+    pub storage: RwSignal<Option<Message>>,
+    /// Counts saves and deletions, for lists of the library to follow.
+    pub library_version: RwSignal<u32>,
+    timer: StoredValue<Option<TimeoutHandle>>,
+}
+
+impl Notices {
+    pub fn say(self, message: Message) {
+        self.show(Toast { message, is_error: false, undo: None });
+    }
+
+    pub fn error(self, message: Message) {
+        self.show(Toast { message, is_error: true, undo: None });
+    }
+
+    pub fn offer_undo(self, message: Message, undo: impl Fn() + Send + Sync + 'static) {
+        self.show(Toast { message, is_error: false, undo: Some(Arc::new(undo)) });
+    }
+
+    /// Notes how a write to the library went, and gives whether it worked.
+    pub fn saved(self, result: Result<(), Message>) -> bool {
+        let worked = result.is_ok();
+        if self.storage.get_untracked() != result.clone().err() {
+            self.storage.set(result.err());
+        }
+        if worked {
+            self.library_version.update(|version| *version += 1);
+        }
+        worked
+    }
+
+    pub fn withdraw_undo(self) {
+        self.toast.maybe_update(|toast| toast.take_if(|toast| toast.undo.is_some()).is_some());
+    }
+
+    fn show(self, toast: Toast) {
+        self.timer.get_value().inspect(|timer| timer.clear());
+        let fade = || {
+            set_timeout_with_handle(
+                move || self.toast.set(None),
+                Duration::from_secs(TOAST_SECONDS),
+            )
+        };
+        self.timer.set_value((!toast.is_error).then(fade).and_then(Result::ok));
+        self.toast.set(Some(toast));
+    }
+}

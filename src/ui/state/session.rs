@@ -1,0 +1,160 @@
+//! The run on the stage, and the engine behind it while it is live.
+
+use std::cell::{Cell, RefCell};
+
+use futures::FutureExt;
+use futures::channel::oneshot;
+use futures::future::LocalBoxFuture;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion::browser::{library, runner};
+use reflexion::openai::Connection;
+use reflexion::playback::{self, Step};
+use reflexion::recipe::Task;
+use reflexion::record::{Event, Header, Progress, Record, RunState, Streaming};
+use reflexion::text::Message;
+
+use super::Notices;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// Bundled with an example, and chosen from this many runs.
+    Recording(u32),
+    Library,
+}
+
+#[derive(Clone, Copy)]
+pub struct Session {
+    pub record: RwSignal<Option<Record>>,
+    pub origin: RwSignal<Origin>,
+    pub header: Memo<Option<Header>>,
+    pub task: Memo<Option<Task>>,
+    pub steps: Memo<Vec<Step>>,
+    /// The fold of all events, however far playback has come.
+    pub whole: Memo<RunState>,
+    /// The call under way.
+    pub streaming: RwSignal<Streaming>,
+    pub running: RwSignal<bool>,
+    stop: StoredValue<Option<oneshot::Sender<()>>>,
+    /// Counts what has been put on the stage, so that an engine knows when it has been replaced.
+    showing: StoredValue<u32>,
+    notices: Notices,
+}
+
+impl Session {
+    pub fn new(notices: Notices) -> Self {
+        let record = RwSignal::new(None::<Record>);
+        let header = Memo::new(move |_| record.read().as_ref().map(|run| run.header.clone()));
+        Self {
+            record,
+            origin: RwSignal::new(Origin::Library),
+            header,
+            task: Memo::new(move |_| header.read().as_ref().map(|header| header.recipe.task(0))),
+            steps: Memo::new(move |_| {
+                record.read().iter().flat_map(|run| playback::steps(&run.events)).collect()
+            }),
+            whole: Memo::new(move |_| {
+                record.read().as_ref().map(Record::state).unwrap_or_default()
+            }),
+            streaming: RwSignal::default(),
+            running: RwSignal::new(false),
+            stop: StoredValue::new(None),
+            showing: StoredValue::new(0),
+            notices,
+        }
+    }
+
+    pub fn id(self) -> Option<String> {
+        self.header.read().as_ref().map(|header| header.id.clone())
+    }
+
+    /// A live run is stopped first: nothing may spend tokens out of sight.
+    pub fn show(self, record: Option<Record>, origin: Origin) {
+        if self.running.get_untracked() {
+            self.stop();
+            self.notices.say(Message::new("notice.run-stopped"));
+        }
+        self.showing.update_value(|count| *count += 1);
+        self.running.set(false);
+        self.streaming.set(Streaming::default());
+        self.origin.set(origin);
+        self.record.set(record);
+    }
+
+    /// Shows `record` and runs it to its end. Its first `saved` events are in the library.
+    pub fn start(self, record: Record, saved: usize, connection: Connection) {
+        self.show(Some(record.clone()), Origin::Library);
+        let (stop, stopped) = oneshot::channel();
+        self.stop.set_value(Some(stop));
+        self.running.set(true);
+        let live = Live {
+            session: self,
+            showing: self.showing.get_value(),
+            record: RefCell::new(record.clone()),
+            saved: Cell::new(saved),
+            frame_due: StoredValue::new(false),
+        };
+        spawn_local(async move {
+            runner::run(record, connection, Some(&live), stopped).await;
+            if live.is_on_stage() {
+                self.running.set(false);
+            }
+            live.frame_due.dispose();
+        });
+    }
+
+    pub fn stop(self) {
+        if let Some(stop) = self.stop.write_value().take() {
+            _ = stop.send(());
+        }
+    }
+}
+
+/// Follows one engine: shows its events while it is on the stage, and saves them in any case.
+struct Live {
+    session: Session,
+    showing: u32,
+    record: RefCell<Record>,
+    saved: Cell<usize>,
+    frame_due: StoredValue<bool>,
+}
+
+impl Live {
+    fn is_on_stage(&self) -> bool {
+        self.session.showing.get_value() == self.showing
+    }
+}
+
+impl runner::Audience for Live {
+    fn event<'a>(&'a self, event: &'a Event) -> LocalBoxFuture<'a, ()> {
+        self.record.borrow_mut().events.push(event.clone());
+        let record = self.record.borrow().clone();
+        async move {
+            // After a failed save, the next one makes up for it.
+            if self.session.notices.saved(library::save_run(&record, self.saved.get()).await) {
+                self.saved.set(record.events.len());
+            }
+            // Saved first and shown second: whatever has been seen survives a reload.
+            if self.is_on_stage() {
+                self.session.streaming.set(Streaming::default());
+                self.session.record.set(Some(record));
+            }
+        }
+        .boxed_local()
+    }
+
+    fn progress(&self, progress: &Progress) {
+        if !self.is_on_stage() {
+            return;
+        }
+        // Deltas can come far faster than frames.
+        let (streaming, frame_due) = (self.session.streaming, self.frame_due);
+        streaming.write_untracked().apply(progress);
+        if !std::mem::replace(&mut *frame_due.write_value(), true) {
+            request_animation_frame(move || {
+                frame_due.try_set_value(false);
+                streaming.notify();
+            });
+        }
+    }
+}

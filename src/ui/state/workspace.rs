@@ -1,0 +1,276 @@
+//! Opening things, and running them: what moves the editor, the session and the player together.
+
+use leptos::prelude::*;
+use leptos::task::{spawn_local, tick};
+use reflexion::browser::examples::{self, Example};
+use reflexion::browser::files::{self, Imported};
+use reflexion::browser::settings::Scope;
+use reflexion::browser::{library, page, worker};
+use reflexion::editing;
+use reflexion::files::stored::{self, Draft};
+use reflexion::record::Record;
+use reflexion::text::Message;
+
+use super::{App, Intent, Origin, Pane, Route};
+
+/// What was open, by name in the settings.
+const OPEN: [&str; 3] = ["open.draft", "open.example", "open.run"];
+
+impl App {
+    /// Reopens what this tab, or else this browser, last had open; or the opening example.
+    pub(super) fn restore(self) {
+        let scope = if Scope::Tab.get("open").is_some() { Scope::Tab } else { Scope::Device };
+        let [draft, example, run] = OPEN.map(|name| scope.get(name));
+        spawn_local(async move {
+            let draft = match draft {
+                Some(id) => self.found(library::draft(&id).await),
+                None => None,
+            };
+            let run = match run {
+                Some(id) => self.found(library::run(&id).await),
+                None => None,
+            };
+            match (draft, example, &run) {
+                (Some(draft), ..) => self.load_draft(draft).await,
+                (None, None, Some(run)) => self.edit_recipe_of(run),
+                (None, example, _) => {
+                    self.load_example(example.as_deref().unwrap_or(examples::OPENING)).await
+                }
+            }
+            if let Some(run) = run {
+                if self.editor.draft_id.read_untracked().is_none() {
+                    self.editor.choose_case(run.header.case);
+                }
+                self.show_run(run);
+            }
+            self.ready.set(true);
+            tick().await;
+            document().get_element_by_id("boot").inspect(|placeholder| placeholder.remove());
+            window().performance().inspect(|performance| _ = performance.mark("ready"));
+        });
+        Effect::new(move || {
+            let run = self.session.id().filter(|_| self.session.origin.get() == Origin::Library);
+            let open = [self.editor.draft_id.get(), self.editor.example.get(), run];
+            for scope in [Scope::Tab, Scope::Device].into_iter().filter(|_| self.ready.get()) {
+                scope.set("open", Some(""));
+                OPEN.iter().zip(&open).for_each(|(name, id)| scope.set(name, id.as_deref()));
+            }
+        });
+    }
+
+    fn found<T>(self, lookup: Result<Option<T>, Message>) -> Option<T> {
+        lookup.map_err(|cause| self.notices.error(cause)).ok().flatten()
+    }
+
+    async fn load_example(self, id: &str) {
+        let Some(Example { document, recording }) = self.found(examples::load(id).await.map(Some))
+        else {
+            return;
+        };
+        let mut draft = Draft::new(String::new(), document);
+        draft.example = Some(id.to_owned());
+        draft.case = recording.as_ref().map_or(0, |(record, _)| record.header.case);
+        self.editor.open(draft);
+        self.show_recording(self.found(recording.map(Some)));
+    }
+
+    async fn load_draft(self, draft: Draft) {
+        let example = match &draft.example {
+            Some(id) => examples::load(id).await.ok(),
+            None => None,
+        };
+        self.editor.open(draft);
+        self.show_recording(example.and_then(|example| example.recording.ok()));
+    }
+
+    fn show_recording(self, recording: Option<(Record, u32)>) {
+        let origin = Origin::Recording(recording.as_ref().map_or(0, |(_, runs)| *runs));
+        self.session.show(recording.map(|(record, _)| record), origin);
+        self.player.seek(0.0);
+    }
+
+    fn show_run(self, record: Record) {
+        self.session.show(Some(record), Origin::Library);
+        self.player.seek(f64::INFINITY);
+    }
+
+    fn edit_recipe_of(self, record: &Record) {
+        self.editor.open(Draft::new(String::new(), editing::from_recipe(&record.header.recipe)));
+    }
+
+    fn arrive_at(self, pane: Pane) {
+        self.go_to(Route::Playground);
+        self.pane.set(pane);
+    }
+
+    pub fn open_example(self, id: String) {
+        let left_a_draft = self.editor.draft_id.read_untracked().is_some();
+        self.loading.set(true);
+        spawn_local(async move {
+            self.load_example(&id).await;
+            self.loading.set(false);
+            let saved = self.notices.storage.read_untracked().is_none();
+            if left_a_draft && saved && self.editor.draft_id.read_untracked().is_none() {
+                self.notices.say(Message::new("notice.draft-kept"));
+            }
+            self.arrive_at(Pane::Run);
+        });
+    }
+
+    pub fn open_draft(self, draft: Draft) {
+        spawn_local(async move {
+            // The editor's own copy is never older than the saved one.
+            if self.editor.draft_id.get_untracked().is_none_or(|open| open != draft.id) {
+                self.load_draft(draft).await;
+            }
+            self.arrive_at(Pane::Recipe);
+        });
+    }
+
+    pub fn open_blank(self) {
+        self.open_draft(Draft::new(String::new(), editing::blank()));
+    }
+
+    pub fn open_run(self, id: String) {
+        spawn_local(async move {
+            if untrack(|| self.session.id()) != Some(id.clone()) {
+                let Some(record) = self.found(library::run(&id).await) else { return };
+                self.edit_recipe_of(&record);
+                self.show_run(record);
+            }
+            self.arrive_at(Pane::Run);
+        });
+    }
+
+    pub fn import(self, files: Option<web_sys::FileList>) {
+        let files: Vec<_> = files
+            .iter()
+            .flat_map(|list| (0..list.length()).filter_map(|at| list.get(at)))
+            .collect();
+        spawn_local(async move {
+            let mut refusals = Vec::new();
+            for file in files {
+                let about = |code| Message::new(code).with("name", file.name());
+                match files::import(&file).await {
+                    Ok(imported) => {
+                        self.adopt(imported).await;
+                        self.notices.say(about("import.done"));
+                    }
+                    Err(cause) => refusals
+                        .push(about("import.refused").with_message("cause", cause).to_string()),
+                }
+            }
+            if !refusals.is_empty() {
+                self.notices
+                    .error(Message::new("import.problems").with("problems", refusals.join("\n")));
+            }
+        });
+    }
+
+    async fn adopt(self, imported: Imported) {
+        match imported {
+            Imported::Recipe { document, text } => {
+                let mut draft = Draft::new(String::new(), document);
+                draft.yaml = Some(text);
+                self.load_draft(draft).await;
+                self.editor.save();
+                self.arrive_at(Pane::Recipe);
+            }
+            Imported::Run(mut record) => {
+                // A file never replaces a saved run: one that differs comes in beside it.
+                let saved = library::run(&record.header.id).await;
+                if saved != Ok(Some(*record.clone())) {
+                    if saved != Ok(None) {
+                        record.header.id = page::new_id();
+                    }
+                    self.notices.saved(library::save_run(&record, 0).await);
+                }
+                self.edit_recipe_of(&record);
+                self.show_run(*record);
+                self.arrive_at(Pane::Run);
+            }
+        }
+    }
+
+    pub fn export_draft(self, draft: Draft) {
+        spawn_local(async move {
+            let name = stored::file_name(&draft.title(), "yaml");
+            let text = match draft.yaml {
+                Some(text) => Ok(text),
+                None => worker::write_yaml(draft.document).await,
+            };
+            self.found(text.map(Some)).inspect(|text| files::download(&name, text));
+        });
+    }
+
+    pub fn export_run(record: &Record) {
+        let title = stored::title(&record.header.recipe.title, &record.header.recipe.prompt);
+        files::download(
+            &stored::file_name(&title, "run.json"),
+            &reflexion::recipe::json::write(record),
+        );
+    }
+
+    pub fn export_saved_run(self, id: String) {
+        spawn_local(
+            async move { _ = self.found(library::run(&id).await).inspect(Self::export_run) },
+        );
+    }
+
+    /// Runs the case on show.
+    pub fn run(self) {
+        spawn_local(async move {
+            let Some(recipe) = self.editor.runnable().await else {
+                self.arrive_at(Pane::Recipe);
+                let places =
+                    self.editor.problems.get_untracked().into_iter().map(|problem| problem.place);
+                let checks = self.editor.recipe.with_untracked(|recipe| {
+                    let placed = recipe.placed_checks(self.editor.case.get_untracked());
+                    placed.into_iter().map(|(place, _)| place).collect::<Vec<_>>()
+                });
+                if let Some(check) =
+                    places.into_iter().find_map(|at| checks.iter().find(|c| c.contains(&at)))
+                {
+                    self.editor.open_check.set(Some(check.clone()));
+                }
+                return;
+            };
+            let case = self.editor.case.get_untracked();
+            self.start_run(
+                Record::new(page::new_id(), page::timestamp(), &recipe, case),
+                0,
+                Intent::Run,
+            );
+        });
+    }
+
+    /// Goes on with the run on the stage. One that failed or was stopped is kept as it is, and a
+    /// branch of it takes up from just before.
+    pub fn go_on(self) {
+        let Some(record) = self.session.record.get_untracked() else { return };
+        match record.before_setback() {
+            Some(kept) => self.start_run(
+                record.branch(page::new_id(), page::timestamp(), kept),
+                0,
+                Intent::GoOn,
+            ),
+            None => {
+                let saved = record.events.len();
+                self.start_run(record, saved, Intent::GoOn);
+            }
+        }
+    }
+
+    fn start_run(self, record: Record, saved: usize, intent: Intent) {
+        // A second press may arrive while the first is still compiling its checks.
+        if self.session.running.get_untracked() {
+            return;
+        }
+        let Some(connection) = self.connection.get_untracked() else {
+            return self.connecting.set(Some(intent));
+        };
+        self.session.start(record, saved, connection);
+        self.player.follow();
+        self.arrive_at(Pane::Run);
+    }
+}

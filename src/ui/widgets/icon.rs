@@ -1,0 +1,51 @@
+//! Line icons on a 16-unit grid. They are decoration: a label always says the same.
+
+use leptos::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Icon {
+    Play,
+    Pause,
+    Stop,
+    Left,
+    Right,
+    Down,
+    Tick,
+    Cross,
+    Plus,
+    Warning,
+    Info,
+    Hidden,
+    Bin,
+    Theme,
+    Dots,
+}
+
+impl Icon {
+    pub fn view(self) -> AnyView {
+        let path = match self {
+            Icon::Play => "M5 3l8 5-8 5z",
+            Icon::Pause => "M4.5 3.5H6v9H4.5zM10 3.5h1.5v9H10z",
+            Icon::Stop => "M4 4h8v8H4z",
+            Icon::Left => "M10 3.5L5.5 8l4.5 4.5",
+            Icon::Right => "M6 3.5L10.5 8 6 12.5",
+            Icon::Down => "M4 6l4 4 4-4",
+            Icon::Tick => "M3 8.5l3.5 3.5L13 4.5",
+            Icon::Cross => "M4 4l8 8M12 4l-8 8",
+            Icon::Plus => "M8 3v10M3 8h10",
+            Icon::Warning => "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01",
+            Icon::Info => "M8 1.5a6.5 6.5 0 100 13 6.5 6.5 0 000-13M8 7.5V11M8 5v.01",
+            Icon::Hidden => "M1.5 8C4.5 2.5 11.5 2.5 14.5 8 11.5 13.5 4.5 13.5 1.5 8M3 14L13 2",
+            Icon::Bin => "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9",
+            Icon::Theme => "M8 2a6 6 0 100 12A6 6 0 008 2v12M10 3v10M12 4v8",
+            Icon::Dots => "M3 8h.3M7.9 8h.3M12.7 8h.3",
+        };
+        let solid = matches!(self, Icon::Play | Icon::Pause | Icon::Stop);
+        view! {
+            <svg class="icon" class:solid=solid viewBox="0 0 16 16" aria-hidden="true">
+                <path d=path />
+            </svg>
+        }
+        .into_any()
+    }
+}

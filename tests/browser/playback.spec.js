@@ -1,0 +1,173 @@
+// The bundled recordings, the transport, and how the page holds up on any screen.
+
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+
+import axe from "axe-core";
+
+import { expect, openExample, press, ready, test, trial } from "./support/fixtures.js";
+
+const bundled = (path) =>
+  readFileSync(new URL(`../../public/examples/${path}`, import.meta.url), "utf8");
+const caption = (page) => page.locator(".caption");
+
+test("the page opens on a recording that fails, reflects and passes, asking nothing of anyone", async ({
+  page,
+  site,
+}) => {
+  const asked = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await page.goto(site.url);
+  await ready(page);
+  await expect(page.locator(".source")).toHaveText(
+    /^Recording · smollm2:1.7b · \d{4}-\d\d-\d\d · chosen from \d+ runs?$/,
+  );
+  await page.getByLabel("Speed").selectOption("8");
+  await press(page, "Watch the run");
+  await expect(page.locator(".result")).toContainText(/Passed.*It passes the hidden checks/);
+  await expect(trial(page, 1).locator(".badge")).toContainText("failure");
+  await expect(trial(page, 1).locator(".lesson")).not.toBeEmpty();
+  expect(asked.filter((url) => !url.startsWith(site.url) || url.includes("worker"))).toEqual([]);
+});
+
+for (const { id, title } of JSON.parse(bundled("index.json"))) {
+  test(`the recording of ${id} is the recorder's, and is of the example as it stands`, async ({
+    app,
+  }) => {
+    const { sha256, runs } = JSON.parse(bundled(`${id}/provenance.json`));
+    expect(
+      createHash("sha256")
+        .update(bundled(`${id}/recording.json`))
+        .digest("hex"),
+    ).toBe(sha256);
+    expect(JSON.parse(bundled(`${id}/recipe.json`)).cases.length).toBeGreaterThan(2);
+    await openExample(app, title);
+    await expect(app.locator(".source")).toContainText(`chosen from ${runs.length} run`);
+    await app.getByLabel("Position in the run").press("End");
+    await expect(app.locator(".result")).toBeVisible();
+    await expect(app.locator(".stale")).toHaveCount(0);
+  });
+}
+
+test("an edited example says that its recording no longer applies", async ({ app }) => {
+  await press(app, "Next case");
+  await expect(app.locator(".stale")).toContainText("not of the case on show");
+  await app.getByRole("button", { name: /^Show case/ }).click();
+  await app.getByLabel("Trials, at most").fill("2");
+  await expect(app.locator(".stale")).toContainText("its recording no longer applies");
+  await press(app, "Restore the example");
+  await expect(app.locator(".stale")).toHaveCount(0);
+});
+
+test("buttons, keys and the scrubber move through the steps", async ({ app }) => {
+  const active = app.locator(".node.active strong");
+  await press(app, "Step");
+  await expect(caption(app)).toHaveText("Trial 1: the actor has answered.");
+  await expect(app.locator(".verdicts")).toHaveCount(0);
+  await app.keyboard.press("ArrowRight");
+  await expect(caption(app)).toContainText("Trial 1 failed on");
+  await expect(active).toHaveText("Evaluator");
+  await press(app, "Back");
+  await expect(active).toHaveText("Actor");
+
+  await app.getByLabel("Position in the run").fill("2.5");
+  await expect(caption(app)).toHaveText("Trial 1 failed. The reflector is working out why.");
+  await expect(app.locator(".parcel")).toContainText("failure");
+  const half = await trial(app, 1).locator(".lesson").innerText();
+  await app.keyboard.press("ArrowRight");
+  await expect(caption(app)).toContainText("has drawn a lesson");
+  const whole = await trial(app, 1).locator(".lesson").innerText();
+  expect(whole.startsWith(half) && half.length > 0 && half.length < whole.length).toBe(true);
+
+  await app.keyboard.press("Home");
+  await expect(app.locator(".trial")).toHaveCount(0);
+  await app.keyboard.press("Space");
+  await expect(app.getByRole("button", { name: "Pause" })).toBeVisible();
+  await app.keyboard.press("Space");
+  await app.getByLabel("Title").press("End");
+  await app.keyboard.press("Space");
+  await expect(app.getByRole("button", { name: "Play", exact: true })).toBeVisible();
+  await expect(app.locator(".result")).toHaveCount(0);
+});
+
+test("with reduced motion nothing is animated", async ({ page, site }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto(site.url);
+  await page.getByLabel("Position in the run").fill("2.5");
+  await expect(page.locator(".node.busy")).toBeVisible();
+  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
+});
+
+test("the theme can be switched, and is remembered", async ({ app }) => {
+  await press(app, "Switch between light and dark");
+  await app.reload();
+  await expect(app.locator("body")).toHaveCSS("background-color", "rgb(14, 17, 24)");
+});
+
+for (const [width, height, colorScheme] of [
+  [360, 740, "light"],
+  [900, 700, "dark"],
+  [1280, 720, "dark"],
+  [1920, 1080, "light"],
+]) {
+  test(`at ${width} px, ${colorScheme}, nothing overflows and axe finds nothing serious`, async ({
+    page,
+    site,
+  }) => {
+    await page.setViewportSize({ width, height });
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.goto(site.url);
+    await ready(page);
+    await page.evaluate(axe.source);
+    const inspect = async (view) => {
+      const faults = await page.evaluate(async () => {
+        const panes = [
+          ...document.querySelectorAll(
+            "html, .top, .stage, .trials, .recipe-forms, .transport, dialog, .library",
+          ),
+        ];
+        const { violations } = await window.axe.run();
+        return [
+          ...panes
+            .filter((pane) => pane.scrollWidth > pane.clientWidth + 1)
+            .map((pane) => `${pane.className} overflows`),
+          ...violations
+            .filter((v) => ["serious", "critical"].includes(v.impact))
+            .flatMap((v) => v.nodes.map((n) => `${v.id}: ${n.html}`)),
+        ];
+      });
+      expect(faults, view).toEqual([]);
+    };
+
+    await inspect("opening");
+    await page.keyboard.press("End");
+    await inspect("finished");
+    await trial(page, 2).getByRole("button", { name: "see the prompt" }).first().click();
+    await inspect("prompt");
+    await page.keyboard.press("Escape");
+    if (width < 820) await press(page, "Recipe");
+    await page.locator(".check .entry").first().click();
+    await page.getByText("Actor: prompt and model").click();
+    await page.getByLabel("Trials, at most").fill("0");
+    await press(page, "YAML");
+    await expect(page.getByLabel("The recipe as YAML")).toBeEnabled();
+    await inspect("forms");
+    await press(page, "Connect a model");
+    await inspect("connection");
+    await page.keyboard.press("Escape");
+    await page.getByRole("link", { name: "Library" }).click();
+    await expect(page.locator(".library li")).toHaveCount(1);
+    await inspect("library");
+  });
+}
+
+test("the page's policy refuses inline script", async ({ browser, site }) => {
+  const page = await browser.newPage();
+  await page.goto(site.url);
+  const policy = await page.locator("meta[http-equiv]").getAttribute("content");
+  expect(policy).toContain("script-src 'self' 'wasm-unsafe-eval';");
+  await expect(page.addScriptTag({ content: "window.ran = true" })).rejects.toThrow(
+    /Content Security Policy/,
+  );
+  await page.close();
+});

@@ -1,0 +1,116 @@
+// The loop against real servers. The model is tiny, so these assert on the protocol, not on its wit.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+import { listen } from "../../scripts/lib/serve.js";
+import {
+  apiRun,
+  download,
+  expect,
+  fillConnection,
+  prepare,
+  press,
+  replies,
+  runToEnd,
+  test,
+} from "./support/fixtures.js";
+
+const shared = process.env.REFLEXION_SHARED;
+test.skip(!shared, "needs REFLEXION_SHARED, for its tools/local-model");
+test.setTimeout(600_000);
+
+async function startServer(kind) {
+  const probe = await listen(0, "", () => {});
+  probe.close();
+  const args = ["135M", kind, new URL(probe.url).port];
+  const server = spawn(join(shared, "tools", "local-model"), args, {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(server, "exit");
+  for await (const line of createInterface(server.stdout)) {
+    if (line.startsWith("ready")) {
+      const connection = { baseUrl: `${probe.url}/v1`, model: "smollm2:135m" };
+      return { connection, stop: () => (server.kill(), exited) };
+    }
+  }
+  throw new Error(`local-model ${args.join(" ")} did not start`);
+}
+
+for (const kind of ["ollama", "llama"]) {
+  test.describe(kind, () => {
+    let server;
+    test.beforeAll(async () => {
+      test.setTimeout(900_000);
+      server = await startServer(kind);
+    });
+    test.afterAll(() => server?.stop());
+
+    test("the connection test passes and the model is listed", async ({ app }) => {
+      await fillConnection(app, server.connection);
+      await press(app, "Test connection");
+      await expect(app.locator("[data-diagnosis]")).toHaveAttribute("data-diagnosis", "connected", {
+        timeout: 120_000,
+      });
+      await expect(app.getByLabel("The server's models")).toHaveValue("smollm2:135m");
+    });
+
+    test("the loop attempts, checks, reflects and carries the lesson", async ({ app }) => {
+      // Greedy decoding and a closed question keep the replies short and whole.
+      const role = { temperature: 0, max_tokens: 400 };
+      await prepare(app, server, {
+        prompt: "What is the capital of France?",
+        checks: [{ type: "equals", value: "an answer that no model gives" }],
+        stop: { max_trials: 2 },
+        show_last_attempt: false,
+        roles: {
+          actor: role,
+          reflector: { ...role, prompt: "Now answer in one word: what is the capital of Italy?" },
+        },
+      });
+      await runToEnd(app, 500_000);
+      const record = JSON.parse(
+        (await download(app, app.getByRole("button", { name: "Export run" }))).text,
+      );
+      const call = ["call-started", "call-finished"];
+      const attempt = ["trial-started", ...call, "attempted", "checked", "scored"];
+      expect(record.events.map((event) => event.type)).toEqual([
+        ...attempt,
+        ...call,
+        "reflected",
+        "remembered",
+        ...attempt,
+        "stopped",
+        "finished",
+      ]);
+      const { lesson } = record.events.find((event) => event.type === "reflected");
+      expect(
+        record.events.findLast((event) => event.type === "call-started").request.messages[0]
+          .content,
+      ).toContain(lesson);
+      for (const reply of replies({ record })) {
+        expect(reply).toMatchObject({
+          ending: "complete",
+          finish_reason: "stop",
+          text: expect.stringMatching(/\S/),
+        });
+        expect(reply.usage.total).toBe(reply.usage.prompt + reply.usage.completion);
+        expect(reply.notices).toBeUndefined();
+      }
+      await expect(app.locator(".caption")).toHaveText("No pass in 2 trials.");
+    });
+
+    test("the cap on tokens makes an incomplete reply", async ({ app }) => {
+      const recipe = {
+        prompt: "Tell a long story.",
+        strategy: "single",
+        roles: { actor: { temperature: 0, max_tokens: 3 } },
+      };
+      const result = await apiRun(app, server.connection, recipe);
+      expect(result.outcome).toBe("incomplete");
+      expect(replies(result)).toMatchObject([{ ending: "length", usage: { completion: 3 } }]);
+    });
+  });
+}
