@@ -9,9 +9,7 @@ use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use super::worker::WorkerChecker;
-use super::{files, page, runner};
-use crate::engine::Checker;
+use super::{files, jobs, page, runner};
 use crate::openai::Connection;
 use crate::recipe::{Recipe, json, read_checks};
 use crate::record::{Outcome, Record};
@@ -49,7 +47,7 @@ async fn check(answer: JsValue, checks: JsValue) -> Answer {
     let checks = read_checks(&checks.ok_or_else(|| Message::new("api.checks"))?);
     let mut results = Vec::new();
     for check in checks.map_err(|problems| files::listed(&problems, None))? {
-        let verdict = WorkerChecker.check(&answer, &check).await;
+        let verdict = jobs::check(answer.clone(), check).await;
         results.push(Checked {
             outcome: verdict.outcome,
             score: verdict.score,
@@ -68,7 +66,7 @@ async fn run(recipe: JsValue, connection: JsValue) -> Answer {
     let connection = read_connection(&from_js("connection", &connection)?)?;
     let record = Record::new(page::new_id(), page::timestamp(), &recipe, 0);
     let (_never_sent, stop) = oneshot::channel();
-    let record = runner::run(record, connection, None, stop).await;
+    let record = runner::run(record, connection, None, stop).await?;
 
     let result = to_js(&record.summary());
     _ = Reflect::set(

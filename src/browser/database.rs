@@ -8,7 +8,8 @@ use futures::FutureExt;
 use futures::future::{Either, LocalBoxFuture, Shared, select};
 use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
 use js_sys::Array;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::DomException;
 
 use super::page::PageClock;
 use crate::engine::Clock;
@@ -69,9 +70,12 @@ async fn open() -> Result<Database, idb::Error> {
 fn explain(error: idb::Error) -> Message {
     let name = match &error {
         idb::Error::DomException(exception) => exception.name(),
-        other => format!("{other:?}"),
+        idb::Error::AddFailed(thrown) | idb::Error::UpdateFailed(thrown) => {
+            thrown.dyn_ref().map(DomException::name).unwrap_or_default()
+        }
+        _ => String::new(),
     };
-    if name.contains("QuotaExceeded") {
+    if name == "QuotaExceededError" {
         Message::new("storage.full")
     } else if name == "VersionError" {
         Message::new("storage.newer")

@@ -1,15 +1,15 @@
-//! The client's transport, on gloo-net.
+//! The client's transport, on gloo-net. It runs in the engine's worker.
 
 use gloo_net::http::{Request, RequestBuilder};
 use js_sys::{Object, Reflect, Uint8Array};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    AbortController, PermissionState, PermissionStatus, ReadableStreamDefaultReader,
+    AbortController, Navigator, PermissionState, PermissionStatus, ReadableStreamDefaultReader,
     ReferrerPolicy, RequestCredentials, RequestMode, RequestRedirect,
 };
 
-use super::page::window;
+use super::in_worker::scope;
 use crate::openai::{Body, HttpRequest, HttpResponse, NetworkError, Transport};
 
 pub struct Fetch;
@@ -76,7 +76,7 @@ impl Transport for Fetch {
     }
 
     fn page_origin(&self) -> String {
-        window().location().origin().unwrap_or_default()
+        scope().location().origin()
     }
 
     fn random(&self) -> f64 {
@@ -88,7 +88,9 @@ impl Transport for Fetch {
 async fn permission(name: &str) -> Option<PermissionState> {
     let query = Object::new();
     Reflect::set(&query, &"name".into(), &name.into()).ok()?;
-    let status = window().navigator().permissions().ok()?.query(&query).ok()?;
+    // web-sys lists `permissions` only on a window's navigator, but a worker's has it too.
+    let status =
+        scope().navigator().unchecked_into::<Navigator>().permissions().ok()?.query(&query).ok()?;
     Some(JsFuture::from(status).await.ok()?.unchecked_into::<PermissionStatus>().state())
 }
 

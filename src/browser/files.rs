@@ -6,8 +6,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, HtmlAnchorElement, Url};
 
+use super::jobs;
 use super::page::window;
-use super::worker;
 use crate::files::{decode, yaml};
 use crate::recipe::{Problem, Recipe, json};
 use crate::record::{self, Record};
@@ -45,7 +45,7 @@ pub async fn import(file: &File) -> Result<Imported, Message> {
 
 /// Reads and validates a recipe's text. Mistakes are given with their lines.
 pub async fn read_recipe(text: String) -> Result<(Recipe, Value), Message> {
-    let document = worker::read_yaml(text).await?;
+    let document = jobs::read_yaml(text).await?;
     match Recipe::read(&document.value) {
         Ok(recipe) => Ok((recipe, document.value)),
         Err(problems) => Err(listed(&problems, Some(&document))),

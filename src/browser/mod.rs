@@ -1,13 +1,16 @@
-//! The engine's world on fetch, a worker and IndexedDB; and `window.reflexion`.
+//! The engine's world on fetch, workers and IndexedDB; and `window.reflexion`.
 
 pub mod api;
+mod channel;
 pub mod connections;
 mod database;
 pub mod examples;
 mod fetch;
 pub mod files;
+pub mod in_worker;
+pub mod jobs;
 pub mod library;
 pub mod page;
 pub mod runner;
 pub mod settings;
-pub mod worker;
+mod thread;

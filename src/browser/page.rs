@@ -1,7 +1,7 @@
 //! Small facts about the page: its clock, its dice and its address.
 
 use js_sys::{Date, Math};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 
 use crate::engine::Clock;
 
@@ -9,11 +9,18 @@ pub fn window() -> web_sys::Window {
     web_sys::window().expect("the page has a window")
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// Unlike `window().performance()`, this is there in a worker too.
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn performance_now() -> f64;
+}
+
 pub struct PageClock;
 
 impl Clock for PageClock {
     fn now(&self) -> f64 {
-        window().performance().map_or_else(Date::now, |performance| performance.now())
+        performance_now()
     }
 
     async fn sleep(&self, milliseconds: u32) {

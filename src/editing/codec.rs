@@ -28,8 +28,7 @@ impl Codec {
                 // Half the world writes 0,7; but 1,000 is a thousand, and stays a mistake.
                 let decimal_comma = text.split_once(',').is_some_and(|(_, rest)| rest.len() < 3);
                 let plain = if decimal_comma { text.replace(',', ".") } else { text.to_owned() };
-                let loose =
-                    || serde_json::Number::from_f64(plain.trim().parse().ok()?).map(Value::Number);
+                let loose = || json::number(&plain).map(Value::from);
                 parsed(Value::is_number).or_else(loose).or(Some(text.into()))
             }
             Codec::Lines => Some(text.lines().filter(|line| !line.is_empty()).collect()),

@@ -94,8 +94,12 @@ pub fn file_name(title: &str, ending: &str) -> String {
     let words = title.split(|c: char| {
         c.is_ascii() && !c.is_ascii_alphanumeric() || c.is_whitespace() || c == '…'
     });
-    let stem =
-        words.filter(|word| !word.is_empty()).take(8).collect::<Vec<_>>().join("-").to_lowercase();
+    let stem = words
+        .filter(|word| !word.is_empty())
+        .take(8)
+        .collect::<Vec<_>>()
+        .join("-")
+        .to_ascii_lowercase();
     format!("{}.{ending}", if stem.is_empty() { "reflexion" } else { &stem })
 }
 

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::key::Key;
 use super::url::Url;
 use super::{HttpRequest, Preset, normalise_base_url};
 use crate::text::Message;
 
-#[derive(Clone, PartialEq)]
+/// It is serialised only to cross to the worker that makes the calls.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Connection {
     pub base_url: String,
     pub model: String,

@@ -1,5 +1,7 @@
 //! Putting a failure into words: what happened, and what to do about it on this server.
 
+use serde::{Deserialize, Serialize};
+
 use super::complaint::Complaint;
 use super::url::Url;
 use super::{Connection, MAX_PIECE_BYTES, MAX_REPLY_BYTES, MEGABYTE, Preset, retry};
@@ -35,7 +37,7 @@ named! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {
     pub kind: DiagnosisKind,
     pub summary: Message,

@@ -1,5 +1,6 @@
 //! An API key, and taking it out of anything that a server sends back.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::record::Reply;
@@ -9,7 +10,7 @@ const MASK: &str = "[key]";
 /// Anything shorter is a dummy, such as `ollama`, and may well be a word in an honest answer.
 const SECRET_LENGTH: usize = 8;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Key(String);
 
 impl Key {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
+use similar::algorithms::{Capture, myers};
 
 use crate::record::Span;
 
@@ -50,8 +51,10 @@ pub fn compare(old: &str, new: &str) -> Changes {
     let operations = match old_rest.len() + new_rest.len() {
         0 => Vec::new(),
         1..=MAX_CHANGED_TOKENS => {
-            let operations = capture_diff_slices(Algorithm::Myers, old_rest, new_rest);
-            operations.iter().map(|operation| operation.as_tag_tuple()).collect()
+            // The bare algorithm: the general entry points would link all the others into the page.
+            let (mut found, was, is) = (Capture::new(), 0..old_rest.len(), 0..new_rest.len());
+            let Ok(()) = myers::diff_deadline_raw(&mut found, old_rest, was, new_rest, is, None);
+            found.ops().iter().map(|operation| operation.as_tag_tuple()).collect()
         }
         _ => vec![(DiffTag::Replace, 0..old_rest.len(), 0..new_rest.len())],
     };

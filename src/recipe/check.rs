@@ -196,7 +196,7 @@ fn list(value: &Value) -> Result<Vec<String>, Message> {
 
 fn bounds(value: &Value) -> Result<Bounds, Message> {
     let count = |value: &Value| {
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        let number = value.as_f64().or_else(|| json::number(value.as_str()?));
         let whole = number.filter(|number| *number >= 0.0 && number.fract() == 0.0);
         whole.map(|number| number as usize).ok_or_else(|| Message::new("recipe.value.count"))
     };

@@ -1,9 +1,10 @@
 //! Parsing JSON text within the nesting limit.
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::text::Message;
+use crate::text::{self, Message};
 
 /// Levels of nesting allowed in a user's or a model's JSON or YAML.
 pub const MAX_DEPTH: usize = 128;
@@ -15,27 +16,42 @@ pub fn parse(text: &str) -> Result<Value, Message> {
     parse_within(text, MAX_DEPTH)
 }
 
-/// Parses one of our own formats.
+/// Parses one of our own formats. Going by way of a `Value`, here and in [`write`], gives each type
+/// one reader and one writer in the page, whatever it is nested in.
 pub fn parse_stored<T: DeserializeOwned>(text: &str) -> Result<T, Message> {
-    parse_within(text, MAX_DEPTH + WRAPPING)
+    convert(parse_within(text, MAX_DEPTH + WRAPPING)?)
+}
+
+pub fn convert<T: DeserializeOwned>(value: Value) -> Result<T, Message> {
+    let misshapen =
+        |error| Message::new("json.shape").with("detail", text::excerpt(&format!("{error}"), 300));
+    T::deserialize(value).map_err(misshapen)
 }
 
 /// Writes one of our own formats.
 pub fn write<T: serde::Serialize>(value: &T) -> String {
-    serde_json::to_string(value).expect("our formats have text keys and no failing fields")
+    serde_json::to_value(value)
+        .expect("our formats have text keys and no failing fields")
+        .to_string()
+}
+
+/// A number as people type it. `str::parse` would add 12 KB of tables to the first load.
+pub fn number(text: &str) -> Option<f64> {
+    let text = text.trim().trim_end_matches('.');
+    parse(&if text.starts_with('.') { format!("0{text}") } else { text.to_owned() }).ok()?.as_f64()
 }
 
 pub fn too_deep() -> Message {
     Message::new("json.too-deep").with("limit", MAX_DEPTH)
 }
 
-fn parse_within<T: DeserializeOwned>(text: &str, limit: usize) -> Result<T, Message> {
+fn parse_within(text: &str, limit: usize) -> Result<Value, Message> {
     if depth(text) > limit {
         return Err(too_deep());
     }
     let mut parser = serde_json::Deserializer::from_str(text);
     parser.disable_recursion_limit();
-    let value = T::deserialize(&mut parser).map_err(|error| syntax_error(text, &error))?;
+    let value = Value::deserialize(&mut parser).map_err(|error| syntax_error(text, &error))?;
     parser.end().map_err(|error| syntax_error(text, &error))?;
     Ok(value)
 }
@@ -49,7 +65,7 @@ fn syntax_error(text: &str, error: &serde_json::Error) -> Message {
     Message::new("json.syntax")
         .with("line", error.line().max(1))
         .with("column", column.max(1))
-        .with("detail", crate::text::excerpt(detail, 200))
+        .with("detail", text::excerpt(detail, 200))
 }
 
 fn depth(text: &str) -> usize {

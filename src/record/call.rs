@@ -129,7 +129,7 @@ pub struct Usage {
 }
 
 /// News of a call under way. It is shown and never stored.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Progress {
     /// More of the answer.
     Text(String),
@@ -143,7 +143,7 @@ pub enum Progress {
     Notice(Message),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wait {
     pub seconds: u32,
     /// Which retry this is, from 1, and how many there can be.

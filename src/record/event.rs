@@ -3,25 +3,62 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::{Map, Value, from_value, json};
 
 use super::{Outcome, Reply, Request, Role, Verdict};
 use crate::recipe::named;
 use crate::text::Message;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     /// Its position in the log, from 0.
     pub seq: usize,
     pub path: Path,
     /// Milliseconds of running time. Time between a reload and going on is not counted.
     pub at: u32,
-    #[serde(flatten)]
     pub what: Happening,
 }
 
+/// An event is stored flat: `{seq, path, at, type, ...}`. Serde's `flatten` and `tag` would do the
+/// same, for 15 KB more in the first load.
+impl Serialize for Event {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut stored = json!({ "seq": self.seq, "path": self.path, "at": self.at });
+        let (name, fields) = match json!(self.what) {
+            Value::Object(tagged) => {
+                tagged.into_iter().next().map(|(name, fields)| (name.into(), fields))
+            }
+            name => Some((name, Value::Null)),
+        }
+        .unwrap_or_default();
+        stored["type"] = name;
+        if let (Value::Object(stored), Value::Object(fields)) = (&mut stored, fields) {
+            stored.extend(fields);
+        }
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Event {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let read = |mut fields: Map<String, Value>| {
+            let mut take =
+                |key| fields.shift_remove(key).ok_or_else(|| de::Error::missing_field(key));
+            let (seq, path, at) =
+                (from_value(take("seq")?)?, from_value(take("path")?)?, from_value(take("at")?)?);
+            let name: String = from_value(take("type")?)?;
+            let tagged =
+                if fields.is_empty() { name.into() } else { Value::from_iter([(name, fields)]) };
+            Ok(Event { seq, path, at, what: from_value(tagged)? })
+        };
+        read(Map::deserialize(deserializer)?)
+            .map_err(|error: serde_json::Error| de::Error::custom(error))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Happening {
     /// `parent` is the trial whose attempt this one starts from.
     TrialStarted {

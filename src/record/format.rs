@@ -11,7 +11,7 @@ pub const FORMAT: &str = "reflexion-run";
 /// The newest run format that this build reads.
 pub const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Record {
     #[serde(flatten)]
     pub header: Header,
@@ -81,8 +81,19 @@ impl Record {
                 Err(Message::new("record.newer").with("version", version).with("known", VERSION))
             }
             None | Some(0) => Err(damaged(Message::new("record.no-version"))),
-            Some(_) => json::parse_stored(text).and_then(Self::verified).map_err(damaged),
+            Some(_) => Self::from_document(document).and_then(Self::verified).map_err(damaged),
         }
+    }
+
+    fn from_document(mut document: Value) -> Result<Self, Message> {
+        let Value::Array(stored) = document["events"].take() else {
+            return Err(Message::new("record.no-events"));
+        };
+        let events = stored.into_iter().enumerate().map(|(position, event)| {
+            let placed = Message::new("record.bad-event").with("position", position);
+            json::convert(event).map_err(|cause| placed.with_message("cause", cause))
+        });
+        Ok(Self { header: json::convert(document)?, events: events.collect::<Result<_, _>>()? })
     }
 
     /// Refuses a log with events missing or out of place, which would fold to a false story.

@@ -5,7 +5,8 @@ mod catalogue;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 pub use catalogue::{english, has_code};
 
@@ -18,11 +19,22 @@ pub struct Message {
 }
 
 /// An argument: text as it stands, or words that are themselves translated.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum Arg {
     Text(String),
     Message(Message),
+}
+
+impl<'de> Deserialize<'de> for Arg {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::String(text) => Ok(Arg::Text(text)),
+            other => {
+                Message::deserialize(other).map(Arg::Message).map_err(serde::de::Error::custom)
+            }
+        }
+    }
 }
 
 impl Message {
@@ -91,9 +103,9 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 
 /// The candidate that `name` is most likely a slip for, however far off it is.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = excerpt(name, 64).to_lowercase();
+    let name = excerpt(name, 64).to_ascii_lowercase();
     let likeness = |candidate: &str| {
-        let candidate = excerpt(candidate, 64).to_lowercase();
+        let candidate = excerpt(candidate, 64).to_ascii_lowercase();
         let nested = candidate.contains(&name) || name.contains(&candidate);
         let length = name.len().max(candidate.len()).max(1);
         let distance = strsim::osa_distance(&name, &candidate);

@@ -101,7 +101,7 @@ impl Form {
         let url = self.url.get_untracked();
         let current = move || self.url.try_get_untracked().as_ref() == Some(&url);
         spawn_local(async move {
-            let listed = runner::client(connection.clone()).models().await;
+            let listed = runner::list_models(connection.clone()).await;
             if !current() {
                 return;
             }
@@ -112,7 +112,9 @@ impl Form {
             }
             self.models.set(models);
             let status = match listed {
-                _ if test => Status::Tested(runner::client(connection).test().await),
+                _ if test => runner::test_connection(connection)
+                    .await
+                    .map_or_else(Status::Mistake, Status::Tested),
                 Ok(models) if models.is_empty() => {
                     Status::Mistake(Message::new("connect.no-models"))
                 }
@@ -150,6 +152,7 @@ pub fn dialog() -> AnyView {
 }
 
 fn form(app: App, intent: Intent) -> AnyView {
+    runner::warm_up();
     let form = Form::new(app.connection.get_untracked());
     let presets =
         Preset::ALL.iter().map(|preset| (preset.name().to_owned(), preset.label())).collect();

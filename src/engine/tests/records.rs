@@ -28,7 +28,10 @@ fn damage_is_named() {
             "Event 3 is missing or out of place",
         ),
         (|run| run["events"][0]["parent"] = json!(1), "Event 0 is missing or out of place"),
-        (|run| run["events"][2]["type"] = json!("dance"), "unknown variant `dance`"),
+        (
+            |run| run["events"][2]["type"] = json!("dance"),
+            "Event 2 cannot be read: unknown variant `dance`",
+        ),
         (|run| run["recipe"]["strategy"] = json!("hope"), "strategy: “hope” is not one of"),
         (|run| run["recipe"]["checks"] = json!([]), "Event 4 is missing or out of place"),
     ];

@@ -8,7 +8,7 @@ use reflexion::text::Message;
 use super::fields::Field;
 use crate::ui::state::{Editor, app};
 use crate::ui::t;
-use crate::ui::widgets::{Icon, Look, icon_button};
+use crate::ui::widgets::{Icon, Look, icon_button, list};
 
 pub fn cases() -> AnyView {
     let editor = app().editor;
@@ -59,7 +59,7 @@ pub fn cases() -> AnyView {
                 {move || several.get().then(among_several)}
                 {icon_button(Icon::Plus, t("case.add"), add)}
             </div>
-            <For each=move || variables.get() key=Clone::clone children=move |each| variable(editor, each) />
+            {list(move || variables.get(), move |each| variable(editor, each))}
         }
     };
     (move || has_cases.get().then(section)).into_any()

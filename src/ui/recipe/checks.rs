@@ -31,7 +31,7 @@ pub fn checks() -> AnyView {
     };
     view! {
         <div class="section-head"><h2>{t("form.checks")}</h2></div>
-        <For each=move || places.get() key=Clone::clone children=move |place| card(editor, place) />
+        {list(move || places.get(), move |place| card(editor, place))}
         {mistakes("checks", shared()).1}
         {button("quiet add", Some(Icon::Plus), t("check-form.add"), add)}
     }
@@ -60,10 +60,13 @@ fn card(editor: Editor, place: Place) -> AnyView {
     let open = Memo::new(move |_| editor.open_check.get() == Some(place.get_value()));
     let fold = move |_| editor.open_check.set((!open.get_untracked()).then(|| place.get_value()));
     let summary = move || {
-        let lines = check.with(|check| {
-            if check.hidden { vec![t("check-form.hidden-hint")] } else { editing::summary(check) }
-        });
-        let lines = lines.into_iter().map(|line| view! { <span class="hint">{line}</span> });
+        // What a hidden check expects would give the answer away to an audience.
+        let lines =
+            check.with(|check| if check.hidden { Vec::new() } else { editing::summary(check) });
+        let lines = lines
+            .into_iter()
+            .chain(own.then(|| t("check-form.own")))
+            .map(|line| view! { <span class="hint">{line}</span> });
         (!open.get()).then(|| lines.collect_view())
     };
 
@@ -73,7 +76,6 @@ fn card(editor: Editor, place: Place) -> AnyView {
                 <span class="check-title">
                     <strong>{move || check.with(editing::title)}</strong>
                     {move || check.read().hidden.then(|| badge("quiet", Some(Icon::Hidden), t("check-form.hidden-badge")))}
-                    {own.then(|| badge("quiet", None, t("check-form.own-badge")))}
                     {Icon::Down.view()}
                 </span>
                 {summary}
@@ -129,6 +131,7 @@ fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool
             {move || hint(t(&format!("kind-hint.{}", kind.get().name())))}
             {move || value_fields(editor, place.get_value(), kind.get())}
             {field("hidden").flag(t("check-form.hidden"), false)}
+            {move || check.read().hidden.then(|| hint(t("check-form.hidden-hint")))}
             {fold(t("check-form.try"), false.into(), try_check::try_check(check))}
             {fold(t("check-form.more"), wrong_inside, more.into_any())}
             {button("quiet", Some(Icon::Bin), t("check-form.remove"), move || editor.remove(&place.get_value(), Message::new("check-form.removed")))}

@@ -63,7 +63,7 @@ fn table(rows: Memo<Option<Vec<Row>>>, write: Write) -> AnyView {
         ));
     };
     view! {
-        <For each=move || 0..count.get() key=|index| *index children=move |index| row(rows, index, write) />
+        {list(move || (0..count.get()).collect(), move |index| row(rows, index, write))}
         {button("quiet add", Some(Icon::Plus), t("fields.add"), add)}
     }
     .into_any()

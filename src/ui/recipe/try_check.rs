@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion::browser::worker::WorkerChecker;
-use reflexion::engine::Checker;
+use reflexion::browser::jobs;
 use reflexion::recipe::Check;
 use reflexion::record::Verdict;
 
@@ -28,7 +27,7 @@ pub fn try_check(check: Memo<Check>) -> AnyView {
         if !busy.get() && !answered {
             *busy.write_untracked() = true;
             spawn_local(async move {
-                let verdict = WorkerChecker.check(&answer, &check).await;
+                let verdict = jobs::check(answer.clone(), check.clone()).await;
                 result.try_set(Some((answer, check, verdict)));
                 busy.try_set(false);
             });

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion::browser::{files, worker};
+use reflexion::browser::{files, jobs};
 
 use crate::ui::state::app;
 use crate::ui::t;
@@ -24,7 +24,7 @@ pub fn yaml_panel() -> AnyView {
         None => {
             let document = editor.document.get();
             spawn_local(async move {
-                match worker::write_yaml(document).await {
+                match jobs::write_yaml(document).await {
                     Ok(text) if editor.yaml.read_untracked().is_none() => show(text),
                     Ok(_) => {}
                     Err(cause) => app.notices.error(cause),

@@ -8,6 +8,7 @@ use reflexion::text::{self, Message};
 
 use super::Stage;
 use crate::ui::t;
+use crate::ui::widgets::list;
 
 pub(super) fn panel(Stage { app, recipe, .. }: Stage) -> AnyView {
     let player = app.player;
@@ -42,7 +43,7 @@ pub(super) fn panel(Stage { app, recipe, .. }: Stage) -> AnyView {
             <div class="memory-head"><h3>{t("role.memory")}</h3><span class="hint">{t("memory.purpose")}</span></div>
             <div class="notes" tabindex="0" role="group" aria-label=t("role.memory")>
                 <ul>
-                    <For each=move || lessons.get() key=|lesson| (lesson.trial, lesson.text.clone()) children=note />
+                    {list(move || lessons.get(), move |lesson| note(lesson).into_any())}
                     {move || coming.get().map(|trial| view! { <li class="blank"><b>{trial}</b><span>{t("memory.coming")}</span></li> })}
                     {empty}
                 </ul>

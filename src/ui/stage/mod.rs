@@ -16,7 +16,7 @@ use reflexion::record::Path;
 use reflexion::text::Message;
 
 use super::state::{App, Origin, app};
-use super::widgets::{Icon, button, note};
+use super::widgets::{Icon, button, list, note};
 use super::{t, t_count};
 pub use answer::{answer_box, verdict_list};
 pub use result::outcome_badge;
@@ -42,6 +42,7 @@ pub fn stage() -> AnyView {
     let caption = Memo::new(move |_| caption(stage).to_string());
     let begun = Memo::new(move |_| app.player.state.read().trials.len() as u32);
     let run = Memo::new(move |_| app.session.id());
+    let cards = move || (1..=begun.get()).map(|number| (run.get(), number)).collect();
 
     view! {
         <section class="stage" aria-label=t("pane.run")>
@@ -58,11 +59,7 @@ pub fn stage() -> AnyView {
             </div>
             {result::banner(stage)}
             <div class="trials" tabindex="0" role="group" aria-label=t("stage.trials")>
-                <For
-                    each=move || (1..=begun.get()).map(move |number| (run.get(), number))
-                    key=Clone::clone
-                    children=move |(_, number)| trial::card(stage, number)
-                />
+                {list(cards, move |(_, number)| trial::card(stage, number))}
                 {upcoming(stage, begun)}
             </div>
             {prompt::dialog(stage)}

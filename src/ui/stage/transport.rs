@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use reflexion::playback::{Step, StepKind};
-use reflexion::recipe::Named;
+use reflexion::recipe::{Named, json};
 use reflexion::text::Message;
 
 use crate::ui::state::app;
 use crate::ui::t;
-use crate::ui::widgets::{Icon, button, labelled, select};
+use crate::ui::widgets::{Icon, button, labelled, list, select};
 
 const SPEEDS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
 
@@ -55,7 +55,7 @@ pub fn transport() -> AnyView {
             </button>
             {button("step", Some(Icon::Right), t("transport.step"), move || player.forward())}
             <div class="timeline" style=("--steps", move || count.get().to_string())>
-                <For each=outline key=|(index, kind, trial)| (*index, kind.name(), *trial) children=segment />
+                {list(move || outline().collect(), move |each| segment(each).into_any())}
                 <input
                     type="range"
                     min="0"
@@ -64,12 +64,12 @@ pub fn transport() -> AnyView {
                     aria-label=t("transport.position")
                     aria-valuetext=place
                     prop:value=move || position().to_string()
-                    on:input=move |event| player.seek(event_target_value(&event).parse().unwrap_or_default())
+                    on:input=move |event| player.seek(json::number(&event_target_value(&event)).unwrap_or_default())
                 />
             </div>
             <span class="hint keys">{t("transport.keys")}</span>
             {move || app.session.running.get().then(stop)}
-            {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.speed.set(speed.parse().unwrap_or(1.0))))}
+            {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.speed.set(json::number(&speed).unwrap_or(1.0))))}
         </fieldset>
     }
     .into_any()

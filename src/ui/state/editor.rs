@@ -2,12 +2,11 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion::browser::library;
 use reflexion::browser::page::{self, PageClock};
 use reflexion::browser::settings::Scope;
-use reflexion::browser::worker::{self, WorkerChecker};
+use reflexion::browser::{jobs, library};
 use reflexion::editing;
-use reflexion::engine::{Checker, Clock};
+use reflexion::engine::Clock;
 use reflexion::files::Document;
 use reflexion::files::stored::Draft;
 use reflexion::recipe::{Place, Problem, Recipe};
@@ -172,7 +171,7 @@ impl Editor {
 
     async fn read_yaml(self) {
         let Some(text) = self.yaml.get_untracked() else { return };
-        let read = worker::read_yaml(text.clone()).await;
+        let read = jobs::read_yaml(text.clone()).await;
         if self.yaml.get_untracked() != Some(text) {
             return;
         }
@@ -210,8 +209,8 @@ impl Editor {
         let (recipe, case) = (self.recipe.get_untracked(), self.case.get_untracked());
         let mut problems = Vec::new();
         for (place, check) in recipe.placed_checks(case) {
-            let message = WorkerChecker.lint(&check.filled(&recipe.cases[case].vars)).await;
-            let message = message.filter(|message| !worker::is_unavailable(message));
+            let message = jobs::lint(check.filled(&recipe.cases[case].vars)).await;
+            let message = message.filter(|message| !jobs::is_unavailable(message));
             problems.extend(message.map(|message| Problem { place: place.key("value"), message }));
         }
         if *self.recipe.read_untracked() == recipe {

@@ -1,6 +1,6 @@
 //! The run on the stage, and the engine behind it while it is live.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
@@ -11,7 +11,7 @@ use reflexion::browser::{library, runner};
 use reflexion::openai::Connection;
 use reflexion::playback::{self, Step};
 use reflexion::recipe::Task;
-use reflexion::record::{Event, Header, Progress, Record, RunState, Streaming};
+use reflexion::record::{Header, Progress, Record, RunState, Streaming};
 use reflexion::text::Message;
 
 use super::Notices;
@@ -90,12 +90,13 @@ impl Session {
         let live = Live {
             session: self,
             showing: self.showing.get_value(),
-            record: RefCell::new(record.clone()),
             saved: Cell::new(saved),
             frame_due: StoredValue::new(false),
         };
         spawn_local(async move {
-            runner::run(record, connection, Some(&live), stopped).await;
+            if let Err(cause) = runner::run(record, connection, Some(&live), stopped).await {
+                self.notices.error(cause);
+            }
             if live.is_on_stage() {
                 self.running.set(false);
             }
@@ -114,7 +115,6 @@ impl Session {
 struct Live {
     session: Session,
     showing: u32,
-    record: RefCell<Record>,
     saved: Cell<usize>,
     frame_due: StoredValue<bool>,
 }
@@ -126,18 +126,16 @@ impl Live {
 }
 
 impl runner::Audience for Live {
-    fn event<'a>(&'a self, event: &'a Event) -> LocalBoxFuture<'a, ()> {
-        self.record.borrow_mut().events.push(event.clone());
-        let record = self.record.borrow().clone();
+    fn grown<'a>(&'a self, record: &'a Record) -> LocalBoxFuture<'a, ()> {
         async move {
             // After a failed save, the next one makes up for it.
-            if self.session.notices.saved(library::save_run(&record, self.saved.get()).await) {
+            if self.session.notices.saved(library::save_run(record, self.saved.get()).await) {
                 self.saved.set(record.events.len());
             }
             // Saved first and shown second: whatever has been seen survives a reload.
             if self.is_on_stage() {
                 self.session.streaming.set(Streaming::default());
-                self.session.record.set(Some(record));
+                self.session.record.set(Some(record.clone()));
             }
         }
         .boxed_local()

@@ -5,7 +5,7 @@ use leptos::task::{spawn_local, tick};
 use reflexion::browser::examples::{self, Example};
 use reflexion::browser::files::{self, Imported};
 use reflexion::browser::settings::Scope;
-use reflexion::browser::{library, page, worker};
+use reflexion::browser::{jobs, library, page};
 use reflexion::editing;
 use reflexion::files::stored::{self, Draft};
 use reflexion::record::Record;
@@ -197,7 +197,7 @@ impl App {
             let name = stored::file_name(&draft.title(), "yaml");
             let text = match draft.yaml {
                 Some(text) => Ok(text),
-                None => worker::write_yaml(draft.document).await,
+                None => jobs::write_yaml(draft.document).await,
             };
             self.found(text.map(Some)).inspect(|text| files::download(&name, text));
         });

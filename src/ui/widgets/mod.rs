@@ -2,10 +2,12 @@
 
 mod controls;
 mod icon;
+mod list;
 mod overlays;
 mod text;
 
 pub use controls::*;
 pub use icon::Icon;
+pub use list::list;
 pub use overlays::{menu, modal};
 pub use text::{Look, text_area};

@@ -1,0 +1,85 @@
+//! One instance of the worker binary, seen from the page.
+
+use std::pin::pin;
+
+use futures::FutureExt;
+use futures::channel::oneshot;
+use futures::future::{Either, Shared, select};
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageChannel, Worker, WorkerOptions, WorkerType};
+
+use super::channel::{self, Inbox, Outbox};
+use super::page::{PageClock, window};
+use crate::engine::Clock;
+use crate::text::Message;
+
+/// For the download, on poor Wi-Fi.
+const START_MS: u32 = 120_000;
+
+/// Dropping it ends the worker, whatever that is doing.
+pub struct Thread {
+    worker: Worker,
+    crashed: Shared<oneshot::Receiver<()>>,
+    _on_error: Closure<dyn FnMut(web_sys::Event)>,
+}
+
+impl Thread {
+    /// Resolves once the worker is loaded and listening.
+    pub async fn start() -> Result<Self, Message> {
+        let unavailable = || Message::new("worker.unavailable");
+        let thread = Self::spawn().ok_or_else(unavailable)?;
+        let ready =
+            js_sys::Promise::new(&mut |resolve, _| thread.worker.set_onmessage(Some(&resolve)));
+        let ready = wasm_bindgen_futures::JsFuture::from(ready);
+        let loaded =
+            match select(ready, pin!(thread.unless_crashed(PageClock.sleep(START_MS)))).await {
+                Either::Left(_) => true,
+                Either::Right(_) => false,
+            };
+        if loaded { Ok(thread) } else { Err(unavailable()) }
+    }
+
+    fn spawn() -> Option<Self> {
+        let script = window().document()?.query_selector("script[data-wasm]").ok()??;
+        let build = script.get_attribute("data-wasm")?.replace('/', "");
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let worker = Worker::new_with_options(&format!("worker-boot.js?{build}"), &options).ok()?;
+
+        let (crash, crashed) = oneshot::channel();
+        let mut crash = Some(crash);
+        let on_error = Closure::<dyn FnMut(_)>::new(move |event: web_sys::Event| {
+            // It is reported as the work's result, and need not also be an error of the page.
+            event.prevent_default();
+            crash.take();
+        });
+        worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));
+        Some(Self { worker, crashed: crashed.shared(), _on_error: on_error })
+    }
+
+    /// Opens a conversation of its own with the worker.
+    pub fn connect(&self) -> (Outbox, Inbox) {
+        let pair = MessageChannel::new().expect("a page can make a channel");
+        _ = self.worker.post_message_with_transfer(&JsValue::NULL, &Array::of1(&pair.port2()));
+        channel::open(pair.port1())
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.crashed.clone().now_or_never().is_some()
+    }
+
+    pub async fn unless_crashed<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        match select(pin!(work), self.crashed.clone()).await {
+            Either::Left((result, _)) => Some(result),
+            Either::Right(_) => None,
+        }
+    }
+}
+
+impl Drop for Thread {
+    fn drop(&mut self) {
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+    }
+}

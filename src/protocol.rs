@@ -1,0 +1,102 @@
+//! The typed messages between the page and its workers. The worker binary holds all that is heavy
+//! or could be slow: the engine, the client, the validator, the pattern engine and YAML.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::files::yaml;
+use crate::openai::{Connection, Diagnosis};
+use crate::recipe::Check;
+use crate::record::{Event, Progress, Verdict};
+use crate::text::Message;
+
+/// From the page.
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    Job(Job),
+    ListModels(Connection),
+    TestConnection(Connection),
+    /// The record as an export's text. The conversation lasts until its last event.
+    Run(String, Connection),
+    /// During a run: the answer to an `Event` or an `Ask`, in their order.
+    Answer(Done),
+    /// During a run.
+    Stop,
+}
+
+/// From a worker.
+#[derive(Serialize, Deserialize)]
+pub enum Report {
+    Done(Done),
+    /// The engine waits for an answer, by which time the event is saved.
+    Event(Event),
+    Progress(Progress),
+    /// The engine's checks go by way of the page, which can end the worker that does them.
+    Ask(Job),
+}
+
+/// Work that could run away, and so has a deadline.
+#[derive(Serialize, Deserialize)]
+pub enum Job {
+    Check { answer: String, check: Check },
+    Lint(Check),
+    ReadYaml(String),
+    WriteYaml(Value),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Done {
+    Fine,
+    Checked(Verdict),
+    YamlRead(yaml::Document),
+    YamlWritten(String),
+    Listed(Vec<String>),
+    Tested(Diagnosis),
+    Refused(Message),
+}
+
+impl Job {
+    /// Only a worker may call this, or the page would link all that it does.
+    pub fn perform(self) -> Done {
+        match self {
+            Job::Check { answer, check } => Done::Checked(crate::checks::run(&answer, &check)),
+            Job::Lint(check) => crate::checks::lint(&check).map_or(Done::Fine, Done::Refused),
+            Job::ReadYaml(text) => yaml::read(&text).map_or_else(Done::Refused, Done::YamlRead),
+            Job::WriteYaml(value) => Done::YamlWritten(yaml::write(&value)),
+        }
+    }
+
+    pub fn deadline_seconds(&self) -> u32 {
+        match self {
+            Job::Check { .. } | Job::Lint(_) => 2,
+            Job::ReadYaml(_) | Job::WriteYaml(_) => 60,
+        }
+    }
+}
+
+impl Done {
+    pub fn crashed() -> Self {
+        Done::Refused(Message::new("worker.crashed"))
+    }
+
+    /// Why this is not the result that was asked for.
+    pub fn refusal(self) -> Message {
+        match self {
+            Done::Refused(message) => message,
+            _ => Message::new("worker.crashed"),
+        }
+    }
+
+    /// As the result of [`Job::Lint`].
+    pub fn complaint(self) -> Option<Message> {
+        (!matches!(self, Done::Fine)).then(|| self.refusal())
+    }
+
+    /// As the result of [`Job::Check`].
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Done::Checked(verdict) => verdict,
+            other => Verdict::error(other.refusal()),
+        }
+    }
+}

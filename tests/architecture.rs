@@ -1,0 +1,93 @@
+//! The rules of `docs/architecture.md` that the compiler cannot see.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use fancy_regex::Regex;
+use reflexion::recipe::{Actor, CheckKind, MemoryKind, Named, Strategy};
+use reflexion::record::{Role, Speaker, StopReason};
+use reflexion::{editing, text};
+
+/// Each may import only those before it.
+const LAYERS: [&str; 12] = [
+    "text", "recipe", "record", "engine", "checks", "openai", "files", "editing", "playback",
+    "protocol", "browser", "ui",
+];
+
+/// Each source file's path and its code, without tests.
+fn sources(folder: &Path) -> Vec<(String, String)> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let is_test = |path: &Path| path.file_stem().unwrap().to_string_lossy().ends_with("tests");
+    let read = |path: &Path| {
+        let code = fs::read_to_string(path).unwrap();
+        let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
+        vec![(path.to_string_lossy().replace('\\', "/"), code)]
+    };
+    entries
+        .filter(|path| !is_test(path))
+        .flat_map(|p| if p.is_dir() { sources(&p) } else { read(&p) })
+        .collect()
+}
+
+fn captures(pattern: &str, code: &str) -> Vec<String> {
+    Regex::new(pattern)
+        .unwrap()
+        .captures_iter(code)
+        .map(|found| found.unwrap()[1].to_owned())
+        .collect()
+}
+
+#[test]
+fn imports_point_one_way_and_the_core_knows_no_browser() {
+    let rank = |name: &str| LAYERS.iter().position(|layer| *layer == name);
+    for (path, code) in sources(Path::new("src")) {
+        let folder = path.split(['/', '.']).nth(1).unwrap();
+        if ["lib", "main", "bin"].contains(&folder) {
+            continue;
+        }
+        let own = rank(folder).unwrap_or_else(|| panic!("{folder} is not on the code map"));
+        for used in captures(r"crate::(\w+)", &code) {
+            assert!(rank(&used).is_some_and(|used| used <= own), "{path} imports {used}");
+        }
+        if own < rank("browser").unwrap() {
+            let used = captures(r"\b(leptos|web_sys|js_sys|gloo_\w+|wasm_bindgen\w*|idb)::", &code);
+            assert_eq!(used, [""; 0], "{path}");
+        }
+    }
+}
+
+#[test]
+fn the_catalogue_has_every_code_in_the_source() {
+    let mut codes = BTreeSet::new();
+    for (_, code) in sources(Path::new("src")) {
+        codes.extend(captures(r#"\b(?:Message::new|t|t_count|about|fact|since|numbered)\(\s*"([a-z-]+\.[a-z0-9.-]+)""#, &code));
+    }
+    assert!(codes.len() > 300, "only {} codes were found", codes.len());
+
+    fn named<T: Named>(prefixes: &[&str]) -> Vec<String> {
+        prefixes
+            .iter()
+            .flat_map(|prefix| T::ALL.iter().map(move |each| format!("{prefix}.{}", each.name())))
+            .collect()
+    }
+    codes.extend(named::<CheckKind>(&["kind", "kind-not", "kind-hint"]));
+    codes.extend(named::<Strategy>(&["strategy", "strategy-hint", "upcoming", "diagram-again"]));
+    codes.extend(named::<Actor>(&["actor-kind"]));
+    codes.extend(named::<MemoryKind>(&["memory-kind"]));
+    codes.extend(named::<StopReason>(&["stop"]));
+    codes.extend(named::<Role>(&["prompt-title"]));
+    codes.extend(named::<Speaker>(&["speaker"]));
+    codes.extend(named::<editing::schema_fields::FieldType>(&["field-type"]));
+    codes.retain(|code| !text::has_code(code));
+    assert_eq!(codes, BTreeSet::new());
+}
+
+#[test]
+fn no_code_is_in_two_catalogue_files() {
+    let files = fs::read_dir("locales/en")
+        .unwrap()
+        .map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
+    let entries: usize = files.map(|file| captures(r#"(?m)^  "([^"]+)":"#, &file).len()).sum();
+    assert_eq!(entries, text::english().len());
+}
