@@ -16,7 +16,8 @@ fn a_newer_run_is_refused_before_anything_in_it_is_judged() {
 
 #[test]
 fn damage_is_named() {
-    let cases: [(fn(&mut Value), &str); 8] = [
+    type Damage = fn(&mut Value);
+    let cases: [(Damage, &str); 8] = [
         (|run| run["format"] = json!("other"), "is not a run"),
         (|run| run["version"] = json!("one"), "no format version"),
         (
