@@ -39,7 +39,7 @@ thread_local! {
     static OPENING: RefCell<Option<Opening>> = RefCell::default();
 }
 
-async fn database() -> Result<Rc<Database>, Message> {
+pub async fn database() -> Result<Rc<Database>, Message> {
     let start = || open().map(|opened| opened.map(Rc::new).map_err(explain)).boxed_local().shared();
     let opening = OPENING.with_borrow_mut(|opening| opening.get_or_insert_with(start).clone());
     thread_local! {

@@ -14,6 +14,11 @@ pub struct Contents {
     pub unreadable: usize,
 }
 
+/// Opens the database ahead of need: a first save that had to create it could lose a race with a reload.
+pub async fn prepare() {
+    _ = database::database().await;
+}
+
 /// Everything saved, the newest first.
 pub async fn contents() -> Result<Contents, Message> {
     let (drafts, runs) =

@@ -69,7 +69,7 @@ test("a runaway schema times out off the main thread, and the queue behind it su
   // Each level tries the next one twice: 2^40 steps.
   const level = (n) => ({ allOf: [{ $ref: `#/$defs/${n + 1}` }, { $ref: `#/$defs/${n + 1}` }] });
   const $defs = Object.fromEntries(Array.from({ length: 40 }, (_, n) => [n, level(n)]));
-  const runaway = strict({ $defs: { ...$defs, 40: { type: "integer" } }, $ref: "#/$defs/0" });
+  const runaway = strict({ $defs: { ...$defs, 40: { type: "string" } }, $ref: "#/$defs/0" });
   const order = await app.evaluate(async (check) => {
     const order = [];
     const note = ([result]) => order.push(result.reason);

@@ -1,6 +1,7 @@
 //! The run on the stage, and the engine behind it while it is live.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
@@ -91,7 +92,7 @@ impl Session {
             session: self,
             showing: self.showing.get_value(),
             saved: Cell::new(saved),
-            frame_due: StoredValue::new(false),
+            frame_due: Rc::default(),
         };
         spawn_local(async move {
             if let Err(cause) = runner::run(record, connection, Some(&live), stopped).await {
@@ -100,7 +101,6 @@ impl Session {
             if live.is_on_stage() {
                 self.running.set(false);
             }
-            live.frame_due.dispose();
         });
     }
 
@@ -116,7 +116,8 @@ struct Live {
     session: Session,
     showing: u32,
     saved: Cell<usize>,
-    frame_due: StoredValue<bool>,
+    /// Not a stored value, which would die with the button that started the run.
+    frame_due: Rc<Cell<bool>>,
 }
 
 impl Live {
@@ -146,11 +147,11 @@ impl runner::Audience for Live {
             return;
         }
         // Deltas can come far faster than frames.
-        let (streaming, frame_due) = (self.session.streaming, self.frame_due);
+        let (streaming, frame_due) = (self.session.streaming, self.frame_due.clone());
         streaming.write_untracked().apply(progress);
-        if !std::mem::replace(&mut *frame_due.write_value(), true) {
+        if !frame_due.replace(true) {
             request_animation_frame(move || {
-                frame_due.try_set_value(false);
+                frame_due.set(false);
                 streaming.notify();
             });
         }

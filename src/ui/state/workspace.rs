@@ -47,6 +47,7 @@ impl App {
             tick().await;
             document().get_element_by_id("boot").inspect(|placeholder| placeholder.remove());
             window().performance().inspect(|performance| _ = performance.mark("ready"));
+            library::prepare().await;
         });
         Effect::new(move || {
             let run = self.session.id().filter(|_| self.session.origin.get() == Origin::Library);
