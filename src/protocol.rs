@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::files::yaml;
 use crate::openai::{Connection, Diagnosis};
-use crate::recipe::Check;
+use crate::recipe::{Check, Vars};
 use crate::record::{Event, Progress, Verdict};
 use crate::text::Message;
 
@@ -38,7 +38,7 @@ pub enum Report {
 /// Work that could run away, and so has a deadline.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    Check { answer: String, check: Check },
+    Check { answer: String, check: Check, vars: Vars },
     Lint(Check),
     ReadYaml(String),
     WriteYaml(Value),
@@ -59,7 +59,7 @@ impl Job {
     /// Only a worker may call this, or the page would link all that it does.
     pub fn perform(self) -> Done {
         match self {
-            Job::Check { answer, check } => Done::Checked(crate::checks::run(&answer, &check)),
+            Job::Check { answer, check, .. } => Done::Checked(crate::checks::run(&answer, &check)),
             Job::Lint(check) => crate::checks::lint(&check).map_or(Done::Fine, Done::Refused),
             Job::ReadYaml(text) => yaml::read(&text).map_or_else(Done::Refused, Done::YamlRead),
             Job::WriteYaml(value) => Done::YamlWritten(yaml::write(&value)),

@@ -47,7 +47,7 @@ async fn check(answer: JsValue, checks: JsValue) -> Answer {
     let checks = read_checks(&checks.ok_or_else(|| Message::new("api.checks"))?);
     let mut results = Vec::new();
     for check in checks.map_err(|problems| files::listed(&problems, None))? {
-        let verdict = jobs::check(answer.clone(), check).await;
+        let verdict = jobs::check(answer.clone(), check, Default::default()).await;
         results.push(Checked {
             outcome: verdict.outcome,
             score: verdict.score,

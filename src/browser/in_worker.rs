@@ -16,7 +16,7 @@ use super::page::PageClock;
 use crate::engine::{self, Checker, Clock, Model, Watcher, World};
 use crate::openai::{Client, Connection, Quirks};
 use crate::protocol::{Done, Job, Order, Report};
-use crate::recipe::Check;
+use crate::recipe::{Check, Vars};
 use crate::record::{Event, Progress, Record, Verdict};
 use crate::text::Message;
 
@@ -103,8 +103,9 @@ impl Checker for Remote {
         self.ask(Report::Ask(Job::Lint(check.clone()))).await.complaint()
     }
 
-    async fn check(&self, answer: &str, check: &Check) -> Verdict {
-        let job = Job::Check { answer: answer.to_owned(), check: check.clone() };
+    async fn check(&self, answer: &str, check: &Check, vars: &Vars) -> Verdict {
+        let job =
+            Job::Check { answer: answer.to_owned(), check: check.clone(), vars: vars.clone() };
         self.ask(Report::Ask(job)).await.verdict()
     }
 }

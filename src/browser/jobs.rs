@@ -13,7 +13,7 @@ use super::thread::Thread;
 use crate::engine::Clock;
 use crate::files::Document;
 use crate::protocol::{Done, Job, Order, Report};
-use crate::recipe::Check;
+use crate::recipe::{Check, Vars};
 use crate::record::Verdict;
 use crate::text::Message;
 
@@ -33,8 +33,8 @@ pub async fn lint(check: Check) -> Option<Message> {
     submit(Job::Lint(check)).await.complaint()
 }
 
-pub async fn check(answer: String, check: Check) -> Verdict {
-    submit(Job::Check { answer, check }).await.verdict()
+pub async fn check(answer: String, check: Check, vars: Vars) -> Verdict {
+    submit(Job::Check { answer, check, vars }).await.verdict()
 }
 
 /// Reads YAML or JSON.

@@ -18,13 +18,16 @@ use crate::record::Verdict;
 use crate::text::Message;
 use prose::{count, distance, exact, literal, number, pattern, repeats};
 
-/// Checks `answer`. The variables in `check` are already substituted.
+/// Does a check that needs no sandbox, model or person. The variables in `check` are already substituted.
 pub fn run(answer: &str, check: &Check) -> Verdict {
     judge(answer, check).unwrap_or_else(Verdict::error)
 }
 
 /// Why `check` can run on no answer, if that is so.
 pub fn lint(check: &Check) -> Option<Message> {
+    if check.kind.language().is_some() || check.kind.takes_rubric() {
+        return check.rule().err();
+    }
     // Every rule reads its value before it looks at the answer, so the two cannot disagree.
     judge("", check).err()
 }
@@ -47,6 +50,9 @@ fn judge(answer: &str, check: &Check) -> Result<Verdict, Message> {
         Rule::NoRepeats => repeats::none(answer, negated),
         Rule::ExactMatch(text) => exact::matches(answer, &text, negated),
         Rule::FinalNumber(text) => number::ends_on(answer, &text, negated)?,
+        Rule::Tests(..) | Rule::Script(..) | Rule::Judge(_) | Rule::Human(_) => {
+            return Err(Message::new("check.not-here").with("type", check.type_name()));
+        }
     };
     Ok(report::verdict(findings))
 }

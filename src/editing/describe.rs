@@ -1,7 +1,7 @@
 //! A check in plain words.
 
 use super::schema_fields;
-use crate::recipe::{Bounds, Check, Named, Rule};
+use crate::recipe::{Bounds, Check, Named, Rubric, Rule, Tests};
 use crate::text::{self, Message};
 
 /// Its name, or else what kind of check it is.
@@ -41,6 +41,21 @@ pub fn summary(check: &Check) -> Vec<String> {
             | Rule::Levenshtein { text, .. },
         ) => vec![quoted(&text)],
         Ok(Rule::WordCount(bounds) | Rule::CharCount(bounds)) => vec![range(bounds).to_string()],
+        Ok(Rule::Tests(_, Tests::Calls(calls))) => {
+            vec![Message::new("summary.tests").with("count", calls.len()).to_string()]
+        }
+        Ok(
+            Rule::Tests(_, Tests::Source(text))
+            | Rule::Script(_, text)
+            | Rule::Judge(Rubric::Text(text))
+            | Rule::Human(Rubric::Text(text)),
+        ) => {
+            vec![text::excerpt(text.trim().lines().next().unwrap_or_default(), 80)]
+        }
+        Ok(Rule::Judge(Rubric::Criteria(criteria)) | Rule::Human(Rubric::Criteria(criteria))) => {
+            let names: Vec<_> = criteria.into_iter().map(|criterion| criterion.name).collect();
+            vec![text::excerpt(&text::all_of(&names).to_string(), 200)]
+        }
         Ok(Rule::Json { schema: None, .. } | Rule::NoRepeats) | Err(_) => Vec::new(),
     }
 }

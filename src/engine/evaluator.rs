@@ -50,7 +50,8 @@ impl<W: World> Run<'_, W> {
         if let Some(Happening::Checked { verdict, .. }) = self.log.replay(&path) {
             return verdict;
         }
-        let verdict = self.world.checker().check(&attempt.answer, check).await;
+        let verdict =
+            self.world.checker().check(&attempt.answer, check, &self.recipe.cases[0].vars).await;
         let checked = Happening::Checked { hidden: check.hidden, verdict: verdict.clone() };
         self.log.append(path, checked).await;
         verdict

@@ -12,7 +12,7 @@ impl<W: World> Run<'_, W> {
         let size = self.recipe.memory.size as usize;
         let mut lessons = self.state().memory.clone();
         match self.recipe.memory.kind {
-            MemoryKind::Window => {
+            MemoryKind::Window | MemoryKind::Notebook => {
                 lessons.push(Lesson { trial, text: lesson });
                 lessons.drain(..lessons.len().saturating_sub(size));
             }
@@ -35,7 +35,9 @@ impl<W: World> Run<'_, W> {
 /// Memory as a prompt holds it. A summary is a list already.
 pub(super) fn as_text(recipe: &Recipe, lessons: &[Lesson]) -> Option<String> {
     match recipe.memory.kind {
-        MemoryKind::Window => bullets(lessons.iter().map(|lesson| lesson.text.as_str())),
+        MemoryKind::Window | MemoryKind::Notebook => {
+            bullets(lessons.iter().map(|lesson| lesson.text.as_str()))
+        }
         MemoryKind::Summary => lessons.last().map(|summary| summary.text.clone()),
     }
 }

@@ -25,7 +25,9 @@ pub(super) fn history(recipe: &Recipe, state: &RunState) -> Vec<(&'static str, S
     let (attempt, told_it_failed, failures) = match recipe.strategy {
         Strategy::Single | Strategy::Retry => return Vec::new(),
         Strategy::LastAttempt => (attempt, true, None),
-        Strategy::Feedback => (attempt, false, parent.and_then(failures)),
+        Strategy::Feedback | Strategy::Refine | Strategy::WeakestAspect => {
+            (attempt, false, parent.and_then(failures))
+        }
         Strategy::Reflexion => (attempt.filter(|_| recipe.show_last_attempt), true, None),
         Strategy::BlindReflection => (attempt.filter(|_| recipe.show_last_attempt), false, None),
     };

@@ -3,7 +3,7 @@
 //! Dropping any of these futures cancels its work.
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
 
-use crate::recipe::Check;
+use crate::recipe::{Check, Vars};
 use crate::record::{Event, Progress, Reply, Request, Verdict};
 use crate::text::Message;
 
@@ -25,7 +25,8 @@ pub trait Checker {
     /// Why `check` cannot be run on any answer, if it cannot.
     async fn lint(&self, check: &Check) -> Option<Message>;
 
-    async fn check(&self, answer: &str, check: &Check) -> Verdict;
+    /// `vars` are the case's, which a `python` or `javascript` check can read.
+    async fn check(&self, answer: &str, check: &Check, vars: &Vars) -> Verdict;
 }
 
 pub trait Clock {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use super::{Named, Place, json, named, read};
+use super::{Language, Named, Place, Rubric, Scale, Tests, json, named, read};
 use crate::text::{self, Message};
 
 named! {
@@ -25,6 +25,12 @@ named! {
         NoRepeats = "no-repeats",
         ExactMatch = "exact-match",
         FinalNumber = "final-number",
+        PythonTests = "python-tests",
+        JavaScriptTests = "javascript-tests",
+        Python = "python",
+        JavaScript = "javascript",
+        LlmRubric = "llm-rubric",
+        Human = "human",
     }
 }
 
@@ -38,6 +44,24 @@ impl CheckKind {
             self,
             Self::ContainsAll | Self::ContainsAny | Self::IContainsAll | Self::IContainsAny
         )
+    }
+
+    /// The language of a check that runs in the sandbox.
+    pub fn language(self) -> Option<Language> {
+        match self {
+            Self::PythonTests | Self::Python => Some(Language::Python),
+            Self::JavaScriptTests | Self::JavaScript => Some(Language::JavaScript),
+            _ => None,
+        }
+    }
+
+    /// Whether it runs the code in the answer.
+    pub fn takes_tests(self) -> bool {
+        matches!(self, Self::PythonTests | Self::JavaScriptTests)
+    }
+
+    pub fn takes_rubric(self) -> bool {
+        matches!(self, Self::LlmRubric | Self::Human)
     }
 
     pub fn takes_bounds(self) -> bool {
@@ -58,6 +82,13 @@ pub struct Check {
     pub threshold: Option<f64>,
     pub hidden: bool,
     pub assert_formats: bool,
+    /// Code that runs before the answer's.
+    pub setup: Option<String>,
+    /// The function to hand to the tests' `check(candidate)`.
+    pub entry_point: Option<String>,
+    /// Seconds that the code may run.
+    pub timeout: Option<f64>,
+    pub scale: Scale,
 }
 
 /// What a check asks of an answer, before any negation.
@@ -82,6 +113,12 @@ pub enum Rule {
     ExactMatch(String),
     /// The expected number as written.
     FinalNumber(String),
+    /// The answer's code passes these tests.
+    Tests(Language, Tests),
+    /// The user's own expression or function body says so.
+    Script(Language, String),
+    Judge(Rubric),
+    Human(Rubric),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,6 +139,7 @@ pub struct Bounds {
 
 impl Check {
     pub const DEFAULT_DISTANCE: usize = 5;
+    pub const DEFAULT_TIMEOUT: f64 = 5.0;
 
     pub fn new(kind: CheckKind, value: Value) -> Self {
         Self {
@@ -113,6 +151,10 @@ impl Check {
             threshold: None,
             hidden: false,
             assert_formats: true,
+            setup: None,
+            entry_point: None,
+            timeout: None,
+            scale: Scale::default(),
         }
     }
 
@@ -150,6 +192,12 @@ impl Check {
             NoRepeats => return Err(Message::new("recipe.value.unwanted")),
             ExactMatch => Rule::ExactMatch(filled(value)?),
             FinalNumber => Rule::FinalNumber(filled(value)?),
+            PythonTests => Rule::Tests(Language::Python, Tests::read(value)?),
+            JavaScriptTests => Rule::Tests(Language::JavaScript, Tests::read(value)?),
+            Python => Rule::Script(Language::Python, filled(value)?),
+            JavaScript => Rule::Script(Language::JavaScript, filled(value)?),
+            LlmRubric => Rule::Judge(Rubric::read(value)?),
+            Human => Rule::Human(Rubric::read(value)?),
         })
     }
 }
@@ -233,6 +281,10 @@ impl Serialize for Check {
             ("threshold", self.threshold.map(Value::from)),
             ("hidden", self.hidden.then_some(true.into())),
             ("assert_formats", (!self.assert_formats).then_some(false.into())),
+            ("setup", self.setup.clone().map(Value::from)),
+            ("entry_point", self.entry_point.clone().map(Value::from)),
+            ("timeout", self.timeout.map(Value::from)),
+            ("scale", (self.scale != Scale::default()).then(|| self.scale.name().into())),
         ];
         let set = entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         set.collect::<Map<_, _>>().serialize(serializer)

@@ -1,6 +1,7 @@
 //! What to run: the recipe format, its templates and its validation.
 
 mod check;
+mod code;
 mod fields;
 pub mod json;
 mod named;
@@ -8,6 +9,7 @@ mod place;
 pub mod prompts;
 mod read;
 mod resolve;
+mod rubric;
 pub mod template;
 #[cfg(test)]
 mod tests;
@@ -16,11 +18,13 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 pub use check::{Bounds, Check, CheckKind, Needles, Rule};
+pub use code::{Language, TestCall, Tests};
 pub use named::Named;
 pub(crate) use named::named;
 pub use place::{Place, Problem};
 pub use read::read_checks;
 pub use resolve::Task;
+pub use rubric::{Criterion, Rubric, Scale};
 
 /// The newest recipe format that this build reads.
 pub const VERSION: u32 = 1;
@@ -46,6 +50,12 @@ pub struct Recipe {
     pub backtrack: bool,
     /// Also send the first visible schema as the request's `response_format`.
     pub structured_output: bool,
+    /// The model first writes tests in this language, and they join the visible checks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub self_tests: Option<Language>,
+    /// The run waits after each failed trial, for the person to add a hint.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ask_for_hints: bool,
     pub memory: Memory,
     pub stop: StopRules,
     pub roles: Roles,
@@ -75,6 +85,8 @@ named! {
         #[default]
         Reflexion = "reflexion",
         BlindReflection = "blind-reflection",
+        Refine = "refine",
+        WeakestAspect = "weakest-aspect",
     }
 }
 
@@ -82,6 +94,11 @@ impl Strategy {
     /// Whether a reflector writes a lesson between trials.
     pub fn reflects(self) -> bool {
         matches!(self, Self::Reflexion | Self::BlindReflection)
+    }
+
+    /// Whether the next attempt works from a judge's review.
+    pub fn refines(self) -> bool {
+        matches!(self, Self::Refine | Self::WeakestAspect)
     }
 
     /// Whether the checks are kept from the loop: they neither steer it, stop it nor pick its answer.
@@ -106,6 +123,7 @@ named! {
         #[default]
         Window = "window",
         Summary = "summary",
+        Notebook = "notebook",
     }
 }
 
@@ -144,11 +162,16 @@ impl StopRules {
 pub struct Roles {
     pub actor: RoleSettings,
     pub reflector: RoleSettings,
+    #[serde(skip_serializing_if = "RoleSettings::is_unset")]
+    pub judge: RoleSettings,
 }
 
 /// What one role does differently. Anything unset is left to the connection or the server.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct RoleSettings {
+    /// The person plays this role, and no model is called for it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub human: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -159,9 +182,17 @@ pub struct RoleSettings {
     pub prompt: Option<String>,
 }
 
+pub type Vars = Map<String, Value>;
+
+impl RoleSettings {
+    fn is_unset(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Case {
-    pub vars: Map<String, Value>,
+    pub vars: Vars,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<Check>,
 }

@@ -18,15 +18,29 @@ const KEYS: &[&str] = &[
     "show_last_attempt",
     "backtrack",
     "structured_output",
+    "self_tests",
+    "ask_for_hints",
     "memory",
     "stop",
     "roles",
     "cases",
 ];
-const CHECK_KEYS: &[&str] =
-    &["type", "name", "value", "weight", "threshold", "hidden", "assert_formats"];
+const CHECK_KEYS: &[&str] = &[
+    "type",
+    "name",
+    "value",
+    "weight",
+    "threshold",
+    "hidden",
+    "assert_formats",
+    "setup",
+    "entry_point",
+    "timeout",
+    "scale",
+];
 const MAX_TOKENS: u32 = 1_000_000_000;
 const MAX_SECONDS: f64 = 86_400.0;
+const MAX_TIMEOUT: f64 = 600.0;
 const MAX_WEIGHT: f64 = 1_000_000.0;
 
 pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
@@ -44,6 +58,8 @@ pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
         show_last_attempt: fields.flag("show_last_attempt").unwrap_or(true),
         backtrack: fields.flag("backtrack").unwrap_or(false),
         structured_output: fields.flag("structured_output").unwrap_or(false),
+        self_tests: None,
+        ask_for_hints: fields.flag("ask_for_hints").unwrap_or(false),
         memory: memory(&mut fields),
         stop: stop_rules(&mut fields),
         roles: roles(&mut fields),
@@ -52,6 +68,15 @@ pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
     if recipe.cases.is_empty() {
         recipe.cases.push(Case::default());
     }
+    recipe.self_tests = match fields.raw("self_tests").as_bool() {
+        // The language of the recipe's other tests.
+        Some(wanted) => wanted.then(|| {
+            let tests =
+                recipe.placed_checks(0).into_iter().filter(|(_, check)| check.kind.takes_tests());
+            tests.filter_map(|(_, check)| check.kind.language()).next().unwrap_or_default()
+        }),
+        None => fields.named("self_tests"),
+    };
     if recipe.cases.len() > MAX_CASES {
         let message = Message::new("recipe.too-many-cases").with("limit", MAX_CASES);
         fields.refuse("cases", message.with("count", recipe.cases.len()));
@@ -93,6 +118,10 @@ pub(super) fn check(value: &Value, place: Place, problems: &mut Vec<Problem>) ->
         threshold: fields.number("threshold", 0.0, MAX_WEIGHT),
         hidden: fields.flag("hidden").unwrap_or(false),
         assert_formats: fields.flag("assert_formats").unwrap_or(true),
+        setup: fields.text("setup"),
+        entry_point: fields.text("entry_point").map(|name| name.trim().to_owned()),
+        timeout: fields.number("timeout", 0.01, MAX_TIMEOUT),
+        scale: fields.named("scale").unwrap_or_default(),
     }
 }
 
@@ -123,15 +152,17 @@ fn stop_rules(recipe: &mut Fields) -> StopRules {
 }
 
 fn roles(recipe: &mut Fields) -> Roles {
-    let mut roles = recipe.nested("roles", &["actor", "reflector"]);
+    let mut roles = recipe.nested("roles", &["actor", "reflector", "judge"]);
     let mut role = |name| {
-        let mut fields = roles.nested(name, &["model", "temperature", "max_tokens", "prompt"]);
+        let mut fields =
+            roles.nested(name, &["model", "temperature", "max_tokens", "prompt", "human"]);
         RoleSettings {
+            human: fields.flag("human").unwrap_or(false),
             model: fields.text("model").map(|model| model.trim().to_owned()),
             temperature: fields.number("temperature", 0.0, 2.0),
             max_tokens: fields.whole("max_tokens", 1, MAX_TOKENS),
             prompt: fields.text("prompt"),
         }
     };
-    Roles { actor: role("actor"), reflector: role("reflector") }
+    Roles { actor: role("actor"), reflector: role("reflector"), judge: role("judge") }
 }

@@ -146,8 +146,9 @@ impl Recipe {
                 problems.push(Problem { place: place.key("value"), message });
             }
         }
-        let needs_visible = !matches!(self.strategy, Strategy::Single | Strategy::BlindReflection);
-        let lacking = if checks.is_empty() {
+        let needs_visible = !matches!(self.strategy, Strategy::Single | Strategy::BlindReflection)
+            && self.self_tests.is_none();
+        let lacking = if checks.is_empty() && self.self_tests.is_none() {
             Some(Message::new("recipe.no-checks"))
         } else if needs_visible && checks.iter().all(|(_, check)| check.hidden) {
             Some(Message::new("recipe.only-hidden").with("strategy", self.strategy.name()))
@@ -182,6 +183,9 @@ impl Check {
             check.value = json::parse(text).unwrap_or(check.value);
         }
         fill_value(&mut check.value, self.kind == CheckKind::Regex, lookup);
+        for text in [&mut check.setup, &mut check.entry_point].into_iter().flatten() {
+            *text = template::fill(text, &|name| lookup(name).map(Cow::from));
+        }
         check
     }
 }

@@ -1,10 +1,11 @@
 //! What a check says about an answer.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::recipe::named;
+use crate::recipe::{Language, named};
 use crate::text::Message;
 
 named! {
@@ -78,11 +79,68 @@ pub struct Verdict {
     /// The part of the answer that was checked, when it was not all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub used: Option<Span>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<Arc<CodeRun>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<Arc<Review>>,
+}
+
+/// What ran in the sandbox.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CodeRun {
+    pub language: Language,
+    /// Exactly what ran: the setup with the answer's code, and then the tests.
+    pub program: String,
+    pub test_source: String,
+    pub tests: Vec<TestResult>,
+    /// What it printed. No verdict depends on this.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+}
+
+/// Values are written as the language writes them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    /// The call, or else the assertion or the test's name.
+    pub input: String,
+    pub passed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+    /// What went wrong instead of a value, with its line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Message>,
+}
+
+/// What a judge or a person made of an answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    /// Empty under a rubric in free text.
+    pub criteria: Vec<Mark>,
+    pub feedback: String,
+    pub weaknesses: Vec<String>,
+    pub threshold: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub name: String,
+    pub score: f64,
+    pub reason: String,
 }
 
 impl Verdict {
     pub fn passed() -> Self {
-        Self { outcome: Outcome::Passed, score: 1.0, findings: Vec::new(), note: None, used: None }
+        Self {
+            outcome: Outcome::Passed,
+            score: 1.0,
+            findings: Vec::new(),
+            note: None,
+            used: None,
+            code: None,
+            review: None,
+        }
     }
 
     pub fn failed(findings: Vec<Finding>) -> Self {

@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 
 use super::Message;
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 8] = [
     include_str!("../../locales/en/checks.json"),
     include_str!("../../locales/en/client.json"),
+    include_str!("../../locales/en/code.json"),
     include_str!("../../locales/en/files.json"),
+    include_str!("../../locales/en/pitfalls.json"),
     include_str!("../../locales/en/recipe.json"),
     include_str!("../../locales/en/run.json"),
     include_str!("../../locales/en/ui.json"),

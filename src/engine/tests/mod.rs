@@ -13,7 +13,7 @@ use std::task::Poll;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::recipe::Check;
+use crate::recipe::{Check, Vars};
 use crate::record::*;
 use crate::text::Message;
 
@@ -101,7 +101,7 @@ impl Checker for Scripted {
         (check.value == "unusable").then(|| Message::new("bad pattern"))
     }
 
-    async fn check(&self, answer: &str, check: &Check) -> Verdict {
+    async fn check(&self, answer: &str, check: &Check, _: &Vars) -> Verdict {
         self.checked.set(self.checked.get() + 1);
         match check.value.as_str().unwrap_or("{") {
             "fragile" if answer.contains("boom") => Verdict::error(Message::new("timed out")),

@@ -17,7 +17,7 @@ fn a_mistake_is_reported_once_with_its_place() {
         ),
         (
             json!({ "memory": { "kind": "sumary" } }),
-            "memory.kind: “sumary” is not one of the choices. Did you mean “summary”? Use window or summary.",
+            "memory.kind: “sumary” is not one of the choices. Did you mean “summary”? Use window, summary or notebook.",
         ),
         (
             json!({ "prompt": "{{nte}}", "cases": [{ "vars": { "id": 1, "note": 1 } }] }),

@@ -27,7 +27,7 @@ pub fn try_check(check: Memo<Check>) -> AnyView {
         if !busy.get() && !answered {
             *busy.write_untracked() = true;
             spawn_local(async move {
-                let verdict = jobs::check(answer.clone(), check.clone()).await;
+                let verdict = jobs::check(answer.clone(), check.clone(), Default::default()).await;
                 result.try_set(Some((answer, check, verdict)));
                 busy.try_set(false);
             });

@@ -130,7 +130,7 @@ fn message(Stage { app, recipe, .. }: Stage) -> Option<(Arrow, &'static str, Str
 fn memory_status(Stage { app, recipe, .. }: Stage) -> String {
     let (held, memory) = (app.player.state.read().memory.len(), recipe.read().memory.clone());
     match memory.kind {
-        MemoryKind::Window => {
+        MemoryKind::Window | MemoryKind::Notebook => {
             Message::new("diagram.held").with("held", held).with("count", memory.size).to_string()
         }
         MemoryKind::Summary => t("diagram.one-summary"),

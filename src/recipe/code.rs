@@ -1,0 +1,65 @@
+//! What a code check runs.
+
+use serde_json::Value;
+
+use super::check::unknown_key;
+use super::named;
+use crate::text::Message;
+
+named! {
+    #[derive(Default)]
+    pub enum Language {
+        #[default]
+        Python = "python",
+        JavaScript = "javascript",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tests {
+    /// At least one.
+    Calls(Vec<TestCall>),
+    Source(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TestCall {
+    /// An expression, as source text.
+    pub call: String,
+    pub expected: Value,
+}
+
+impl Tests {
+    pub(super) fn read(value: &Value) -> Result<Self, Message> {
+        match value {
+            Value::String(source) if !source.trim().is_empty() => Ok(Tests::Source(source.clone())),
+            Value::Array(items) if !items.is_empty() => items
+                .iter()
+                .enumerate()
+                .map(TestCall::read)
+                .collect::<Result<_, _>>()
+                .map(Tests::Calls),
+            Value::Null | Value::String(_) | Value::Array(_) => {
+                Err(Message::new("recipe.value.no-tests"))
+            }
+            _ => Err(Message::new("recipe.value.test").with("n", 1)),
+        }
+    }
+}
+
+impl TestCall {
+    fn read((index, value): (usize, &Value)) -> Result<Self, Message> {
+        const KEYS: [&str; 2] = ["call", "expected"];
+        let mut keys = value.as_object().into_iter().flat_map(|keys| keys.keys());
+        if let Some(key) = keys.find(|key| !KEYS.contains(&key.as_str())) {
+            return Err(unknown_key(key, &KEYS));
+        }
+        match (value["call"].as_str().filter(|call| !call.trim().is_empty()), value.get("expected"))
+        {
+            (Some(call), Some(expected)) => {
+                Ok(Self { call: call.to_owned(), expected: expected.clone() })
+            }
+            _ => Err(Message::new("recipe.value.test").with("n", index + 1)),
+        }
+    }
+}
