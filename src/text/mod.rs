@@ -1,6 +1,8 @@
 //! Translatable text: a [`Message`] is a catalogue code with arguments, worded only when shown.
 
 mod catalogue;
+pub mod relevance;
+pub mod terms;
 
 use std::collections::BTreeMap;
 use std::fmt;
