@@ -5,6 +5,7 @@ use std::ops::Range;
 use similar::DiffTag;
 use similar::algorithms::{Capture, myers};
 
+use super::Token;
 use crate::record::Span;
 
 /// A diff costs the square of this, on the main thread.
@@ -23,6 +24,8 @@ pub struct Segment {
     pub edit: Edit,
     /// The first of the given marks that covers it.
     pub mark: Option<usize>,
+    /// Set by [`coloured`].
+    pub token: Option<Token>,
 }
 
 /// How a text differs from an earlier one.
@@ -112,7 +115,12 @@ pub fn marked(text: &str, marks: &[Span], changes: Option<&Changes>) -> Vec<Segm
     let mut segments = Vec::new();
     for (position, &start) in cuts.iter().enumerate() {
         if let Some((_, old)) = edits.iter().find(|(r, old)| r.start == start && !old.is_empty()) {
-            segments.push(Segment { text: old.clone(), edit: Edit::Removed, mark: None });
+            segments.push(Segment {
+                text: old.clone(),
+                edit: Edit::Removed,
+                mark: None,
+                token: None,
+            });
         }
         let Some(&end) = cuts.get(position + 1) else { break };
         let added = edits.iter().any(|(range, _)| range.contains(&start));
@@ -122,9 +130,37 @@ pub fn marked(text: &str, marks: &[Span], changes: Option<&Changes>) -> Vec<Segm
             mark: marks
                 .iter()
                 .position(|span| fits(&span.range()) && span.range().contains(&start)),
+            token: None,
         });
     }
     segments
+}
+
+/// Cuts the segments of a text again at the borders of its `tokens`, which are in order.
+pub fn coloured(segments: Vec<Segment>, mut tokens: &[(Span, Token)]) -> Vec<Segment> {
+    let (mut pieces, mut at) = (Vec::new(), 0);
+    for segment in segments {
+        if segment.edit == Edit::Removed {
+            pieces.push(segment);
+            continue;
+        }
+        let mut rest = segment.text.as_str();
+        while !rest.is_empty() {
+            let (length, token) = match tokens {
+                [(span, _), later @ ..] if span.end <= at => {
+                    tokens = later;
+                    continue;
+                }
+                [(span, token), ..] if span.start <= at => (span.end - at, Some(*token)),
+                [(span, _), ..] => (span.start - at, None),
+                [] => (rest.len(), None),
+            };
+            let (text, after) = rest.split_at_checked(length).unwrap_or((rest, ""));
+            pieces.push(Segment { text: text.to_owned(), token, ..segment });
+            (rest, at) = (after, at + text.len());
+        }
+    }
+    pieces
 }
 
 #[cfg(test)]

@@ -1,11 +1,13 @@
 //! Showing a log over time. It reads the events and never touches the engine.
 
+mod highlight;
 mod marks;
 mod playhead;
 mod steps;
 mod story;
 
-pub use marks::{Changes, Edit, Segment, compare, marked};
+pub use highlight::{Token, highlight, highlight_reply};
+pub use marks::{Changes, Edit, Segment, coloured, compare, marked};
 pub use playhead::{Mode, Playhead};
 pub use steps::{Step, StepKind, steps};
 pub use story::{Line, LineKind, caption, check_lines, stop_sentence};

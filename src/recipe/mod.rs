@@ -4,6 +4,7 @@ mod check;
 mod code;
 mod fields;
 pub mod json;
+pub mod lexer;
 mod named;
 mod place;
 pub mod prompts;

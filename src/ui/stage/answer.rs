@@ -18,7 +18,7 @@ pub fn answer_box(answer: &str, verdicts: &[Verdict], changes: Option<&Changes>)
         findings.filter_map(|finding| Some((finding.span?, finding.message.to_string()))).unzip();
     marks.extend(verdicts.iter().filter_map(|verdict| verdict.used));
 
-    let segment = move |Segment { text, edit, mark }| {
+    let segment = move |Segment { text, edit, mark, .. }| {
         let (class, title) = match mark.map(|mark| reasons.get(mark)) {
             Some(Some(reason)) => (Some("failure"), Some(reason.clone())),
             Some(None) => (Some("used"), Some(t("answer.used"))),
@@ -54,8 +54,7 @@ pub(super) fn clipped(
         let within = segments.iter().map_while(|segment| {
             let text: String = segment.text.chars().take(left).collect();
             left -= text.chars().count();
-            (!text.is_empty())
-                .then(|| draw(Segment { text, edit: segment.edit, mark: segment.mark }))
+            (!text.is_empty()).then(|| draw(Segment { text, ..*segment }))
         });
         within.collect_view()
     };
