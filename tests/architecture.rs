@@ -6,7 +6,7 @@ use std::path::Path;
 
 use fancy_regex::Regex;
 use reflexion::recipe::{Actor, CheckKind, MemoryKind, Named, Strategy};
-use reflexion::record::{Role, Speaker, StopReason};
+use reflexion::record::{PitfallKind, Role, Speaker, StopReason};
 use reflexion::{editing, text};
 
 /// Each may import only those before it.
@@ -76,6 +76,7 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<Actor>(&["actor-kind"]));
     codes.extend(named::<MemoryKind>(&["memory-kind"]));
     codes.extend(named::<StopReason>(&["stop"]));
+    codes.extend(named::<PitfallKind>(&["pitfall", "pitfall-remedy"]));
     codes.extend(named::<Role>(&["prompt-title"]));
     codes.extend(named::<Speaker>(&["speaker"]));
     codes.extend(named::<editing::schema_fields::FieldType>(&["field-type"]));

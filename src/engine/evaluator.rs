@@ -30,6 +30,7 @@ impl<W: World> Run<'_, W> {
             verdicts.push(verdict);
         }
         let score = score(&checks, &verdicts);
+        self.notice_after_checks(trial).await;
         self.log.note(trial.join("score"), Happening::Scored { score }).await;
         Ok(())
     }

@@ -43,6 +43,11 @@ impl<'a, W: World> Journal<'a, W> {
         self.ahead.contains_key(path)
     }
 
+    /// The latest of what is recorded under `path`, without taking it in.
+    pub fn peek(&self, path: &Path) -> Option<&Happening> {
+        Some(&self.events[*self.ahead.get(path)?.last()?].what)
+    }
+
     /// Takes in what is recorded under `path`, and gives the latest of it.
     pub fn replay(&mut self, path: &Path) -> Option<Happening> {
         let positions = self.ahead.remove(path)?;

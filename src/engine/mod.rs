@@ -6,6 +6,7 @@ mod compose;
 mod evaluator;
 mod journal;
 mod memory;
+mod pitfalls;
 mod reflector;
 mod stop;
 mod strategy;
@@ -35,6 +36,7 @@ pub async fn run<W: World>(record: Record, world: &W) -> Record {
         run.log.note(Path::new("stop"), Happening::Stopped { halt, chosen }).await;
     }
     run.check_hidden().await;
+    run.notice_after_hidden().await;
     run.log.note(Path::new("end"), Happening::Finished).await;
 
     let events = run.log.into_events();

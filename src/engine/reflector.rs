@@ -20,6 +20,7 @@ impl<W: World> Run<'_, W> {
         ]);
         let message = compose(self.recipe, Prompt::Reflector, &parts);
         let lesson = self.ask_reflector(&trial.join("reflector"), Role::Reflector, message).await?;
+        self.notice_after_lesson(trial, &lesson).await;
         let reflected = Happening::Reflected { lesson: lesson.clone() };
         match self.log.note(trial.join("lesson"), reflected).await {
             Happening::Reflected { lesson: recorded } => Ok(recorded),

@@ -2,6 +2,7 @@
 
 mod check;
 mod code;
+mod expected;
 mod fields;
 pub mod json;
 pub mod lexer;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value, from_value, json};
 
-use super::{Outcome, Reply, Request, Role, Verdict};
+use super::{Outcome, Pitfall, Reply, Request, Role, Verdict};
 use crate::recipe::named;
 use crate::text::Message;
 
@@ -89,6 +89,10 @@ pub enum Happening {
     },
     Reflected {
         lesson: String,
+    },
+    /// Comes just before the event that ends the step in which they were seen.
+    Noticed {
+        pitfalls: Vec<Pitfall>,
     },
     /// All that memory now holds.
     Remembered {

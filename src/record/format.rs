@@ -42,7 +42,10 @@ impl Record {
     /// A new run that shares this one's first `events` events.
     pub fn branch(&self, id: String, created: String, events: usize) -> Self {
         let header = Header { id, created, ..self.header.clone() };
-        Self { header, events: self.events.iter().take(events).cloned().collect() }
+        let mut events: Vec<Event> = self.events.iter().take(events).cloned().collect();
+        // Pitfalls come before the event that they are about, which the branch may replace.
+        events.pop_if(|last| matches!(last.what, Happening::Noticed { .. }));
+        Self { header, events }
     }
 
     /// How many events came before the run failed or was stopped, if it did or was.

@@ -3,6 +3,7 @@
 mod call;
 mod event;
 mod format;
+mod pitfall;
 mod state;
 mod summary;
 mod verdict;
@@ -10,6 +11,7 @@ mod verdict;
 pub use call::*;
 pub use event::*;
 pub use format::{FORMAT, Header, Record, VERSION};
+pub use pitfall::*;
 pub use state::*;
 pub use summary::Summary;
 pub use verdict::*;

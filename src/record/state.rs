@@ -27,6 +27,7 @@ pub struct Trial {
     pub score: Option<Score>,
     pub hidden: Vec<Verdict>,
     pub lesson: Option<String>,
+    pub pitfalls: Vec<Pitfall>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -161,6 +162,7 @@ impl Trial {
             Happening::Checked { hidden: true, verdict } => self.hidden.push(verdict),
             Happening::Scored { score } => self.score = Some(score),
             Happening::Reflected { lesson } => self.lesson = Some(lesson),
+            Happening::Noticed { pitfalls } => self.pitfalls.extend(pitfalls),
             _ => {}
         }
     }

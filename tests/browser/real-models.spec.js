@@ -76,7 +76,9 @@ for (const kind of ["ollama", "llama"]) {
       );
       const call = ["call-started", "call-finished"];
       const attempt = ["trial-started", ...call, "attempted", "checked", "scored"];
-      expect(record.events.map((event) => event.type)).toEqual([
+      // Which pitfalls are noticed depends on what the model says.
+      const types = record.events.map((event) => event.type).filter((type) => type !== "noticed");
+      expect(types).toEqual([
         ...attempt,
         ...call,
         "reflected",

@@ -22,6 +22,11 @@ fn scenarios() -> Vec<(Value, Vec<Turn>)> {
         (json!({ "stop": { "seconds": 2.5 } }), ["x", "l", "y"].map(Say).to_vec()),
         (json!({ "stop": { "seconds": 9 } }), vec![Say("x"), Say("l"), Hang("y")]),
         (json!({ "stop": { "repeats": 2 } }), ["x", "l", "y"].map(Say).to_vec()),
+        // A leak, a drifting and a repeated lesson, and a repeated answer.
+        (
+            json!({ "checks": [{ "type": "equals", "value": "good" }] }),
+            ["x", "Be kind.", "x", "Be kind.", "y"].map(Say).to_vec(),
+        ),
     ];
     for strategy in ["retry", "last-attempt", "feedback"] {
         all.push((
@@ -89,6 +94,21 @@ fn a_call_made_again_on_another_model_is_recorded_as_that() {
 }
 
 #[test]
+fn a_rewritten_lesson_is_looked_at_in_place_of_the_first() {
+    for (first, rewritten, pitfalls) in [("Be kind.", "Say good.", 0), ("Say good.", "Be kind.", 1)]
+    {
+        let (whole, _) = play(json!({ "checks": [wants("good")] }), &["x", first, "good"].map(Say));
+        let is_lesson = |event: &&Event| matches!(event.what, Happening::Reflected { .. });
+        let lesson = whole.events.iter().find(is_lesson).unwrap();
+        let mut branch = whole.branch("next".into(), "later".into(), lesson.seq);
+        let what = Happening::Reflected { lesson: rewritten.into() };
+        branch.events.push(Event { seq: branch.events.len(), what, ..lesson.clone() });
+        let state = Scripted::new(&[Say("good")]).run(branch).state();
+        assert_eq!(state.trials[0].pitfalls.len(), pitfalls, "{rewritten}");
+    }
+}
+
+#[test]
 fn events_have_step_paths() {
     let (record, _) =
         play(json!({ "checks": [wants("A"), secretly_wants("B")] }), &["x", "l", "A"].map(Say));
@@ -99,6 +119,6 @@ fn events_have_step_paths() {
         "trial/1 trial/1/actor/call/1 trial/1/attempt trial/1/check/1 trial/1/score \
          trial/1/reflector/call/1 trial/1/lesson trial/1/memory \
          trial/2 trial/2/actor/call/1 trial/2/attempt trial/2/check/1 trial/2/score \
-         stop trial/2/hidden/1 end"
+         stop trial/2/hidden/1 trial/2/pitfalls/hidden end"
     );
 }
