@@ -1,7 +1,7 @@
 // Installs whatever the build and the tests lack, and reuses what is there.
 // It imports no package, because it is what installs them.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
@@ -11,6 +11,7 @@ const WASM = "wasm32-unknown-unknown";
 // The newest Trunk that builds with the oldest Rust we support.
 const TRUNK = "0.21.14";
 const CONDA_RUST = "1.96";
+const PYTHON_LINTERS = { ruff: "0.16.9", mypy: "2.3.0" };
 const cacheHome = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
 const cache = join(cacheHome, "reflexion-playground");
 
@@ -41,6 +42,15 @@ export function ensureBuildTools() {
 export function ensureLinters() {
   if (!output("cargo", ["clippy", "--version"]) || !output("cargo", ["fmt", "--version"])) {
     run("rustup", ["component", "add", "clippy", "rustfmt"]);
+  }
+  for (const [name, version] of Object.entries(PYTHON_LINTERS)) {
+    ensure(name, version, (folder) => {
+      if (!pip(folder, `${name}==${version}`) && !conda(folder, [`${name}=${version}`])) {
+        fail(
+          `${name} ${version} is missing. Installing it takes Python 3 with venv, or micromamba.`,
+        );
+      }
+    });
   }
 }
 
@@ -76,6 +86,8 @@ function ensureWasmTarget() {
 function ensure(program, version, install) {
   const folder = join(cache, `${program}-${version}`);
   prependToPath(join(folder, "bin"));
+  // Where Python puts programs on Windows.
+  prependToPath(join(folder, "Scripts"));
   if (output(program, ["--version"]).split(/\s/).includes(version)) return;
   console.log(`Installing ${program} ${version} into ${folder}. This happens once.`);
   install(folder);
@@ -89,6 +101,23 @@ function ensure(program, version, install) {
 function conda(folder, packages) {
   const args = ["create", "-y", "-q", "-p", folder, "-c", "conda-forge", ...packages];
   return find("micromamba") !== undefined && attempt("micromamba", args);
+}
+
+/**
+ * @param {string} folder
+ * @param {string} requirement
+ * @returns {boolean} whether Python is there and installed it into a new environment
+ */
+function pip(folder, requirement) {
+  const python = ["python3", "python"].find(find);
+  const inside = join(folder, process.platform === "win32" ? "Scripts" : "bin", "python");
+  const installed =
+    python !== undefined &&
+    attempt(python, ["-m", "venv", folder]) &&
+    attempt(inside, ["-m", "pip", "install", "-q", "--disable-pip-version-check", requirement]);
+  // micromamba refuses a folder that is half made.
+  if (!installed) rmSync(folder, { recursive: true, force: true });
+  return installed;
 }
 
 /**
