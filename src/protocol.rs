@@ -4,9 +4,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::checks::code;
 use crate::files::yaml;
 use crate::openai::{Connection, Diagnosis};
-use crate::recipe::{Check, Vars};
+use crate::recipe::{Check, Language, Vars};
 use crate::record::{Event, Progress, Verdict};
 use crate::text::Message;
 
@@ -38,8 +39,22 @@ pub enum Report {
 /// Work that could run away, and so has a deadline.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    Check { answer: String, check: Check, vars: Vars },
+    Check {
+        answer: String,
+        check: Check,
+        vars: Vars,
+    },
     Lint(Check),
+    /// Lists the assertions in a model's reply that parse: distinct, in order, six at most.
+    UsableTests {
+        language: Language,
+        reply: String,
+    },
+    /// The rest of a job that was [`Done::Deferred`], with the sandbox's report.
+    Conclude {
+        memo: String,
+        report: String,
+    },
     ReadYaml(String),
     WriteYaml(Value),
 }
@@ -53,12 +68,19 @@ pub enum Done {
     Listed(Vec<String>),
     Tested(Diagnosis),
     Refused(Message),
+    /// The job needs the sandbox, which only the page can reach. It never leaves `browser::jobs`.
+    Deferred(code::Errand),
 }
 
 impl Job {
     /// Only a worker may call this, or the page would link all that it does.
     pub fn perform(self) -> Done {
         match self {
+            Job::Check { answer, check, vars } if check.kind.language().is_some() => {
+                code::begin(answer, check, &vars).into()
+            }
+            Job::UsableTests { language, reply } => code::usable_tests(language, &reply).into(),
+            Job::Conclude { memo, report } => code::conclude(&memo, &report).into(),
             Job::Check { answer, check, .. } => Done::Checked(crate::checks::run(&answer, &check)),
             Job::Lint(check) => crate::checks::lint(&check).map_or(Done::Fine, Done::Refused),
             Job::ReadYaml(text) => yaml::read(&text).map_or_else(Done::Refused, Done::YamlRead),
@@ -69,7 +91,18 @@ impl Job {
     pub fn deadline_seconds(&self) -> u32 {
         match self {
             Job::Check { .. } | Job::Lint(_) => 2,
+            Job::UsableTests { .. } | Job::Conclude { .. } => 10,
             Job::ReadYaml(_) | Job::WriteYaml(_) => 60,
+        }
+    }
+}
+
+impl From<code::Step> for Done {
+    fn from(step: code::Step) -> Self {
+        match step {
+            code::Step::Sandbox(errand) => Done::Deferred(errand),
+            code::Step::Verdict(verdict) => Done::Checked(verdict),
+            code::Step::Statements(found) => found.map_or_else(Done::Refused, Done::Listed),
         }
     }
 }

@@ -9,6 +9,7 @@ use futures::future::{Either, select};
 use serde_json::Value;
 
 use super::page::PageClock;
+use super::sandbox;
 use super::thread::Thread;
 use crate::engine::Clock;
 use crate::files::Document;
@@ -57,7 +58,19 @@ pub fn is_unavailable(message: &Message) -> bool {
     message.code == "worker.unavailable"
 }
 
+/// Code runs between two turns in the queue, so that other jobs do not wait for it. Dropping the
+/// future cancels the job.
 pub(super) async fn submit(job: Job) -> Done {
+    match enqueue(job).await {
+        Done::Deferred(errand) => match sandbox::run(errand.language, &errand.order).await {
+            Ok(report) => enqueue(Job::Conclude { memo: errand.memo, report }).await,
+            Err(cause) => Done::Refused(cause),
+        },
+        done => done,
+    }
+}
+
+async fn enqueue(job: Job) -> Done {
     let (sender, receiver) = oneshot::channel();
     QUEUE.with_borrow_mut(|queue| {
         queue.jobs.push_back((job, sender));

@@ -12,5 +12,6 @@ pub mod jobs;
 pub mod library;
 pub mod page;
 pub mod runner;
+pub mod sandbox;
 pub mod settings;
 mod thread;

@@ -5,6 +5,7 @@
 //! bound or take quadratic time on a long answer.
 
 mod cache;
+pub mod code;
 mod decimal;
 mod json;
 mod prose;

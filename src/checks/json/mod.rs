@@ -3,7 +3,7 @@
 mod broken;
 mod fault;
 mod find;
-mod reasoning;
+pub mod reasoning;
 pub mod scan;
 pub mod tree;
 mod wrapping;
