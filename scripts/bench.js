@@ -7,6 +7,7 @@ import { brotliCompressSync } from "node:zlib";
 
 import { chromium } from "@playwright/test";
 
+import { pythonCheck } from "./bench/python.js";
 import { launchOptions, ready } from "./lib/browser.js";
 import { dist, listen } from "./lib/serve.js";
 
@@ -31,7 +32,9 @@ const TYPES = {
 const files = new Map();
 for (const entry of readdirSync(dist, { recursive: true, withFileTypes: true })) {
   const path = join(entry.parentPath, entry.name);
-  if (entry.isFile()) add(`/${relative(dist, path).replaceAll("\\", "/")}`, readFileSync(path));
+  const url = `/${relative(dist, path).replaceAll("\\", "/")}`;
+  // Pyodide is no part of the first load, and would take a minute to compress.
+  if (entry.isFile() && !url.startsWith("/sandbox/vendor/")) add(url, readFileSync(path));
 }
 // The baseline only downloads the budget, in two round trips.
 add("/baseline.bin", Buffer.from(Array.from({ length: BUDGET_BYTES }, () => Math.random() * 256)));
@@ -67,6 +70,7 @@ console.log(
   `Time to ready at 10 Mbit/s and 40 ms, median of ${REPEATS}: ${pageMs.toFixed(0)} ms, ` +
     `${(pageMs / baselineMs).toFixed(2)}× the baseline's ${baselineMs.toFixed(0)} ms (target 2×)`,
 );
+console.log(await pythonCheck(browser));
 await browser.close();
 site.close();
 
