@@ -48,11 +48,12 @@ export class Cage {
   /**
    * Resolves once the worker is ready for an order.
    * @param {object} setup for worker/boot.js
+   * @param {Blob} [wasm] what the worker is going to instantiate
    * @returns {Promise<{ cell: Cell, snapshot?: ArrayBuffer }>}
    */
-  async spawn(setup) {
+  async spawn(setup, wasm) {
     const id = this.#nextId++;
-    const port = this.#ask({ start: id, url: this.#workerUrl });
+    const port = this.#ask({ start: id, url: this.#workerUrl, wasm });
     const end = () => {
       port.onmessage = null;
       port.close();

@@ -59,7 +59,7 @@ export class Pool {
     const wantsSnapshot = this.#snapshotsWork && !this.#snapshot;
     try {
       const setup = { main, files, snapshot: this.#snapshot, wantsSnapshot };
-      const { cell, snapshot } = await cage.spawn(setup);
+      const { cell, snapshot } = await cage.spawn(setup, files["vendor/pyodide.asm.wasm"]);
       if (snapshot) this.#snapshot = new Blob([snapshot]);
       return cell;
     } catch (error) {

@@ -15,12 +15,16 @@ const PAGE_BYTES = 64 * 1024;
 const INDEX = "https://sandbox.invalid/";
 
 /**
- * @param {{ files: Files, snapshot?: Blob, wantsSnapshot: boolean }} setup
+ * @param {object} setup
+ * @param {Files} setup.files
+ * @param {WebAssembly.Module} [setup.compiled]
+ * @param {Blob} [setup.snapshot]
+ * @param {boolean} setup.wantsSnapshot
  * @param {(news: News) => void} send
  */
-export async function start({ files, snapshot, wantsSnapshot }, send) {
+export async function start({ files, compiled, snapshot, wantsSnapshot }, send) {
   const memory = capMemory();
-  const restoreFetch = serve(files);
+  const restoreFetch = serve(files, compiled);
   const pyodide = await loadPyodide({
     indexURL: INDEX,
     lockFileContents: await files["vendor/pyodide-lock.json"].text(),
@@ -75,9 +79,15 @@ async function installHarness(pyodide, files) {
 /**
  * Answers Pyodide's requests for its own files from memory.
  * @param {Files} files
+ * @param {WebAssembly.Module} [module]
  */
-function serve(files) {
+function serve(files, module) {
   const { fetch } = self;
+  if (module) {
+    WebAssembly.instantiateStreaming = async (_, imports) => {
+      return { module, instance: await WebAssembly.instantiate(module, imports) };
+    };
+  }
   const headers = { "content-type": "application/wasm" };
   self.fetch = async (url) =>
     new Response(files[String(url).replace(INDEX, "vendor/")], { headers });

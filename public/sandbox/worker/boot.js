@@ -11,13 +11,17 @@ const PACKAGES = {
   "pyodide/pyodide.asm.mjs": "vendor/pyodide.asm.mjs",
 };
 
-self.onmessage = ({ ports: [port] }) => {
+/** @type {WebAssembly.Module | undefined} */
+let compiled;
+
+self.onmessage = ({ data, ports: [port] }) => {
+  if (!port) return void (compiled = data);
   self.onmessage = null;
   const send = port.postMessage.bind(port);
   port.onmessage = async ({ data: setup }) => {
     try {
       const { start } = await import(await link(setup.main, setup.files, new Map()));
-      const { perform, snapshot } = await start(setup, send);
+      const { perform, snapshot } = await start({ ...setup, compiled }, send);
       port.onmessage = ({ data: order }) => perform(order);
       send({ snapshot }, snapshot ? [snapshot] : []);
     } catch (error) {

@@ -3,13 +3,18 @@
 /** @type {Map<number, Worker>} */
 const workers = new Map();
 
-addEventListener("message", ({ source, data, ports: [port] }) => {
+/** @type {Promise<WebAssembly.Module | undefined> | undefined} Python, compiled once for all */
+let compiled;
+
+addEventListener("message", async ({ source, data, ports: [port] }) => {
   if (source !== parent) return;
   if ("start" in data) {
     const worker = new Worker(data.url, { type: "module" });
     worker.onerror = (event) => event.preventDefault();
-    worker.postMessage(null, [port]);
     workers.set(data.start, worker);
+    // In a message of its own, since a browser may refuse to pass it to another origin.
+    if (data.wasm) worker.postMessage(await (compiled ??= compile(data.wasm)));
+    worker.postMessage(null, [port]);
   } else if ("end" in data) {
     workers.get(data.end)?.terminate();
     workers.delete(data.end);
@@ -17,5 +22,14 @@ addEventListener("message", ({ source, data, ports: [port] }) => {
     port.postMessage({});
   }
 });
+
+/** @param {Blob} wasm */
+function compile(wasm) {
+  // The worker then compiles it, and can report why that fails.
+  return wasm
+    .arrayBuffer()
+    .then(WebAssembly.compile)
+    .catch(() => undefined);
+}
 
 export {};
