@@ -67,7 +67,8 @@ pub fn is_prose(line: &str, language: Language) -> bool {
     let (next, _) = first_word(rest);
     let is_name = !word.starts_with(char::is_uppercase);
     let has_symbol = line.contains(['=', '(', '[', '{', ';']);
-    (!next.is_empty() && !(is_name && is_keyword(next)))
+    let is_expression = is_name && is_keyword(next);
+    (!next.is_empty() && !is_expression)
         || word.starts_with(|c: char| c.is_ascii_digit()) && rest.starts_with(". ")
         || rest.starts_with(['!', '\'', '’', '`']) && !rest.starts_with("!=")
         || line.ends_with(['.', ':', '。']) && !is_name

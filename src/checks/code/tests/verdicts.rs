@@ -130,3 +130,15 @@ fn a_script_gives_a_truth_a_score_or_both() {
     let endless = json!({"end": {"cause": "timeout"}});
     assert_eq!(judged(json!({"type": "python", "value": "x"}), endless).outcome, Error);
 }
+
+#[test]
+fn six_usable_tests_are_kept_and_a_lost_sandbox_is_not_an_empty_list() {
+    let errand = errand_of(usable_tests(Language::Python, "assert f(1)"));
+    let statements = |end: Value| match conclude(&errand.memo, &json!({"end": end}).to_string()) {
+        Step::Statements(found) => found.map_err(|cause| cause.code),
+        _ => panic!("these are not statements"),
+    };
+    let parsed: Vec<String> = (0..8).map(|n| format!("assert f({n})")).collect();
+    assert_eq!(statements(json!({"cause": "done", "statements": parsed})).unwrap(), parsed[..6]);
+    assert_eq!(statements(json!({"cause": "unavailable"})).unwrap_err(), "code.unavailable");
+}
