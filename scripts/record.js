@@ -17,8 +17,8 @@ import { fail, root } from "./lib/shell.js";
 
 const RUN_TIMEOUT_MS = 600_000;
 const RULE =
-  "The first run that fails, reflects and then passes, hidden checks included; " +
-  "or else the first that reflects at all.";
+  "The first run that fails and then passes, hidden checks included; " +
+  "or else the first with a second trial.";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -57,18 +57,21 @@ async function record({ id, title }) {
     await runToEnd(page, RUN_TIMEOUT_MS);
     const { text } = await download(page, page.getByRole("button", { name: "Export run" }));
     const outcome = await page.locator(".result .badge").innerText();
-    if (outcome === "Error") fail(await page.locator(".result p").innerText());
+    // A judge may give no usable verdict; that run is listed too. A broken connection ends it all.
+    const broken = await page.getByRole("button", { name: "Change the model" }).count();
+    if (broken) fail(await page.locator(".result p").innerText());
     const trials = await page.locator(".trial").count();
-    const reflected = (await page.locator(".part.reflector").count()) > 0;
-    const run = { facts: { case: JSON.parse(text).case + 1, outcome, trials }, reflected, text };
+    const looped = trials > 1 && outcome !== "Error";
+    const run = { facts: { case: JSON.parse(text).case + 1, outcome, trials }, looped, text };
     console.log(id, run.facts);
     runs.push(run);
-    if (reflected && outcome === "Passed") chosen = run;
-    await page.getByRole("button", { name: "Next case" }).click();
+    if (looped && outcome === "Passed") chosen = run;
+    const next = page.getByRole("button", { name: "Next case", disabled: false });
+    if (await next.count()) await next.click();
   }
   await page.close();
 
-  chosen ??= runs.find((run) => run.reflected) ?? runs[0];
+  chosen ??= runs.find((run) => run.looped) ?? runs[0];
   const provenance = {
     rule: RULE,
     chosen: runs.indexOf(chosen) + 1,

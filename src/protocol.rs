@@ -4,10 +4,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::checks::code;
 use crate::files::yaml;
 use crate::openai::{Connection, Diagnosis};
-use crate::recipe::{Check, Vars};
-use crate::record::{Event, Progress, Verdict};
+use crate::recipe::{Check, Language, Recipe, Vars};
+use crate::record::{Advice, Event, Note, Progress, Verdict};
 use crate::text::Message;
 
 /// From the page.
@@ -17,11 +18,22 @@ pub enum Order {
     ListModels(Connection),
     TestConnection(Connection),
     /// The record as an export's text. The conversation lasts until its last event.
-    Run(String, Connection),
-    /// During a run: the answer to an `Event` or an `Ask`, in their order.
+    Run(String, Setting),
+    /// One `llm-rubric` check of one answer, with a resolved recipe's task and judge.
+    Judge(Box<Recipe>, String, Check, Setting),
+    /// During a run: the answer to an `Event`, an `Ask` or a `Listen`, in their order.
     Answer(Done),
     /// During a run.
     Stop,
+}
+
+/// What the engine has to work with.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Setting {
+    pub connection: Option<Connection>,
+    pub notebook: Vec<Note>,
+    /// Whether a person is there to ask.
+    pub attended: bool,
 }
 
 /// From a worker.
@@ -33,13 +45,29 @@ pub enum Report {
     Progress(Progress),
     /// The engine's checks go by way of the page, which can end the worker that does them.
     Ask(Job),
+    /// The engine waits for the person to answer the question that the log ends on.
+    Listen,
 }
 
 /// Work that could run away, and so has a deadline.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    Check { answer: String, check: Check, vars: Vars },
+    Check {
+        answer: String,
+        check: Check,
+        vars: Vars,
+    },
     Lint(Check),
+    /// Lists the assertions in a model's reply that parse: distinct, in order, six at most.
+    UsableTests {
+        language: Language,
+        reply: String,
+    },
+    /// The rest of a job that was [`Done::Deferred`], with the sandbox's report.
+    Conclude {
+        memo: String,
+        report: String,
+    },
     ReadYaml(String),
     WriteYaml(Value),
 }
@@ -52,13 +80,21 @@ pub enum Done {
     YamlWritten(String),
     Listed(Vec<String>),
     Tested(Diagnosis),
+    Said(Advice),
     Refused(Message),
+    /// The job needs the sandbox, which only the page can reach. It never leaves `browser::jobs`.
+    Deferred(code::Errand),
 }
 
 impl Job {
     /// Only a worker may call this, or the page would link all that it does.
     pub fn perform(self) -> Done {
         match self {
+            Job::Check { answer, check, vars } if check.kind.language().is_some() => {
+                code::begin(answer, check, &vars).into()
+            }
+            Job::UsableTests { language, reply } => code::usable_tests(language, &reply).into(),
+            Job::Conclude { memo, report } => code::conclude(&memo, &report).into(),
             Job::Check { answer, check, .. } => Done::Checked(crate::checks::run(&answer, &check)),
             Job::Lint(check) => crate::checks::lint(&check).map_or(Done::Fine, Done::Refused),
             Job::ReadYaml(text) => yaml::read(&text).map_or_else(Done::Refused, Done::YamlRead),
@@ -69,7 +105,18 @@ impl Job {
     pub fn deadline_seconds(&self) -> u32 {
         match self {
             Job::Check { .. } | Job::Lint(_) => 2,
+            Job::UsableTests { .. } | Job::Conclude { .. } => 10,
             Job::ReadYaml(_) | Job::WriteYaml(_) => 60,
+        }
+    }
+}
+
+impl From<code::Step> for Done {
+    fn from(step: code::Step) -> Self {
+        match step {
+            code::Step::Sandbox(errand) => Done::Deferred(errand),
+            code::Step::Verdict(verdict) => Done::Checked(verdict),
+            code::Step::Statements(found) => found.map_or_else(Done::Refused, Done::Listed),
         }
     }
 }

@@ -5,13 +5,13 @@ use std::fs;
 use std::path::Path;
 
 use fancy_regex::Regex;
-use reflexion::recipe::{Actor, CheckKind, MemoryKind, Named, Strategy};
-use reflexion::record::{PitfallKind, Role, Speaker, StopReason};
+use reflexion::recipe::{Actor, CheckKind, Language, MemoryKind, Named, Scale, Strategy};
+use reflexion::record::{Edit, Next, PitfallKind, Role, Speaker, StopReason};
 use reflexion::{editing, text};
 
 /// Each may import only those before it.
 const LAYERS: [&str; 12] = [
-    "text", "recipe", "record", "engine", "checks", "openai", "files", "editing", "playback",
+    "text", "recipe", "record", "checks", "engine", "openai", "files", "editing", "playback",
     "protocol", "browser", "ui",
 ];
 
@@ -78,6 +78,12 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<StopReason>(&["stop"]));
     codes.extend(named::<PitfallKind>(&["pitfall", "pitfall-remedy"]));
     codes.extend(named::<Role>(&["prompt-title"]));
+    codes.extend(named::<Role>(&["turn"]));
+    codes.extend(named::<Edit>(&["fork-open", "fork-title", "fork-label", "fork-branch"]));
+    codes.extend(named::<Next>(&["advice", "story-advice"]));
+    codes.extend(named::<Language>(&["language", "code-example.tests", "code-example.script"]));
+    codes.extend(named::<Scale>(&["scale"]));
+    codes.extend(named::<reflexion::playback::StepKind>(&["story-turn"]));
     codes.extend(named::<Speaker>(&["speaker"]));
     codes.extend(named::<editing::schema_fields::FieldType>(&["field-type"]));
     codes.retain(|code| !text::has_code(code));

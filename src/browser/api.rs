@@ -11,30 +11,31 @@ use wasm_bindgen_futures::future_to_promise;
 
 use super::{files, jobs, page, runner};
 use crate::openai::Connection;
-use crate::recipe::{Recipe, json, read_checks};
+use crate::recipe::{CheckKind, Recipe, json, read_checks};
 use crate::record::{Outcome, Record};
 use crate::text::Message;
 
 type Answer = Result<JsValue, Message>;
-type Method = fn(JsValue, JsValue) -> LocalBoxFuture<'static, Answer>;
+type Method = fn([JsValue; 3]) -> LocalBoxFuture<'static, Answer>;
 
 pub fn install() {
     let methods: [(&str, Method); 2] = [
-        ("check", |answer, checks| check(answer, checks).boxed_local()),
-        ("run", |recipe, connection| run(recipe, connection).boxed_local()),
+        ("check", |[answer, checks, connection]| check(answer, checks, connection).boxed_local()),
+        ("run", |[recipe, connection, _]| run(recipe, connection).boxed_local()),
     ];
     let api = Object::new();
     for (name, method) in methods {
-        let function = Closure::<dyn Fn(JsValue, JsValue) -> Promise>::new(move |first, second| {
-            let rejection = |cause: Message| js_sys::Error::new(&cause.to_string()).into();
-            future_to_promise(method(first, second).map(move |answer| answer.map_err(rejection)))
-        });
+        let function =
+            Closure::<dyn Fn(JsValue, JsValue, JsValue) -> Promise>::new(move |a, b, c| {
+                let rejection = |cause: Message| js_sys::Error::new(&cause.to_string()).into();
+                future_to_promise(method([a, b, c]).map(move |answer| answer.map_err(rejection)))
+            });
         _ = Reflect::set(&api, &name.into(), &function.into_js_value());
     }
     _ = Reflect::set(&page::window(), &"reflexion".into(), &api);
 }
 
-async fn check(answer: JsValue, checks: JsValue) -> Answer {
+async fn check(answer: JsValue, checks: JsValue, connection: JsValue) -> Answer {
     #[derive(Serialize)]
     struct Checked {
         outcome: Outcome,
@@ -45,9 +46,26 @@ async fn check(answer: JsValue, checks: JsValue) -> Answer {
     let answer = answer.as_string().ok_or_else(|| Message::new("api.answer"))?;
     let checks = Some(from_js("checks", &checks)?).filter(Value::is_array);
     let checks = read_checks(&checks.ok_or_else(|| Message::new("api.checks"))?);
+    let checks = checks.map_err(|problems| files::listed(&problems, None))?;
+    let has = |kind| checks.iter().any(|check| check.kind == kind);
+    let connection = match from_js("connection", &connection)? {
+        _ if has(CheckKind::Human) => return Err(Message::new("api.needs-person")),
+        Value::Null if has(CheckKind::LlmRubric) => {
+            return Err(Message::new("api.needs-connection"));
+        }
+        Value::Null => None,
+        given => Some(read_connection(&given)?),
+    };
+
     let mut results = Vec::new();
-    for check in checks.map_err(|problems| files::listed(&problems, None))? {
-        let verdict = jobs::check(answer.clone(), check, Default::default()).await;
+    for check in checks {
+        let verdict = match connection.clone().filter(|_| check.kind == CheckKind::LlmRubric) {
+            Some(connection) => {
+                let no_task = Recipe::read_leniently(&Value::Null).0;
+                runner::judge(no_task, answer.clone(), check, connection).await
+            }
+            None => jobs::check(answer.clone(), check, Default::default()).await,
+        };
         results.push(Checked {
             outcome: verdict.outcome,
             score: verdict.score,
@@ -63,7 +81,10 @@ async fn run(recipe: JsValue, connection: JsValue) -> Answer {
         None => Recipe::read(&from_js("recipe", &recipe)?)
             .map_err(|found| files::listed(&found, None))?,
     };
-    let connection = read_connection(&from_js("connection", &connection)?)?;
+    if recipe.needs_person(0) {
+        return Err(Message::new("api.needs-person"));
+    }
+    let connection = Some(read_connection(&from_js("connection", &connection)?)?);
     let record = Record::new(page::new_id(), page::timestamp(), &recipe, 0);
     let (_never_sent, stop) = oneshot::channel();
     let record = runner::run(record, connection, None, stop).await?;

@@ -16,7 +16,7 @@ use crate::engine::Clock;
 use crate::text::Message;
 
 const NAME: &str = "reflexion-playground";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Some browsers never answer when storage is blocked.
 const OPEN_MS: u32 = 5000;
 
@@ -24,7 +24,8 @@ pub const DRAFTS: &str = "drafts";
 pub const RUNS: &str = "runs";
 pub const LISTINGS: &str = "listings";
 pub const EVENTS: &str = "events";
-const STORES: [&str; 4] = [DRAFTS, RUNS, LISTINGS, EVENTS];
+pub const NOTES: &str = "notes";
+const STORES: [&str; 5] = [DRAFTS, RUNS, LISTINGS, EVENTS, NOTES];
 
 pub enum Change {
     Put(&'static str, JsValue, String),
@@ -56,9 +57,10 @@ async fn open() -> Result<Database, idb::Error> {
     let mut request = Factory::new()?.open(NAME, Some(VERSION))?;
     request.on_upgrade_needed(|event| {
         if let Ok(database) = event.database() {
-            STORES
-                .iter()
-                .for_each(|s| _ = database.create_object_store(s, ObjectStoreParams::new()));
+            // A store that an earlier version made is refused, and stays as it is.
+            for store in STORES {
+                _ = database.create_object_store(store, ObjectStoreParams::new());
+            }
         }
     });
     let mut database = request.await?;

@@ -6,18 +6,18 @@ use std::pin::pin;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
-use futures::future::{Shared, select};
+use futures::future::{Either, Shared, select};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::channel::{self, Inbox, Outbox};
 use super::fetch::Fetch;
 use super::page::PageClock;
-use crate::engine::{self, Checker, Clock, Model, Watcher, World};
+use crate::engine::{self, Checker, Clock, Model, Person, Watcher, World};
 use crate::openai::{Client, Connection, Quirks};
-use crate::protocol::{Done, Job, Order, Report};
-use crate::recipe::{Check, Vars};
-use crate::record::{Event, Progress, Record, Verdict};
+use crate::protocol::{Done, Job, Order, Report, Setting};
+use crate::recipe::{Check, Language, Vars};
+use crate::record::{Advice, Event, Note, Progress, Record, Reply, Request, Verdict};
 use crate::text::Message;
 
 thread_local! {
@@ -45,10 +45,19 @@ async fn converse(outbox: Outbox, mut inbox: Inbox) {
             client(to).models().await.map_or_else(Done::Refused, Done::Listed)
         }
         Some(Order::TestConnection(to)) => Done::Tested(client(to).test().await),
-        Some(Order::Run(record, to)) => match Record::read(&record) {
-            Ok(record) => return run(record, to, outbox, inbox).await,
+        Some(Order::Run(record, setting)) => match Record::read(&record) {
+            Ok(record) => {
+                let work = async |world: &Remote| drop(engine::run(record, world).await);
+                return remotely(setting, &outbox, &mut inbox, work).await.unwrap_or_default();
+            }
             Err(cause) => Done::Refused(cause),
         },
+        Some(Order::Judge(recipe, answer, check, setting)) => {
+            let work = async |world: &Remote| engine::check(&recipe, answer, &check, world).await;
+            remotely(setting, &outbox, &mut inbox, work)
+                .await
+                .map_or_else(Done::crashed, Done::Checked)
+        }
         Some(Order::Answer(_) | Order::Stop) | None => Done::crashed(),
     };
     outbox.send(&Report::Done(done));
@@ -58,11 +67,19 @@ fn client(connection: Connection) -> Client<Fetch, PageClock> {
     Client::new(connection, Fetch, PageClock, QUIRKS.with(Quirks::clone))
 }
 
-async fn run(record: Record, connection: Connection, outbox: Outbox, mut inbox: Inbox) {
+/// Does `work` in a world that passes the page's answers on to it.
+async fn remotely<T>(
+    Setting { connection, notebook, attended }: Setting,
+    outbox: &Outbox,
+    inbox: &mut Inbox,
+    work: impl AsyncFnOnce(&Remote) -> T,
+) -> Option<T> {
     let (stop, stopped) = oneshot::channel::<()>();
     let world = Remote {
-        client: client(connection),
-        outbox,
+        client: connection.map(client),
+        notebook,
+        attended,
+        outbox: outbox.clone(),
         waiting: RefCell::default(),
         stopped: stopped.shared(),
     };
@@ -77,12 +94,17 @@ async fn run(record: Record, connection: Connection, outbox: Outbox, mut inbox: 
             }
         }
     };
-    select(pin!(engine::run(record, &world)), pin!(take_orders)).await;
+    match select(pin!(work(&world)), pin!(take_orders)).await {
+        Either::Left((result, _)) => Some(result),
+        Either::Right(_) => None,
+    }
 }
 
 /// The engine's world. The model is called from here; for the rest it asks the page.
 struct Remote {
-    client: Client<Fetch, PageClock>,
+    client: Option<Client<Fetch, PageClock>>,
+    notebook: Vec<Note>,
+    attended: bool,
     outbox: Outbox,
     /// Who is to get each of the page's answers, in order.
     waiting: RefCell<VecDeque<oneshot::Sender<Done>>>,
@@ -108,6 +130,37 @@ impl Checker for Remote {
             Job::Check { answer: answer.to_owned(), check: check.clone(), vars: vars.clone() };
         self.ask(Report::Ask(job)).await.verdict()
     }
+
+    async fn usable_tests(&self, reply: &str, language: Language) -> Result<Vec<String>, Message> {
+        match self.ask(Report::Ask(Job::UsableTests { language, reply: reply.to_owned() })).await {
+            Done::Listed(tests) => Ok(tests),
+            other => Err(other.refusal()),
+        }
+    }
+}
+
+impl Model for Remote {
+    async fn complete(
+        &self,
+        request: &Request,
+        progress: &dyn Fn(Progress),
+    ) -> Result<Reply, Message> {
+        let client = self.client.as_ref().ok_or_else(|| Message::new("run.not-connected"))?;
+        client.complete(request, progress).await
+    }
+
+    fn without_secrets(&self, text: &str) -> String {
+        self.client.as_ref().map_or_else(|| text.to_owned(), |client| client.without_secrets(text))
+    }
+}
+
+impl Person for Remote {
+    async fn answer(&self) -> Advice {
+        match self.ask(Report::Listen).await {
+            Done::Said(advice) => advice,
+            _ => Advice::default(),
+        }
+    }
 }
 
 impl Watcher for Remote {
@@ -126,11 +179,11 @@ impl Watcher for Remote {
 
 impl World for Remote {
     fn model(&self) -> &impl Model {
-        &self.client
+        self
     }
 
     fn default_model(&self) -> &str {
-        &self.client.connection().model
+        self.client.as_ref().map_or("", |client| &client.connection().model)
     }
 
     fn checker(&self) -> &impl Checker {
@@ -143,5 +196,13 @@ impl World for Remote {
 
     fn watcher(&self) -> &impl Watcher {
         self
+    }
+
+    fn person(&self) -> Option<&impl Person> {
+        self.attended.then_some(self)
+    }
+
+    fn notebook(&self) -> &[Note] {
+        &self.notebook
     }
 }

@@ -6,15 +6,15 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
-use futures::future::{LocalBoxFuture, Shared, select};
+use futures::future::{Either, LocalBoxFuture, Shared, select};
 
 use super::channel::{Inbox, Outbox};
-use super::jobs;
 use super::thread::Thread;
+use super::{jobs, notebook, sandbox};
 use crate::openai::{Connection, Diagnosis};
-use crate::protocol::{Done, Order, Report};
-use crate::recipe::json;
-use crate::record::{Progress, Record};
+use crate::protocol::{Done, Order, Report, Setting};
+use crate::recipe::{Check, Recipe, json};
+use crate::record::{Advice, Progress, Record, Verdict};
 use crate::text::Message;
 
 /// Follows a run.
@@ -22,6 +22,8 @@ pub trait Audience {
     /// `record` has one more event. The engine waits for this.
     fn grown<'a>(&'a self, record: &'a Record) -> LocalBoxFuture<'a, ()>;
     fn progress(&self, progress: &Progress);
+    /// The person's answer to the question that the record ends on. Dropping it withdraws the question.
+    fn listen(&self) -> LocalBoxFuture<'_, Advice>;
 }
 
 type Starting = Shared<LocalBoxFuture<'static, Result<Rc<Thread>, Message>>>;
@@ -61,13 +63,29 @@ pub async fn test_connection(connection: Connection) -> Result<Diagnosis, Messag
     }
 }
 
+/// An `llm-rubric` check of `answer`, with the task and the judge of a resolved `recipe`.
+pub async fn judge(
+    recipe: Recipe,
+    answer: String,
+    check: Check,
+    connection: Connection,
+) -> Verdict {
+    let setting = Setting { connection: Some(connection), ..Setting::default() };
+    let order = Order::Judge(Box::new(recipe), answer, check, setting);
+    ask(order).await.unwrap_or_else(Done::Refused).verdict()
+}
+
 async fn ask(order: Order) -> Result<Done, Message> {
     let thread = engine().await?;
     let (outbox, mut inbox) = thread.connect();
     outbox.send(&order);
-    match thread.unless_crashed(inbox.next()).await {
-        Some(Some(Report::Done(done))) => Ok(done),
-        _ => Err(Message::new("worker.engine-crashed")),
+    loop {
+        match thread.unless_crashed(inbox.next()).await.flatten() {
+            Some(Report::Done(done)) => return Ok(done),
+            Some(Report::Progress(_)) => {}
+            Some(_) => outbox.send(&Order::Answer(Done::Fine)),
+            None => return Err(Message::new("worker.engine-crashed")),
+        }
     }
 }
 
@@ -75,13 +93,20 @@ async fn ask(order: Order) -> Result<Done, Message> {
 /// An `Err` means that the engine itself was lost; the events so far stand.
 pub async fn run(
     record: Record,
-    connection: Connection,
+    connection: Option<Connection>,
     audience: Option<&dyn Audience>,
     stop: oneshot::Receiver<()>,
 ) -> Result<Record, Message> {
+    let recipe = &record.header.recipe;
+    // The download goes on while the model writes.
+    let languages = recipe.checks_of(0).filter_map(|check| check.kind.language());
+    languages.chain(recipe.self_tests).for_each(sandbox::warm);
+    let notebook = if recipe.uses_notebook() { notebook::notes().await } else { Vec::new() };
+    let setting = Setting { connection, notebook, attended: audience.is_some() };
+
     let thread = engine().await?;
     let (outbox, inbox) = thread.connect();
-    outbox.send(&Order::Run(json::write(&record), connection));
+    outbox.send(&Order::Run(json::write(&record), setting));
     let pass_on_stop = async {
         if stop.await.is_ok() {
             outbox.send(&Order::Stop);
@@ -99,21 +124,42 @@ async fn serve(
     mut inbox: Inbox,
     audience: Option<&dyn Audience>,
 ) -> Result<Record, Message> {
+    let mut early = None;
     while !record.is_finished() {
-        match inbox.next().await.unwrap_or_else(|| Report::Done(Done::crashed())) {
+        let report = match early.take() {
+            Some(report) => report,
+            None => inbox.next().await,
+        };
+        let work = match report.unwrap_or_else(|| Report::Done(Done::crashed())) {
             Report::Progress(progress) => {
-                _ = audience.inspect(|audience| audience.progress(&progress))
+                audience.inspect(|audience| audience.progress(&progress));
+                continue;
             }
-            Report::Ask(job) => outbox.send(&Order::Answer(jobs::submit(job).await)),
             Report::Event(event) => {
                 record.events.push(event);
+                notebook::learn_from(&record).await;
                 if let Some(audience) = audience {
                     audience.grown(&record).await;
                 }
                 outbox.send(&Order::Answer(Done::Fine));
+                continue;
             }
+            Report::Ask(job) => jobs::submit(job).boxed_local(),
+            Report::Listen => match audience {
+                Some(audience) => audience.listen().map(Done::Said).boxed_local(),
+                None => return Err(Message::new("run.no-person")),
+            },
             Report::Done(done) => return Err(done.refusal()),
-        }
+        };
+        // An engine that speaks while it waits has been stopped, and no longer wants the result.
+        let done = match select(work, pin!(inbox.next())).await {
+            Either::Left((done, _)) => done,
+            Either::Right((report, _)) => {
+                early = Some(report);
+                Done::Fine
+            }
+        };
+        outbox.send(&Order::Answer(done));
     }
     Ok(record)
 }

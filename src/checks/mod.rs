@@ -5,8 +5,10 @@
 //! bound or take quadratic time on a long answer.
 
 mod cache;
+pub mod code;
 mod decimal;
 mod json;
+pub mod judge;
 mod prose;
 mod report;
 mod schema;

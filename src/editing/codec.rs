@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::recipe::{json, template};
+use crate::recipe::{Criterion, json, template};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Codec {
@@ -14,6 +14,10 @@ pub enum Codec {
     /// A list, one item a line.
     Lines,
     Json,
+    /// Any JSON value. What is not JSON is that text.
+    Literal,
+    /// One criterion a line, as `name: description`, with `*2` at the end for a weight.
+    Criteria,
 }
 
 impl Codec {
@@ -32,6 +36,10 @@ impl Codec {
                 parsed(Value::is_number).or_else(loose).or(Some(text.into()))
             }
             Codec::Lines => Some(text.lines().filter(|line| !line.is_empty()).collect()),
+            Codec::Literal => parsed(|_| true).or(Some(text.into())),
+            Codec::Criteria => {
+                Some(text.lines().filter(|line| !line.trim().is_empty()).map(criterion).collect())
+            }
             Codec::Json => {
                 parsed(|value| !value.is_string() && !value.is_null()).or(Some(text.into()))
             }
@@ -47,8 +55,27 @@ impl Codec {
             (Codec::Json, Some(value @ (Value::Object(_) | Value::Array(_)))) => {
                 format!("{value:#}")
             }
+            (Codec::Literal, Some(value)) => value.to_string(),
+            (Codec::Criteria, Some(Value::Array(items))) => {
+                items.iter().map(criterion_line).collect::<Vec<_>>().join("\n")
+            }
             (_, Some(value)) => template::as_text(value).into_owned(),
         }
+    }
+}
+
+fn criterion(line: &str) -> Value {
+    let weighted = line.rsplit_once(" *").and_then(|(text, n)| Some((text, json::parse(n).ok()?)));
+    let Some((text, weight @ Value::Number(_))) = weighted else { return line.into() };
+    let (name, description) = text.split_once(": ").unwrap_or((text, ""));
+    serde_json::json!({ "name": name, "description": description, "weight": weight })
+}
+
+fn criterion_line(item: &Value) -> String {
+    match (Criterion::read(item), item.get("weight")) {
+        (Ok(criterion), Some(weight)) => format!("{criterion} *{weight}"),
+        (Ok(criterion), None) => criterion.to_string(),
+        (Err(_), _) => template::as_text(item).into_owned(),
     }
 }
 
@@ -71,6 +98,14 @@ mod tests {
             (Codec::Lines, "a, b\n\n c\n", Some(json!(["a, b", " c"]))),
             (Codec::Json, "{\"type\": \"object\"}", Some(json!({ "type": "object" }))),
             (Codec::Json, "{\"type\": ", Some(json!("{\"type\": "))),
+            (Codec::Literal, "1만원", Some(json!("1만원"))),
+            (Codec::Literal, "\"12\"", Some(json!("12"))),
+            (Codec::Literal, "null", Some(json!(null))),
+            (
+                Codec::Criteria,
+                "tone\nfacts: all true *2",
+                Some(json!(["tone", { "name": "facts", "description": "all true", "weight": 2 }])),
+            ),
             (Codec::Json, "null", Some(json!("null"))),
         ] {
             assert_eq!(codec.encode(typed), value, "{typed:?}");

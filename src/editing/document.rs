@@ -72,8 +72,22 @@ pub fn add_case(document: &mut Value, like: usize) -> usize {
 pub fn retype(document: &mut Value, check: &Place, from: CheckKind, to: CheckKind, negated: bool) {
     let name = format!("{}{}", if negated { "not-" } else { "" }, to.name());
     set(document, &check.key("type"), Some(name.into()));
-    let family =
-        |kind: CheckKind| (kind.is_json(), kind.takes_bounds(), kind == CheckKind::NoRepeats);
+    let family = |kind: CheckKind| {
+        let code = (kind.takes_tests(), kind.language().is_some());
+        (
+            kind.is_json(),
+            kind.takes_bounds(),
+            kind == CheckKind::NoRepeats,
+            code,
+            kind.takes_rubric(),
+        )
+    };
+    if family(from) != family(to) {
+        // The new type's form would not show these, and a threshold changes its meaning.
+        for key in ["threshold", "scale", "setup", "entry_point", "timeout"] {
+            set(document, &check.key(key), None);
+        }
+    }
     let value = check.key("value").get(document).filter(|_| family(from) == family(to)).cloned();
     let value = match value {
         Some(Value::Array(items)) if from.takes_list() && !to.takes_list() => {

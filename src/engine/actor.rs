@@ -5,15 +5,18 @@ use std::sync::Arc;
 use super::compose::compose;
 use super::{Run, World, strategy};
 use crate::recipe::prompts::{self, Prompt};
-use crate::recipe::{Actor, Rule};
+use crate::recipe::{Actor, RoleSettings, Rule};
 use crate::record::*;
 use crate::text::Message;
 
 impl<W: World> Run<'_, W> {
     pub(super) async fn act(&mut self, trial: &Path) -> Result<Arc<Attempt>, Halt> {
-        let request = self.actor_request();
+        let by_person = self.recipe.roles.actor.human || self.is_taken_over();
+        // A person types the answer alone.
+        let actor = if by_person { Actor::Direct } else { self.recipe.actor };
+        let request = self.actor_request(actor, by_person);
         let reply = self.call(trial.join("actor/call/1"), Role::Actor, request).await?;
-        let attempt = Arc::new(attempt_in(&reply, self.recipe.actor));
+        let attempt = Arc::new(attempt_in(&reply, actor));
         let attempted = Happening::Attempted { attempt: attempt.clone() };
         match self.log.note(trial.join("attempt"), attempted).await {
             Happening::Attempted { attempt: recorded } => Ok(recorded),
@@ -21,18 +24,20 @@ impl<W: World> Run<'_, W> {
         }
     }
 
-    fn actor_request(&self) -> Request {
+    fn actor_request(&self, actor: Actor, human: bool) -> Request {
         let mut parts = strategy::history(self.recipe, self.state());
+        parts.extend(strategy::hints(self.state()).map(|hints| ("hints", hints)));
         parts.push(("task", self.task.prompt.clone()));
-        if self.recipe.actor == Actor::ChainOfThought {
+        if actor == Actor::ChainOfThought {
             parts.push(("format", prompts::CHAIN_OF_THOUGHT.to_owned()));
         }
         let system = Some(&self.task.system).filter(|system| !system.is_empty());
         let system = system.map(|system| ChatMessage::new(Speaker::System, system));
         let messages = system.into_iter().chain([compose(self.recipe, Prompt::Actor, &parts)]);
 
-        let mut request = self.request(&self.recipe.roles.actor, messages.collect());
-        if self.recipe.structured_output {
+        let role = RoleSettings { human, ..self.recipe.roles.actor.clone() };
+        let mut request = self.request(&role, messages.collect());
+        if self.recipe.structured_output && !human {
             let mut wanted = self.task.visible.iter().filter(|check| !check.negated);
             request.json_schema = wanted.find_map(|check| match check.rule() {
                 Ok(Rule::Json { schema, .. }) => schema,
@@ -45,8 +50,7 @@ impl<W: World> Run<'_, W> {
 
 fn attempt_in(reply: &Reply, actor: Actor) -> Attempt {
     let complete = reply.ending == Ending::Complete;
-    let whole =
-        Attempt { answer: reply.text.clone(), thoughts: String::new(), complete, note: None };
+    let whole = Attempt { complete, ..Attempt::new(reply.text.clone()) };
     match actor {
         Actor::Direct => whole,
         Actor::ChainOfThought => match split_at_marker(&reply.text) {

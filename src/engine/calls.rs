@@ -9,18 +9,45 @@ use futures::FutureExt;
 use futures::future::{Either, select};
 
 use super::{Clock, Model, Run, Watcher, World};
-use crate::recipe::RoleSettings;
+use crate::recipe::{RoleSettings, prompts, template};
 use crate::record::*;
+use crate::text::Message;
 
 impl<W: World> Run<'_, W> {
     pub(super) fn request(&self, role: &RoleSettings, messages: Vec<ChatMessage>) -> Request {
+        if role.human {
+            return Request { messages, for_person: true, ..Request::default() };
+        }
         Request {
             model: role.model.clone().unwrap_or_else(|| self.world.default_model().to_owned()),
             messages,
             temperature: role.temperature,
             max_tokens: role.max_tokens,
-            json_schema: None,
+            ..Request::default()
         }
+    }
+
+    /// Makes `request`, and once more, saying what was wrong, if `read` cannot use the reply.
+    /// The inner `Err` is what was wrong the second time.
+    pub(super) async fn call_until_usable<T>(
+        &mut self,
+        path: &Path,
+        role: Role,
+        mut request: Request,
+        read: impl AsyncFn(&Self, &Reply) -> Result<Result<T, Message>, Halt>,
+    ) -> Result<Result<T, Message>, Halt> {
+        let reply = self.call(path.join("call/1"), role, request.clone()).await?;
+        let problem = match read(self, &reply).await? {
+            Ok(usable) => return Ok(Ok(usable)),
+            Err(problem) => problem.to_string(),
+        };
+        let again = template::fill(prompts::ASK_AGAIN, &|_| Some(problem.as_str().into()));
+        if !reply.text.trim().is_empty() {
+            request.messages.push(ChatMessage::new(Speaker::Assistant, &reply.text));
+        }
+        request.messages.push(ChatMessage::new(Speaker::User, again));
+        let reply = self.call(path.join("call/2"), role, request).await?;
+        read(self, &reply).await
     }
 
     pub(super) async fn call(
@@ -35,18 +62,25 @@ impl<W: World> Run<'_, W> {
         match self.log.replay(&path) {
             Some(Happening::CallFinished { reply }) => return Ok(reply),
             Some(Happening::CallFailed { halt, .. }) => return Err(halt),
+            _ if !request.for_person && self.world.default_model().is_empty() => {
+                return Err(Halt::error(Message::new("run.not-connected")));
+            }
             Some(recorded) if recorded == started => {}
             _ => self.log.append(path.clone(), started).await,
         }
 
-        let streamed = RefCell::new(Streaming::default());
+        let (world, streamed) = (self.world, RefCell::new(Streaming::default()));
         let on_progress = |progress| {
             streamed.borrow_mut().apply(&progress);
-            self.world.watcher().progress(&progress);
+            world.watcher().progress(&progress);
         };
-        let reply =
-            self.unless_cut_short(self.world.model().complete(&request, &on_progress)).await;
-        let reply = reply.and_then(|reply| reply.map(Arc::new).map_err(Halt::error));
+        let reply = if request.for_person {
+            self.hear_person().await.map(|said| Reply { text: said.text, ..Reply::default() })
+        } else {
+            let call = self.world.model().complete(&request, &on_progress);
+            self.unless_cut_short(call).await.and_then(|reply| reply.map_err(Halt::error))
+        };
+        let reply = reply.map(Arc::new);
         let ending = match reply.clone() {
             Ok(reply) => Happening::CallFinished { reply },
             Err(halt) => {
@@ -60,7 +94,7 @@ impl<W: World> Run<'_, W> {
 
     /// Whether new work may begin under `path`. Recorded work was admitted when it was done.
     pub(super) fn admit(&self, path: &Path) -> Result<(), Halt> {
-        let budget = self.recipe.stop.tokens;
+        let budget = self.recipe.stop.tokens.filter(|_| self.is_looping());
         let reason = if self.log.is_recorded(path) {
             None
         } else if self.is_stopped() {
@@ -71,6 +105,11 @@ impl<W: World> Run<'_, W> {
             (self.time_left() == Some(0)).then_some(StopReason::TimeBudget)
         };
         reason.map_or(Ok(()), |reason| Err(reason.into()))
+    }
+
+    /// Budgets are rules for the loop. A hidden judge, after it, is outside them.
+    fn is_looping(&self) -> bool {
+        self.state().halt.is_none()
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -94,7 +133,7 @@ impl<W: World> Run<'_, W> {
     }
 
     fn time_left(&self) -> Option<u32> {
-        let budget = (self.recipe.stop.seconds? * 1000.0) as u32;
+        let budget = (self.recipe.stop.seconds.filter(|_| self.is_looping())? * 1000.0) as u32;
         Some(budget.saturating_sub(self.log.now()))
     }
 }

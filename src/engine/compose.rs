@@ -22,9 +22,17 @@ pub(super) fn compose(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)])
         names.next().is_none_or(|first| part(first).is_some() || names.any(|n| part(n).is_some()))
     };
 
+    let mut all: Vec<&str> = unplaced.chain(paragraphs(&own)).collect();
+    if prompt == Prompt::Actor {
+        let task = all.iter().position(|text| template::variables(text).any(|n| n == "task"));
+        let extras = paragraphs(prompts::ACTOR_EXTRAS);
+        let extras = extras.filter(|text| !template::variables(text).any(placed));
+        all.splice(task.unwrap_or(0)..task.unwrap_or(0), extras);
+    }
+
     let mut message = ChatMessage::new(Speaker::User, "");
     let ChatMessage { content, parts: marks, .. } = &mut message;
-    for paragraph in unplaced.chain(paragraphs(&own)).filter(is_wanted) {
+    for paragraph in all.into_iter().filter(is_wanted) {
         if !content.is_empty() {
             *content += "\n\n";
         }
@@ -50,6 +58,11 @@ pub(super) fn compose(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)])
 
 fn paragraphs(template: &str) -> impl Iterator<Item = &str> {
     template.trim_end().split("\n\n")
+}
+
+/// `body` after `preamble`, if there is one.
+pub(super) fn joined(preamble: &str, body: &str) -> String {
+    if preamble.is_empty() { body.to_owned() } else { format!("{preamble}\n\n{body}") }
 }
 
 /// One item a line, or nothing if there are none.

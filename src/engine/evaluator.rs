@@ -1,7 +1,7 @@
 //! The evaluator runs the checks. The actor never grades itself.
 
 use super::{Checker, Run, World};
-use crate::recipe::Check;
+use crate::recipe::{Check, Rule};
 use crate::record::*;
 use crate::text::Message;
 
@@ -23,7 +23,7 @@ impl<W: World> Run<'_, W> {
         let checks = self.task.visible.clone();
         let mut verdicts = Vec::new();
         for (index, check) in checks.iter().enumerate() {
-            let verdict = self.check(trial.join("check").join(index + 1), attempt, check).await;
+            let verdict = self.check(trial.join("check").join(index + 1), attempt, check).await?;
             if let Some(cause) = verdict.error_cause() {
                 return Err(check_error(check, cause.clone()));
             }
@@ -41,21 +41,52 @@ impl<W: World> Run<'_, W> {
         let Some(attempt) = chosen.attempt.clone().filter(|attempt| attempt.complete) else {
             return;
         };
-        let path = Path::of_trial(chosen.number).join("hidden");
-        for (index, check) in self.task.hidden.clone().iter().enumerate() {
-            self.check(path.join(index + 1), &attempt, check).await;
+        let (path, checks) =
+            (Path::of_trial(chosen.number).join("hidden"), self.task.hidden.clone());
+        // A run that was stopped or broke down makes no more calls, and half a true score is none.
+        let cut_short =
+            matches!(self.state().stop(), Some(StopReason::Stopped | StopReason::Error));
+        if cut_short && checks.iter().any(|check| check.kind.takes_rubric()) {
+            return;
+        }
+        for (index, check) in checks.iter().enumerate() {
+            let path = path.join(index + 1);
+            if let Err(halt) = self.check(path.clone(), &attempt, check).await {
+                let cause = halt.error.unwrap_or_else(|| Message::new("run.hidden-stopped"));
+                let verdict = Verdict::error(cause);
+                self.log.append(path, Happening::Checked { hidden: true, verdict }).await;
+            }
+            if !cut_short && self.state().error().is_some() {
+                return;
+            }
         }
     }
 
-    async fn check(&mut self, path: Path, attempt: &Attempt, check: &Check) -> Verdict {
-        if let Some(Happening::Checked { verdict, .. }) = self.log.replay(&path) {
-            return verdict;
+    pub(super) async fn check(
+        &mut self,
+        path: Path,
+        attempt: &Attempt,
+        check: &Check,
+    ) -> Result<Verdict, Halt> {
+        if self.log.is_recorded(&path)
+            && let Some(Happening::Checked { verdict, .. }) = self.log.replay_under(&path)
+        {
+            return Ok(verdict);
         }
-        let verdict =
-            self.world.checker().check(&attempt.answer, check, &self.recipe.cases[0].vars).await;
+        let work = self.world.checker().check(&attempt.answer, check, &self.recipe.cases[0].vars);
+        let verdict = match check.rule() {
+            Ok(Rule::Judge(rubric) | Rule::Human(rubric)) => {
+                self.judge(&path, &attempt.answer, check, rubric).await?
+            }
+            // Python may have to be downloaded first, and code may take minutes.
+            Ok(Rule::Tests(..) | Rule::Script(..)) if !check.hidden => {
+                self.unless_stopped(work).await?
+            }
+            _ => work.await,
+        };
         let checked = Happening::Checked { hidden: check.hidden, verdict: verdict.clone() };
         self.log.append(path, checked).await;
-        verdict
+        Ok(verdict)
     }
 }
 

@@ -39,6 +39,11 @@ impl<'a, W: World> Journal<'a, W> {
         (self.world.clock().now() - self.origin) as u32
     }
 
+    /// Takes the running time back to `moment`: waiting for a person spends no budget.
+    pub fn rewind_to(&mut self, moment: u32) {
+        self.origin = self.world.clock().now() - f64::from(moment);
+    }
+
     pub fn is_recorded(&self, path: &Path) -> bool {
         self.ahead.contains_key(path)
     }
@@ -53,6 +58,20 @@ impl<'a, W: World> Journal<'a, W> {
         let positions = self.ahead.remove(path)?;
         positions.iter().for_each(|position| self.state.apply(&self.events[*position]));
         Some(self.events[*positions.last()?].what.clone())
+    }
+
+    /// Takes in a finished step and all that is recorded inside it, without going through it again.
+    pub fn replay_under(&mut self, path: &Path) -> Option<Happening> {
+        let prefix = format!("{path}/");
+        let mut positions = Vec::new();
+        self.ahead.retain(|other, found| {
+            let taken = other.as_str().starts_with(&prefix);
+            positions.extend(found.iter().copied().filter(|_| taken));
+            !taken
+        });
+        positions.sort_unstable();
+        positions.iter().for_each(|position| self.state.apply(&self.events[*position]));
+        self.replay(path)
     }
 
     pub async fn append(&mut self, path: Path, what: Happening) {

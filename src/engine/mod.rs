@@ -5,11 +5,14 @@ mod calls;
 mod compose;
 mod evaluator;
 mod journal;
+mod judge;
 mod memory;
+mod person;
 mod pitfalls;
 mod reflector;
 mod stop;
 mod strategy;
+mod tester;
 #[cfg(test)]
 pub(crate) mod tests;
 mod world;
@@ -17,8 +20,9 @@ mod world;
 use journal::Journal;
 pub use world::*;
 
-use crate::recipe::{Recipe, Task};
-use crate::record::{Halt, Happening, Path, Record, RunState};
+use crate::recipe::{Check, Recipe, Task};
+use crate::record::{Attempt, Halt, Happening, Path, Record, RunState, Verdict};
+use crate::text::Message;
 
 /// Runs `record` to its end. Whatever it already holds is reused and never done again, so the
 /// same call starts a run, resumes one and continues a branch.
@@ -35,12 +39,25 @@ pub async fn run<W: World>(record: Record, world: &W) -> Record {
         let chosen = stop::choose(recipe.strategy, &run.state().trials);
         run.log.note(Path::new("stop"), Happening::Stopped { halt, chosen }).await;
     }
+    run.task = recipe.task_with(&run.state().self_tests);
     run.check_hidden().await;
     run.notice_after_hidden().await;
     run.log.note(Path::new("end"), Happening::Finished).await;
 
     let events = run.log.into_events();
     Record { header, events }
+}
+
+/// One check of one answer, outside any loop, with the task and the judge of a resolved `recipe`.
+pub async fn check<W: World>(recipe: &Recipe, answer: String, check: &Check, world: &W) -> Verdict {
+    let mut run = Run { recipe, task: recipe.task(0), world, log: Journal::new(Vec::new(), world) };
+    if let Err(cause) = check.rule() {
+        return Verdict::error(cause);
+    }
+    let verdict = run.check(Path::new("check"), &Attempt::new(answer), check).await;
+    verdict.unwrap_or_else(|halt| {
+        Verdict::error(halt.error.unwrap_or_else(|| Message::new("reply.cancelled")))
+    })
 }
 
 struct Run<'a, W> {
@@ -60,13 +77,16 @@ impl<W: World> Run<'_, W> {
             if attempt.complete {
                 self.evaluate(&trial, &attempt).await?;
             }
-            if let Some(reason) = self.stop_rule() {
+            if let Some(reason) = self.stop_rule()
+                && !self.hand_over(&trial, reason).await?
+            {
                 return Ok(reason.into());
             }
             if attempt.complete && self.recipe.strategy.reflects() {
                 let lesson = self.reflect(&trial, &attempt).await?;
                 self.remember(&trial, lesson).await?;
             }
+            self.take_hint(&trial).await?;
         }
     }
 
@@ -75,6 +95,10 @@ impl<W: World> Run<'_, W> {
         self.admit(&trial)?;
         let parent = strategy::parent(self.recipe, &self.state().trials);
         self.log.note(trial.clone(), Happening::TrialStarted { parent }).await;
+        if self.state().trials.len() == 1 {
+            self.recall(&trial).await;
+            self.write_tests(&trial).await?;
+        }
         Ok(trial)
     }
 

@@ -1,6 +1,6 @@
 //! The reflector turns a failed attempt into a lesson.
 
-use super::compose::{compose, present};
+use super::compose::{compose, joined, present};
 use super::{Run, World, strategy};
 use crate::recipe::prompts::Prompt;
 use crate::record::*;
@@ -14,16 +14,16 @@ impl<W: World> Run<'_, W> {
     ) -> Result<String, Halt> {
         let informed = self.state().trials.last().filter(|_| !self.recipe.strategy.is_blind());
         let parts = present([
-            ("task", Some(paragraphs(&self.task.system, &self.task.prompt))),
-            ("attempt", Some(paragraphs(&attempt.thoughts, &attempt.answer))),
+            ("task", Some(joined(&self.task.system, &self.task.prompt))),
+            ("attempt", Some(joined(&attempt.thoughts, &attempt.answer))),
             ("failures", informed.and_then(strategy::failures)),
         ]);
         let message = compose(self.recipe, Prompt::Reflector, &parts);
         let lesson = self.ask_reflector(&trial.join("reflector"), Role::Reflector, message).await?;
         self.notice_after_lesson(trial, &lesson).await;
-        let reflected = Happening::Reflected { lesson: lesson.clone() };
+        let reflected = Happening::Reflected { lesson: lesson.clone(), edited: false };
         match self.log.note(trial.join("lesson"), reflected).await {
-            Happening::Reflected { lesson: recorded } => Ok(recorded),
+            Happening::Reflected { lesson: recorded, .. } => Ok(recorded),
             _ => Ok(lesson),
         }
     }
@@ -44,8 +44,4 @@ impl<W: World> Run<'_, W> {
         }
         Err(Halt::error(Message::new("run.reflection-incomplete")))
     }
-}
-
-fn paragraphs(preamble: &str, body: &str) -> String {
-    if preamble.is_empty() { body.to_owned() } else { format!("{preamble}\n\n{body}") }
 }

@@ -33,14 +33,23 @@ pub(super) fn rule(recipe: &Recipe, trials: &[Trial]) -> Option<StopReason> {
 }
 
 /// How many trials running have failed the same checks, about the same things, in the same way.
+/// The count starts again after a hand-over.
 fn same_failures(trials: &[Trial]) -> usize {
-    let signature = |trial: &Trial| -> Vec<_> {
+    let signature = |trial: &Trial| {
         let each = trial.failures();
-        each.map(|(check, found)| (check, found.subject.clone(), found.message.code.clone()))
-            .collect()
+        let each =
+            each.map(|(check, found)| (check, found.subject.clone(), found.message.code.clone()));
+        (each.collect::<Vec<_>>(), trial.score)
     };
-    let latest = trials.last().map(signature).unwrap_or_default();
-    trials.iter().rev().take_while(|trial| !latest.is_empty() && signature(trial) == latest).count()
+    let Some(latest) = trials.last().map(signature).filter(|(each, _)| !each.is_empty()) else {
+        return 0;
+    };
+    let handed_over = |trial: &Trial| trial.consultation.as_ref().is_some_and(|asked| asked.stuck);
+    trials
+        .iter()
+        .rev()
+        .take_while(|trial| signature(trial) == latest && !handed_over(trial))
+        .count()
 }
 
 /// How many trials running have failed to beat the best score before them.

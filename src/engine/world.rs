@@ -3,8 +3,8 @@
 //! Dropping any of these futures cancels its work.
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
 
-use crate::recipe::{Check, Vars};
-use crate::record::{Event, Progress, Reply, Request, Verdict};
+use crate::recipe::{Check, Language, Vars};
+use crate::record::{Advice, Event, Note, Progress, Reply, Request, Verdict};
 use crate::text::Message;
 
 pub trait Model {
@@ -27,6 +27,14 @@ pub trait Checker {
 
     /// `vars` are the case's, which a `python` or `javascript` check can read.
     async fn check(&self, answer: &str, check: &Check, vars: &Vars) -> Verdict;
+
+    /// The tests in a model's reply that parse.
+    async fn usable_tests(&self, reply: &str, language: Language) -> Result<Vec<String>, Message>;
+}
+
+pub trait Person {
+    /// Waits for the answer to the question that the log ends on.
+    async fn answer(&self) -> Advice;
 }
 
 pub trait Clock {
@@ -49,9 +57,13 @@ pub trait Watcher {
 
 pub trait World {
     fn model(&self) -> &impl Model;
-    /// The model for roles that name none.
+    /// The model for roles that name none. Empty if no model is connected.
     fn default_model(&self) -> &str;
     fn checker(&self) -> &impl Checker;
     fn clock(&self) -> &impl Clock;
     fn watcher(&self) -> &impl Watcher;
+    /// `None` where nobody is there to ask.
+    fn person(&self) -> Option<&impl Person>;
+    /// The lessons of earlier runs.
+    fn notebook(&self) -> &[Note];
 }

@@ -69,6 +69,8 @@ pub struct Listing {
     /// `None` while it is unfinished.
     pub outcome: Option<Outcome>,
     pub hidden_passed: Option<bool>,
+    #[serde(default)]
+    pub forked: bool,
 }
 
 impl Listing {
@@ -85,6 +87,7 @@ impl Listing {
             trials: state.trials.len(),
             outcome: state.finished.then(|| state.outcome()),
             hidden_passed: state.hidden_passed(),
+            forked: header.fork.is_some(),
         }
     }
 }

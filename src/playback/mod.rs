@@ -1,13 +1,15 @@
 //! Showing a log over time. It reads the events and never touches the engine.
 
 mod highlight;
+mod lines;
 mod marks;
 mod playhead;
 mod steps;
 mod story;
 
 pub use highlight::{Token, highlight, highlight_reply};
+pub use lines::{Line, LineKind, check_lines};
 pub use marks::{Changes, Edit, Segment, coloured, compare, marked};
 pub use playhead::{Mode, Playhead};
 pub use steps::{Step, StepKind, steps};
-pub use story::{Line, LineKind, caption, check_lines, stop_sentence};
+pub use story::{caption, stop_sentence};

@@ -160,8 +160,8 @@ impl Playhead {
 /// Near the real duration, but slow enough to follow and quick enough to sit through.
 fn length(step: Step) -> f64 {
     let least = match step.kind {
-        StepKind::Attempt | StepKind::Reflect => 2200,
-        StepKind::Check => 1700,
+        StepKind::Tests | StepKind::Attempt | StepKind::Reflect => 2200,
+        StepKind::Check | StepKind::Advise => 1700,
         StepKind::Remember => 1200,
         StepKind::Finish => 800,
     };

@@ -5,10 +5,12 @@ use crate::record::{Event, Happening, Role};
 
 named! {
     pub enum StepKind {
+        Tests = "tests",
         Attempt = "attempt",
         Check = "check",
         Reflect = "reflect",
         Remember = "remember",
+        Advise = "advise",
         Finish = "finish",
     }
 }
@@ -34,6 +36,8 @@ pub fn steps(events: &[Event]) -> Vec<Step> {
         // Each event may end the step under way and begin another, at these event counts.
         let (ends, begins) = match &event.what {
             Happening::TrialStarted { .. } => (None, Some((StepKind::Attempt, with))),
+            Happening::TestsWritten { .. } => (Some(with), Some((StepKind::Attempt, with))),
+            Happening::Consulted { .. } => (None, Some((StepKind::Advise, with))),
             Happening::Attempted { attempt } => {
                 (Some(with), attempt.complete.then_some((StepKind::Check, with)))
             }
@@ -41,16 +45,18 @@ pub fn steps(events: &[Event]) -> Vec<Step> {
                 (None, Some((StepKind::Reflect, with)))
             }
             Happening::Reflected { .. } => (Some(with), Some((StepKind::Remember, with))),
-            Happening::Scored { .. } | Happening::Remembered { .. } | Happening::Finished => {
-                (Some(with), None)
-            }
+            Happening::Scored { .. }
+            | Happening::Remembered { .. }
+            | Happening::Advised { .. }
+            | Happening::Finished => (Some(with), None),
             Happening::Stopped { .. } => (Some(before), Some((StepKind::Finish, before))),
             _ => (None, None),
         };
 
         if let Some(open) = steps.last_mut().filter(|step| step.after.is_none()) {
             (open.after, open.milliseconds) = (ends, event.at.saturating_sub(began));
-            if matches!(event.what, Happening::CallStarted { .. }) {
+            if let Happening::CallStarted { role, .. } = event.what {
+                open.kind = if role == Role::Tester { StepKind::Tests } else { open.kind };
                 open.during = with;
                 continue;
             }

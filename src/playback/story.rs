@@ -1,22 +1,32 @@
 //! What is going on, in words.
 
 use super::{Step, StepKind};
-use crate::editing;
-use crate::recipe::{Check, Named, Recipe};
-use crate::record::{Outcome, RunState, StopReason, Trial, Verdict};
-use crate::text::{self, Message};
+use crate::recipe::{Named, Recipe};
+use crate::record::{Consultation, Next, RunState, StopReason, Trial};
+use crate::text::Message;
 
 /// One sentence for the step on show. `state` is the fold of the events on show.
 pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> Message {
     let trial = state.trial(step.trial);
-    let failed_call =
-        trial.and_then(|trial| trial.calls.last()).is_some_and(|c| c.reply().is_none());
-    let failures = trial.map_or(0, |trial| trial.failures().count());
+    let pending = trial.and_then(|trial| trial.calls.last()).filter(|call| call.reply().is_none());
+    let persons_turn = pending.is_some_and(|call| call.request.for_person);
+    let failures = trial.map_or(0, |trial| trial.failure_count());
     let (blind, lessons) = (recipe.strategy.is_blind(), state.memory.len());
     let message = match (step.kind, settled) {
         (StepKind::Finish, false) => Message::new("story.finishing"),
         (StepKind::Finish, true) => return stop_sentence(recipe, state),
-        (_, true) if failed_call => Message::new("story.call-failed"),
+        (_, true) if pending.is_some() => Message::new("story.call-failed"),
+        (kind, false) if persons_turn => Message::new(&format!("story-turn.{}", kind.name())),
+        (StepKind::Tests, false) => Message::new("story.writing-tests"),
+        (StepKind::Tests, true) => {
+            Message::new("story.tests-written").with("count", state.self_tests.len())
+        }
+        (StepKind::Advise, _) => {
+            advice_sentence(trial.and_then(|trial| trial.consultation.as_ref()))
+        }
+        (StepKind::Attempt, false) if step.trial == 1 && lessons > 0 => {
+            Message::new("story.first-try-with-notes").with("count", lessons)
+        }
         (StepKind::Attempt, false) if step.trial == 1 => Message::new("story.first-try"),
         (StepKind::Attempt, false) if lessons > 0 => {
             Message::new("story.try-with-lessons").with("count", lessons)
@@ -25,7 +35,13 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
         (StepKind::Attempt, true) if trial.is_some_and(Trial::is_cut_off) => {
             Message::new("story.cut-off")
         }
+        (StepKind::Attempt, true)
+            if trial.and_then(|t| t.attempt.as_ref()).is_some_and(|a| a.edited) =>
+        {
+            Message::new("story.attempt-edited")
+        }
         (StepKind::Attempt, true) => Message::new("story.attempted"),
+        (StepKind::Check, false) if pending.is_some() => Message::new("story.judging"),
         (StepKind::Check, false) => Message::new("story.checking"),
         (StepKind::Check, true) => match trial.and_then(|trial| trial.score) {
             None => Message::new("story.check-broke"),
@@ -38,11 +54,25 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
         (StepKind::Reflect, true) if trial.is_some_and(|trial| trial.lesson.is_none()) => {
             Message::new("story.call-failed")
         }
+        (StepKind::Reflect, true) if trial.is_some_and(|trial| trial.lesson_edited) => {
+            Message::new("story.lesson-edited")
+        }
         (StepKind::Reflect, true) => Message::new("story.reflected"),
         (StepKind::Remember, false) => Message::new("story.remembering"),
         (StepKind::Remember, true) => Message::new("story.remembered"),
     };
     message.with("trial", step.trial)
+}
+
+fn advice_sentence(consultation: Option<&Consultation>) -> Message {
+    match consultation {
+        Some(Consultation { advice: Some(advice), .. }) => match advice.next {
+            Next::GoOn if advice.text.trim().is_empty() => Message::new("story.no-hint"),
+            next => Message::new(&format!("story-advice.{}", next.name())),
+        },
+        Some(Consultation { stuck: true, .. }) => Message::new("story.stuck"),
+        _ => Message::new("story-turn.advise"),
+    }
 }
 
 /// Why the run stopped.
@@ -65,68 +95,6 @@ pub fn stop_sentence(recipe: &Recipe, state: &RunState) -> Message {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LineKind {
-    Passed,
-    /// It failed in the trial that this one is compared with.
-    Fixed,
-    Failed,
-    Error,
-    Note,
-}
-
-/// A row in a trial's list of checks.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Line {
-    pub kind: LineKind,
-    /// What it is about, where `text` goes on from that.
-    pub lead: String,
-    pub text: String,
-}
-
-/// The rows for `verdicts`, with what has been fixed since `before`.
-pub fn check_lines(checks: &[Check], verdicts: &[Verdict], before: &[Verdict]) -> Vec<Line> {
-    let mut lines = Vec::new();
-    let mut say = |kind, lead: &str, text: String| match text.strip_prefix(lead) {
-        Some(rest) => lines.push(Line { kind, lead: lead.to_owned(), text: rest.to_owned() }),
-        None => lines.push(Line { kind, lead: String::new(), text }),
-    };
-    for (index, (check, verdict)) in checks.iter().zip(verdicts).enumerate() {
-        let earlier = before.get(index).filter(|earlier| earlier.outcome == Outcome::Failed);
-        let fixed = |what: &str| Message::new("story.fixed").with("what", what).to_string();
-        let name = text::excerpt(&editing::title(check), 80);
-        match (verdict.outcome, earlier) {
-            (Outcome::Passed, None) => say(LineKind::Passed, &name, name.clone()),
-            (Outcome::Passed, Some(_)) => say(LineKind::Fixed, &name, fixed(&name)),
-            (Outcome::Failed, Some(earlier)) => {
-                mended(earlier, verdict).for_each(|what| say(LineKind::Fixed, what, fixed(what)));
-            }
-            _ => {}
-        }
-        for finding in &verdict.findings {
-            let kind =
-                if verdict.error_cause().is_some() { LineKind::Error } else { LineKind::Failed };
-            say(kind, finding.subject.as_deref().unwrap_or_default(), finding.message.to_string());
-        }
-        if let Some(note) = &verdict.note {
-            say(LineKind::Note, "", note.to_string());
-        }
-    }
-    lines
-}
-
-/// What a check complained of before and no longer does, although it still fails.
-fn mended<'a>(earlier: &'a Verdict, now: &'a Verdict) -> impl Iterator<Item = &'a str> {
-    let mut subjects: Vec<_> =
-        earlier.findings.iter().filter_map(|f| f.subject.as_deref()).collect();
-    subjects.dedup();
-    // A failure of the whole, or of a part around or inside it, may merely hide the old one.
-    subjects.into_iter().filter(|old| {
-        let apart = |new: &str| !old.starts_with(new) && !new.starts_with(old);
-        now.findings.iter().all(|finding| finding.subject.as_deref().is_some_and(apart))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
@@ -134,8 +102,6 @@ mod tests {
     use super::*;
     use crate::engine::tests::{Turn, Turn::*, play, secretly_wants, wants};
     use crate::playback::steps;
-    use crate::recipe::CheckKind;
-    use crate::record::Finding;
 
     fn told(recipe: Value, turns: &[Turn]) -> Vec<String> {
         let (record, _) = play(recipe, turns);
@@ -165,26 +131,5 @@ mod tests {
                 "An error stopped the run. It is not the model's failure."
             ]
         );
-    }
-
-    #[test]
-    fn a_part_counts_as_fixed_only_if_nothing_could_be_hiding_it() {
-        let about = |subjects: &[Option<&str>]| {
-            let finding = |subject: &Option<&str>| Finding {
-                subject: subject.map(String::from),
-                ..Finding::new(Message::new("wrong"))
-            };
-            [Verdict::failed(subjects.iter().map(finding).collect())]
-        };
-        let checks = [Check::new(CheckKind::IsJson, Value::Null)];
-        for (now, fixed) in
-            [(Some("status"), vec!["user.id"]), (Some("user"), vec!["status"]), (None, vec![])]
-        {
-            let lines =
-                check_lines(&checks, &about(&[now]), &about(&[Some("user.id"), Some("status")]));
-            let leads =
-                lines.iter().filter(|line| line.kind == LineKind::Fixed).map(|line| &line.lead);
-            assert_eq!(leads.collect::<Vec<_>>(), fixed);
-        }
     }
 }

@@ -163,6 +163,11 @@ impl Check {
         format!("{}{}", if self.negated { "not-" } else { "" }, self.kind.name())
     }
 
+    /// The score at which a judge or a person passes an answer.
+    pub fn pass_mark(&self) -> f64 {
+        self.threshold.unwrap_or(Rubric::DEFAULT_THRESHOLD)
+    }
+
     /// Reads `value` as the type requires. Whether a schema or pattern compiles is for `checks`.
     pub fn rule(&self) -> Result<Rule, Message> {
         use CheckKind::*;
@@ -197,6 +202,8 @@ impl Check {
             Python => Rule::Script(Language::Python, filled(value)?),
             JavaScript => Rule::Script(Language::JavaScript, filled(value)?),
             LlmRubric => Rule::Judge(Rubric::read(value)?),
+            // A person needs no rubric to say yes or no.
+            Human if value.is_null() => Rule::Human(Rubric::Text(String::new())),
             Human => Rule::Human(Rubric::read(value)?),
         })
     }

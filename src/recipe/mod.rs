@@ -2,6 +2,7 @@
 
 mod check;
 mod code;
+mod demands;
 mod expected;
 mod fields;
 pub mod json;
@@ -166,6 +167,9 @@ pub struct Roles {
     pub reflector: RoleSettings,
     #[serde(skip_serializing_if = "RoleSettings::is_unset")]
     pub judge: RoleSettings,
+    /// Writes the `self_tests`, on the actor's model unless it names its own.
+    #[serde(skip_serializing_if = "RoleSettings::is_unset")]
+    pub tester: RoleSettings,
 }
 
 /// What one role does differently. Anything unset is left to the connection or the server.
@@ -217,10 +221,5 @@ impl Recipe {
             problems.append(&mut found);
         }
         (recipe, problems)
-    }
-
-    /// The most trials that a run can have.
-    pub fn trial_limit(&self) -> u32 {
-        if self.strategy == Strategy::Single { 1 } else { self.stop.max_trials }
     }
 }

@@ -1,16 +1,19 @@
 //! The roles' prompts: which there are, the parts that each can place, and the defaults.
 
-use super::{MemoryKind, Recipe, Strategy};
+use super::{CheckKind, MemoryKind, Recipe, Strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {
     Actor,
     Reflector,
     Summary,
+    Judge,
+    Tests,
 }
 
 impl Prompt {
-    pub const ALL: [Prompt; 3] = [Prompt::Actor, Prompt::Reflector, Prompt::Summary];
+    pub const ALL: [Prompt; 5] =
+        [Prompt::Actor, Prompt::Reflector, Prompt::Summary, Prompt::Judge, Prompt::Tests];
 
     /// Where a recipe overrides it.
     pub fn pointer(self) -> &'static str {
@@ -18,15 +21,30 @@ impl Prompt {
             Prompt::Actor => "/roles/actor/prompt",
             Prompt::Reflector => "/roles/reflector/prompt",
             Prompt::Summary => "/memory/prompt",
+            Prompt::Judge => "/roles/judge/prompt",
+            Prompt::Tests => "/roles/tester/prompt",
         }
     }
 
     /// The `{{names}}` that the loop fills. They win over a case's variables of the same name.
     pub fn parts(self) -> &'static [&'static str] {
         match self {
-            Prompt::Actor => &["attempt", "notice", "failures", "lessons", "task", "format"],
+            Prompt::Actor => &[
+                "attempt",
+                "notice",
+                "failures",
+                "lessons",
+                "feedback",
+                "weaknesses",
+                "aspect",
+                "hints",
+                "task",
+                "format",
+            ],
             Prompt::Reflector => &["task", "attempt", "failures"],
             Prompt::Summary => &["lessons", "lesson", "size"],
+            Prompt::Judge => &["task", "answer", "rubric", "format"],
+            Prompt::Tests => &["task", "format"],
         }
     }
 }
@@ -41,6 +59,21 @@ macro_rules! prompt_file {
 pub const FAILED: &str = prompt_file!("notice-failed");
 /// The actor's `{{notice}}` after an incomplete reply.
 pub const CUT_OFF: &str = prompt_file!("notice-cut-off");
+/// The actor's `{{notice}}` when it is to work from a review.
+pub const REVISE: &str = prompt_file!("notice-revise");
+/// Paragraphs that few runs need, and that would only clutter the actor's default prompt. Those
+/// that a prompt does not place itself go before its task.
+pub const ACTOR_EXTRAS: &str = prompt_file!("actor-extras");
+/// The judge's `{{format}}`, for criteria and for free text, and the `{{scale}}` within it.
+pub const CRITERIA: &str = prompt_file!("format-criteria");
+pub const ONE_SCORE: &str = prompt_file!("format-score");
+pub const CONTINUOUS: &str = prompt_file!("scale-continuous");
+pub const BINARY: &str = prompt_file!("scale-binary");
+/// What follows a reply that could not be used, with its `{{problem}}`.
+pub const ASK_AGAIN: &str = prompt_file!("ask-again");
+/// The `{{format}}` of self-written tests.
+pub const PYTHON_TESTS: &str = prompt_file!("format-tests-python");
+pub const JAVASCRIPT_TESTS: &str = prompt_file!("format-tests-javascript");
 /// The `{{format}}` of the `chain-of-thought` actor.
 pub const CHAIN_OF_THOUGHT: &str = prompt_file!("format-chain-of-thought");
 
@@ -50,6 +83,8 @@ pub fn default(prompt: Prompt, strategy: Strategy) -> &'static str {
         Prompt::Reflector if strategy.is_blind() => prompt_file!("reflector-blind"),
         Prompt::Reflector => prompt_file!("reflector"),
         Prompt::Summary => prompt_file!("summary"),
+        Prompt::Judge => prompt_file!("judge"),
+        Prompt::Tests => prompt_file!("tests"),
     }
 }
 
@@ -60,6 +95,11 @@ impl Recipe {
             Prompt::Actor => true,
             Prompt::Reflector => self.strategy.reflects(),
             Prompt::Summary => self.strategy.reflects() && self.memory.kind == MemoryKind::Summary,
+            Prompt::Judge => {
+                let own = self.cases.iter().flat_map(|case| &case.checks);
+                self.checks.iter().chain(own).any(|check| check.kind == CheckKind::LlmRubric)
+            }
+            Prompt::Tests => self.self_tests.is_some(),
         }
     }
 
@@ -72,6 +112,18 @@ impl Recipe {
             Prompt::Actor => self.roles.actor.prompt.as_deref(),
             Prompt::Reflector => self.roles.reflector.prompt.as_deref(),
             Prompt::Summary => self.memory.prompt.as_deref(),
+            Prompt::Judge => self.roles.judge.prompt.as_deref(),
+            Prompt::Tests => self.roles.tester.prompt.as_deref(),
+        }
+    }
+
+    pub(super) fn own_template_mut(&mut self, prompt: Prompt) -> &mut Option<String> {
+        match prompt {
+            Prompt::Actor => &mut self.roles.actor.prompt,
+            Prompt::Reflector => &mut self.roles.reflector.prompt,
+            Prompt::Summary => &mut self.memory.prompt,
+            Prompt::Judge => &mut self.roles.judge.prompt,
+            Prompt::Tests => &mut self.roles.tester.prompt,
         }
     }
 }

@@ -69,12 +69,7 @@ pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
         recipe.cases.push(Case::default());
     }
     recipe.self_tests = match fields.raw("self_tests").as_bool() {
-        // The language of the recipe's other tests.
-        Some(wanted) => wanted.then(|| {
-            let tests =
-                recipe.placed_checks(0).into_iter().filter(|(_, check)| check.kind.takes_tests());
-            tests.filter_map(|(_, check)| check.kind.language()).next().unwrap_or_default()
-        }),
+        Some(wanted) => wanted.then(|| recipe.answer_language(0).unwrap_or_default()),
         None => fields.named("self_tests"),
     };
     if recipe.cases.len() > MAX_CASES {
@@ -109,13 +104,14 @@ pub(super) fn check(value: &Value, place: Place, problems: &mut Vec<Problem>) ->
         Some(name) => CheckKind::parse(name),
         None => Err(Message::new("recipe.no-type")),
     };
+    let judged = kind.as_ref().is_ok_and(|kind| kind.takes_rubric());
     Check {
         kind: kind.map_err(|message| fields.refuse("type", message)).unwrap_or(CheckKind::Contains),
         negated: negated.is_some(),
         name: fields.text("name"),
         value: fields.raw("value").clone(),
         weight: fields.number("weight", 0.0, MAX_WEIGHT).unwrap_or(1.0),
-        threshold: fields.number("threshold", 0.0, MAX_WEIGHT),
+        threshold: fields.number("threshold", 0.0, if judged { 1.0 } else { MAX_WEIGHT }),
         hidden: fields.flag("hidden").unwrap_or(false),
         assert_formats: fields.flag("assert_formats").unwrap_or(true),
         setup: fields.text("setup"),
@@ -152,7 +148,7 @@ fn stop_rules(recipe: &mut Fields) -> StopRules {
 }
 
 fn roles(recipe: &mut Fields) -> Roles {
-    let mut roles = recipe.nested("roles", &["actor", "reflector", "judge"]);
+    let mut roles = recipe.nested("roles", &["actor", "reflector", "judge", "tester"]);
     let mut role = |name| {
         let mut fields =
             roles.nested(name, &["model", "temperature", "max_tokens", "prompt", "human"]);
@@ -164,5 +160,10 @@ fn roles(recipe: &mut Fields) -> Roles {
             prompt: fields.text("prompt"),
         }
     };
-    Roles { actor: role("actor"), reflector: role("reflector"), judge: role("judge") }
+    Roles {
+        actor: role("actor"),
+        reflector: role("reflector"),
+        judge: role("judge"),
+        tester: role("tester"),
+    }
 }

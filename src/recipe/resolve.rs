@@ -26,23 +26,19 @@ impl Recipe {
     pub fn resolved(&self, index: usize) -> Recipe {
         let mut recipe = self.clone();
         recipe.cases = vec![self.cases.get(index).cloned().unwrap_or_default()];
-        recipe.roles.actor.prompt = Some(self.template(Prompt::Actor).to_owned());
-        recipe.roles.reflector.prompt =
-            self.uses(Prompt::Reflector).then(|| self.template(Prompt::Reflector).to_owned());
-        recipe.memory.prompt =
-            self.uses(Prompt::Summary).then(|| self.template(Prompt::Summary).to_owned());
+        for prompt in Prompt::ALL {
+            let text = recipe.uses(prompt).then(|| self.template(prompt).to_owned());
+            *recipe.own_template_mut(prompt) = text;
+        }
         recipe
     }
 
     /// The reverse, for editing: prompts that equal the defaults are left unsaid again.
     pub fn with_implicit_prompts(mut self) -> Recipe {
         let strategy = self.strategy;
-        for (prompt, text) in [
-            (Prompt::Actor, &mut self.roles.actor.prompt),
-            (Prompt::Reflector, &mut self.roles.reflector.prompt),
-            (Prompt::Summary, &mut self.memory.prompt),
-        ] {
-            text.take_if(|text| text == prompts::default(prompt, strategy));
+        for prompt in Prompt::ALL {
+            self.own_template_mut(prompt)
+                .take_if(|text| text == prompts::default(prompt, strategy));
         }
         self
     }
@@ -56,7 +52,7 @@ impl Recipe {
     pub fn task(&self, index: usize) -> Task {
         let empty = Case::default();
         let case = self.cases.get(index).unwrap_or(&empty);
-        let checks = self.checks.iter().chain(&case.checks).map(|check| check.filled(&case.vars));
+        let checks = self.checks_of(index).map(|check| check.filled(&case.vars));
         let (hidden, visible) = checks.partition(|check| check.hidden);
         let value = |name: &str| case.vars.get(name).map(template::as_text);
         Task {
@@ -65,6 +61,26 @@ impl Recipe {
             visible,
             hidden,
         }
+    }
+
+    /// The task of a resolved recipe, with the tests that its run has written as the last visible check.
+    pub fn task_with(&self, self_tests: &[String]) -> Task {
+        let mut task = self.task(0);
+        let Some(language) = self.self_tests.filter(|_| !self_tests.is_empty()) else {
+            return task;
+        };
+        let kind = match language {
+            Language::Python => CheckKind::PythonTests,
+            Language::JavaScript => CheckKind::JavaScriptTests,
+        };
+        let mut check = Check::new(kind, self_tests.join("\n").into());
+        check.name = Some(Message::new("self-tests.name").to_string());
+        // The answer has to run just as it will for the real tests.
+        if let Some(real) = task.visible.iter().chain(&task.hidden).find(|real| real.kind == kind) {
+            (check.setup, check.timeout) = (real.setup.clone(), real.timeout);
+        }
+        task.visible.push(check);
+        task
     }
 
     /// The checks of case `index`, as written, each with its place.
@@ -86,8 +102,10 @@ impl Recipe {
         };
         note("/system", &self.system, &[]);
         note("/prompt", &self.prompt, &[]);
-        for prompt in Prompt::ALL.into_iter().filter(|prompt| self.uses(*prompt)) {
-            note(prompt.pointer(), self.own_template(prompt).unwrap_or_default(), prompt.parts());
+        for prompt in Prompt::ALL {
+            if let Some(own) = self.own_template(prompt).filter(|_| self.uses(prompt)) {
+                note(prompt.pointer(), own, prompt.parts());
+            }
         }
         for (place, check) in self.placed_checks(index) {
             uses.extend(check.variables().into_iter().map(|name| (place.key("value"), name)));

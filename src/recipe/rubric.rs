@@ -1,5 +1,7 @@
 //! What a judge, or a person, is to hold an answer to.
 
+use std::fmt;
+
 use serde_json::Value;
 
 use super::check::unknown_key;
@@ -56,9 +58,17 @@ impl Rubric {
     }
 }
 
+/// As a line of a rubric.
+impl fmt::Display for Criterion {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let colon = if self.description.is_empty() { "" } else { ": " };
+        write!(f, "{}{colon}{}", self.name, self.description)
+    }
+}
+
 impl Criterion {
     /// `name`, `name: description`, or a mapping that can also give a weight.
-    fn read(value: &Value) -> Result<Self, Message> {
+    pub fn read(value: &Value) -> Result<Self, Message> {
         const KEYS: [&str; 3] = ["name", "description", "weight"];
         let (name, description) = match value {
             Value::String(text) => text.split_once(": ").unwrap_or((text, "")),

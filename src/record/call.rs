@@ -13,6 +13,8 @@ named! {
         Actor = "actor",
         Reflector = "reflector",
         Memory = "memory",
+        Judge = "judge",
+        Tester = "tester",
     }
 }
 
@@ -36,6 +38,9 @@ pub struct Request {
     /// A schema to offer to the server's own structured-output mode.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub json_schema: Option<Value>,
+    /// The person answers it. It is sent nowhere, and counts as no call.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_person: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -76,6 +76,14 @@ pub enum Happening {
         halt: Halt,
         partial: String,
     },
+    /// What the notebook had for this task, which memory starts with.
+    Recalled {
+        lessons: Vec<Lesson>,
+    },
+    /// The self-written tests that were kept.
+    TestsWritten {
+        tests: Vec<String>,
+    },
     Attempted {
         attempt: Arc<Attempt>,
     },
@@ -89,6 +97,16 @@ pub enum Happening {
     },
     Reflected {
         lesson: String,
+        /// A person rewrote it, in a fork.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        edited: bool,
+    },
+    /// The loop waits for the person. `stuck`: because the same failures keep coming.
+    Consulted {
+        stuck: bool,
+    },
+    Advised {
+        advice: Advice,
     },
     /// Comes just before the event that ends the step in which they were seen.
     Noticed {
@@ -123,6 +141,19 @@ impl Path {
         Self(format!("{}/{step}", self.0))
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The step that this one is part of.
+    pub fn parent(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(parent, _)| parent)
+    }
+
+    pub fn has_step(&self, name: &str) -> bool {
+        self.0.split('/').any(|step| step == name)
+    }
+
     pub fn trial(&self) -> Option<u32> {
         self.0.strip_prefix("trial/")?.split('/').next()?.parse().ok()
     }
@@ -145,6 +176,33 @@ pub struct Attempt {
     pub complete: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<Message>,
+    /// A person rewrote it, in a fork.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub edited: bool,
+}
+
+impl Attempt {
+    pub fn new(answer: String) -> Self {
+        Self { answer, thoughts: String::new(), complete: true, note: None, edited: false }
+    }
+}
+
+/// What the person says: a hint between trials, or their reply in a role.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Advice {
+    pub text: String,
+    pub next: Next,
+}
+
+named! {
+    #[derive(Default)]
+    pub enum Next {
+        #[default]
+        GoOn = "go-on",
+        /// The person makes the next attempt.
+        TakeOver = "take-over",
+        Stop = "stop",
+    }
 }
 
 /// An attempt's result on all its visible checks.
@@ -156,7 +214,7 @@ pub struct Score {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
-    /// The trial after which it was written.
+    /// The trial after which it was written; 0 if it came from the notebook.
     pub trial: u32,
     pub text: String,
 }

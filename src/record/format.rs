@@ -1,9 +1,11 @@
 //! A run as it is stored and exported.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Event, Happening, RunState};
+use super::{Event, Fork, Happening, RunState};
 use crate::recipe::{MAX_TRIALS, Recipe, json};
 use crate::text::Message;
 
@@ -30,12 +32,14 @@ pub struct Header {
     pub case: usize,
     /// Resolved: that case alone, with every default written out.
     pub recipe: Recipe,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fork: Option<Arc<Fork>>,
 }
 
 impl Record {
     pub fn new(id: String, created: String, recipe: &Recipe, case: usize) -> Self {
         let (format, recipe) = (FORMAT.to_owned(), recipe.resolved(case));
-        let header = Header { format, version: VERSION, id, created, case, recipe };
+        let header = Header { format, version: VERSION, id, created, case, recipe, fork: None };
         Self { header, events: Vec::new() }
     }
 
@@ -51,12 +55,22 @@ impl Record {
     /// How many events came before the run failed or was stopped, if it did or was.
     pub fn before_setback(&self) -> Option<usize> {
         let setback = self.events.iter().position(|event| event.what.is_setback())?;
-        // Replies that were too incomplete to use would only lead to the same error again.
+        let (before, cause) = (&self.events[..setback], &self.events[setback].what);
+        // An error straight after a reply means that the replies to that question were unusable.
+        let gave_up = match cause {
+            Happening::Stopped { halt, .. } => halt.error.is_some(),
+            other => matches!(other, Happening::Checked { .. }),
+        };
+        let question = before.last().map(|last| last.path.parent());
+        // Kept, they would only lead to the same error again.
         let unusable = |event: &&Event| match &event.what {
-            Happening::CallFinished { reply } => reply.ending != super::Ending::Complete,
+            Happening::CallFinished { reply } => {
+                reply.ending != super::Ending::Complete
+                    || gave_up && Some(event.path.parent()) == question
+            }
             other => matches!(other, Happening::CallStarted { .. }),
         };
-        Some(setback - self.events[..setback].iter().rev().take_while(unusable).count())
+        Some(setback - before.iter().rev().take_while(unusable).count())
     }
 
     pub fn is_finished(&self) -> bool {
@@ -101,9 +115,15 @@ impl Record {
 
     /// Refuses a log with events missing or out of place, which would fold to a false story.
     fn verified(self) -> Result<Self, Message> {
+        self.verify(&self.events)?;
+        self.original().map_or(Ok(()), |events| self.verify(&events))?;
+        Ok(self)
+    }
+
+    fn verify(&self, events: &[Event]) -> Result<(), Message> {
         let task = self.header.recipe.task(0);
         let mut state = RunState::default();
-        for (position, event) in self.events.iter().enumerate() {
+        for (position, event) in events.iter().enumerate() {
             let trial = event.path.trial().and_then(|number| state.trial(number));
             let next = state.trials.len() as u32 + 1;
             let known = |number: &Option<u32>| number.is_none_or(|n| state.trial(n).is_some());
@@ -115,7 +135,10 @@ impl Record {
                     .is_some_and(|trial| trial.calls.iter().any(|call| call.path == event.path)),
                 Happening::Checked { hidden, .. } => trial.is_some_and(|trial| match hidden {
                     true => trial.hidden.len() < task.hidden.len(),
-                    false => trial.verdicts.len() < task.visible.len(),
+                    false => {
+                        let own = usize::from(!state.self_tests.is_empty());
+                        trial.verdicts.len() < task.visible.len() + own
+                    }
                 }),
                 Happening::Stopped { chosen, .. } => known(chosen),
                 Happening::Finished => state.halt.is_some(),
@@ -126,6 +149,6 @@ impl Record {
             }
             state.apply(event);
         }
-        Ok(self)
+        Ok(())
     }
 }

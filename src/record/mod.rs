@@ -2,7 +2,9 @@
 
 mod call;
 mod event;
+mod fork;
 mod format;
+mod note;
 mod pitfall;
 mod state;
 mod summary;
@@ -10,7 +12,9 @@ mod verdict;
 
 pub use call::*;
 pub use event::*;
+pub use fork::{Edit, Fork};
 pub use format::{FORMAT, Header, Record, VERSION};
+pub use note::{Note, as_markdown};
 pub use pitfall::*;
 pub use state::*;
 pub use summary::Summary;

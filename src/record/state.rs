@@ -9,6 +9,7 @@ use crate::text::Message;
 pub struct RunState {
     pub trials: Vec<Trial>,
     pub memory: Vec<Lesson>,
+    pub self_tests: Vec<String>,
     /// Why the loop stopped. See [`RunState::stop`] for why the run did.
     pub halt: Option<Halt>,
     pub chosen: Option<u32>,
@@ -28,6 +29,15 @@ pub struct Trial {
     pub hidden: Vec<Verdict>,
     pub lesson: Option<String>,
     pub pitfalls: Vec<Pitfall>,
+    pub lesson_edited: bool,
+    pub consultation: Option<Consultation>,
+}
+
+/// The person's say after a trial.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Consultation {
+    pub stuck: bool,
+    pub advice: Option<Advice>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +69,10 @@ impl RunState {
                 let number = self.trials.len() as u32 + 1;
                 self.trials.push(Trial { number, parent: *parent, ..Trial::default() });
             }
-            Happening::Remembered { lessons } => self.memory = lessons.clone(),
+            Happening::Remembered { lessons } | Happening::Recalled { lessons } => {
+                self.memory = lessons.clone();
+            }
+            Happening::TestsWritten { tests } => self.self_tests = tests.clone(),
             Happening::Stopped { halt, chosen } => {
                 (self.halt, self.chosen) = (Some(halt.clone()), *chosen);
             }
@@ -81,8 +94,14 @@ impl RunState {
         self.trial(self.chosen?)
     }
 
-    pub fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
+    /// The calls to models and the person's turns.
+    pub fn turns(&self) -> impl DoubleEndedIterator<Item = &Call> {
         self.trials.iter().flat_map(|trial| &trial.calls)
+    }
+
+    /// The calls to models.
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
+        self.turns().filter(|call| !call.request.for_person)
     }
 
     /// The models that were called, the actor's first.
@@ -161,7 +180,17 @@ impl Trial {
             Happening::Checked { hidden: false, verdict } => self.verdicts.push(verdict),
             Happening::Checked { hidden: true, verdict } => self.hidden.push(verdict),
             Happening::Scored { score } => self.score = Some(score),
-            Happening::Reflected { lesson } => self.lesson = Some(lesson),
+            Happening::Reflected { lesson, edited } => {
+                (self.lesson, self.lesson_edited) = (Some(lesson), edited);
+            }
+            Happening::Consulted { stuck } => {
+                self.consultation = Some(Consultation { stuck, advice: None });
+            }
+            Happening::Advised { advice } => {
+                if let Some(consultation) = &mut self.consultation {
+                    consultation.advice = Some(advice);
+                }
+            }
             Happening::Noticed { pitfalls } => self.pitfalls.extend(pitfalls),
             _ => {}
         }
@@ -171,8 +200,18 @@ impl Trial {
         self.calls.iter().rev().find(|call| call.role == role)
     }
 
+    pub fn advice(&self) -> Option<&Advice> {
+        self.consultation.as_ref()?.advice.as_ref()
+    }
+
     pub fn is_cut_off(&self) -> bool {
         self.attempt.as_ref().is_some_and(|attempt| !attempt.complete)
+    }
+
+    /// A review's summary is no further failure beside the criteria that it sums up.
+    pub fn failure_count(&self) -> usize {
+        let summed_up = |verdict: &&Verdict| verdict.review.is_some() && verdict.findings.len() > 1;
+        self.failures().count() - self.verdicts.iter().filter(summed_up).count()
     }
 
     /// What the visible checks found wrong, each with the position of its check.

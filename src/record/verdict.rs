@@ -116,6 +116,8 @@ pub struct TestResult {
 /// What a judge or a person made of an answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Review {
+    /// Before any `not-`.
+    pub score: f64,
     /// Empty under a rubric in free text.
     pub criteria: Vec<Mark>,
     pub feedback: String,
@@ -128,6 +130,13 @@ pub struct Mark {
     pub name: String,
     pub score: f64,
     pub reason: String,
+}
+
+impl Review {
+    /// The criterion with the lowest score; of equals, the first.
+    pub fn weakest(&self) -> Option<&Mark> {
+        self.criteria.iter().reduce(|a, b| if b.score < a.score { b } else { a })
+    }
 }
 
 impl Verdict {
@@ -163,9 +172,13 @@ impl Verdict {
 
     /// The verdict in words, one finding a line.
     pub fn reason(&self) -> String {
-        if self.findings.is_empty() {
-            return self.note.clone().unwrap_or_else(|| Message::new("verdict.passed")).to_string();
+        let mut lines: Vec<String> = self.findings.iter().map(|found| found.text.clone()).collect();
+        if let Some(review) = self.review.as_ref().filter(|_| lines.is_empty()) {
+            lines.extend(Some(review.feedback.clone()).filter(|text| !text.is_empty()));
         }
-        self.findings.iter().map(|finding| finding.text.as_str()).collect::<Vec<_>>().join("\n")
+        if lines.is_empty() || self.review.is_some() {
+            lines.extend(self.note.as_ref().map(Message::to_string));
+        }
+        if lines.is_empty() { Message::new("verdict.passed").to_string() } else { lines.join("\n") }
     }
 }

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use super::Message;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 9] = [
     include_str!("../../locales/en/checks.json"),
     include_str!("../../locales/en/client.json"),
     include_str!("../../locales/en/code.json"),
     include_str!("../../locales/en/files.json"),
+    include_str!("../../locales/en/judge.json"),
     include_str!("../../locales/en/pitfalls.json"),
     include_str!("../../locales/en/recipe.json"),
     include_str!("../../locales/en/run.json"),

@@ -103,6 +103,15 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     }
 }
 
+/// A score from 0 to 1, rounded down so that a near miss never reads as the threshold.
+pub fn hundredths(score: f64) -> String {
+    match (score * 100.0 + 1e-7) as u32 {
+        0 => "0".to_owned(),
+        100.. => "1".to_owned(),
+        cents => format!("0.{cents:02}"),
+    }
+}
+
 /// The candidate that `name` is most likely a slip for, however far off it is.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = excerpt(name, 64).to_ascii_lowercase();

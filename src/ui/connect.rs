@@ -139,6 +139,7 @@ impl Form {
             Intent::Connect => {}
             Intent::Run => app.run(),
             Intent::GoOn => app.go_on(),
+            Intent::Fork => app.fork(),
         }
     }
 }

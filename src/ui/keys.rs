@@ -2,7 +2,8 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use web_sys::{Element, KeyboardEvent};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 use super::state::{App, Route, app};
 
@@ -24,9 +25,11 @@ fn handle(app: App, event: &KeyboardEvent) -> bool {
     let command = event.ctrl_key() || event.meta_key();
     match event.key().as_str() {
         _ if within("dialog") || event.alt_key() => return false,
+        "Enter" if command && within(".turn") => press_primary(&target),
         "Enter" if command => app.run(),
         _ if command
             || event.shift_key()
+            || within(".turn")
             || within("input:not([type=range]), textarea, select") =>
         {
             return false;
@@ -39,4 +42,14 @@ fn handle(app: App, event: &KeyboardEvent) -> bool {
         _ => return false,
     }
     true
+}
+
+/// Sends the form of the person's turn.
+fn press_primary(field: &Element) {
+    let button = field
+        .closest(".turn")
+        .ok()
+        .flatten()
+        .and_then(|form| form.query_selector(".primary").ok()?);
+    button.inspect(|button| button.unchecked_ref::<HtmlElement>().click());
 }

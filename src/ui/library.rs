@@ -44,6 +44,7 @@ pub fn library() -> AnyView {
                 {button("primary", Some(Icon::Plus), t("action.new"), move || app.open_blank())}
             </div>
             {lists}
+            {super::notebook::notebook()}
         </main>
     }
     .into_any()
@@ -72,8 +73,9 @@ fn section<T: Clone + Send + Sync + 'static>(
 
 fn run_row(app: App, run: Listing) -> AnyView {
     let strategy = t(&format!("strategy.{}", run.strategy.name()));
+    let fork = if run.forked { t("library.fork") } else { String::new() };
     let facts =
-        vec![strategy, run.models, t_count("library.trials", run.trials), when(&run.created)];
+        vec![fork, strategy, run.models, t_count("library.trials", run.trials), when(&run.created)];
     let id = StoredValue::new(run.id);
     let delete = move || {
         let id = id.get_value();

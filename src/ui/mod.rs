@@ -4,6 +4,7 @@ mod connect;
 mod header;
 mod keys;
 mod library;
+mod notebook;
 mod notices;
 mod recipe;
 mod stage;

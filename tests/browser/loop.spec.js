@@ -45,7 +45,7 @@ test("a typed prompt and schema fail, reflect, carry the lesson and pass", async
   expect(second.text).not.toContain("it must be an integer");
 
   await trial(app, 2).getByRole("button", { name: "see the prompt" }).click();
-  await expect(app.locator(".sent mark.lessons")).toHaveText(`- ${lesson}`);
+  await expect(app.locator(".sent [data-part=lessons]")).toHaveText(`- ${lesson}`);
   expect(await app.locator(".sent").textContent()).toBe(second.text);
 });
 

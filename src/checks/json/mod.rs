@@ -1,9 +1,9 @@
 //! `is-json` and `contains-json`: which JSON in an answer is judged. It is never repaired.
 
 mod broken;
-mod fault;
-mod find;
-mod reasoning;
+pub mod fault;
+pub mod find;
+pub mod reasoning;
 pub mod scan;
 pub mod tree;
 mod wrapping;

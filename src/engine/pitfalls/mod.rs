@@ -37,7 +37,7 @@ impl<W: World> Run<'_, W> {
     pub(super) async fn notice_after_lesson(&mut self, trial: &Path, lesson: &str) {
         // A recorded lesson stands, and a person may have rewritten it.
         let lesson = match self.log.peek(&trial.join("lesson")) {
-            Some(Happening::Reflected { lesson }) => lesson.clone(),
+            Some(Happening::Reflected { lesson, .. }) => lesson.clone(),
             _ => lesson.to_owned(),
         };
         self.notice(trial, "lesson", |scene| scene.after_lesson(&lesson)).await;

@@ -1,8 +1,13 @@
 //! Scenarios on scripted replies and a virtual clock.
 
+mod forks;
+mod judges;
+mod notebook;
+mod person;
 mod prompts;
 mod records;
 mod resuming;
+mod self_tests;
 mod stopping;
 
 use std::cell::{Cell, RefCell};
@@ -13,11 +18,11 @@ use std::task::Poll;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::recipe::{Check, Vars};
+use crate::recipe::{Check, Language, Vars};
 use crate::record::*;
 use crate::text::Message;
 
-/// What the model does when it is next called.
+/// What the model does when it is next called, or the person when they are next asked.
 #[derive(Clone)]
 pub(crate) enum Turn {
     Say(&'static str),
@@ -28,6 +33,10 @@ pub(crate) enum Turn {
     Hang(&'static str),
     /// Streams this, and then the person presses Stop.
     Interrupted(&'static str),
+    /// The person says this, after an hour.
+    Type(&'static str, Next),
+    /// The person presses Stop instead of answering.
+    WalkAway,
 }
 pub(crate) use Turn::*;
 
@@ -43,11 +52,15 @@ pub(crate) struct Scripted {
     now: Cell<f64>,
     hanging: Cell<bool>,
     stop: Cell<bool>,
+    attended: bool,
+    unconnected: bool,
+    notes: Vec<Note>,
 }
 
 impl Scripted {
     fn new(turns: &[Turn]) -> Self {
-        Self { turns: RefCell::new(turns.iter().cloned().collect()), ..Self::default() }
+        let attended = turns.iter().any(|turn| matches!(turn, Type(..) | WalkAway));
+        Self { turns: RefCell::new(turns.iter().cloned().collect()), attended, ..Self::default() }
     }
 
     fn run(&self, record: Record) -> Record {
@@ -82,6 +95,7 @@ impl Model for Scripted {
             Say(text) => (text, Ending::Complete, usage),
             Uncounted(text) => (text, Ending::Complete, None),
             CutOff(text) => (text, Ending::Length, usage),
+            Type(..) | WalkAway => panic!("a model was called in the person's turn"),
             Fail => return Err(Message::new("server is down")),
             Hang(text) | Interrupted(text) => {
                 progress(Progress::Text(text.into()));
@@ -107,6 +121,26 @@ impl Checker for Scripted {
             "fragile" if answer.contains("boom") => Verdict::error(Message::new("timed out")),
             wanted if answer.contains(wanted) => Verdict::passed(),
             wanted => Verdict::failed(vec![Finding::new(Message::new(&format!("lacks {wanted}")))]),
+        }
+    }
+
+    /// A line is a test if it starts with `t:`, and it then wants the rest.
+    async fn usable_tests(&self, reply: &str, _: Language) -> Result<Vec<String>, Message> {
+        Ok(reply.lines().filter_map(|line| line.strip_prefix("t:")).map(String::from).collect())
+    }
+}
+
+impl Person for Scripted {
+    async fn answer(&self) -> Advice {
+        let turn = self.turns.borrow_mut().pop_front().expect("one question too many");
+        self.now.set(self.now.get() + 3_600_000.0);
+        match turn {
+            Type(text, next) => Advice { text: text.into(), next },
+            WalkAway => {
+                self.stop.set(true);
+                pending().await
+            }
+            _ => panic!("the person was asked in a model's turn"),
         }
     }
 }
@@ -140,7 +174,7 @@ impl World for Scripted {
         self
     }
     fn default_model(&self) -> &str {
-        "base"
+        if self.unconnected { "" } else { "base" }
     }
     fn checker(&self) -> &impl Checker {
         self
@@ -151,7 +185,24 @@ impl World for Scripted {
     fn watcher(&self) -> &impl Watcher {
         self
     }
+    fn person(&self) -> Option<&impl Person> {
+        self.attended.then_some(self)
+    }
+    fn notebook(&self) -> &[Note] {
+        &self.notes
+    }
 }
+
+fn typed(text: &'static str) -> Turn {
+    Type(text, Next::GoOn)
+}
+
+fn rubric(value: Value) -> Value {
+    json!({ "type": "llm-rubric", "value": value })
+}
+
+const LOW: Turn = Say(r#"{"score": 0.2, "reason": "Too vague."}"#);
+const HIGH: Turn = Say(r#"{"score": 0.9}"#);
 
 pub(crate) fn wants(text: &str) -> Value {
     json!({ "type": "contains", "value": text })

@@ -4,6 +4,7 @@ use super::*;
 
 fn scenarios() -> Vec<(Value, Vec<Turn>)> {
     let with_hidden = json!([wants("A"), wants("B"), secretly_wants("C"), secretly_wants("D")]);
+    let secret_judge = json!({ "type": "llm-rubric", "value": "true", "hidden": true });
     let mut all = vec![
         (json!({ "checks": with_hidden }), ["x", "one", "A", "two", "ABC"].map(Say).to_vec()),
         (
@@ -22,6 +23,22 @@ fn scenarios() -> Vec<(Value, Vec<Turn>)> {
         (json!({ "stop": { "seconds": 2.5 } }), ["x", "l", "y"].map(Say).to_vec()),
         (json!({ "stop": { "seconds": 9 } }), vec![Say("x"), Say("l"), Hang("y")]),
         (json!({ "stop": { "repeats": 2 } }), ["x", "l", "y"].map(Say).to_vec()),
+        (json!({ "self_tests": true }), ["none", "t:C", "AB", "l", "ABC"].map(Say).to_vec()),
+        (json!({ "memory": { "kind": "notebook" } }), ["x", "l", "AB"].map(Say).to_vec()),
+        (
+            json!({ "strategy": "weakest-aspect", "checks": [rubric(json!(["a", "b"])), secret_judge] }),
+            vec![Say("x"), Say("?"), LOW, HIGH, Say("y"), HIGH, HIGH, Say("?"), LOW],
+        ),
+        (json!({ "checks": [wants("A"), secret_judge, secret_judge] }), vec![Say("A"), Fail]),
+        (json!({ "checks": [rubric(json!("good"))] }), ["x", "?", "?"].map(Say).to_vec()),
+        (
+            json!({ "ask_for_hints": true, "roles": { "reflector": { "human": true } } }),
+            vec![Say("x"), typed("l"), typed("hint"), Say("AB")],
+        ),
+        (
+            json!({ "strategy": "retry", "stop": { "repeats": 2 } }),
+            vec![Say("x"), Say("y"), Type("", Next::TakeOver), typed("AB")],
+        ),
         // A leak, a drifting and a repeated lesson, and a repeated answer.
         (
             json!({ "checks": [{ "type": "equals", "value": "good" }] }),
@@ -46,12 +63,19 @@ fn a_log_cut_at_any_event_continues_to_the_same_log() {
             let saved = Record::read(&crate::recipe::json::write(&saved)).unwrap();
             let count =
                 |is: fn(&Happening) -> bool| saved.events.iter().filter(|e| is(&e.what)).count();
-            let calls = count(|e| {
-                matches!(e, Happening::CallFinished { .. } | Happening::CallFailed { .. })
+            let turns_taken = count(|e| {
+                use Happening::*;
+                matches!(e, CallFinished { .. } | CallFailed { .. } | Advised { .. })
             });
-            let checks = count(|e| matches!(e, Happening::Checked { .. }));
+            let state = saved.state();
+            let calls = state.calls().filter(|call| call.status != CallStatus::Pending).count();
+            let verdicts = state.trials.iter().flat_map(|t| t.verdicts.iter().chain(&t.hidden));
+            let judged = |v: &&Verdict| {
+                v.review.is_some() || v.error_cause().is_some_and(|e| e.code != "timed out")
+            };
+            let checks = verdicts.filter(|verdict| !judged(verdict)).count();
 
-            let world = Scripted::new(&turns[calls..]);
+            let world = Scripted::new(&turns[turns_taken..]);
             // The clock of another day: only running time may matter.
             world.now.set(5e9);
             let context = format!("{recipe}, cut at {cut}");
@@ -101,7 +125,7 @@ fn a_rewritten_lesson_is_looked_at_in_place_of_the_first() {
         let is_lesson = |event: &&Event| matches!(event.what, Happening::Reflected { .. });
         let lesson = whole.events.iter().find(is_lesson).unwrap();
         let mut branch = whole.branch("next".into(), "later".into(), lesson.seq);
-        let what = Happening::Reflected { lesson: rewritten.into() };
+        let what = Happening::Reflected { lesson: rewritten.into(), edited: true };
         branch.events.push(Event { seq: branch.events.len(), what, ..lesson.clone() });
         let state = Scripted::new(&[Say("good")]).run(branch).state();
         assert_eq!(state.trials[0].pitfalls.len(), pitfalls, "{rewritten}");

@@ -7,7 +7,7 @@ use reflexion::text::Message;
 use serde_json::{Value, json};
 
 use super::fields::{Field, has_mistake, mistakes, options};
-use super::{schema, try_check};
+use super::{code, rubric, schema, try_check};
 use crate::ui::state::{Editor, app};
 use crate::ui::t;
 use crate::ui::widgets::*;
@@ -132,7 +132,7 @@ fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool
             {move || value_fields(editor, place.get_value(), kind.get())}
             {field("hidden").flag(t("check-form.hidden"), false)}
             {move || check.read().hidden.then(|| hint(t("check-form.hidden-hint")))}
-            {fold(t("check-form.try"), false.into(), try_check::try_check(check))}
+            {move || (kind.get() != CheckKind::Human).then(|| fold(t("check-form.try"), false.into(), try_check::try_check(check)))}
             {fold(t("check-form.more"), wrong_inside, more.into_any())}
             {button("quiet", Some(Icon::Bin), t("check-form.remove"), move || editor.remove(&place.get_value(), Message::new("check-form.removed")))}
         </div>
@@ -145,6 +145,8 @@ fn value_fields(editor: Editor, check: Place, kind: CheckKind) -> AnyView {
     let value = Field::new(place.clone());
     match kind {
         _ if kind.is_json() => schema::schema(place),
+        _ if kind.takes_rubric() => rubric::fields(&check, kind),
+        _ if kind.language().is_some() => code::fields(&check, kind),
         _ if kind.takes_list() => value.codec(Codec::Lines).area("", t("check-form.list"), Look::Template),
         _ if kind.takes_bounds() => view! {
             {bound(editor, &place, "min", t("check-form.min"))}

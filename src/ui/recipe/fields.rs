@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::ui::state::{Editor, app};
 use crate::ui::t;
-use crate::ui::widgets::{Look, checkbox, labelled, note, select, text_area, unique_id};
+use crate::ui::widgets::{Look, checkbox, labelled, note, select, text_area, toggle, unique_id};
 
 #[derive(Clone)]
 pub struct Field {
@@ -103,7 +103,7 @@ impl Field {
         self.one_of(class, label, options::<T>(prefix), T::default().name())
     }
 
-    fn one_of(
+    pub fn one_of(
         self,
         class: &'static str,
         label: String,
@@ -139,6 +139,38 @@ impl Field {
         };
         (given.into(), Box::new(typed))
     }
+}
+
+/// A value that is a list or text, with a switch between the two. Switching back loses nothing.
+pub fn list_or_text(
+    place: Place,
+    labels: [String; 2],
+    form: impl Fn(bool) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    let (editor, place) = (app().editor, StoredValue::new(place));
+    let value = move || editor.get(&place.read_value());
+    let (wants_list, other) = (RwSignal::new(true), StoredValue::new(None));
+    let is_list = Memo::new(move |_| value().map_or(wants_list.get(), |value| value.is_array()));
+    // Or emptying the field would switch it.
+    Effect::new(move || {
+        wants_list.maybe_update(|old| std::mem::replace(old, is_list.get()) != *old)
+    });
+    let switch = move |list: bool| {
+        if list != is_list.get_untracked() {
+            let restored = std::mem::replace(&mut *other.write_value(), untrack(value));
+            wants_list.set(list);
+            editor.set(&place.get_value(), restored);
+        }
+    };
+    let [list, text] = labels;
+    view! {
+        <div class="segmented">
+            {toggle(list, move || is_list.get(), move || switch(true))}
+            {toggle(text, move || !is_list.get(), move || switch(false))}
+        </div>
+        {move || form(is_list.get())}
+    }
+    .into_any()
 }
 
 pub fn options<T: Named>(prefix: &str) -> Vec<(String, String)> {
@@ -183,6 +215,13 @@ fn is_mistake(editor: Editor, problem: &Problem) -> bool {
 
 /// What a new recipe lacks is a next step, and no cause for red.
 pub fn is_unfilled(problem: &Problem) -> bool {
-    ["recipe.no-prompt", "recipe.no-checks", "recipe.value.missing", "recipe.no-variables"]
-        .contains(&&*problem.message.code)
+    [
+        "recipe.no-prompt",
+        "recipe.no-checks",
+        "recipe.value.missing",
+        "recipe.value.no-tests",
+        "recipe.value.test",
+        "recipe.no-variables",
+    ]
+    .contains(&&*problem.message.code)
 }

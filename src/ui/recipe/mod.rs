@@ -2,7 +2,9 @@
 
 mod cases;
 mod checks;
+mod code;
 mod fields;
+mod rubric;
 mod schema;
 mod settings;
 mod try_check;

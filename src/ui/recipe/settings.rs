@@ -7,7 +7,7 @@ use reflexion::recipe::*;
 use reflexion::text::{self, Message};
 use serde_json::Value;
 
-use super::fields::{Field, has_mistake};
+use super::fields::{Field, has_mistake, options};
 use crate::ui::state::{Editor, app};
 use crate::ui::t;
 use crate::ui::widgets::{Look, button, fold, hint, note};
@@ -27,13 +27,9 @@ pub fn settings() -> AnyView {
     };
     let cost = move || {
         let recipe = editor.recipe.read();
-        let between =
-            u32::from(recipe.uses(Prompt::Reflector)) + u32::from(recipe.uses(Prompt::Summary));
-        let trials = recipe.trial_limit();
-        let warning = Message::new("form.costly")
-            .with("trials", trials)
-            .with("calls", trials + between * (trials - 1));
-        (trials > COSTLY_TRIALS).then(|| note("warn", warning.to_string()))
+        let (trials, calls) = (recipe.trial_limit(), recipe.call_limit(editor.case.get()));
+        let warning = Message::new("form.costly").with("trials", trials).with("calls", calls);
+        (trials > COSTLY_TRIALS && calls > 0).then(|| note("warn", warning.to_string()))
     };
     let trials = || {
         Field::at("/stop/max_trials")
@@ -62,6 +58,18 @@ pub fn settings() -> AnyView {
         {prompt(editor, Prompt::Reflector, t("form.reflector-prompt"))}
         {move || summarises.get().then(|| prompt(editor, Prompt::Summary, t("form.summary-prompt")))}
     };
+    let judged = Memo::new(move |_| editor.recipe.read().uses(Prompt::Judge));
+    let judge = move || {
+        let fields = (role("/roles/judge"), prompt(editor, Prompt::Judge, t("form.judge-prompt")));
+        fold(t("form.judge-settings"), wrong_in(&["/roles/judge"]), fields.into_any())
+    };
+    let person = view! {
+        {Field::at("/roles/actor/human").flag(t("form.play-actor"), false)}
+        {Field::at("/roles/reflector/human").flag(t("form.play-reflector"), false)}
+        {move || judged.get().then(|| Field::at("/roles/judge/human").flag(t("form.play-judge"), false))}
+        {Field::at("/ask_for_hints").flag(t("form.ask-for-hints"), false)}
+        {hint(t("form.person-hint"))}
+    };
     let off = |pointer, label| Field::at(pointer).placeholder(t("form.off")).number(label);
     let stop_rules = view! {
         {off("/stop/plateau", t("form.plateau"))}
@@ -85,9 +93,30 @@ pub fn settings() -> AnyView {
         <div class="folds">
             {fold(t("form.actor-settings"), wrong_in(&["/actor", "/roles/actor", "/system"]), actor.into_any())}
             {fold(t("form.reflector-settings"), wrong_in(&["/roles/reflector", "/memory/prompt"]), reflector.into_any())}
+            {move || judged.get().then(judge)}
+            {fold(t("self-tests.name"), wrong_in(&["/self_tests", "/roles/tester"]), self_tests(editor))}
+            {fold(t("form.person"), wrong_in(&["/ask_for_hints"]), person.into_any())}
             {fold(t("form.stop-rules"), wrong_in(&["/stop/plateau", "/stop/repeats", "/stop/tokens", "/stop/seconds"]), stop_rules.into_any())}
             {fold(t("form.description"), wrong_in(&["/description"]), about)}
         </div>
+    }
+    .into_any()
+}
+
+fn self_tests(editor: Editor) -> AnyView {
+    let language = Memo::new(move |_| editor.recipe.read().self_tests);
+    let (place, off) = (|| Place::at("/self_tests"), "off");
+    let shown = Signal::derive(move || language.get().map(|language| language.name().into()));
+    let write = Callback::new(move |name: Option<Value>| {
+        editor.set(&place(), name.filter(|name| name != off))
+    });
+    let mut choices = options::<Language>("language");
+    choices.insert(0, (off.to_owned(), t("form.off")));
+    let on = Memo::new(move |_| language.read().is_some());
+    view! {
+        {Field::new(place()).bound(shown, write).one_of("row", t("form.self-tests"), choices, off)}
+        {hint(t("form.self-tests-hint"))}
+        {move || on.get().then(|| (role("/roles/tester"), prompt(editor, Prompt::Tests, t("form.tester-prompt"))))}
     }
     .into_any()
 }

@@ -1,44 +1,77 @@
-//! Trying a check on pasted text, with no model.
+//! Trying a check on pasted text, outside any run.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion::browser::jobs;
-use reflexion::recipe::Check;
+use reflexion::browser::{jobs, runner};
+use reflexion::recipe::{Check, CheckKind, Vars};
 use reflexion::record::Verdict;
 
-use crate::ui::stage::{answer_box, verdict_list};
-use crate::ui::state::app;
+use crate::ui::stage::{answer_box, download, verdict_list};
+use crate::ui::state::{Intent, app};
 use crate::ui::t;
-use crate::ui::widgets::{Look, labelled, text_area};
+use crate::ui::widgets::{Look, button, hint, labelled, text_area};
+
+#[derive(Clone, PartialEq)]
+struct Question {
+    answer: String,
+    check: Check,
+    vars: Vars,
+}
 
 pub fn try_check(check: Memo<Check>) -> AnyView {
-    let (editor, text) = (app().editor, RwSignal::new(String::new()));
+    let (app, text) = (app(), RwSignal::new(String::new()));
+    let editor = app.editor;
     let question = Memo::new(move |_| {
         let vars = editor.recipe.read().cases.get(editor.case.get())?.vars.clone();
-        (!text.read().is_empty()).then(|| (text.get(), check.read().filled(&vars)))
+        (!text.read().is_empty()).then(|| Question {
+            answer: text.get(),
+            check: check.read().filled(&vars),
+            vars,
+        })
     });
-    let result = RwSignal::new(None::<(String, Check, Verdict)>);
-    // One check at a time, always of the latest text: a slow pattern must not queue up per key.
-    let busy = RwSignal::new(false);
-    Effect::new(move || {
-        let Some((answer, check)) = question.get() else { return result.set(None) };
-        let answered =
-            result.read_untracked().as_ref().is_some_and(|(a, c, _)| (a, c) == (&answer, &check));
-        if !busy.get() && !answered {
-            *busy.write_untracked() = true;
-            spawn_local(async move {
-                let verdict = jobs::check(answer.clone(), check.clone(), Default::default()).await;
-                result.try_set(Some((answer, check, verdict)));
-                busy.try_set(false);
-            });
+    let (result, busy) = (RwSignal::new(None::<(Question, Verdict)>), RwSignal::new(false));
+    let ask = move |question: Question| {
+        let connection = app.connection.get_untracked();
+        let is_judged = question.check.kind == CheckKind::LlmRubric;
+        if is_judged && connection.is_none() {
+            return app.connecting.set(Some(Intent::Connect));
         }
+        busy.set(true);
+        spawn_local(async move {
+            let Question { answer, check, vars } = question.clone();
+            let verdict = match connection.filter(|_| is_judged) {
+                Some(connection) => {
+                    let mut recipe =
+                        editor.recipe.read_untracked().resolved(editor.case.get_untracked());
+                    recipe.roles.judge.human = false;
+                    runner::judge(recipe, answer, check, connection).await
+                }
+                None => jobs::check(answer, check, vars).await,
+            };
+            result.try_set(Some((question, verdict)));
+            busy.try_set(false);
+        });
+    };
+    // A judge costs tokens, and half-typed code may never end: these wait for a press.
+    let on_demand =
+        Memo::new(move |_| check.with(|it| it.kind.takes_rubric() || it.kind.language().is_some()));
+    let is_answered = Memo::new(move |_| {
+        result.read().as_ref().map(|(asked, _)| asked) == question.read().as_ref()
     });
-    let shown = move |(answer, check, verdict): (String, Check, Verdict)| {
-        let verdicts = [verdict];
-        let marks_something = verdicts[0].used.is_some()
-            || verdicts[0].findings.iter().any(|found| found.span.is_some());
+    // One check at a time, always of the latest text: a slow pattern must not queue up per key.
+    Effect::new(move || match question.get() {
+        Some(question) if !on_demand.get() && !busy.get() && !is_answered.get() => ask(question),
+        Some(_) => {}
+        None => result.set(None),
+    });
+
+    let shown = move |(Question { answer, check, .. }, verdict): (Question, Verdict)| {
+        let marks_something =
+            verdict.used.is_some() || verdict.findings.iter().any(|found| found.span.is_some());
+        let (verdicts, language) =
+            ([verdict], check.kind.language().filter(|_| check.kind.takes_tests()));
         (
-            marks_something.then(|| answer_box(&answer, &verdicts, None)),
+            marks_something.then(|| answer_box(&answer, &verdicts, None, language)),
             verdict_list(&[check], &verdicts, &[]),
         )
     };
@@ -53,10 +86,17 @@ pub fn try_check(check: Memo<Check>) -> AnyView {
             typed,
         )
     };
+    let trigger = move || match busy.get() {
+        true => (hint(t("trial.checking")), download(app)).into_any(),
+        false => {
+            button("", None, t("check-form.try-now"), move || _ = question.get_untracked().map(ask))
+        }
+    };
 
     view! {
         {labelled("bare", t("check-form.try-text"), area)}
-        <div class="tried" role="status">{move || result.get().map(shown)}</div>
+        {move || on_demand.get().then_some(trigger)}
+        <div class="tried" role="status">{move || result.get().filter(|_| is_answered.get() || !on_demand.get()).map(shown)}</div>
     }
     .into_any()
 }

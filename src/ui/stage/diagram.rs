@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion::playback::StepKind;
-use reflexion::recipe::{MemoryKind, Named, Strategy};
+use reflexion::recipe::{MemoryKind, Named, Recipe, Strategy};
 use reflexion::record::{Outcome, Trial};
 use reflexion::text::Message;
 
@@ -26,11 +26,19 @@ pub(super) fn diagram(stage: Stage) -> AnyView {
     let player = app.player;
     let strategy = Memo::new(move |_| recipe.read().strategy);
     let message = Memo::new(move |_| message(stage));
-    let at = move |kind| player.step.get().is_some_and(|step| step.kind == kind);
+    let doing = Memo::new(move |_| player.step.get().map(|step| step.kind));
+    // Writing the tests is the evaluator's work.
+    let at = move |kind| {
+        doing.get() == Some(kind) || kind == StepKind::Check && doing.get() == Some(StepKind::Tests)
+    };
 
     let node = move |kind: StepKind, role: &'static str| {
         let status = move || match role {
             "reflector" | "memory" if !strategy.get().reflects() => t("diagram.unused"),
+            _ if is_played(&recipe.read(), role) => t("diagram.you"),
+            "evaluator" if doing.get() == Some(StepKind::Tests) && player.is_busy() => {
+                t("diagram-busy.tester")
+            }
             _ if at(kind) && player.is_busy() => t(&format!("diagram-busy.{role}")),
             "memory" => memory_status(stage),
             _ => t(&format!("diagram-idle.{role}")),
@@ -101,9 +109,10 @@ fn message(Stage { app, recipe, .. }: Stage) -> Option<(Arrow, &'static str, Str
         (app.player.step.get()?, app.player.state.read(), recipe.read().strategy);
     let numbered = |code| Message::new(code).with("trial", step.trial).to_string();
     let failures = |trial: Option<&Trial>| {
-        t_count("trial.failures", trial.map_or(0, |trial| trial.failures().count()))
+        t_count("trial.failures", trial.map_or(0, |trial| trial.failure_count()))
     };
     Some(match step.kind {
+        StepKind::Tests | StepKind::Advise => return None,
         StepKind::Attempt if step.trial > 1 && !strategy.reflects() => {
             (Arrow::Again, "actor", t(&format!("diagram-again.{}", strategy.name())))
         }
@@ -125,6 +134,15 @@ fn message(Stage { app, recipe, .. }: Stage) -> Option<(Arrow, &'static str, Str
             _ => (Arrow::Done, "finish", t("diagram.stop")),
         },
     })
+}
+
+fn is_played(recipe: &Recipe, role: &str) -> bool {
+    match role {
+        "actor" => recipe.roles.actor.human,
+        "reflector" => recipe.roles.reflector.human,
+        "evaluator" => recipe.checks_of(0).any(|check| recipe.is_for_person(check)),
+        _ => false,
+    }
 }
 
 fn memory_status(Stage { app, recipe, .. }: Stage) -> String {

@@ -6,12 +6,13 @@ use reflexion::recipe::MemoryKind;
 use reflexion::record::{Lesson, RunState, Trial};
 use reflexion::text::{self, Message};
 
-use super::Stage;
+use super::{Stage, chart};
 use crate::ui::t;
 use crate::ui::widgets::list;
 
-pub(super) fn panel(Stage { app, recipe, .. }: Stage) -> AnyView {
-    let player = app.player;
+pub(super) fn panel(stage: Stage) -> AnyView {
+    let Stage { app, recipe, .. } = stage;
+    let (player, charted) = (app.player, chart::charted(stage));
     let lessons = Memo::new(move |_| player.state.read().memory.clone());
     let coming = Memo::new(move |_| {
         let step = player.step.get()?;
@@ -20,8 +21,12 @@ pub(super) fn panel(Stage { app, recipe, .. }: Stage) -> AnyView {
         on_its_way.then_some(step.trial)
     });
     let note = move |lesson: Lesson| {
-        let numbered = recipe.read_untracked().memory.kind == MemoryKind::Window;
-        view! { <li>{numbered.then(|| view! { <b>{lesson.trial}</b> })}<span>{text::excerpt(&lesson.text, 2000)}</span></li> }
+        let label = match lesson.trial {
+            0 => Some(t("memory.recalled")),
+            _ if recipe.read_untracked().memory.kind == MemoryKind::Summary => None,
+            trial => Some(trial.to_string()),
+        };
+        view! { <li>{label.map(|label| view! { <b>{label}</b> })}<span>{text::excerpt(&lesson.text, 2000)}</span></li> }
     };
     let empty = move || {
         let text =
@@ -39,8 +44,9 @@ pub(super) fn panel(Stage { app, recipe, .. }: Stage) -> AnyView {
     };
 
     view! {
-        <div class="memory-panel card">
-            <div class="memory-head"><h3>{t("role.memory")}</h3><span class="hint">{t("memory.purpose")}</span></div>
+        <div class="memory-panel card" class:no-notes=move || charted.read().is_some() && !recipe.read().strategy.reflects()>
+            {move || charted.get().map(|charted| chart::chart(stage, charted))}
+            <div class="memory-head memory"><h3>{t("role.memory")}</h3><span class="hint">{t("memory.purpose")}</span></div>
             <div class="notes" tabindex="0" role="group" aria-label=t("role.memory")>
                 <ul>
                     {list(move || lessons.get(), move |lesson| note(lesson).into_any())}
@@ -49,7 +55,7 @@ pub(super) fn panel(Stage { app, recipe, .. }: Stage) -> AnyView {
                 </ul>
             </div>
             <dl class="figures">
-                {figure("failures", |state, _| trend(state, |trial| trial.failures().count().to_string()))}
+                {figure("failures", |state, _| trend(state, |trial| trial.failure_count().to_string()))}
                 {figure("score", |state, _| checked(state).next_back().map_or("–".to_owned(), score))}
                 {figure("calls", |state, _| state.calls().count().to_string())}
                 {figure("tokens", |state, _| tokens(state))}
@@ -79,7 +85,7 @@ pub(super) fn score(trial: &Trial) -> String {
     format!("{}%", trial.score.map_or(0, |score| (score.value * 100.0 + 1e-9) as u32))
 }
 
-fn tokens(state: &RunState) -> String {
+pub(super) fn tokens(state: &RunState) -> String {
     match state.tokens() {
         Some(tokens) => tokens.to_string(),
         None => Message::new("figure.estimate").with("n", state.estimated_tokens()).to_string(),

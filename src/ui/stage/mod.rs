@@ -1,26 +1,33 @@
 //! The run, as far as playback has come.
 
 mod answer;
+mod attempt;
+mod chart;
 mod diagram;
+mod fork;
 mod memory;
+mod parts;
 mod prompt;
 mod reply;
 mod result;
 mod transport;
 mod trial;
+mod turn;
+mod verdicts;
 
 use leptos::prelude::*;
 use reflexion::playback;
 use reflexion::recipe::{Named, Recipe};
-use reflexion::record::Path;
+use reflexion::record::Call;
 use reflexion::text::Message;
 
 use super::state::{App, Origin, app};
 use super::widgets::{Icon, button, list, note};
 use super::{t, t_count};
-pub use answer::{answer_box, verdict_list};
+pub use answer::answer_box;
 pub use result::outcome_badge;
 pub use transport::transport;
+pub use verdicts::verdict_list;
 
 /// What the parts of the stage share.
 #[derive(Clone, Copy)]
@@ -29,7 +36,7 @@ struct Stage {
     /// The run's own recipe, or the one being edited while there is no run.
     recipe: Memo<Recipe>,
     /// The call whose prompt is open.
-    inspected: RwSignal<Option<Path>>,
+    inspected: RwSignal<Option<Call>>,
 }
 
 pub fn stage() -> AnyView {
@@ -42,7 +49,16 @@ pub fn stage() -> AnyView {
     let caption = Memo::new(move |_| caption(stage).to_string());
     let begun = Memo::new(move |_| app.player.state.read().trials.len() as u32);
     let run = Memo::new(move |_| app.session.id());
-    let cards = move || (1..=begun.get()).map(|number| (run.get(), number)).collect();
+    // The branches appear once playback has come to the trial in which they part.
+    let parting = Memo::new(move |_| {
+        let fork = app.session.header.read().as_ref()?.fork.clone()?;
+        (begun.get() >= fork.trial).then(|| (run.get(), fork.edit, fork.trial))
+    });
+    let cards = move || {
+        let shared = parting.read().as_ref().map_or(begun.get(), |(.., trial)| trial - 1);
+        (1..=shared).map(|number| (run.get(), number)).collect()
+    };
+    let branch = trial::Branch { state: app.player.state, playing: true };
 
     view! {
         <section class="stage" aria-label=t("pane.run")>
@@ -57,12 +73,17 @@ pub fn stage() -> AnyView {
                 </div>
                 {memory::panel(stage)}
             </div>
+            {download(app)}
             {result::banner(stage)}
             <div class="trials" tabindex="0" role="group" aria-label=t("stage.trials")>
-                {list(cards, move |(_, number)| trial::card(stage, number))}
-                {upcoming(stage, begun)}
+                {list(cards, move |(_, number)| trial::card(stage, branch, number))}
+                {move || match parting.get() {
+                    Some((_, edit, trial)) => fork::branches(stage, edit, trial),
+                    None => upcoming(stage, begun),
+                }}
             </div>
             {prompt::dialog(stage)}
+            {fork::dialog(stage)}
         </section>
     }
     .into_any()
@@ -122,6 +143,19 @@ fn mismatch(app: App) -> Option<AnyView> {
         _ => (t("stale.run"), None),
     };
     Some(view! { <div class="stale" role="status">{note("warn", text)} {remedy}</div> }.into_any())
+}
+
+/// Python's download, while it lasts.
+pub fn download(app: App) -> AnyView {
+    let under_way = Memo::new(move |_| app.download.read().is_some());
+    let bytes = move || app.download.get().unwrap_or((0, 1));
+    let label = move || {
+        let megabytes = |bytes: u32| (bytes + 500_000) / 1_000_000;
+        let message = Message::new("download.python").with("done", megabytes(bytes().0));
+        message.with("total", megabytes(bytes().1)).to_string()
+    };
+    let bar = move || view! { <label class="download hint">{label}<progress value=move || bytes().0 max=move || bytes().1 /></label> };
+    (move || under_way.get().then(bar)).into_any()
 }
 
 /// The place of the next trial.

@@ -11,15 +11,23 @@ use super::answer::{clipped, plain_box};
 use crate::ui::t;
 use crate::ui::widgets::{hint, modal};
 
-const HIGHLIGHTED: [&str; 4] = ["attempt", "failures", "lessons", "lesson"];
+const HIGHLIGHTED: [&str; 9] = [
+    "attempt",
+    "answer",
+    "failures",
+    "feedback",
+    "weaknesses",
+    "aspect",
+    "lessons",
+    "lesson",
+    "hints",
+];
 
-pub(super) fn dialog(Stage { app, inspected, .. }: Stage) -> AnyView {
+pub(super) fn dialog(Stage { inspected, .. }: Stage) -> AnyView {
     let open = move || {
-        let path = inspected.get()?;
-        let call =
-            app.session.whole.read_untracked().calls().find(|call| call.path == path)?.clone();
-        let title = Message::new(&format!("prompt-title.{}", call.role.name()))
-            .with("trial", path.trial()?);
+        let call = inspected.get()?;
+        let title = Message::new(&format!("prompt-title.{}", call.role.name()));
+        let title = title.with("trial", call.path.trial()?);
         Some(modal("prompt-dialog", title.to_string(), move || inspected.set(None), body(&call)))
     };
     open.into_any()
@@ -29,7 +37,8 @@ fn body(call: &Call) -> AnyView {
     let request = &call.request;
     let parts = || request.messages.iter().flat_map(|message| &message.parts);
     let legend = HIGHLIGHTED.into_iter().filter(|name| parts().any(|part| part.name == *name));
-    let legend = legend.map(|name| view! { <mark class=name>{t(&format!("part.{name}"))}</mark> });
+    let legend =
+        legend.map(|name| view! { <mark data-part=name>{t(&format!("part.{name}"))}</mark> });
     let schema = request.json_schema.as_ref().map(|schema| {
         section(t("prompt.schema"), plain_box("answer code", &format!("{schema:#}")))
     });
@@ -56,7 +65,7 @@ fn message(message: &ChatMessage) -> AnyView {
         message.parts.iter().filter(|part| HIGHLIGHTED.contains(&&*part.name)).cloned().collect();
     let spans: Vec<_> = parts.iter().map(|part| part.span).collect();
     let draw = move |Segment { text, mark, .. }| match mark {
-        Some(mark) => view! { <mark class=parts[mark].name.clone()>{text}</mark> }.into_any(),
+        Some(mark) => view! { <mark data-part=parts[mark].name.clone()>{text}</mark> }.into_any(),
         None => text.into_any(),
     };
     let content = clipped("answer sent", playback::marked(&message.content, &spans, None), draw);
@@ -68,6 +77,9 @@ fn facts(call: &Call) -> Vec<String> {
         value.map(|value| Message::new(code).with("n", value).to_string())
     };
     let (request, reply) = (&call.request, call.reply());
+    if request.for_person {
+        return vec![t("prompt.for-person")];
+    }
     let usage = reply.and_then(|reply| reply.usage);
     let tokens = match usage.map(|usage| (usage.prompt.zip(usage.completion), usage.total)) {
         Some((Some((sent, written)), _)) => {

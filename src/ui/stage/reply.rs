@@ -16,7 +16,7 @@ const TAIL_BYTES: usize = 3000;
 pub(super) fn arriving(Stage { app, .. }: Stage, class: &'static str, path: Path) -> AnyView {
     let finished = Memo::new(move |_| {
         let whole = app.session.whole.read();
-        whole.calls().find(|call| call.path == path && call.status != CallStatus::Pending).cloned()
+        whole.turns().find(|call| call.path == path && call.status != CallStatus::Pending).cloned()
     });
     let so_far = Memo::new(move |_| match finished.read().as_ref() {
         Some(call) => {
@@ -67,6 +67,9 @@ pub(super) fn reasoning(label: String, text: &str) -> Option<AnyView> {
 pub(super) fn remarks(call: &Call) -> Vec<AnyView> {
     match &call.status {
         CallStatus::Pending => Vec::new(),
+        CallStatus::Failed { .. } if call.request.for_person => {
+            vec![note("quiet", t("turn.missed"))]
+        }
         CallStatus::Failed { halt, .. } => {
             vec![note(
                 "warn",

@@ -1,6 +1,7 @@
 //! How the run ended, and what can be done about it.
 
 use leptos::prelude::*;
+use reflexion::recipe::Task;
 use reflexion::record::{Outcome, Record, RunState, StopReason};
 use reflexion::text::Message;
 
@@ -38,11 +39,21 @@ pub(super) fn banner(Stage { app, .. }: Stage) -> AnyView {
         let go_on = (resumable && session.origin.get() == Origin::Library).then(|| {
             let label =
                 if state.error().is_some() { t("action.try-again") } else { t("action.go-on") };
+            let label = if state.error().is_some_and(is_unconnected) {
+                t("connect.and-go-on")
+            } else {
+                label
+            };
             button("primary", Some(Icon::Play), label, move || app.go_on())
         });
-        let reconnect = state.error().filter(|error| error.code.starts_with("client.")).map(|_| {
-            button("", None, t("connect.change"), move || app.connecting.set(Some(Intent::GoOn)))
-        });
+        let reconnect = state
+            .error()
+            .filter(|error| error.code.starts_with("client."))
+            .map(|_| {
+                button("", None, t("connect.change"), move || {
+                    app.connecting.set(Some(Intent::GoOn))
+                })
+            });
         let export = move || {
             _ = session
                 .record
@@ -53,7 +64,7 @@ pub(super) fn banner(Stage { app, .. }: Stage) -> AnyView {
         view! {
             <div class="result card" role="status">
                 {outcome_badge(state.finished.then(|| state.outcome()), state.hidden_passed())}
-                <p>{explanation(&state)}</p>
+                <p>{explanation(&state, session.task.read().as_ref())}</p>
                 <div class="actions">{go_on} {reconnect} {button("", None, t("action.export-run"), export)}</div>
             </div>
         }
@@ -61,8 +72,27 @@ pub(super) fn banner(Stage { app, .. }: Stage) -> AnyView {
     (move || at_end.get().then(content)).into_any()
 }
 
-fn explanation(state: &RunState) -> String {
+fn is_unconnected(error: &Message) -> bool {
+    error.code == "run.not-connected"
+}
+
+/// Whether the run broke off while code may have been running, which may be what ended the tab.
+fn broke_off_in_code(state: &RunState, task: Option<&Task>) -> bool {
+    let next = || match state.chosen_trial() {
+        Some(chosen) => task?.hidden.get(chosen.hidden.len()),
+        None => {
+            let trial = state.trials.last().filter(|trial| trial.attempt.is_some())?;
+            task?.visible.get(trial.verdicts.len())
+        }
+    };
+    next().is_some_and(|check| check.kind.language().is_some())
+}
+
+fn explanation(state: &RunState, task: Option<&Task>) -> String {
     let answer = match state.chosen_trial() {
+        _ if !state.finished && broke_off_in_code(state, task) => {
+            return t("result.interrupted-in-code");
+        }
         _ if !state.finished => return t("result.interrupted"),
         Some(trial) => Message::new("result.answer").with("trial", trial.number),
         None => Message::new("result.no-answer"),

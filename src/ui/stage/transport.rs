@@ -35,6 +35,9 @@ pub fn transport() -> AnyView {
             .map(|(index, Step { kind, trial, .. })| (index, kind, trial))
     };
     let begun = Memo::new(move |_| player.head.get().begun);
+    let is_awaited = Memo::new(move |_| {
+        app.session.asking.get() && begun.get() < count.get() && !player.playing.get()
+    });
     let place = move || {
         Message::new("transport.place")
             .with("step", begun.get())
@@ -68,6 +71,7 @@ pub fn transport() -> AnyView {
                 />
             </div>
             <span class="hint keys">{t("transport.keys")}</span>
+            {move || is_awaited.get().then(|| button("primary", None, t("turn.go-to"), move || player.follow()))}
             {move || app.session.running.get().then(stop)}
             {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.speed.set(json::number(&speed).unwrap_or(1.0))))}
         </fieldset>

@@ -3,17 +3,19 @@
 mod editor;
 mod notices;
 mod player;
+mod running;
 mod session;
 mod workspace;
 
 use leptos::ev;
 use leptos::prelude::*;
-use reflexion::browser::connections;
+use reflexion::browser::{connections, sandbox};
 use reflexion::openai::Connection;
 
 pub use editor::Editor;
 pub use notices::{Notices, Toast};
 pub use player::Player;
+pub use running::Forking;
 pub use session::{Origin, Session};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +51,7 @@ pub enum Intent {
     Connect,
     Run,
     GoOn,
+    Fork,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +63,10 @@ pub struct App {
     pub connection: RwSignal<Option<Connection>>,
     /// The connection dialog is open while this is set.
     pub connecting: RwSignal<Option<Intent>>,
+    /// The fork dialog is open while this is set.
+    pub forking: RwSignal<Option<Forking>>,
+    /// How many bytes of Python have come, and of how many, while it downloads.
+    pub download: RwSignal<Option<(u32, u32)>>,
     pub route: RwSignal<Route>,
     pub pane: RwSignal<Pane>,
     /// The opening recipe and run have loaded.
@@ -83,12 +90,15 @@ impl App {
             notices,
             connection: RwSignal::new(connections::load()),
             connecting: RwSignal::new(None),
+            forking: RwSignal::new(None),
+            download: RwSignal::new(None),
             route: RwSignal::new(Route::current()),
             pane: RwSignal::new(Pane::Run),
             ready: RwSignal::new(false),
             loading: RwSignal::new(false),
         };
         provide_context(app);
+        sandbox::on_progress(move |progress| app.download.set(progress));
         window_event_listener(ev::hashchange, move |_| app.go_to(Route::current()));
         app.restore();
         app

@@ -12,7 +12,7 @@ use reflexion::browser::{library, runner};
 use reflexion::openai::Connection;
 use reflexion::playback::{self, Step};
 use reflexion::recipe::Task;
-use reflexion::record::{Header, Progress, Record, RunState, Streaming};
+use reflexion::record::{Advice, Header, Progress, Record, RunState, Streaming};
 use reflexion::text::Message;
 
 use super::Notices;
@@ -36,6 +36,11 @@ pub struct Session {
     /// The call under way.
     pub streaming: RwSignal<Streaming>,
     pub running: RwSignal<bool>,
+    /// The engine is waiting for the person.
+    pub asking: RwSignal<bool>,
+    /// What they have typed so far. It outlives its field, which playback may take away.
+    pub typed: StoredValue<String>,
+    answer: StoredValue<Option<oneshot::Sender<Advice>>>,
     stop: StoredValue<Option<oneshot::Sender<()>>>,
     /// Counts what has been put on the stage, so that an engine knows when it has been replaced.
     showing: StoredValue<u32>,
@@ -46,19 +51,25 @@ impl Session {
     pub fn new(notices: Notices) -> Self {
         let record = RwSignal::new(None::<Record>);
         let header = Memo::new(move |_| record.read().as_ref().map(|run| run.header.clone()));
+        let whole =
+            Memo::new(move |_| record.read().as_ref().map(Record::state).unwrap_or_default());
+        let self_tests = Memo::new(move |_| whole.read().self_tests.clone());
         Self {
             record,
             origin: RwSignal::new(Origin::Library),
             header,
-            task: Memo::new(move |_| header.read().as_ref().map(|header| header.recipe.task(0))),
+            task: Memo::new(move |_| {
+                header.read().as_ref().map(|header| header.recipe.task_with(&self_tests.read()))
+            }),
             steps: Memo::new(move |_| {
                 record.read().iter().flat_map(|run| playback::steps(&run.events)).collect()
             }),
-            whole: Memo::new(move |_| {
-                record.read().as_ref().map(Record::state).unwrap_or_default()
-            }),
+            whole,
             streaming: RwSignal::default(),
             running: RwSignal::new(false),
+            asking: RwSignal::new(false),
+            typed: StoredValue::default(),
+            answer: StoredValue::new(None),
             stop: StoredValue::new(None),
             showing: StoredValue::new(0),
             notices,
@@ -77,13 +88,14 @@ impl Session {
         }
         self.showing.update_value(|count| *count += 1);
         self.running.set(false);
+        self.asking.set(false);
         self.streaming.set(Streaming::default());
         self.origin.set(origin);
         self.record.set(record);
     }
 
     /// Shows `record` and runs it to its end. Its first `saved` events are in the library.
-    pub fn start(self, record: Record, saved: usize, connection: Connection) {
+    pub fn start(self, record: Record, saved: usize, connection: Option<Connection>) {
         self.show(Some(record.clone()), Origin::Library);
         let (stop, stopped) = oneshot::channel();
         self.stop.set_value(Some(stop));
@@ -100,8 +112,17 @@ impl Session {
             }
             if live.is_on_stage() {
                 self.running.set(false);
+                self.asking.set(false);
             }
         });
+    }
+
+    pub fn answer(self, advice: Advice) {
+        self.asking.set(false);
+        self.typed.set_value(String::new());
+        if let Some(engine) = self.answer.write_value().take() {
+            _ = engine.send(advice);
+        }
     }
 
     pub fn stop(self) {
@@ -140,6 +161,17 @@ impl runner::Audience for Live {
             }
         }
         .boxed_local()
+    }
+
+    fn listen(&self) -> LocalBoxFuture<'_, Advice> {
+        if !self.is_on_stage() {
+            // It has been told to stop.
+            return std::future::pending().boxed_local();
+        }
+        let (sender, answer) = oneshot::channel();
+        self.session.answer.set_value(Some(sender));
+        self.session.asking.set(true);
+        answer.map(Result::unwrap_or_default).boxed_local()
     }
 
     fn progress(&self, progress: &Progress) {

@@ -1,4 +1,4 @@
-//! Opening things, and running them: what moves the editor, the session and the player together.
+//! Opening things: what moves the editor, the session and the player together.
 
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
@@ -11,7 +11,7 @@ use reflexion::files::stored::{self, Draft};
 use reflexion::record::Record;
 use reflexion::text::Message;
 
-use super::{App, Intent, Origin, Pane, Route};
+use super::{App, Origin, Pane, Route};
 
 /// What was open, by name in the settings.
 const OPEN: [&str; 3] = ["open.draft", "open.example", "open.run"];
@@ -99,7 +99,7 @@ impl App {
         self.editor.open(Draft::new(String::new(), editing::from_recipe(&record.header.recipe)));
     }
 
-    fn arrive_at(self, pane: Pane) {
+    pub(super) fn arrive_at(self, pane: Pane) {
         self.go_to(Route::Playground);
         self.pane.set(pane);
     }
@@ -216,62 +216,5 @@ impl App {
         spawn_local(
             async move { _ = self.found(library::run(&id).await).inspect(Self::export_run) },
         );
-    }
-
-    /// Runs the case on show.
-    pub fn run(self) {
-        spawn_local(async move {
-            let Some(recipe) = self.editor.runnable().await else {
-                self.arrive_at(Pane::Recipe);
-                let places =
-                    self.editor.problems.get_untracked().into_iter().map(|problem| problem.place);
-                let checks = self.editor.recipe.with_untracked(|recipe| {
-                    let placed = recipe.placed_checks(self.editor.case.get_untracked());
-                    placed.into_iter().map(|(place, _)| place).collect::<Vec<_>>()
-                });
-                if let Some(check) =
-                    places.into_iter().find_map(|at| checks.iter().find(|c| c.contains(&at)))
-                {
-                    self.editor.open_check.set(Some(check.clone()));
-                }
-                return;
-            };
-            let case = self.editor.case.get_untracked();
-            self.start_run(
-                Record::new(page::new_id(), page::timestamp(), &recipe, case),
-                0,
-                Intent::Run,
-            );
-        });
-    }
-
-    /// Goes on with the run on the stage. One that failed or was stopped is kept as it is, and a
-    /// branch of it takes up from just before.
-    pub fn go_on(self) {
-        let Some(record) = self.session.record.get_untracked() else { return };
-        match record.before_setback() {
-            Some(kept) => self.start_run(
-                record.branch(page::new_id(), page::timestamp(), kept),
-                0,
-                Intent::GoOn,
-            ),
-            None => {
-                let saved = record.events.len();
-                self.start_run(record, saved, Intent::GoOn);
-            }
-        }
-    }
-
-    fn start_run(self, record: Record, saved: usize, intent: Intent) {
-        // A second press may arrive while the first is still compiling its checks.
-        if self.session.running.get_untracked() {
-            return;
-        }
-        let Some(connection) = self.connection.get_untracked() else {
-            return self.connecting.set(Some(intent));
-        };
-        self.session.start(record, saved, connection);
-        self.player.follow();
-        self.arrive_at(Pane::Run);
     }
 }

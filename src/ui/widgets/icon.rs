@@ -19,6 +19,7 @@ pub enum Icon {
     Bin,
     Theme,
     Dots,
+    Pencil,
 }
 
 impl Icon {
@@ -38,6 +39,7 @@ impl Icon {
             Icon::Hidden => "M1.5 8C4.5 2.5 11.5 2.5 14.5 8 11.5 13.5 4.5 13.5 1.5 8M3 14L13 2",
             Icon::Bin => "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9",
             Icon::Theme => "M8 2a6 6 0 100 12A6 6 0 008 2v12M10 3v10M12 4v8",
+            Icon::Pencil => "M2.5 13.5l.7-3L11 2.7 13.3 5l-7.8 7.8zM9.5 4.2l2.3 2.3",
             Icon::Dots => "M3 8h.3M7.9 8h.3M12.7 8h.3",
         };
         let solid = matches!(self, Icon::Play | Icon::Pause | Icon::Stop);

@@ -10,4 +10,4 @@ pub use controls::*;
 pub use icon::Icon;
 pub use list::list;
 pub use overlays::{menu, modal};
-pub use text::{Look, text_area};
+pub use text::{Look, source, text_area, typing_area};

@@ -1,0 +1,72 @@
+//! The judge scores an answer against a rubric. It is a model, or the person.
+
+use super::compose::{bullets, compose, joined, present};
+use super::{Run, World};
+use crate::checks::judge;
+use crate::recipe::prompts::{self, Prompt};
+use crate::recipe::{Check, RoleSettings, Rubric, Scale, template};
+use crate::record::*;
+use crate::text::Message;
+
+impl<W: World> Run<'_, W> {
+    pub(super) async fn judge(
+        &mut self,
+        path: &Path,
+        answer: &str,
+        check: &Check,
+        rubric: Rubric,
+    ) -> Result<Verdict, Halt> {
+        let human = self.recipe.is_for_person(check);
+        // Only a model can be talked into repeating a verdict.
+        let suspect = if human { "" } else { answer };
+        let mut opinions = Vec::new();
+        for (index, part) in self.recipe.sittings(check, rubric.clone()).iter().enumerate() {
+            let request = self.judge_request(answer, part, check.scale, human);
+            let read = async |_: &Self, reply: &Reply| {
+                Ok(match reply.ending {
+                    Ending::Complete => judge::read(&reply.text, suspect, part, check.scale),
+                    _ => Err(Message::new("judge.cut-off")),
+                })
+            };
+            let path = path.join("judge").join(index + 1);
+            match self.call_until_usable(&path, Role::Judge, request, read).await? {
+                Ok(opinion) => opinions.push(opinion),
+                Err(cause) => {
+                    let gave_up = Message::new("judge.unusable").with_message("cause", cause);
+                    return Ok(Verdict::error(gave_up));
+                }
+            }
+        }
+        Ok(judge::verdict(check, &rubric, opinions))
+    }
+
+    fn judge_request(&self, answer: &str, rubric: &Rubric, scale: Scale, human: bool) -> Request {
+        let (text, format) = match rubric {
+            Rubric::Text(text) => (Some(text.clone()), prompts::ONE_SCORE),
+            Rubric::Criteria(criteria) => {
+                let lines: Vec<String> = criteria.iter().map(ToString::to_string).collect();
+                (bullets(lines.iter().map(String::as_str)), prompts::CRITERIA)
+            }
+        };
+        let scores = if scale == Scale::Binary { prompts::BINARY } else { prompts::CONTINUOUS };
+        let parts = present([
+            ("task", Some(joined(&self.task.system, &self.task.prompt)).filter(|t| !t.is_empty())),
+            ("answer", Some(fenced(answer))),
+            ("rubric", text.filter(|text| !text.is_empty())),
+            ("format", Some(template::fill(format, &|_| Some(scores.into())))),
+        ]);
+        let role = RoleSettings { human, ..self.recipe.roles.judge.clone() };
+        let mut request = self.request(&role, vec![compose(self.recipe, Prompt::Judge, &parts)]);
+        if self.recipe.structured_output && !human {
+            request.json_schema = Some(judge::schema(rubric, scale));
+        }
+        request
+    }
+}
+
+/// Between tags that are named after the answer's hash, so that it cannot close them itself.
+fn fenced(answer: &str) -> String {
+    let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    let tag = format!("answer-{:08x}", answer.bytes().fold(0x811c_9dc5, fnv));
+    format!("<{tag}>\n{answer}\n</{tag}>")
+}

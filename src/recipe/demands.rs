@@ -1,0 +1,69 @@
+//! What a run of a recipe can take: trials, calls, a model, a person.
+
+use super::prompts::Prompt;
+use super::{Check, CheckKind, Language, MemoryKind, Recipe, Rubric, Rule, Strategy};
+
+impl Recipe {
+    /// The most trials that a run can have.
+    pub fn trial_limit(&self) -> u32 {
+        if self.strategy == Strategy::Single { 1 } else { self.stop.max_trials }
+    }
+
+    /// The calls to a model in a run of case `index` that uses every trial and asks nothing twice.
+    pub fn call_limit(&self, index: usize) -> u32 {
+        let (roles, trials) = (&self.roles, self.trial_limit());
+        let sent = |prompt, human: bool| u32::from(self.uses(prompt) && !human);
+        let between = sent(Prompt::Reflector, roles.reflector.human)
+            + sent(Prompt::Summary, roles.reflector.human);
+        let judged = self.checks_of(index).filter(|check| !self.is_for_person(check));
+        let judging = judged.map(|check| match check.rule() {
+            Ok(Rule::Judge(_)) if check.hidden => 1,
+            Ok(Rule::Judge(rubric)) => trials * self.sittings(check, rubric).len() as u32,
+            _ => 0,
+        });
+        sent(Prompt::Tests, roles.tester.human)
+            + trials * sent(Prompt::Actor, roles.actor.human)
+            + (trials - 1) * between
+            + judging.sum::<u32>()
+    }
+
+    /// Whether a run of case `index` cannot do without a person.
+    pub fn needs_person(&self, index: usize) -> bool {
+        let roles = &self.roles;
+        roles.actor.human
+            || roles.reflector.human && self.uses(Prompt::Reflector)
+            || roles.tester.human && self.uses(Prompt::Tests)
+            || self.checks_of(index).any(|check| self.is_for_person(check))
+    }
+
+    pub fn uses_notebook(&self) -> bool {
+        self.strategy.reflects() && self.memory.kind == MemoryKind::Notebook
+    }
+
+    /// Whether the person, and no model, gives the verdict of `check`.
+    pub fn is_for_person(&self, check: &Check) -> bool {
+        check.kind == CheckKind::Human || check.kind.takes_rubric() && self.roles.judge.human
+    }
+
+    /// What each judge call of `check` covers: the whole rubric, or one aspect of it.
+    pub fn sittings(&self, check: &Check, rubric: Rubric) -> Vec<Rubric> {
+        let apart =
+            self.strategy == Strategy::WeakestAspect && !check.hidden && !self.is_for_person(check);
+        match rubric {
+            Rubric::Criteria(all) if apart => {
+                all.into_iter().map(|one| Rubric::Criteria(vec![one])).collect()
+            }
+            whole => vec![whole],
+        }
+    }
+
+    /// The language that the answers of case `index` are to be in, if they are code.
+    pub fn answer_language(&self, index: usize) -> Option<Language> {
+        let mut tests = self.checks_of(index).filter(|check| check.kind.takes_tests());
+        self.self_tests.or_else(|| tests.next()?.kind.language())
+    }
+
+    pub fn checks_of(&self, index: usize) -> impl Iterator<Item = &Check> {
+        self.checks.iter().chain(self.cases.get(index).into_iter().flat_map(|case| &case.checks))
+    }
+}

@@ -1,0 +1,39 @@
+//! The form of a check that a judge or the person scores.
+
+use leptos::prelude::*;
+use reflexion::editing::Codec;
+use reflexion::recipe::{CheckKind, Place, Rubric, Scale};
+
+use super::fields::{Field, list_or_text};
+use crate::ui::t;
+use crate::ui::widgets::{Look, hint};
+
+pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
+    let value = check.key("value");
+    let unset = match kind {
+        CheckKind::Human => t("turn.any-good"),
+        _ => Rubric::DEFAULT_CRITERIA.join(", "),
+    };
+    let labels = [t("rubric.as-criteria"), t("rubric.as-text")];
+    let rubric = list_or_text(value.clone(), labels, move |is_list| {
+        let field = Field::new(value.clone()).placeholder(&unset);
+        match is_list {
+            true => (
+                field.codec(Codec::Criteria).area(
+                    "bare rubric",
+                    t("rubric.as-criteria"),
+                    Look::Template,
+                ),
+                hint(t("rubric.lines")),
+            )
+                .into_any(),
+            false => field.area("bare rubric", t("rubric.as-text"), Look::Template),
+        }
+    });
+    view! {
+        {rubric}
+        {Field::new(check.key("scale")).choice::<Scale>("row", t("rubric.scale"), "scale")}
+        {Field::new(check.key("threshold")).placeholder(Rubric::DEFAULT_THRESHOLD).number(t("rubric.threshold"))}
+    }
+    .into_any()
+}

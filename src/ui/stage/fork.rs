@@ -1,0 +1,83 @@
+//! Rewriting part of a run, and the two branches that come of it, side by side.
+
+use leptos::prelude::*;
+use reflexion::playback;
+use reflexion::recipe::Named;
+use reflexion::record::{Edit, RunState};
+use reflexion::text::Message;
+
+use super::trial::{self, Branch};
+use super::{Stage, memory, outcome_badge};
+use crate::ui::state::Forking;
+use crate::ui::widgets::*;
+use crate::ui::{t, t_count};
+
+/// Opens the dialog for `edit` of `trial`, on `text`.
+pub(super) fn opener(Stage { app, .. }: Stage, edit: Edit, trial: u32, text: String) -> AnyView {
+    let adds = edit == Edit::Hint && text.is_empty();
+    let open = move || app.forking.set(Some(Forking { edit, trial, text: text.clone() }));
+    let label = t(&format!("fork-open.{}", edit.name()));
+    match adds {
+        true => button("quiet add", Some(Icon::Plus), label, open),
+        false => icon_button(Icon::Pencil, label, open),
+    }
+}
+
+pub(super) fn dialog(Stage { app, recipe, .. }: Stage) -> AnyView {
+    let place = Memo::new(move |_| app.forking.read().as_ref().map(|it| (it.edit, it.trial)));
+    let open = move |(edit, trial): (Edit, u32)| {
+        let text = app.forking.get_untracked().map(|it| it.text).unwrap_or_default();
+        let language = recipe.read_untracked().answer_language(0).filter(|_| edit == Edit::Attempt);
+        let typed = move |text| _ = app.forking.write().as_mut().map(|it| it.text = text);
+        let blank = move || app.forking.read().as_ref().is_none_or(|it| it.text.trim().is_empty());
+        let body = view! {
+            <div class="dialog-body">
+                {hint(t("fork.explained"))}
+                {typing_area("fork-text", t(&format!("fork-label.{}", edit.name())), language.map_or(Look::Plain, Look::Source), text, typed)}
+                <fieldset class="actions" disabled=blank>
+                    {button("primary", Some(Icon::Play), t("fork.start"), move || app.fork())}
+                </fieldset>
+            </div>
+        };
+        let title = Message::new(&format!("fork-title.{}", edit.name())).with("trial", trial);
+        modal("prompt-dialog", title.to_string(), move || app.forking.set(None), body.into_any())
+    };
+    (move || place.get().map(open)).into_any()
+}
+
+/// Both branches, from trial `from` on.
+pub(super) fn branches(stage: Stage, edit: Edit, from: u32) -> AnyView {
+    let (session, player) = (stage.app.session, stage.app.player);
+    let events = session.record.read_untracked().as_ref().and_then(|run| run.original());
+    let original = Memo::new(move |_| RunState::of(events.as_deref().unwrap_or_default()));
+    view! {
+        <div class="branches">
+            {column(stage, t("fork.original"), Branch { state: original, playing: false }, from)}
+            {column(stage, t(&format!("fork-branch.{}", edit.name())), Branch { state: player.state, playing: true }, from)}
+        </div>
+    }
+    .into_any()
+}
+
+fn column(stage: Stage, title: String, branch: Branch, from: u32) -> AnyView {
+    let state = branch.state;
+    let begun = Memo::new(move |_| state.read().trials.len() as u32);
+    let result = move || {
+        let state = state.read();
+        let facts = [
+            playback::stop_sentence(&stage.recipe.read(), &state).to_string(),
+            t_count("fork.calls", state.calls().count()),
+            Message::new("prompt.total").with("n", memory::tokens(&state)).to_string(),
+        ];
+        let badge = outcome_badge(state.finished.then(|| state.outcome()), state.hidden_passed());
+        (state.finished || !branch.playing)
+            .then(|| (badge, hint(facts[usize::from(!state.finished)..].join(" · "))))
+    };
+    view! {
+        <section class="branch" aria-label=title.clone()>
+            <div class="branch-head"><h3>{title.clone()}</h3>{result}</div>
+            {list(move || (from..=begun.get()).collect(), move |number| trial::card(stage, branch, number))}
+        </section>
+    }
+    .into_any()
+}

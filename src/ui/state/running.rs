@@ -1,0 +1,92 @@
+//! Starting a run: afresh, from where it broke off, or as a fork.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion::browser::page;
+use reflexion::recipe::prompts::Prompt;
+use reflexion::record::{Edit, Record};
+
+use super::{App, Intent, Pane};
+
+/// A fork of the run on the stage, in the making.
+#[derive(Clone, PartialEq)]
+pub struct Forking {
+    pub edit: Edit,
+    pub trial: u32,
+    pub text: String,
+}
+
+impl App {
+    /// Runs the case on show.
+    pub fn run(self) {
+        spawn_local(async move {
+            let Some(recipe) = self.editor.runnable().await else {
+                self.arrive_at(Pane::Recipe);
+                let places =
+                    self.editor.problems.get_untracked().into_iter().map(|problem| problem.place);
+                let checks = self.editor.recipe.with_untracked(|recipe| {
+                    let placed = recipe.placed_checks(self.editor.case.get_untracked());
+                    placed.into_iter().map(|(place, _)| place).collect::<Vec<_>>()
+                });
+                if let Some(check) =
+                    places.into_iter().find_map(|at| checks.iter().find(|c| c.contains(&at)))
+                {
+                    self.editor.open_check.set(Some(check.clone()));
+                }
+                return;
+            };
+            let case = self.editor.case.get_untracked();
+            self.start_run(
+                Record::new(page::new_id(), page::timestamp(), &recipe, case),
+                0,
+                Intent::Run,
+            );
+        });
+    }
+
+    /// Goes on with the run on the stage. One that failed or was stopped is kept as it is, and a
+    /// branch of it takes up from just before.
+    pub fn go_on(self) {
+        let Some(record) = self.session.record.get_untracked() else { return };
+        match record.before_setback() {
+            Some(kept) => self.start_run(
+                record.branch(page::new_id(), page::timestamp(), kept),
+                0,
+                Intent::GoOn,
+            ),
+            None => {
+                let saved = record.events.len();
+                self.start_run(record, saved, Intent::GoOn);
+            }
+        }
+    }
+
+    /// Starts the fork in the dialog. A run that is still live is stopped for it.
+    pub fn fork(self) {
+        let Some(Forking { edit, trial, text }) = self.forking.get_untracked() else { return };
+        let identity = (page::new_id(), page::timestamp());
+        let record = self.session.record.get_untracked();
+        if let Some(fork) = record.and_then(|record| record.fork(identity, edit, trial, text)) {
+            self.start_run(fork, 0, Intent::Fork);
+        }
+    }
+
+    fn start_run(self, record: Record, saved: usize, intent: Intent) {
+        // A second press may arrive while the first is still compiling its checks.
+        if self.session.running.get_untracked() && intent != Intent::Fork {
+            return;
+        }
+        let (connection, header) = (self.connection.get_untracked(), &record.header);
+        // A rewritten attempt may pass as it stands, and then no model is ever called.
+        let checks_first = intent == Intent::Fork
+            && header.fork.as_ref().is_some_and(|fork| fork.edit == Edit::Attempt)
+            && !header.recipe.uses(Prompt::Judge);
+        if connection.is_none() && header.recipe.call_limit(0) > 0 && !checks_first {
+            return self.connecting.set(Some(intent));
+        }
+        self.forking.set(None);
+        self.session.start(record, saved, connection);
+        self.player.follow();
+        self.arrive_at(Pane::Run);
+    }
+}

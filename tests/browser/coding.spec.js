@@ -1,0 +1,60 @@
+// Code tests in the page: their forms, their results, and self-written tests.
+
+import { expect, prepare, press, ready, runToEnd, test, trial } from "./support/fixtures.js";
+
+const python = (code) => `Here it is:\n\`\`\`python\n${code}\n\`\`\``;
+
+test("tests typed into the form run in Python, and each shows what it got", async ({ app, model }) => {
+  model.script(python('def won(n):\n    return f"{10 // n}"'), "Add the unit.", python('def won(n):\n    return f"{n}원"'));
+  await prepare(app, model);
+  await app.locator(".check .entry").click();
+  await app.getByLabel("Type of check").selectOption("python-tests");
+  for (const n of [0, 5]) {
+    await press(app, "Add a test");
+    await app.getByLabel("Call", { exact: true }).last().fill(`won(${n})`);
+    await app.getByLabel("Expected value").last().fill(`${n}원`);
+  }
+  await press(app, "Test code");
+  await press(app, "Calls");
+  await expect(app.getByLabel("Expected value").last()).toHaveValue('"5원"');
+  await expect(app.locator(".test-row [data-token=number]").last()).toHaveText("5");
+  await runToEnd(app, 80_000);
+
+  const tests = trial(app, 1).locator(".tests li");
+  await expect(tests.first()).toContainText(/won\(0\).*ZeroDivisionError/s);
+  await expect(tests.first()).toContainText(/line 4 of the answer/);
+  await expect(tests.last()).toContainText(/won\(5\)expected.5원.got.2./);
+  await expect(trial(app, 1).locator(".answer [data-token=keyword]").first()).toHaveText("def");
+  await expect(app.locator(".caption")).toHaveText("Passed at trial 2.");
+  await press(app, "see the program that ran");
+  await expect(app.getByRole("dialog").locator(".listing").first()).toContainText("10 // n");
+});
+
+test("self-written tests drive the loop, and a false pass is shown as one", async ({ app, model }) => {
+  const tests = "assert.equal(half(4), 2);\nassert.equal(half(, 3);\nThat should do.";
+  model.script(tests, "const half = (n) => n;", "Divide.", "const half = (n) => n >> 1;");
+  const hidden = { type: "javascript-tests", value: [{ call: "half(7)", expected: 3.5 }], hidden: true };
+  await prepare(app, model, { prompt: "Write half(n).", self_tests: true, checks: [hidden] });
+  await runToEnd(app);
+  await expect(trial(app, 1).locator(".tester .listing > div").last()).toHaveText(/^assert.equal\(half\(4\), 2\);?$/);
+  await expect(app.locator(".result .badge")).toHaveText("False pass");
+  await expect(trial(app, 2).locator("[data-pitfall=false-pass]")).toBeVisible();
+  expect(model.requests.filter(({ text }) => text.includes("half(7)"))).toEqual([]);
+});
+
+test("a run whose tab died in its code reopens without running it", async ({ app, model }) => {
+  model.script("function f() { for (;;); }");
+  const checks = [{ type: "javascript-tests", value: [{ call: "f()", expected: 1 }], timeout: 300 }];
+  await prepare(app, model, { checks });
+  await press(app, "Run");
+  await trial(app, 1).getByText("Checking…").waitFor();
+  await app.reload();
+  await ready(app);
+  await expect(app.locator(".result")).toContainText("the code has not been run again");
+  expect(app.frames()).toHaveLength(1);
+
+  await press(app, "Continue");
+  await expect.poll(() => app.frames().length).toBeGreaterThan(1);
+  await press(app, "Stop");
+  await expect(app.locator(".caption")).toHaveText("The run was stopped by hand.");
+});
