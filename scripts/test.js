@@ -1,7 +1,9 @@
 // npm test: the linters, the native tests, and the browser tests of the release build.
 
-import { build } from "./lib/build.js";
-import { run } from "./lib/shell.js";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+
+import { attempt, fail, root, run } from "./lib/shell.js";
 import { ensureBuildTools, ensureChromium, ensureLinters } from "./lib/tools.js";
 
 ensureBuildTools();
@@ -13,16 +15,27 @@ if (!shared) {
   console.log("REFLEXION_SHARED is not set: conformance and real-model tests will be skipped.");
 }
 
-const strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
-run("cargo", ["fmt", "--check"]);
-run("prettier", ["--check", "."]);
-run("eslint", ["--max-warnings", "0", "."]);
-run("tsc", ["--checkJs"]);
-run("ruff", ["format", "--check"]);
-run("ruff", ["check"]);
-run("mypy", []);
-run("cargo", ["clippy", ...strict]);
-run("cargo", ["clippy", "--target", "wasm32-unknown-unknown", ...strict]);
-run("cargo", ["test", "--locked", "--", ...(shared ? ["--include-ignored"] : [])]);
-build();
+// Linking the release build keeps one core busy for minutes, so the rest runs beside it.
+const building = spawn(process.execPath, ["scripts/build.js"], { cwd: root, stdio: "inherit" });
+const built = once(building, "exit");
+
+const strict = "--locked --all-targets -- -D warnings";
+const failed = [
+  "cargo fmt --check",
+  "prettier --check .",
+  "eslint --max-warnings 0 .",
+  "tsc --checkJs",
+  "ruff format --check",
+  "ruff check",
+  "mypy",
+  `cargo clippy ${strict}`,
+  `cargo clippy --target wasm32-unknown-unknown ${strict}`,
+  `cargo test --locked${shared ? " -- --include-ignored" : ""}`,
+].filter((command) => {
+  const [program, ...args] = command.split(" ");
+  return !attempt(program, args);
+});
+if ((await built)[0] !== 0) failed.push("npm run build");
+if (failed.length > 0) fail(`These commands failed:\n${failed.join("\n")}`);
+
 run("playwright", ["test"]);

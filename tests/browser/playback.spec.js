@@ -40,7 +40,6 @@ for (const { id, title } of JSON.parse(bundled("index.json"))) {
         .update(bundled(`${id}/recording.json`))
         .digest("hex"),
     ).toBe(sha256);
-    expect(JSON.parse(bundled(`${id}/recipe.json`)).cases.length).toBeGreaterThan(2);
     await openExample(app, title);
     await expect(app.locator(".source")).toContainText(`chosen from ${runs.length} run`);
     await app.getByLabel("Position in the run").press("End");
@@ -48,6 +47,12 @@ for (const { id, title } of JSON.parse(bundled("index.json"))) {
     await expect(app.locator(".stale")).toHaveCount(0);
   });
 }
+
+test("all examples but the one exercise have several cases", () => {
+  const count = ({ id }) => JSON.parse(bundled(`${id}/recipe.json`)).cases?.length ?? 1;
+  const few = JSON.parse(bundled("index.json")).filter((example) => count(example) < 3);
+  expect(few.map(({ id }) => id)).toEqual(["korean-currency"]);
+});
 
 test("an edited example says that its recording no longer applies", async ({ app }) => {
   await press(app, "Next case");
