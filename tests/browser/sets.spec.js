@@ -134,6 +134,8 @@ test.describe("game-of-24", () => {
 });
 
 test.describe("python-functions", () => {
+  // Two dozen interpreters take over a minute on a busy machine.
+  test.describe.configure({ timeout: 300_000 });
   const recipe = recipeOf("python-functions");
   const [, ...answers] = read(FIXTURES, "python-functions.py").split("\n\n\n");
 
