@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use super::Message;
 
-const FILES: [&str; 9] = [
+const FILES: [&str; 10] = [
+    include_str!("../../locales/en/cases.json"),
     include_str!("../../locales/en/checks.json"),
     include_str!("../../locales/en/client.json"),
     include_str!("../../locales/en/code.json"),

@@ -1,0 +1,49 @@
+//! What the person is told about a file.
+
+use crate::text::{self, Arg, Message};
+
+/// Keeps the first note of each kind and counts the rest, since every row may earn the same one.
+#[derive(Default)]
+pub struct Notes(Vec<(Message, usize)>);
+
+impl Notes {
+    pub fn add(&mut self, note: Message) {
+        match self.0.iter_mut().find(|(first, _)| first.code == note.code) {
+            Some((_, more)) => *more += 1,
+            None => self.0.push((note, 0)),
+        }
+    }
+
+    /// Adds `note` with its `{names}` filled in, unless there are none.
+    pub fn add_naming(&mut self, note: Message, names: &[impl AsRef<str>]) {
+        if !names.is_empty() {
+            self.add(note.with_arg("names", listed(names)));
+        }
+    }
+
+    pub fn finish(self) -> Vec<Message> {
+        let counted = |(note, more)| match more {
+            0 => note,
+            _ => Message::new("cases.note.more").with_message("note", note).with("count", more),
+        };
+        self.0.into_iter().map(counted).collect()
+    }
+}
+
+pub fn at_line(line: usize, problem: Message) -> Message {
+    Message::new("cases.at").with("line", line).with_message("problem", problem)
+}
+
+/// A piece of the file, short enough to quote.
+pub fn short(text: &str) -> String {
+    text::excerpt(text.trim(), 60)
+}
+
+pub fn listed(names: &[impl AsRef<str>]) -> Arg {
+    const MOST: usize = 20;
+    let mut shown: Vec<_> = names.iter().take(MOST).map(|name| short(name.as_ref())).collect();
+    if names.len() > MOST {
+        shown.push("…".to_owned());
+    }
+    text::all_of(&shown)
+}

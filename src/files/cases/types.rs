@@ -1,0 +1,99 @@
+//! What the page and the importer say to each other. The page links these and not the parsers.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::text::Message;
+
+/// Every encoding that can be detected or chosen, the likeliest first.
+pub const ENCODINGS: &[&str] = &[
+    "UTF-8",
+    "UTF-16LE",
+    "UTF-16BE",
+    "windows-1252",
+    "CP949",
+    "Shift_JIS",
+    "EUC-JP",
+    "GBK",
+    "Big5",
+    "windows-1250",
+    "windows-1251",
+    "windows-1253",
+    "windows-1254",
+    "windows-1255",
+    "windows-1256",
+    "windows-1257",
+    "windows-1258",
+    "windows-874",
+    "ISO-8859-2",
+    "ISO-8859-4",
+    "ISO-8859-5",
+    "ISO-8859-6",
+    "ISO-8859-7",
+    "ISO-8859-8",
+    "ISO-8859-13",
+    "KOI8-U",
+    "IBM866",
+    "macintosh",
+];
+
+/// Every delimiter that can be detected. Of two that fit equally well, the earlier wins.
+pub const DELIMITERS: &[char] = &['\t', ';', ',', '|'];
+
+/// Whatever is unset is detected.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Choices {
+    /// The recipe's variables. Headers are matched to them ignoring case, spaces, `-` and `_`.
+    pub wanted: Vec<String>,
+    /// One of [`ENCODINGS`].
+    pub encoding: Option<String>,
+    pub delimiter: Option<char>,
+    pub sheet: Option<String>,
+    /// From 1; 0 means that the file has no header.
+    pub header_line: Option<usize>,
+    /// One for each of [`Reading::columns`].
+    pub columns: Option<Vec<Use>>,
+}
+
+/// What a column's cells become.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Use {
+    Variable(String),
+    /// The value of a check of this type.
+    Expected {
+        check_type: String,
+        hidden: bool,
+    },
+    /// Whole checks: promptfoo's `type: value`, a list in JSON, or a published format's own tests.
+    Checks {
+        hidden: bool,
+    },
+    Skip,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    /// Empty if the column has none.
+    pub header: String,
+    pub used_as: Use,
+}
+
+/// A file as it was understood. A setting that does not apply to its format is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub format: Message,
+    pub encoding: Option<String>,
+    pub delimiter: Option<char>,
+    pub header_line: Option<usize>,
+    pub sheets: Vec<String>,
+    pub sheet: Option<String>,
+    pub columns: Vec<Column>,
+    /// The first rows, with one shortened cell for each column.
+    pub preview: Vec<Vec<String>>,
+    /// Whatever was guessed or left out.
+    pub notes: Vec<Message>,
+    /// A task prompt that suits a published format.
+    pub prompt: Option<String>,
+    /// Each `{vars, checks}`, as in a recipe. An error here may go away with other choices.
+    pub cases: Result<Vec<Value>, Message>,
+}

@@ -1,0 +1,135 @@
+//! One sheet of an XLSX workbook, read cell by cell, so that its extent costs nothing.
+
+mod archive;
+mod shown;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Cursor;
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+
+use super::limits::{self, Budget, MAX_COLUMNS, MAX_ROWS};
+use super::notes::{Notes, short};
+use super::table::{Cell, Grid, Row};
+use crate::text::Message;
+use archive::damaged;
+use shown::Formats;
+
+/// How many sheets are tried in search of a table.
+const SEARCHED: usize = 8;
+
+type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
+
+pub struct Workbook {
+    pub sheets: Vec<String>,
+    pub sheet: String,
+    pub grid: Grid,
+}
+
+pub fn read(bytes: &[u8], chosen: Option<&str>, notes: &mut Notes) -> Result<Workbook, Message> {
+    archive::inspect(bytes, notes)?;
+    let mut book = Book::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+    let mut listed = book.sheets_metadata().to_vec();
+    listed.retain(|sheet| sheet.typ == SheetType::WorkSheet);
+    listed.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
+    let sheets: Vec<String> = listed.into_iter().map(|sheet| sheet.name).collect();
+
+    let (sheet, cells) = match chosen {
+        Some(name) if sheets.iter().any(|sheet| sheet == name) => {
+            (name, Cells::read(&mut book, name))
+        }
+        Some(name) => return Err(Message::new("cases.sheet.unknown").with("name", short(name))),
+        None => first_table(&mut book, &sheets).ok_or_else(damaged)?,
+    };
+    if chosen.is_none() {
+        let others: Vec<_> = sheets.iter().filter(|other| *other != sheet).collect();
+        notes.add_naming(Message::new("cases.note.sheets").with("sheet", short(sheet)), &others);
+    }
+    Ok(Workbook { sheet: sheet.to_owned(), grid: cells.into_grid(notes), sheets })
+}
+
+/// The first sheet that is more than a cover's few lines, or else the first with two rows.
+fn first_table<'a>(book: &mut Book, sheets: &'a [String]) -> Option<(&'a str, Cells)> {
+    const COVER_LINES: usize = 5;
+    let mut fallback: Option<(&str, Cells)> = None;
+    for name in sheets.iter().take(SEARCHED) {
+        let cells = Cells::read(book, name);
+        let wide_rows = cells.rows.values().filter(|row| row.len() > 1).count();
+        if wide_rows > 1 || cells.rows.len() > COVER_LINES || cells.fault.is_some() {
+            return Some((name, cells));
+        } else if fallback.as_ref().is_none_or(|(_, it)| it.rows.len() < 2 && cells.rows.len() > 1)
+        {
+            fallback = Some((name, cells));
+        }
+    }
+    fallback
+}
+
+/// The cells that have something in them, by row and column from 0.
+#[derive(Default)]
+struct Cells {
+    rows: BTreeMap<u32, Vec<(u32, String)>>,
+    columns: BTreeSet<u32>,
+    /// The line and text of the first cell that shows an error such as `#N/A`.
+    error: Option<(usize, String)>,
+    fault: Option<Message>,
+}
+
+impl Cells {
+    fn read(book: &mut Book, sheet: &str) -> Self {
+        let mut cells = Self::default();
+        cells.fault = cells.fill(book, sheet).err();
+        cells
+    }
+
+    fn fill(&mut self, book: &mut Book, sheet: &str) -> Result<(), Message> {
+        let from_1904 = book.has_1904_epoch();
+        let mut reader = book.worksheet_cells_reader(sheet).map_err(|_| damaged())?;
+        let formats = Formats::new(reader.styles(), from_1904);
+        let mut budget = Budget::default();
+        while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(|_| damaged())? {
+            let text = formats.show(cell.get_value(), style);
+            budget.spend(usize::from(!text.is_empty()), text.len())?;
+            if text.trim().is_empty() {
+                continue;
+            }
+            let (row, column) = cell.get_position();
+            if let DataRef::Error(_) = cell.get_value() {
+                self.error.get_or_insert_with(|| (row as usize + 1, short(&text)));
+            }
+            self.rows.entry(row).or_default().push((column, text));
+            self.columns.insert(column);
+            if self.rows.len() > MAX_ROWS {
+                return Err(limits::too_many_cases());
+            } else if self.columns.len() > MAX_COLUMNS {
+                return Err(limits::too_many_columns());
+            }
+        }
+        Ok(())
+    }
+
+    fn into_grid(self, notes: &mut Notes) -> Grid {
+        if let Some((line, text)) = self.error {
+            notes.add(Message::new("cases.note.error-cell").with("line", line).with("text", text));
+        }
+        let columns: Vec<u32> = self.columns.into_iter().collect();
+        let mut grid = Grid { rows: Vec::new(), fault: self.fault };
+        let mut budget = Budget::default();
+        for (index, cells) in self.rows {
+            let line = index as usize + 1;
+            let after_gap = grid.rows.last().map_or(0, |last| last.line) + 1 < line;
+            let mut row = Row { line, cells: Vec::new(), width: columns.len(), after_gap };
+            for (column, text) in cells {
+                let at = columns.partition_point(|earlier| *earlier < column);
+                row.cells.resize(row.cells.len().max(at + 1), Cell::EMPTY);
+                row.cells[at] = Cell::Text(text);
+            }
+            if let Err(refusal) = budget.spend(row.cells.len(), 0) {
+                grid.fault = Some(refusal);
+                break;
+            }
+            grid.rows.push(row);
+        }
+        grid
+    }
+}
