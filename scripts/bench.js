@@ -1,4 +1,5 @@
-// npm run bench: what the first load costs, beside a baseline from the same run.
+// npm run bench: what the first load, a Python check and an experiment cost, each beside a baseline
+// from the same run.
 
 import { readFileSync, readdirSync } from "node:fs";
 import { cpus } from "node:os";
@@ -7,11 +8,13 @@ import { brotliCompressSync } from "node:zlib";
 
 import { chromium } from "@playwright/test";
 
+import { experiments } from "./bench/compare.js";
 import { pythonCheck } from "./bench/python.js";
 import { launchOptions, ready } from "./lib/browser.js";
 import { dist, listen } from "./lib/serve.js";
 
-const BUDGET_BYTES = 400_000;
+const BUDGET_BYTES = 500_000;
+const BASELINE_BYTES = 400_000;
 const REPEATS = 5;
 const NETWORK = {
   offline: false,
@@ -36,8 +39,11 @@ for (const entry of readdirSync(dist, { recursive: true, withFileTypes: true }))
   // Pyodide is no part of the first load, and would take a minute to compress.
   if (entry.isFile() && !url.startsWith("/sandbox/vendor/")) add(url, readFileSync(path));
 }
-// The baseline only downloads the budget, in two round trips.
-add("/baseline.bin", Buffer.from(Array.from({ length: BUDGET_BYTES }, () => Math.random() * 256)));
+// The baseline only downloads, in two round trips.
+add(
+  "/baseline.bin",
+  Buffer.from(Array.from({ length: BASELINE_BYTES }, () => Math.random() * 256)),
+);
 add(
   "/baseline.html",
   `<script>
@@ -65,12 +71,17 @@ for (const { path, bytes } of sizes.sort((a, b) => b.bytes - a.bytes)) {
   console.log(`${kilobytes(bytes).padStart(10)}  ${path}`);
 }
 console.log(`\nFirst load, brotli: ${kilobytes(total)} (budget ${kilobytes(BUDGET_BYTES)})`);
-console.log(`Worker, on demand:  ${kilobytes(files.get("/worker_bg.wasm")?.length ?? 0)}`);
+for (const binary of ["worker", "importer"]) {
+  console.log(
+    `The ${binary}, on demand: ${kilobytes(files.get(`/${binary}_bg.wasm`)?.length ?? 0)}`,
+  );
+}
 console.log(
   `Time to ready at 10 Mbit/s and 40 ms, median of ${REPEATS}: ${pageMs.toFixed(0)} ms, ` +
     `${(pageMs / baselineMs).toFixed(2)}× the baseline's ${baselineMs.toFixed(0)} ms (target 2×)`,
 );
 console.log(await pythonCheck(browser));
+console.log(await experiments(browser));
 await browser.close();
 site.close();
 

@@ -1,5 +1,5 @@
 // Trunk's post-build hook: cuts Inter down to what the first screen needs, about a third of its
-// size. style/base.css fetches the whole font only for text that needs more.
+// size. style/font.css fetches the whole font only for text that needs more.
 
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";

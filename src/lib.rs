@@ -3,6 +3,7 @@
 #[cfg(target_arch = "wasm32")]
 pub mod browser;
 pub mod checks;
+pub mod compare;
 pub mod editing;
 pub mod engine;
 pub mod files;

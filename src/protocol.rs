@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::checks::code;
+use crate::compare::view::{Export, Lens};
+use crate::compare::{Design, Pace};
 use crate::files::yaml;
 use crate::openai::{Connection, Diagnosis};
 use crate::recipe::{Check, Language, Recipe, Vars};
@@ -21,10 +23,48 @@ pub enum Order {
     Run(String, Setting),
     /// One `llm-rubric` check of one answer, with a resolved recipe's task and judge.
     Judge(Box<Recipe>, String, Check, Setting),
+    Compare(Command),
     /// During a run: the answer to an `Event`, an `Ask` or a `Listen`, in their order.
     Answer(Done),
     /// During a run.
     Stop,
+}
+
+/// About experiments. Each `String` is the id of one, which the worker opens if it has not yet.
+#[derive(Serialize, Deserialize)]
+pub enum Command {
+    /// Saves a new one and gives its outline. Nothing runs yet.
+    Create(Box<Proposal>),
+    /// Runs one to its end without saving it, and gives its totals.
+    Once(Box<Proposal>, Pace, Connection),
+    /// The file follows. The id is for it if its own is taken. Gives its outline.
+    Import(String),
+    Outline(String),
+    /// Gives its recipe and design, for the forms.
+    Setup(String),
+    /// Gives a snapshot.
+    Look(String, Lens),
+    /// The conversation lasts until it finishes, pauses or is stopped.
+    Run(String, Pace, Connection),
+    Pause(String),
+    Stop(String),
+    /// Takes the runs that ended in an error back to before it.
+    Reopen(String),
+    /// Gives one run, as an export would hold it.
+    Record(String, usize),
+    /// The file follows the report.
+    Export(String, Lens, Export),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Proposal {
+    /// An id and the time.
+    pub identity: (String, String),
+    /// The recipe, not yet validated.
+    pub document: Value,
+    pub design: Design,
+    pub model: String,
+    pub notebook: Vec<Note>,
 }
 
 /// What the engine has to work with.
@@ -81,6 +121,8 @@ pub enum Done {
     Listed(Vec<String>),
     Tested(Diagnosis),
     Said(Advice),
+    /// The result of a [`Command`].
+    Gave(Value),
     Refused(Message),
     /// The job needs the sandbox, which only the page can reach. It never leaves `browser::jobs`.
     Deferred(code::Errand),

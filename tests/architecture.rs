@@ -5,14 +5,15 @@ use std::fs;
 use std::path::Path;
 
 use fancy_regex::Regex;
+use reflexion::compare::{Ablation, view};
 use reflexion::recipe::{Actor, CheckKind, Language, MemoryKind, Named, Scale, Strategy};
 use reflexion::record::{Edit, Next, PitfallKind, Role, Speaker, StopReason};
 use reflexion::{editing, text};
 
 /// Each may import only those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "text", "recipe", "record", "checks", "engine", "openai", "files", "editing", "playback",
-    "protocol", "browser", "ui",
+    "compare", "protocol", "browser", "ui",
 ];
 
 /// Each source file's path and its code, without tests.
@@ -82,6 +83,16 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<Edit>(&["fork-open", "fork-title", "fork-label", "fork-branch"]));
     codes.extend(named::<Next>(&["advice", "story-advice"]));
     codes.extend(named::<Language>(&["language", "code-example.tests", "code-example.script"]));
+    codes.extend(named::<Strategy>(&["strategy-inline"]));
+    codes.extend(named::<Ablation>(&[
+        "ablation",
+        "ablation-title",
+        "ablation-column",
+        "ablation-source",
+    ]));
+    codes.extend(named::<view::Mark>(&["mark"]));
+    codes.extend(named::<view::Filter>(&["filter"]));
+    codes.extend(named::<view::Export>(&["export"]));
     codes.extend(named::<Scale>(&["scale"]));
     codes.extend(named::<reflexion::playback::StepKind>(&["story-turn"]));
     codes.extend(named::<Speaker>(&["speaker"]));

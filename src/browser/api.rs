@@ -3,15 +3,19 @@
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
-use js_sys::{JSON, Object, Promise, Reflect};
+use js_sys::{Array, ArrayBuffer, JSON, Object, Promise, Reflect};
 use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
+use web_sys::Blob;
 
-use super::{files, jobs, page, runner};
+use super::{experiments, files, importer, jobs, page, runner};
+use crate::compare::Settings;
+use crate::files::cases::Choices;
 use crate::openai::Connection;
-use crate::recipe::{CheckKind, Recipe, json, read_checks};
+use crate::protocol::Command;
+use crate::recipe::{CheckKind, Place, Problem, Recipe, json, read_checks};
 use crate::record::{Outcome, Record};
 use crate::text::Message;
 
@@ -19,9 +23,13 @@ type Answer = Result<JsValue, Message>;
 type Method = fn([JsValue; 3]) -> LocalBoxFuture<'static, Answer>;
 
 pub fn install() {
-    let methods: [(&str, Method); 2] = [
+    let methods: [(&str, Method); 4] = [
         ("check", |[answer, checks, connection]| check(answer, checks, connection).boxed_local()),
         ("run", |[recipe, connection, _]| run(recipe, connection).boxed_local()),
+        ("compare", |[recipe, connection, options]| {
+            compare(recipe, connection, options).boxed_local()
+        }),
+        ("readCases", |[bytes, name, _]| read_cases(bytes, name).boxed_local()),
     ];
     let api = Object::new();
     for (name, method) in methods {
@@ -46,7 +54,7 @@ async fn check(answer: JsValue, checks: JsValue, connection: JsValue) -> Answer 
     let answer = answer.as_string().ok_or_else(|| Message::new("api.answer"))?;
     let checks = Some(from_js("checks", &checks)?).filter(Value::is_array);
     let checks = read_checks(&checks.ok_or_else(|| Message::new("api.checks"))?);
-    let checks = checks.map_err(|problems| files::listed(&problems, None))?;
+    let checks = checks.map_err(|problems| Problem::listed(&problems))?;
     let has = |kind| checks.iter().any(|check| check.kind == kind);
     let connection = match from_js("connection", &connection)? {
         _ if has(CheckKind::Human) => return Err(Message::new("api.needs-person")),
@@ -78,8 +86,9 @@ async fn check(answer: JsValue, checks: JsValue, connection: JsValue) -> Answer 
 async fn run(recipe: JsValue, connection: JsValue) -> Answer {
     let recipe = match recipe.as_string() {
         Some(text) => files::read_recipe(text).await?.0,
-        None => Recipe::read(&from_js("recipe", &recipe)?)
-            .map_err(|found| files::listed(&found, None))?,
+        None => {
+            Recipe::read(&from_js("recipe", &recipe)?).map_err(|found| Problem::listed(&found))?
+        }
     };
     if recipe.needs_person(0) {
         return Err(Message::new("api.needs-person"));
@@ -96,6 +105,35 @@ async fn run(recipe: JsValue, connection: JsValue) -> Answer {
         &JSON::parse(&json::write(&record)).unwrap_or_default(),
     );
     Ok(result)
+}
+
+async fn compare(recipe: JsValue, connection: JsValue, options: JsValue) -> Answer {
+    let document = match recipe.as_string() {
+        Some(text) => jobs::read_yaml(text).await?.value,
+        None => from_js("recipe", &recipe)?,
+    };
+    let connection = read_connection(&from_js("connection", &connection)?)?;
+    let (settings, problems) =
+        Settings::read(&from_js("options", &options)?, Place::at("/options"));
+    if !problems.is_empty() {
+        return Err(Problem::listed(&problems));
+    }
+    let proposal = experiments::propose(document, settings.design, connection.model.clone()).await;
+    as_js(&experiments::tell(Command::Once(proposal, settings.pace, connection)).await?)
+}
+
+async fn read_cases(bytes: JsValue, name: JsValue) -> Answer {
+    let is_bytes = ArrayBuffer::is_view(&bytes) || bytes.is_instance_of::<ArrayBuffer>();
+    let file = Blob::new_with_u8_array_sequence(&Array::of1(&bytes)).ok().filter(|_| is_bytes);
+    let file = file.ok_or_else(|| Message::new("api.bytes"))?;
+    let name = name.as_string().or(name.is_undefined().then(String::new));
+    let name = name.ok_or_else(|| Message::new("api.file-name"))?;
+    as_js(&importer::read(&file, &name, &Choices::default()).await?.cases?.into())
+}
+
+/// By way of JSON text, in which a key such as `__proto__` is a key like any other.
+fn as_js(value: &Value) -> Answer {
+    Ok(JSON::parse(&value.to_string()).unwrap_or_default())
 }
 
 fn read_connection(given: &Value) -> Result<Connection, Message> {

@@ -1,6 +1,7 @@
 //! IndexedDB, as stores of JSON text. `docs/formats.md` has the layout.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::pin::pin;
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ use crate::engine::Clock;
 use crate::text::Message;
 
 const NAME: &str = "reflexion-playground";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Some browsers never answer when storage is blocked.
 const OPEN_MS: u32 = 5000;
 
@@ -25,7 +26,12 @@ pub const RUNS: &str = "runs";
 pub const LISTINGS: &str = "listings";
 pub const EVENTS: &str = "events";
 pub const NOTES: &str = "notes";
-const STORES: [&str; 5] = [DRAFTS, RUNS, LISTINGS, EVENTS, NOTES];
+pub const EXPERIMENTS: &str = "experiments";
+pub const PLANS: &str = "plans";
+pub const ENTRIES: &str = "entries";
+pub const SETUP: &str = "setup";
+const STORES: [&str; 9] =
+    [DRAFTS, RUNS, LISTINGS, EVENTS, NOTES, EXPERIMENTS, PLANS, ENTRIES, SETUP];
 
 pub enum Change {
     Put(&'static str, JsValue, String),
@@ -89,7 +95,12 @@ fn explain(error: idb::Error) -> Message {
 /// All of `changes`, or none.
 pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
     let database = database().await?;
-    let transaction = database.transaction(&STORES, TransactionMode::ReadWrite).map_err(explain)?;
+    let touches = |store: &&str| {
+        use Change::*;
+        changes.iter().any(|(Put(name, ..) | Add(name, ..) | Delete(name, _))| name == store)
+    };
+    let stores: Vec<&str> = STORES.into_iter().filter(touches).collect();
+    let transaction = database.transaction(&stores, TransactionMode::ReadWrite).map_err(explain)?;
     let store = |name| transaction.object_store(name);
     let queued = changes.into_iter().try_for_each(|change| match change {
         Change::Put(name, key, text) => store(name)?.put(&text.into(), Some(&key)).map(drop),
@@ -123,11 +134,17 @@ pub fn key(id: &str) -> Query {
     Query::Key(id.into())
 }
 
-pub fn event_key(run: &str, seq: usize) -> JsValue {
-    Array::of2(&run.into(), &(seq as f64).into()).into()
+/// The key of a run's event, or of an experiment's entry.
+pub fn part_key(id: &str, position: usize) -> JsValue {
+    Array::of2(&id.into(), &(position as f64).into()).into()
 }
 
-pub fn events_of(run: &str) -> Query {
-    let range = KeyRange::bound(&event_key(run, 0), &event_key(run, usize::MAX), None, None);
-    Query::KeyRange(range.expect("the range is in order"))
+/// `positions` is not empty.
+pub fn parts(id: &str, positions: Range<usize>) -> Query {
+    let [first, last] = [positions.start, positions.end - 1].map(|at| part_key(id, at));
+    Query::KeyRange(KeyRange::bound(&first, &last, None, None).expect("the range is in order"))
+}
+
+pub fn all_parts(id: &str) -> Query {
+    parts(id, 0..usize::MAX)
 }

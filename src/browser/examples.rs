@@ -1,4 +1,4 @@
-//! The bundled examples, fetched from `examples/` beside the page.
+//! The bundled examples and task sets, fetched from beside the page.
 
 use futures::future::join3;
 use gloo_net::http::Request;
@@ -24,13 +24,19 @@ pub struct Example {
     pub recording: Result<(Record, u32), Message>,
 }
 
-pub async fn index() -> Result<Vec<Entry>, Message> {
-    let entries = json::parse(&get("examples/index.json").await?)?;
+/// `folder` is `examples` or `sets`.
+pub async fn index(folder: &str) -> Result<Vec<Entry>, Message> {
+    let entries = json::parse(&get(&format!("{folder}/index.json")).await?)?;
     let entry = |entry: &Value| {
         let text = |key: &str| entry[key].as_str().unwrap_or_default().to_owned();
         Entry { id: text("id"), title: text("title"), blurb: text("blurb") }
     };
     Ok(entries.as_array().into_iter().flatten().map(entry).collect())
+}
+
+/// The recipe of a task set.
+pub async fn set(id: &str) -> Result<Value, Message> {
+    json::parse(&get(&format!("sets/{id}/recipe.json")).await?)
 }
 
 pub async fn load(id: &str) -> Result<Example, Message> {
@@ -45,7 +51,7 @@ pub async fn load(id: &str) -> Result<Example, Message> {
     Ok(Example { document: json::parse(&recipe?)?, recording })
 }
 
-async fn get(path: &str) -> Result<String, Message> {
+pub async fn get(path: &str) -> Result<String, Message> {
     let text = async {
         let response = Request::get(path).send().await.ok().filter(|response| response.ok())?;
         response.text().await.ok()

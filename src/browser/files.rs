@@ -22,14 +22,34 @@ pub enum Imported {
     Run(Box<Record>),
 }
 
-/// Reads a recipe or a run, whatever the file is called.
-pub async fn import(file: &File) -> Result<Imported, Message> {
+/// A file over the limit is refused before it is read.
+pub async fn bytes(file: &Blob) -> Result<Vec<u8>, Message> {
     if let Some(refusal) = decode::too_large(file.size() as usize) {
         return Err(refusal);
     }
     let buffer = JsFuture::from(file.array_buffer()).await;
-    let bytes = Uint8Array::new(&buffer.map_err(|_| Message::new("import.unreadable"))?).to_vec();
-    let text = decode::text(&bytes)?;
+    Ok(Uint8Array::new(&buffer.map_err(|_| Message::new("import.unreadable"))?).to_vec())
+}
+
+/// As UTF-8, whatever its size.
+pub async fn text(file: &Blob) -> Result<String, Message> {
+    let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
+    text.ok_or_else(|| Message::new("import.unreadable"))
+}
+
+/// The start of a file, from its first character that is not white space.
+pub async fn opening(file: &Blob) -> String {
+    let Ok(start) = file.slice_with_i32_and_i32(0, 400) else { return String::new() };
+    text(&start).await.unwrap_or_default().trim_start().to_owned()
+}
+
+pub fn blob(text: &str) -> Blob {
+    Blob::new_with_str_sequence(&Array::of1(&text.into())).expect("text makes a blob")
+}
+
+/// Reads a recipe or a run, whatever the file is called.
+pub async fn import(file: &File) -> Result<Imported, Message> {
+    let text = decode::text(&bytes(file).await?)?;
 
     // A run that is cut short is no longer JSON, but it is still a damaged run and not a recipe.
     let is_run = match json::parse_stored(&text) {
@@ -48,14 +68,10 @@ pub async fn read_recipe(text: String) -> Result<(Recipe, Value), Message> {
     let document = jobs::read_yaml(text).await?;
     match Recipe::read(&document.value) {
         Ok(recipe) => Ok((recipe, document.value)),
-        Err(problems) => Err(listed(&problems, Some(&document))),
+        Err(problems) => {
+            Err(Problem::listed_by(&problems, &|one| on_its_line(one, Some(&document))))
+        }
     }
-}
-
-/// The first few problems as one message.
-pub fn listed(problems: &[Problem], source: Option<&yaml::Document>) -> Message {
-    let lines = problems.iter().take(5).map(|problem| on_its_line(problem, source).to_string());
-    Message::new("import.problems").with("problems", lines.collect::<Vec<_>>().join("\n"))
 }
 
 pub fn on_its_line(problem: &Problem, source: Option<&yaml::Document>) -> Message {
@@ -70,9 +86,12 @@ pub fn on_its_line(problem: &Problem, source: Option<&yaml::Document>) -> Messag
 }
 
 pub fn download(name: &str, text: &str) {
+    download_blob(name, &blob(text));
+}
+
+pub fn download_blob(name: &str, blob: &Blob) {
     let save = || {
-        let blob = Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()?;
-        let url = Url::create_object_url_with_blob(&blob).ok()?;
+        let url = Url::create_object_url_with_blob(blob).ok()?;
         let link: HtmlAnchorElement =
             window().document()?.create_element("a").ok()?.unchecked_into();
         link.set_href(&url);

@@ -12,6 +12,7 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::channel::{self, Inbox, Outbox};
 use super::fetch::Fetch;
+use super::lab;
 use super::page::PageClock;
 use crate::engine::{self, Checker, Clock, Model, Person, Watcher, World};
 use crate::openai::{Client, Connection, Quirks};
@@ -29,13 +30,17 @@ pub(super) fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 /// Each message from the page brings the port of one conversation.
-pub fn listen() {
-    let on_message = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| {
+pub(super) fn take_calls<F: Future<Output = ()> + 'static>(converse: fn(Outbox, Inbox) -> F) {
+    let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
         let (outbox, inbox) = channel::open(event.ports().get(0).unchecked_into());
         wasm_bindgen_futures::spawn_local(converse(outbox, inbox));
     });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     _ = scope().post_message(&"ready".into());
+}
+
+pub fn listen() {
+    take_calls(converse);
 }
 
 async fn converse(outbox: Outbox, mut inbox: Inbox) {
@@ -58,6 +63,7 @@ async fn converse(outbox: Outbox, mut inbox: Inbox) {
                 .await
                 .map_or_else(Done::crashed, Done::Checked)
         }
+        Some(Order::Compare(command)) => return lab::obey(command, &outbox, &mut inbox).await,
         Some(Order::Answer(_) | Order::Stop) | None => Done::crashed(),
     };
     outbox.send(&Report::Done(done));
@@ -68,7 +74,7 @@ fn client(connection: Connection) -> Client<Fetch, PageClock> {
 }
 
 /// Does `work` in a world that passes the page's answers on to it.
-async fn remotely<T>(
+pub(super) async fn remotely<T>(
     Setting { connection, notebook, attended }: Setting,
     outbox: &Outbox,
     inbox: &mut Inbox,
@@ -101,7 +107,7 @@ async fn remotely<T>(
 }
 
 /// The engine's world. The model is called from here; for the rest it asks the page.
-struct Remote {
+pub(super) struct Remote {
     client: Option<Client<Fetch, PageClock>>,
     notebook: Vec<Note>,
     attended: bool,

@@ -95,7 +95,7 @@ async fn drain() {
 async fn perform(slot: &mut Option<Thread>, job: Job) -> Result<Done, Message> {
     let thread = match slot.take() {
         Some(thread) => thread,
-        None => Thread::start().await?,
+        None => Thread::start("worker").await?,
     };
     let (seconds, (outbox, mut inbox)) = (job.deadline_seconds(), thread.connect());
     outbox.send(&Order::Job(job));

@@ -1,6 +1,11 @@
-//! Saved drafts and runs.
+//! Saved drafts, runs and experiments.
 
-use super::database::{self, Change, DRAFTS, EVENTS, LISTINGS, RUNS};
+use serde_json::Value;
+
+use super::database::{
+    self, Change, DRAFTS, ENTRIES, EVENTS, EXPERIMENTS, LISTINGS, PLANS, RUNS, SETUP,
+};
+use crate::compare::view;
 use crate::files::stored::{Draft, Listing};
 use crate::recipe::json;
 use crate::record::{Event, Record};
@@ -10,6 +15,7 @@ use crate::text::Message;
 pub struct Contents {
     pub drafts: Vec<Draft>,
     pub runs: Vec<Listing>,
+    pub experiments: Vec<view::Listing>,
     /// Entries that this build cannot read. They are left as they are.
     pub unreadable: usize,
 }
@@ -23,11 +29,15 @@ pub async fn prepare() {
 pub async fn contents() -> Result<Contents, Message> {
     let (drafts, runs) =
         (database::read(DRAFTS, None).await?, database::read(LISTINGS, None).await?);
-    let total = drafts.len() + runs.len();
+    let experiments = database::read(EXPERIMENTS, None).await?;
+    let total = drafts.len() + runs.len() + experiments.len();
+    let experiments: Vec<_> =
+        experiments.iter().rev().filter_map(|text| json::parse_stored(text).ok()).collect();
     let mut drafts: Vec<_> = drafts.iter().filter_map(|text| Draft::read(text).ok()).collect();
     let runs: Vec<_> = runs.iter().rev().filter_map(|text| json::parse_stored(text).ok()).collect();
     drafts.sort_unstable_by(|a, b| b.updated.cmp(&a.updated));
-    Ok(Contents { unreadable: total - drafts.len() - runs.len(), drafts, runs })
+    let unreadable = total - drafts.len() - runs.len() - experiments.len();
+    Ok(Contents { unreadable, drafts, runs, experiments })
 }
 
 pub async fn draft(id: &str) -> Result<Option<Draft>, Message> {
@@ -46,7 +56,7 @@ pub async fn delete_draft(id: &str) -> Result<(), Message> {
 pub async fn run(id: &str) -> Result<Option<Record>, Message> {
     let headers = database::read(RUNS, Some(database::key(id))).await?;
     let Some(header) = headers.first() else { return Ok(None) };
-    let events = database::read(EVENTS, Some(database::events_of(id))).await?.join(",");
+    let events = database::read(EVENTS, Some(database::all_parts(id))).await?.join(",");
     // Joined back into the text of an export, a run goes through the one reader of every version.
     let fields = header.strip_suffix('}').unwrap_or(header);
     Record::read(&format!("{fields},\"events\":[{events}]}}")).map(Some)
@@ -58,7 +68,7 @@ pub async fn save_run(record: &Record, from: usize) -> Result<(), Message> {
     let events = record.events.iter().skip(from);
     // Two tabs that both go on with a run must not interleave their events.
     let add =
-        |event: &Event| Change::Add(EVENTS, database::event_key(id, event.seq), json::write(event));
+        |event: &Event| Change::Add(EVENTS, database::part_key(id, event.seq), json::write(event));
     let mut changes: Vec<_> = events.map(add).collect();
     changes.push(Change::Put(LISTINGS, id.into(), json::write(&Listing::of(record))));
     if from == 0 {
@@ -71,7 +81,25 @@ pub async fn delete_run(id: &str) -> Result<(), Message> {
     database::write(vec![
         Change::Delete(RUNS, database::key(id)),
         Change::Delete(LISTINGS, database::key(id)),
-        Change::Delete(EVENTS, database::events_of(id)),
+        Change::Delete(EVENTS, database::all_parts(id)),
     ])
     .await
+}
+
+pub async fn delete_experiment(id: &str) -> Result<(), Message> {
+    database::write(vec![
+        Change::Delete(EXPERIMENTS, database::key(id)),
+        Change::Delete(PLANS, database::key(id)),
+        Change::Delete(ENTRIES, database::all_parts(id)),
+    ])
+    .await
+}
+
+/// A part of what the forms of Compare hold.
+pub async fn setup(part: &str) -> Option<Value> {
+    json::parse_stored(database::read(SETUP, Some(database::key(part))).await.ok()?.first()?).ok()
+}
+
+pub async fn save_setup(part: &str, text: String) -> Result<(), Message> {
+    database::write(vec![Change::Put(SETUP, part.into(), text)]).await
 }

@@ -1,12 +1,14 @@
 //! The page's side of the engine's worker, for the views and for `window.reflexion` alike.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::pin::pin;
 use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::{Either, LocalBoxFuture, Shared, select};
+use web_sys::Blob;
 
 use super::channel::{Inbox, Outbox};
 use super::thread::Thread;
@@ -38,7 +40,8 @@ async fn engine() -> Result<Rc<Thread>, Message> {
         let is_lost =
             |started: &Result<Rc<Thread>, _>| started.as_ref().ok().is_none_or(|t| t.has_crashed());
         slot.take_if(|starting| starting.peek().is_some_and(is_lost));
-        let start = || Thread::start().map(|thread| thread.map(Rc::new)).boxed_local().shared();
+        let start =
+            || Thread::start("worker").map(|thread| thread.map(Rc::new)).boxed_local().shared();
         slot.get_or_insert_with(start).clone()
     });
     starting.await
@@ -76,13 +79,37 @@ pub async fn judge(
 }
 
 async fn ask(order: Order) -> Result<Done, Message> {
+    Ok(converse(order, None).await?.0)
+}
+
+/// Sends `order` and its `file`, and does the worker's checks until it is done.
+pub(super) async fn converse(order: Order, file: Option<&Blob>) -> Result<(Done, Inbox), Message> {
     let thread = engine().await?;
     let (outbox, mut inbox) = thread.connect();
     outbox.send(&order);
+    file.inspect(|file| outbox.attach(file));
+    let mut early = VecDeque::new();
     loop {
-        match thread.unless_crashed(inbox.next()).await.flatten() {
-            Some(Report::Done(done)) => return Ok(done),
+        let report = match early.pop_front() {
+            Some(report) => report,
+            None => thread.unless_crashed(inbox.next()).await.flatten(),
+        };
+        match report {
+            Some(Report::Done(done)) => return Ok((done, inbox)),
             Some(Report::Progress(_)) => {}
+            Some(Report::Ask(job)) => {
+                // Code may run for long, and a worker that has been stopped no longer wants it to.
+                let mut work = pin!(jobs::submit(job));
+                loop {
+                    match select(work.as_mut(), pin!(inbox.next())).await {
+                        Either::Left((done, _)) => break outbox.send(&Order::Answer(done)),
+                        Either::Right((last @ Some(Report::Done(_)), _)) => {
+                            break early.push_front(last);
+                        }
+                        Either::Right((report, _)) => early.push_back(report),
+                    }
+                }
+            }
             Some(_) => outbox.send(&Order::Answer(Done::Fine)),
             None => return Err(Message::new("worker.engine-crashed")),
         }

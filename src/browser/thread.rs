@@ -1,4 +1,4 @@
-//! One instance of the worker binary, seen from the page.
+//! One instance of a worker binary, seen from the page.
 
 use std::pin::pin;
 
@@ -26,9 +26,9 @@ pub struct Thread {
 
 impl Thread {
     /// Resolves once the worker is loaded and listening.
-    pub async fn start() -> Result<Self, Message> {
+    pub async fn start(binary: &str) -> Result<Self, Message> {
         let unavailable = || Message::new("worker.unavailable");
-        let thread = Self::spawn().ok_or_else(unavailable)?;
+        let thread = Self::spawn(binary).ok_or_else(unavailable)?;
         let ready =
             js_sys::Promise::new(&mut |resolve, _| thread.worker.set_onmessage(Some(&resolve)));
         let ready = wasm_bindgen_futures::JsFuture::from(ready);
@@ -40,11 +40,12 @@ impl Thread {
         if loaded { Ok(thread) } else { Err(unavailable()) }
     }
 
-    fn spawn() -> Option<Self> {
+    fn spawn(binary: &str) -> Option<Self> {
         let script = window().document()?.query_selector("script[data-wasm]").ok()??;
         let build = script.get_attribute("data-wasm")?.replace('/', "");
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
+        options.set_name(binary);
         let worker = Worker::new_with_options(&format!("worker-boot.js?{build}"), &options).ok()?;
 
         let (crash, crashed) = oneshot::channel();

@@ -75,12 +75,15 @@ impl<W: World> Run<'_, W> {
             world.watcher().progress(&progress);
         };
         let reply = if request.for_person {
-            self.hear_person().await.map(|said| Reply { text: said.text, ..Reply::default() })
+            let said = self.hear_person().await;
+            said.map(|said| Arc::new(Reply { text: said.text, ..Reply::default() }))
+        } else if let Some(shared) = self.queue(&path, &request).await {
+            shared
         } else {
             let call = self.world.model().complete(&request, &on_progress);
-            self.unless_cut_short(call).await.and_then(|reply| reply.map_err(Halt::error))
+            let reply = self.unless_cut_short(call).await;
+            reply.and_then(|reply| reply.map(Arc::new).map_err(Halt::error))
         };
-        let reply = reply.map(Arc::new);
         let ending = match reply.clone() {
             Ok(reply) => Happening::CallFinished { reply },
             Err(halt) => {
@@ -90,6 +93,15 @@ impl<W: World> Run<'_, W> {
         };
         self.log.append(path, ending).await;
         reply
+    }
+
+    /// Waiting in line spends none of the time budget. A shared reply spends what it once took.
+    async fn queue(&mut self, path: &Path, request: &Request) -> Option<Result<Arc<Reply>, Halt>> {
+        let asked = self.log.now();
+        let shared = self.world.queue(path, request).await;
+        let took = shared.iter().flatten().map(|reply| reply.total_ms).sum();
+        self.log.rewind_to(asked.saturating_add(took));
+        shared
     }
 
     /// Whether new work may begin under `path`. Recorded work was admitted when it was done.

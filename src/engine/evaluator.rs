@@ -1,6 +1,6 @@
 //! The evaluator runs the checks. The actor never grades itself.
 
-use super::{Checker, Run, World};
+use super::{Checker, Run, World, stop};
 use crate::recipe::{Check, Rule};
 use crate::record::*;
 use crate::text::Message;
@@ -58,6 +58,28 @@ impl<W: World> Run<'_, W> {
             }
             if !cut_short && self.state().error().is_some() {
                 return;
+            }
+        }
+    }
+
+    /// Shows what stopping earlier would have scored, and whether a right answer was given up. A
+    /// hidden judge is not asked, as its calls would be counted against the strategy.
+    pub(super) async fn grade_replaced_answers(&mut self) {
+        let (state, checks) = (self.state().clone(), self.task.hidden.clone());
+        let is_free = checks.iter().all(|check| !check.kind.takes_rubric());
+        if !self.world.grades_every_answer() || !is_free || state.error().is_some() {
+            return;
+        }
+        for (earlier, trial) in state.trials.iter().enumerate() {
+            let was_the_answer =
+                stop::choose(self.recipe.strategy, &state.trials[..=earlier]) == Some(trial.number);
+            let may_be_right =
+                trial.score.is_some_and(|score| score.passed || self.recipe.self_tests.is_some());
+            let replaced = was_the_answer && may_be_right && state.chosen != Some(trial.number);
+            let Some(attempt) = trial.attempt.as_ref().filter(|_| replaced) else { continue };
+            for (index, check) in checks.iter().enumerate() {
+                let path = Path::of_trial(trial.number).join("hidden").join(index + 1);
+                _ = self.check(path, attempt, check).await;
             }
         }
     }

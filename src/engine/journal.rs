@@ -39,7 +39,7 @@ impl<'a, W: World> Journal<'a, W> {
         (self.world.clock().now() - self.origin) as u32
     }
 
-    /// Takes the running time back to `moment`: waiting for a person spends no budget.
+    /// Takes the running time back to `moment`: waiting for a person, or in line, spends no budget.
     pub fn rewind_to(&mut self, moment: u32) {
         self.origin = self.world.clock().now() - f64::from(moment);
     }

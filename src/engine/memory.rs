@@ -32,6 +32,8 @@ impl<W: World> Run<'_, W> {
         let mut lessons = self.state().memory.clone();
         match self.recipe.memory.kind {
             MemoryKind::Window | MemoryKind::Notebook => {
+                // A lesson that is learnt again is not worth two places.
+                lessons.retain(|old| old.text != lesson);
                 lessons.push(Lesson { trial, text: lesson });
                 lessons.drain(..lessons.len().saturating_sub(size));
             }

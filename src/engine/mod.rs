@@ -18,6 +18,7 @@ pub(crate) mod tests;
 mod world;
 
 use journal::Journal;
+pub use stop::choose;
 pub use world::*;
 
 use crate::recipe::{Check, Recipe, Task};
@@ -40,6 +41,7 @@ pub async fn run<W: World>(record: Record, world: &W) -> Record {
         run.log.note(Path::new("stop"), Happening::Stopped { halt, chosen }).await;
     }
     run.task = recipe.task_with(&run.state().self_tests);
+    run.grade_replaced_answers().await;
     run.check_hidden().await;
     run.notice_after_hidden().await;
     run.log.note(Path::new("end"), Happening::Finished).await;

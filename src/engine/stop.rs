@@ -62,7 +62,8 @@ fn without_progress(trials: &[Trial]) -> usize {
     streak
 }
 
-pub(super) fn choose(strategy: Strategy, trials: &[Trial]) -> Option<u32> {
+/// The trial whose attempt is the answer of a run that ends with `trials`.
+pub fn choose(strategy: Strategy, trials: &[Trial]) -> Option<u32> {
     let mut attempted = trials.iter().filter(|trial| trial.attempt.is_some());
     let chosen = if strategy.is_blind() { attempted.next_back() } else { best(attempted) };
     chosen.map(|trial| trial.number)

@@ -3,8 +3,10 @@
 //! Dropping any of these futures cancels its work.
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
 
+use std::sync::Arc;
+
 use crate::recipe::{Check, Language, Vars};
-use crate::record::{Advice, Event, Note, Progress, Reply, Request, Verdict};
+use crate::record::{Advice, Event, Halt, Note, Path, Progress, Reply, Request, Verdict};
 use crate::text::Message;
 
 pub trait Model {
@@ -66,4 +68,14 @@ pub trait World {
     fn person(&self) -> Option<&impl Person>;
     /// The lessons of earlier runs.
     fn notebook(&self) -> &[Note];
+
+    /// Waits until `request` may be made, or gives its result as a run beside this one recorded it.
+    async fn queue(&self, _path: &Path, _request: &Request) -> Option<Result<Arc<Reply>, Halt>> {
+        None
+    }
+
+    /// Whether the hidden checks also run on the answers that the loop went on to replace.
+    fn grades_every_answer(&self) -> bool {
+        false
+    }
 }

@@ -6,7 +6,7 @@ use super::check::unknown_key;
 use super::{Named, Place, Problem};
 use crate::text::{self, Message};
 
-pub(super) struct Fields<'a, 'p> {
+pub(crate) struct Fields<'a, 'p> {
     map: Option<&'a Map<String, Value>>,
     place: Place,
     pub problems: &'p mut Vec<Problem>,

@@ -22,6 +22,7 @@ use serde_json::{Map, Value};
 
 pub use check::{Bounds, Check, CheckKind, Needles, Rule};
 pub use code::{Language, TestCall, Tests};
+pub(crate) use fields::Fields;
 pub use named::Named;
 pub(crate) use named::named;
 pub use place::{Place, Problem};
@@ -102,6 +103,11 @@ impl Strategy {
     /// Whether the next attempt works from a judge's review.
     pub fn refines(self) -> bool {
         matches!(self, Self::Refine | Self::WeakestAspect)
+    }
+
+    /// Whether it cannot do with hidden checks alone.
+    pub fn needs_visible_check(self) -> bool {
+        !matches!(self, Self::Single | Self::BlindReflection)
     }
 
     /// Whether the checks are kept from the loop: they neither steer it, stop it nor pick its answer.

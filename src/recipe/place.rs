@@ -116,6 +116,16 @@ impl Problem {
             .with_message("problem", self.message.clone())
     }
 
+    /// The first few of `problems` as one message.
+    pub fn listed(problems: &[Problem]) -> Message {
+        Self::listed_by(problems, &Self::placed)
+    }
+
+    pub fn listed_by(problems: &[Problem], word: &dyn Fn(&Problem) -> Message) -> Message {
+        let lines: Vec<_> = problems.iter().take(5).map(|one| word(one).to_string()).collect();
+        Message::new("import.problems").with("problems", lines.join("\n"))
+    }
+
     /// Whether `later` is likely to be a mere consequence of this mistake.
     pub(super) fn explains(&self, later: &Problem) -> bool {
         let bad_type = self.place.pointer().strip_suffix("/type").map(Place::at);

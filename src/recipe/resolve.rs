@@ -24,13 +24,31 @@ const MAX_PROBLEMS: usize = 50;
 impl Recipe {
     /// What a record embeds: case `index` alone, with the prompts in use written out.
     pub fn resolved(&self, index: usize) -> Recipe {
-        let mut recipe = self.clone();
-        recipe.cases = vec![self.cases.get(index).cloned().unwrap_or_default()];
-        for prompt in Prompt::ALL {
-            let text = recipe.uses(prompt).then(|| self.template(prompt).to_owned());
-            *recipe.own_template_mut(prompt) = text;
+        self.with_case(self.cases.get(index).cloned().unwrap_or_default()).with_explicit_prompts()
+    }
+
+    /// This recipe with `case` in place of its own, which may be thousands and are not copied.
+    pub fn with_case(&self, case: Case) -> Recipe {
+        Recipe {
+            title: self.title.clone(),
+            description: self.description.clone(),
+            system: self.system.clone(),
+            prompt: self.prompt.clone(),
+            checks: self.checks.clone(),
+            memory: self.memory.clone(),
+            stop: self.stop.clone(),
+            roles: self.roles.clone(),
+            cases: vec![case],
+            ..*self
         }
-        recipe
+    }
+
+    pub fn with_explicit_prompts(mut self) -> Recipe {
+        for prompt in Prompt::ALL {
+            let text = self.uses(prompt).then(|| self.template(prompt).to_owned());
+            *self.own_template_mut(prompt) = text;
+        }
+        self
     }
 
     /// The reverse, for editing: prompts that equal the defaults are left unsaid again.
@@ -164,8 +182,7 @@ impl Recipe {
                 problems.push(Problem { place: place.key("value"), message });
             }
         }
-        let needs_visible = !matches!(self.strategy, Strategy::Single | Strategy::BlindReflection)
-            && self.self_tests.is_none();
+        let needs_visible = self.strategy.needs_visible_check() && self.self_tests.is_none();
         let lacking = if checks.is_empty() && self.self_tests.is_none() {
             Some(Message::new("recipe.no-checks"))
         } else if needs_visible && checks.iter().all(|(_, check)| check.hidden) {
@@ -182,7 +199,19 @@ impl Recipe {
 impl Check {
     /// This check with `vars` substituted in the strings of its value.
     pub fn filled(&self, vars: &Map<String, Value>) -> Check {
-        self.filled_by(&|name| vars.get(name).map(|value| template::as_text(value).into_owned()))
+        let mut check = self
+            .filled_by(&|name| vars.get(name).map(|value| template::as_text(value).into_owned()));
+        // A test's expected value is JSON, so a variable that is all of it keeps its type.
+        let tests = self.value.as_array().filter(|_| self.kind.takes_tests());
+        for (at, test) in tests.into_iter().flatten().enumerate() {
+            let pieces = template::pieces(test["expected"].as_str().unwrap_or_default());
+            if let [template::Piece::Variable { name, .. }] = pieces[..]
+                && let Some(value) = vars.get(name)
+            {
+                check.value[at]["expected"] = value.clone();
+            }
+        }
+        check
     }
 
     fn variables(&self) -> Vec<String> {

@@ -38,7 +38,11 @@ pub struct Header {
 
 impl Record {
     pub fn new(id: String, created: String, recipe: &Recipe, case: usize) -> Self {
-        let (format, recipe) = (FORMAT.to_owned(), recipe.resolved(case));
+        Self::of_resolved(id, created, recipe.resolved(case), case)
+    }
+
+    pub fn of_resolved(id: String, created: String, recipe: Recipe, case: usize) -> Self {
+        let format = FORMAT.to_owned();
         let header = Header { format, version: VERSION, id, created, case, recipe, fork: None };
         Self { header, events: Vec::new() }
     }
@@ -114,7 +118,7 @@ impl Record {
     }
 
     /// Refuses a log with events missing or out of place, which would fold to a false story.
-    fn verified(self) -> Result<Self, Message> {
+    pub fn verified(self) -> Result<Self, Message> {
         self.verify(&self.events)?;
         self.original().map_or(Ok(()), |events| self.verify(&events))?;
         Ok(self)

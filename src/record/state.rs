@@ -243,9 +243,15 @@ impl Call {
     }
 
     /// Four bytes a token: near enough for English, and for scripts that take three a character.
-    fn estimate(&self) -> u64 {
+    pub fn estimate(&self) -> u64 {
+        let (sent, received) = self.bytes();
+        (sent + received).div_ceil(4)
+    }
+
+    /// The text that was sent, and that came.
+    pub fn bytes(&self) -> (u64, u64) {
         let sent: usize = self.request.messages.iter().map(|message| message.content.len()).sum();
         let (reasoning, text) = self.received();
-        (sent + reasoning.len() + text.len()).div_ceil(4) as u64
+        (sent as u64, (reasoning.len() + text.len()) as u64)
     }
 }

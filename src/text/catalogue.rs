@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use super::Message;
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 11] = [
     include_str!("../../locales/en/cases.json"),
     include_str!("../../locales/en/checks.json"),
     include_str!("../../locales/en/client.json"),
     include_str!("../../locales/en/code.json"),
+    include_str!("../../locales/en/compare.json"),
     include_str!("../../locales/en/files.json"),
     include_str!("../../locales/en/judge.json"),
     include_str!("../../locales/en/pitfalls.json"),

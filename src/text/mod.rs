@@ -58,6 +58,12 @@ impl Message {
         self.args.insert(name.to_owned(), value);
         self
     }
+
+    /// Whether this, or a message inside it, is `code`.
+    pub fn says(&self, code: &str) -> bool {
+        let inside = |arg: &Arg| matches!(arg, Arg::Message(inner) if inner.says(code));
+        self.code == code || self.args.values().any(inside)
+    }
 }
 
 impl fmt::Display for Message {
@@ -103,6 +109,15 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     }
 }
 
+/// With a comma between thousands.
+pub fn grouped(count: u64) -> String {
+    if count < 1000 {
+        count.to_string()
+    } else {
+        format!("{},{:03}", grouped(count / 1000), count % 1000)
+    }
+}
+
 /// A score from 0 to 1, rounded down so that a near miss never reads as the threshold.
 pub fn hundredths(score: f64) -> String {
     match (score * 100.0 + 1e-7) as u32 {
@@ -120,7 +135,9 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         let nested = candidate.contains(&name) || name.contains(&candidate);
         let length = name.len().max(candidate.len()).max(1);
         let distance = strsim::osa_distance(&name, &candidate);
-        1000 - 1000 * distance / length + if nested { 250 } else { 0 }
+        // “reflection” is a slip for reflexion, though blind-reflection holds it whole.
+        let is_slip = distance <= 2 && length >= 7;
+        1000 - 1000 * distance / length + if is_slip { 500 } else { 250 * usize::from(nested) }
     };
     candidates.into_iter().min_by_key(|candidate| std::cmp::Reverse(likeness(candidate)))
 }
@@ -158,6 +175,7 @@ mod tests {
         assert_eq!(nearest("maxTrials", keys), Some("max_trials"));
         assert_eq!(nearest("trials", keys), Some("max_trials"));
         assert_eq!(nearest("platau", keys), Some("plateau"));
+        assert_eq!(nearest("reflection", ["blind-reflection", "reflexion"]), Some("reflexion"));
         assert_eq!(nearest("x", []), None);
     }
 }

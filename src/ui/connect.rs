@@ -140,6 +140,7 @@ impl Form {
             Intent::Run => app.run(),
             Intent::GoOn => app.go_on(),
             Intent::Fork => app.fork(),
+            Intent::Compare | Intent::Resume | Intent::Rerun => app.compare(intent),
         }
     }
 }

@@ -18,11 +18,12 @@ pub fn header() -> AnyView {
     view! {
         <header class="top">
             <h1><img src="icon.svg" alt="" width="24" height="24" /><span>{t("app.name")}</span></h1>
-            <nav>{link(Route::Playground, t("nav.playground"))} {link(Route::Library, t("nav.library"))}</nav>
+            <nav>{link(Route::Playground, t("nav.playground"))} {link(Route::Compare, t("nav.compare"))} {link(Route::Library, t("nav.library"))}</nav>
             {icon_button(Icon::Theme, t("theme.switch"), switch_theme)}
             <button
                 type="button"
                 class="connection"
+                data-short=t("connect.short")
                 class:primary=move || model().is_none()
                 title=move || model().map(|_| t("connect.change"))
                 on:click=move |_| app.connecting.set(Some(Intent::Connect))

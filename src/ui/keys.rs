@@ -35,8 +35,8 @@ fn handle(app: App, event: &KeyboardEvent) -> bool {
             return false;
         }
         " " if !within("button, summary, a") => app.player.toggle(),
-        "ArrowRight" => app.player.forward(),
-        "ArrowLeft" => app.player.back(),
+        "ArrowRight" | "PageDown" => app.player.forward(),
+        "ArrowLeft" | "PageUp" => app.player.back(),
         "Home" => app.player.seek(0.0),
         "End" => app.player.seek(f64::INFINITY),
         _ => return false,

@@ -3,15 +3,17 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::{ev, html};
+use reflexion::browser::experiments::Lock;
 use reflexion::browser::library::{self, Contents};
+use reflexion::compare::view;
 use reflexion::files::stored::{Draft, Listing};
 use reflexion::recipe::{Named, Recipe};
 use reflexion::text::Message;
 use web_sys::DragEvent;
 
 use super::stage::outcome_badge;
-use super::state::{App, Origin, app};
-use super::widgets::{Icon, button, hint, icon_button, note};
+use super::state::{App, Origin, Route, app};
+use super::widgets::{Icon, button, hint, icon_button, modal, note};
 use super::{t, t_count};
 
 /// Rows drawn at first, and added by each "Show more".
@@ -26,9 +28,10 @@ pub fn library() -> AnyView {
     });
     let lists = move || {
         Some(match contents.get()? {
-            Ok(Contents { drafts, runs, unreadable }) => view! {
+            Ok(Contents { drafts, runs, experiments, unreadable }) => view! {
                 {(unreadable > 0).then(|| note("warn", t_count("library.unreadable", unreadable)))}
                 {section(t("library.runs"), t("library.no-runs"), runs, run_row)}
+                {section(t("library.experiments"), t("library.no-experiments"), experiments, experiment_row)}
                 {section(t("library.drafts"), t("library.no-drafts"), drafts, draft_row)}
             }
             .into_any(),
@@ -107,8 +110,60 @@ fn run_row(app: App, run: Listing) -> AnyView {
         run.case,
         facts,
         Some(badge),
-        [Box::new(open), Box::new(export), Box::new(delete)],
+        Box::new(open),
+        Some(Box::new(export)),
+        Box::new(delete),
     )
+}
+
+fn experiment_row(app: App, listing: view::Listing) -> AnyView {
+    let size = [t_count("library.cases", listing.cases), t_count("library.arms", listing.arms)];
+    let facts = [size, [listing.models, when(&listing.created)]].concat();
+    let (id, doubting) = (StoredValue::new(listing.id), RwSignal::new(false));
+    let open = move || {
+        app.comparison.open(id.get_value());
+        app.go_to(Route::Compare);
+    };
+    let delete = move || {
+        let id = id.get_value();
+        spawn_local(async move {
+            match Lock::take(&id).await {
+                Ok(_held) if app.notices.saved(library::delete_experiment(&id).await) => {
+                    app.comparison.forget(&id)
+                }
+                Ok(_) => {}
+                Err(_) => app.notices.error(Message::new("library.experiment-running")),
+            }
+            doubting.try_set(false);
+        });
+    };
+    // It is too large to hold for an undo.
+    let question = move || {
+        let calls = t_count("library.sure", listing.spent.calls as usize);
+        let body = view! {
+            <div class="dialog-body">
+                <p>{calls}</p>
+                <div class="actions">{button("stop", Some(Icon::Bin), t("action.delete"), delete)}</div>
+            </div>
+        };
+        modal(
+            "",
+            t("library.delete-experiment"),
+            move || _ = doubting.try_set(false),
+            body.into_any(),
+        )
+    };
+    let badge = (listing.finished < listing.runs).then(|| outcome_badge(None, None));
+    let row = row(
+        listing.title,
+        String::new(),
+        facts,
+        badge,
+        Box::new(open),
+        None,
+        Box::new(move || doubting.set(true)),
+    );
+    (row, move || doubting.get().then(question)).into_any()
 }
 
 fn draft_row(app: App, draft: Draft) -> AnyView {
@@ -134,7 +189,7 @@ fn draft_row(app: App, draft: Draft) -> AnyView {
     };
     let open = move || app.open_draft(draft.get_value());
     let export = move || app.export_draft(draft.get_value());
-    row(title, String::new(), facts, None, [Box::new(open), Box::new(export), Box::new(delete)])
+    row(title, String::new(), facts, None, Box::new(open), Some(Box::new(export)), Box::new(delete))
 }
 
 fn row(
@@ -142,7 +197,9 @@ fn row(
     detail: String,
     mut facts: Vec<String>,
     badge: Option<AnyView>,
-    [open, export, delete]: [Box<dyn Fn()>; 3],
+    open: Box<dyn Fn()>,
+    export: Option<Box<dyn Fn()>>,
+    delete: Box<dyn Fn()>,
 ) -> AnyView {
     facts.retain(|fact| !fact.is_empty());
     view! {
@@ -153,7 +210,7 @@ fn row(
                 <span class="hint">{facts.join(" · ")}</span>
             </button>
             {badge}
-            {button("quiet", None, t("action.export"), export)}
+            {export.map(|export| button("quiet", None, t("action.export"), export))}
             {icon_button(Icon::Bin, t("action.delete"), delete)}
         </li>
     }
@@ -178,7 +235,7 @@ pub fn import_button(class: &'static str, label: String) -> AnyView {
     };
     view! {
         {button(class, None, label, move || _ = picker.get_untracked().map(|picker| picker.click()))}
-        <input type="file" hidden multiple accept=".yaml,.yml,.json,.txt" node_ref=picker on:change=chosen />
+        <input type="file" hidden multiple accept=".yaml,.yml,.json,.txt,.csv,.tsv,.xlsx,.jsonl,.ndjson,.gz" node_ref=picker on:change=chosen />
     }
     .into_any()
 }

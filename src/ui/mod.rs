@@ -1,5 +1,6 @@
 //! The views. They draw what `state` holds and ask it for changes.
 
+mod compare;
 mod connect;
 mod header;
 mod keys;
@@ -42,6 +43,7 @@ fn page() -> impl IntoView {
             {notices::storage_warning()}
             {move || match app.route.get() {
                 Route::Playground => playground(),
+                Route::Compare => compare::compare(),
                 Route::Library => library::library(),
             }}
             {connect::dialog()}
@@ -50,11 +52,15 @@ fn page() -> impl IntoView {
     }
 }
 
+/// The two halves of a view, on a narrow screen.
+fn pane_tabs(shown: RwSignal<Pane>, [forms, result]: [String; 2]) -> AnyView {
+    let tab =
+        |pane, label| widgets::toggle(label, move || shown.get() == pane, move || shown.set(pane));
+    view! { <div class="pane-tabs segmented">{tab(Pane::Recipe, forms)} {tab(Pane::Run, result)}</div> }.into_any()
+}
+
 fn playground() -> AnyView {
     let app = app();
-    let tab = move |pane, label: String| {
-        widgets::toggle(label, move || app.pane.get() == pane, move || app.pane.set(pane))
-    };
 
     view! {
         <main
@@ -64,9 +70,7 @@ fn playground() -> AnyView {
             class:with-yaml=move || app.editor.yaml_open.get()
             class:on-recipe=move || app.pane.get() == Pane::Recipe
         >
-            <div class="pane-tabs segmented">
-                {tab(Pane::Recipe, t("pane.recipe"))} {tab(Pane::Run, t("pane.run"))}
-            </div>
+            {pane_tabs(app.pane, [t("pane.recipe"), t("pane.run")])}
             {recipe::panel()}
             {move || app.editor.yaml_open.get().then(recipe::yaml_panel)}
             {stage::stage()}

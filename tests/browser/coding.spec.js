@@ -4,8 +4,15 @@ import { expect, prepare, press, ready, runToEnd, test, trial } from "./support/
 
 const python = (code) => `Here it is:\n\`\`\`python\n${code}\n\`\`\``;
 
-test("tests typed into the form run in Python, and each shows what it got", async ({ app, model }) => {
-  model.script(python('def won(n):\n    return f"{10 // n}"'), "Add the unit.", python('def won(n):\n    return f"{n}원"'));
+test("tests typed into the form run in Python, and each shows what it got", async ({
+  app,
+  model,
+}) => {
+  model.script(
+    python('def won(n):\n    return f"{10 // n}"'),
+    "Add the unit.",
+    python('def won(n):\n    return f"{n}원"'),
+  );
   await prepare(app, model);
   await app.locator(".check .entry").click();
   await app.getByLabel("Type of check").selectOption("python-tests");
@@ -30,13 +37,22 @@ test("tests typed into the form run in Python, and each shows what it got", asyn
   await expect(app.getByRole("dialog").locator(".listing").first()).toContainText("10 // n");
 });
 
-test("self-written tests drive the loop, and a false pass is shown as one", async ({ app, model }) => {
+test("self-written tests drive the loop, and a false pass is shown as one", async ({
+  app,
+  model,
+}) => {
   const tests = "assert.equal(half(4), 2);\nassert.equal(half(, 3);\nThat should do.";
   model.script(tests, "const half = (n) => n;", "Divide.", "const half = (n) => n >> 1;");
-  const hidden = { type: "javascript-tests", value: [{ call: "half(7)", expected: 3.5 }], hidden: true };
+  const hidden = {
+    type: "javascript-tests",
+    value: [{ call: "half(7)", expected: 3.5 }],
+    hidden: true,
+  };
   await prepare(app, model, { prompt: "Write half(n).", self_tests: true, checks: [hidden] });
   await runToEnd(app);
-  await expect(trial(app, 1).locator(".tester .listing > div").last()).toHaveText(/^assert.equal\(half\(4\), 2\);?$/);
+  await expect(trial(app, 1).locator(".tester .listing > div").last()).toHaveText(
+    /^assert.equal\(half\(4\), 2\);?$/,
+  );
   await expect(app.locator(".result .badge")).toHaveText("False pass");
   await expect(trial(app, 2).locator("[data-pitfall=false-pass]")).toBeVisible();
   expect(model.requests.filter(({ text }) => text.includes("half(7)"))).toEqual([]);
@@ -44,7 +60,9 @@ test("self-written tests drive the loop, and a false pass is shown as one", asyn
 
 test("a run whose tab died in its code reopens without running it", async ({ app, model }) => {
   model.script("function f() { for (;;); }");
-  const checks = [{ type: "javascript-tests", value: [{ call: "f()", expected: 1 }], timeout: 300 }];
+  const checks = [
+    { type: "javascript-tests", value: [{ call: "f()", expected: 1 }], timeout: 300 },
+  ];
   await prepare(app, model, { checks });
   await press(app, "Run");
   await trial(app, 1).getByText("Checking…").waitFor();

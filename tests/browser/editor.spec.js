@@ -122,3 +122,10 @@ test("an input method is not interrupted", async ({ app, context }) => {
   await keyboard.send("Input.insertText", { text: "한" });
   await expect(task(app)).toHaveValue("한");
 });
+
+test("a change of type that drops a schema can be undone", async ({ app }) => {
+  await app.getByRole("button", { name: /^JSON Schema/ }).click();
+  await app.getByLabel("Type of check").selectOption("equals");
+  await app.getByRole("button", { name: "Undo" }).click();
+  await expect(app.getByLabel("Field name").first()).toHaveValue("id");
+});

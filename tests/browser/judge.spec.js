@@ -23,7 +23,10 @@ test("23: the score decides, and the conflict is shown", async ({ app, model }) 
   expect(reason).toContain("also said “pass”");
 });
 
-test("24: prose is asked for once more, and is never the actor's failure", async ({ app, model }) => {
+test("24: prose is asked for once more, and is never the actor's failure", async ({
+  app,
+  model,
+}) => {
   model.script("Hello.", "Quite good.", "Still good.");
   const result = await apiRun(app, model.connection, { checks: [RUBRIC] });
   expect(result).toMatchObject({ outcome: "error", stop: "error", calls: 3, answer: "Hello." });
@@ -43,11 +46,16 @@ test("an answer does not pass by dictating its verdict", async ({ app, model }) 
   expect(reason).toContain("only repeats a verdict");
 });
 
-test("the API refuses a judge with no connection, and anything that needs a person", async ({ app, model }) => {
+test("the API refuses a judge with no connection, and anything that needs a person", async ({
+  app,
+  model,
+}) => {
   const check = (one) => app.evaluate((it) => window.reflexion.check("x", [it]), one);
   await expect(check(RUBRIC)).rejects.toThrow("needs a connection");
   await expect(check({ type: "human" })).rejects.toThrow("needs a person");
-  await expect(apiRun(app, model.connection, { checks: [{ type: "human" }] })).rejects.toThrow("needs a person");
+  await expect(apiRun(app, model.connection, { checks: [{ type: "human" }] })).rejects.toThrow(
+    "needs a person",
+  );
   expect(model.requests).toEqual([]);
 });
 
@@ -65,7 +73,9 @@ test("an essay improves under a rubric that was typed into the form", async ({ a
   await prepare(app, model, { strategy: "refine" });
   await app.locator(".check .entry").click();
   await app.getByLabel("Type of check").selectOption("llm-rubric");
-  await app.getByRole("textbox", { name: "Criteria" }).pressSequentially("facts: all true *2\ntone");
+  await app
+    .getByRole("textbox", { name: "Criteria" })
+    .pressSequentially("facts: all true *2\ntone");
   await runToEnd(app);
 
   expect(model.requests[1].text).toContain("- facts: all true\n- tone");

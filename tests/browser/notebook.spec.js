@@ -13,7 +13,10 @@ test("a lesson is kept, edited, retrieved for a like task and exported", async (
   const lesson = app.getByLabel("Lesson", { exact: true });
   await expect(lesson).toHaveValue("<i>Say</i> the word.");
   await lesson.fill("<i>Always</i> agree.");
-  const { name, text } = await download(app, app.getByRole("button", { name: "Export as Markdown" }));
+  const { name, text } = await download(
+    app,
+    app.getByRole("button", { name: "Export as Markdown" }),
+  );
   expect(name).toBe("notebook.md");
   expect(text).toContain("- \\<i\\>Always\\</i\\> agree.");
 
@@ -38,7 +41,13 @@ test("lessons are added by hand, deleted and brought back", async ({ app }) => {
 test("a database from before the notebook keeps its drafts", async ({ page, site }) => {
   await page.goto(`${site.url}icon.svg`);
   await page.evaluate(async () => {
-    const draft = { version: 1, id: "a", updated: "2026-01-01T00:00:00Z", document: { title: "Kept" }, case: 0 };
+    const draft = {
+      version: 1,
+      id: "a",
+      updated: "2026-01-01T00:00:00Z",
+      document: { title: "Kept" },
+      case: 0,
+    };
     const request = indexedDB.open("reflexion-playground", 1);
     request.onupgradeneeded = () => {
       ["runs", "listings", "events"].forEach((store) => request.result.createObjectStore(store));

@@ -1,6 +1,19 @@
 // The person in the loop: playing a role, hints, hand-over and forks.
 
-import { RECIPE, connect, download, expect, prepare, press, ready, runToEnd, skipToEnd, test, trial, upload } from "./support/fixtures.js";
+import {
+  RECIPE,
+  connect,
+  download,
+  expect,
+  prepare,
+  press,
+  ready,
+  runToEnd,
+  skipToEnd,
+  test,
+  trial,
+  upload,
+} from "./support/fixtures.js";
 import { held } from "./support/model.js";
 
 async function say(page, label, text, button = "Send") {
@@ -72,7 +85,10 @@ test("the same failure twice hands the run over", async ({ app, model }) => {
   await expect(app.locator(".caption")).toHaveText("Passed at trial 3.");
 });
 
-test("a teacher rewrites the reflection of a live run and sees both branches", async ({ app, model }) => {
+test("a teacher rewrites the reflection of a live run and sees both branches", async ({
+  app,
+  model,
+}) => {
   const slow = held("Still n");
   model.script("no", "Be firmer.", slow, "yes");
   await prepare(app, model);
@@ -98,17 +114,26 @@ test("a teacher rewrites the reflection of a live run and sees both branches", a
   await expect(branch(app, "Original").locator(".lesson")).toHaveText("Be firmer.");
 });
 
-test("a recording is forked at an attempt with no model, and at a lesson with one", async ({ app, model }) => {
+test("a recording is forked at an attempt with no model, and at a lesson with one", async ({
+  app,
+  model,
+}) => {
   await skipToEnd(app);
-  const passing = await app.locator(".trial").last().locator(".answer").evaluate((box) => {
-    const copy = box.cloneNode(true);
-    copy.querySelectorAll("del").forEach((gone) => gone.remove());
-    return copy.textContent;
-  });
+  const passing = await app
+    .locator(".trial")
+    .last()
+    .locator(".answer")
+    .evaluate((box) => {
+      const copy = box.cloneNode(true);
+      copy.querySelectorAll("del").forEach((gone) => gone.remove());
+      return copy.textContent;
+    });
   await press(app, "Rewrite this attempt");
   await app.getByRole("dialog").getByLabel("Attempt").fill(passing);
   await press(app, "Continue from here");
-  await expect(branch(app, "With the rewritten attempt")).toContainText("Passed at the first trial.");
+  await expect(branch(app, "With the rewritten attempt")).toContainText(
+    "Passed at the first trial.",
+  );
   await expect(app.locator(".source")).not.toContainText("Recording");
   await expect(branch(app, "Original").locator(".lesson").first()).toBeVisible();
 

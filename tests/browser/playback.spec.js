@@ -69,6 +69,10 @@ test("buttons, keys and the scrubber move through the steps", async ({ app }) =>
   await press(app, "Step");
   await expect(caption(app)).toHaveText("Trial 1: the actor has answered.");
   await expect(app.locator(".verdicts")).toHaveCount(0);
+  await app.keyboard.press("PageDown");
+  await expect(caption(app)).toContainText("Trial 1 failed on");
+  await app.keyboard.press("PageUp");
+  await expect(caption(app)).toHaveText("Trial 1: the actor has answered.");
   await app.keyboard.press("ArrowRight");
   await expect(caption(app)).toContainText("Trial 1 failed on");
   await expect(active).toHaveText("Evaluator");
@@ -163,6 +167,14 @@ for (const [width, height, colorScheme] of [
     await page.getByRole("link", { name: "Library" }).click();
     await expect(page.locator(".library li")).toHaveCount(1);
     await inspect("library");
+    await page.getByRole("link", { name: "Compare" }).click();
+    await expect(page.locator("main:not([aria-busy]) .sentence")).toBeVisible();
+    await inspect("results");
+    if (width < 820) await press(page, "Setup");
+    await press(page, "Paste rows");
+    await page.getByLabel("Rows from").fill("note,__expected\nRoom 1,is-json");
+    await expect(page.getByRole("cell", { name: "Room 1", exact: true })).toBeVisible();
+    await inspect("cases");
   });
 }
 

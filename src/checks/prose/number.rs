@@ -43,7 +43,8 @@ fn last_number(text: &str) -> Option<(Range<usize>, Decimal)> {
     }
     let Range { start, end } = last?;
     let start = minus_before(&chars[..start]).unwrap_or(start);
-    let number = chars[start..end].iter().filter(|c| **c != ',' && !CURRENCIES.contains(**c));
+    let number =
+        chars[start..end].iter().filter(|c| !"{,}\\!".contains(**c) && !CURRENCIES.contains(**c));
     let byte = |index| text.chars().take(index).map(char::len_utf8).sum();
     Some((byte(start)..byte(end), Decimal::read(&number.collect::<String>())))
 }
@@ -71,8 +72,16 @@ fn number_end(chars: &[char], start: usize) -> Option<usize> {
             return None;
         }
     }
-    while (1..=3).contains(&whole) && is(end, ",") && digits(end + 1) == 3 {
-        end += 4;
+    // LaTeX writes the comma as `{,}`, or follows it with `\!`.
+    let comma = |at: usize| {
+        let is_there =
+            |form: &&str| chars.iter().skip(at).take(form.len()).copied().eq(form.chars());
+        ["{,}", ",\\!", "\\,", ","].into_iter().find(is_there).map(str::len)
+    };
+    while let Some(width) =
+        comma(end).filter(|width| (1..=3).contains(&whole) && digits(end + width) == 3)
+    {
+        end += width + 3;
     }
     if is(end, ".") && digits(end + 1) > 0 {
         end += 1 + digits(end + 1);

@@ -77,6 +77,8 @@ fn words_are_counted_as_people_count_them() {
 fn the_last_number_is_read_as_written() {
     for (answer, number) in [
         ("1,000", "1000.0"),
+        (r"\boxed{1{,}000}", "1000"),
+        (r"1,\!000\,000", "1000000"),
         ("It costs $18.", "18"),
         ("3-5", "5"),
         ("COVID-19", "19"),

@@ -38,3 +38,9 @@ fn a_new_lesson_takes_the_place_of_the_least_relevant() {
         run_on("Give this order's id and status.", "notebook", &["x", "new", "AB"].map(Say));
     assert!(world.prompt(2).contains(&format!("them:\n- {}\n- new\n", NOTES[1])));
 }
+
+#[test]
+fn a_lesson_that_is_learnt_again_is_held_once() {
+    let world = run_on("Give the status.", "notebook", &["x", NOTES[4], "AB"].map(Say));
+    assert_eq!(world.prompt(2).matches(NOTES[4]).count(), 1);
+}

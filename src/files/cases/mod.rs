@@ -21,6 +21,7 @@ mod tests;
 mod types;
 mod workbook;
 
+pub use names::variable as variable_name;
 pub use types::{Choices, Column, DELIMITERS, ENCODINGS, Reading, Use};
 
 use crate::text::{Message, excerpt};

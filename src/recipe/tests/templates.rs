@@ -70,3 +70,13 @@ fn a_variable_in_a_schema_is_escaped_only_in_its_patterns() {
         }
     }
 }
+
+#[test]
+fn an_expected_value_that_is_one_variable_keeps_its_type() {
+    let tests =
+        json!([{ "call": "f()", "expected": "{{n}}" }, { "call": "f()", "expected": "#{{n}}" }]);
+    let checks = json!([{ "type": "python-tests", "value": tests }]);
+    let task = recipe(json!({ "checks": checks, "cases": [{ "vars": { "n": 1 } }] })).task(0);
+    let value = &task.visible[0].value;
+    assert_eq!([&value[0]["expected"], &value[1]["expected"]], [&json!(1), &json!("#1")]);
+}

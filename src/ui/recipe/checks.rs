@@ -21,6 +21,7 @@ pub fn checks() -> AnyView {
             .placed_checks(editor.case.get())
             .into_iter()
             .map(|(place, _)| place)
+            .filter(|place| !editor.comparing || shared().contains(place))
             .collect()
     });
     let add = move || {
@@ -94,7 +95,10 @@ fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool
     let kind = Memo::new(move |_| check.read().kind);
     let retype = move |to: CheckKind, negated: bool| {
         let from = kind.get_untracked();
-        editor.edit(|document| editing::retype(document, &place.get_value(), from, to, negated));
+        let place = place.get_value();
+        editor.convert(&place.key("value"), |document| {
+            editing::retype(document, &place, from, to, negated)
+        });
     };
     let type_choice = |id: String| {
         let chosen = Signal::derive(move || kind.get().name().to_owned());
@@ -119,7 +123,7 @@ fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool
         {field("weight").placeholder(1).number(t("check-form.weight"))}
         {checkbox(t("check-form.negated"), Signal::derive(move || check.read().negated), move |on| retype(kind.get_untracked(), on))}
         {move || kind.get().is_json().then(|| field("assert_formats").flag(t("check-form.formats"), true))}
-        {checkbox(t("check-form.own"), own.into(), move_check)}
+        {(!editor.comparing).then(|| checkbox(t("check-form.own"), own.into(), move_check))}
     };
     let wrong_inside = Signal::derive(move || {
         ["name", "weight"].iter().any(|key| has_mistake(editor, &place.read_value().key(key)))

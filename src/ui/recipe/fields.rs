@@ -1,7 +1,7 @@
 //! Controls bound to a place in the document, each with its mistakes beside it.
 
 use leptos::prelude::*;
-use reflexion::editing::Codec;
+use reflexion::editing::{self, Codec};
 use reflexion::recipe::{Named, Place, Problem};
 use serde_json::Value;
 
@@ -141,7 +141,8 @@ impl Field {
     }
 }
 
-/// A value that is a list or text, with a switch between the two. Switching back loses nothing.
+/// A value that is a list or text, with a switch between the two. The other is kept while the
+/// form is open.
 pub fn list_or_text(
     place: Place,
     labels: [String; 2],
@@ -159,7 +160,8 @@ pub fn list_or_text(
         if list != is_list.get_untracked() {
             let restored = std::mem::replace(&mut *other.write_value(), untrack(value));
             wants_list.set(list);
-            editor.set(&place.get_value(), restored);
+            let place = place.get_value();
+            editor.convert(&place, |document| editing::set(document, &place, restored));
         }
     };
     let [list, text] = labels;

@@ -20,7 +20,9 @@ use super::library::import_button;
 use super::state::{App, Origin, app};
 use super::widgets::{Icon, Look, button, hint, menu, note, toggle};
 use super::{t, t_count};
-use fields::Field;
+pub use checks::checks;
+pub use fields::{Field, has_mistake, mistakes, options};
+pub use settings::settings;
 pub use yaml::yaml_panel;
 
 pub fn panel() -> AnyView {
@@ -44,8 +46,8 @@ pub fn panel() -> AnyView {
                     {move || description().map(hint)}
                     {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
                     {cases::cases()}
-                    {checks::checks()}
-                    {settings::settings()}
+                    {checks()}
+                    {settings()}
                 </fieldset>
             </div>
             <div class="recipe-foot">{obstacles(app)} {move || run_button(app)}</div>
@@ -54,11 +56,17 @@ pub fn panel() -> AnyView {
     .into_any()
 }
 
-fn examples_menu(app: App) -> AnyView {
-    let entries = RwSignal::new(Vec::<Entry>::new());
+/// A menu of the recipes in `folder`, which are fetched when it opens, after whatever is `first`.
+pub fn bundled_menu(
+    label: String,
+    folder: &'static str,
+    first: AnyView,
+    open: fn(App, String),
+) -> AnyView {
+    let (app, entries) = (app(), RwSignal::new(Vec::<Entry>::new()));
     let load = move || {
         spawn_local(async move {
-            match examples::index().await {
+            match examples::index(folder).await {
                 Ok(index) => {
                     _ = entries.try_maybe_update(|old| {
                         (std::mem::replace(old, index.clone()) != index, ())
@@ -69,13 +77,26 @@ fn examples_menu(app: App) -> AnyView {
         });
     };
     let entry = move |Entry { id, title, blurb }| {
-        view! {
-            <button type="button" class="entry" on:click=move |_| app.open_example(id.clone())>
-                <strong>{title}</strong>
-                <span class="hint">{blurb}</span>
-            </button>
-        }
+        entry(title, blurb, Box::new(move || open(app, id.clone())))
     };
+    menu(
+        label,
+        load,
+        (first, move || entries.get().into_iter().map(entry).collect_view()).into_any(),
+    )
+}
+
+pub fn entry(title: String, blurb: String, press: Box<dyn Fn()>) -> AnyView {
+    view! {
+        <button type="button" class="entry" on:click=move |_| press()>
+            <strong>{title}</strong>
+            <span class="hint">{blurb}</span>
+        </button>
+    }
+    .into_any()
+}
+
+fn examples_menu(app: App) -> AnyView {
     let export = move || {
         let mut draft = Draft::new(String::new(), app.editor.document.get_untracked());
         draft.yaml = app.editor.yaml.get_untracked();
@@ -86,7 +107,7 @@ fn examples_menu(app: App) -> AnyView {
         {button("entry", None, t("action.export-recipe"), export)}
     };
     view! {
-        {menu(t("examples.title"), load, (move || entries.get().into_iter().map(entry).collect_view()).into_any())}
+        {bundled_menu(t("examples.title"), "examples", ().into_any(), App::open_example)}
         {button("quiet", None, t("action.new-short"), move || app.open_blank())}
         {menu(t("action.file"), || {}, files.into_any())}
     }
@@ -94,7 +115,7 @@ fn examples_menu(app: App) -> AnyView {
 }
 
 /// Why Run did not start. It covers mistakes in folded sections, in other cases and in YAML-only keys.
-fn obstacles(app: App) -> AnyView {
+pub fn obstacles(app: App) -> AnyView {
     const SHOWN: usize = 2;
     let editor = app.editor;
     let list = move || {

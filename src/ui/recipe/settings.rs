@@ -29,12 +29,18 @@ pub fn settings() -> AnyView {
         let recipe = editor.recipe.read();
         let (trials, calls) = (recipe.trial_limit(), recipe.call_limit(editor.case.get()));
         let warning = Message::new("form.costly").with("trials", trials).with("calls", calls);
-        (trials > COSTLY_TRIALS && calls > 0).then(|| note("warn", warning.to_string()))
+        (trials > COSTLY_TRIALS && calls > 0 && !editor.comparing)
+            .then(|| note("warn", warning.to_string()))
     };
     let trials = || {
         Field::at("/stop/max_trials")
             .placeholder(StopRules::DEFAULT_TRIALS)
             .number(t("form.trials"))
+    };
+    let one_strategy = || {
+        let choice =
+            Field::at("/strategy").choice::<Strategy>("bare", t("form.strategy"), "strategy");
+        (choice, move || hint(t(&format!("strategy-hint.{}", strategy.get().name()))))
     };
     let memory = || {
         view! {
@@ -63,12 +69,18 @@ pub fn settings() -> AnyView {
         let fields = (role("/roles/judge"), prompt(editor, Prompt::Judge, t("form.judge-prompt")));
         fold(t("form.judge-settings"), wrong_in(&["/roles/judge"]), fields.into_any())
     };
-    let person = view! {
-        {Field::at("/roles/actor/human").flag(t("form.play-actor"), false)}
-        {Field::at("/roles/reflector/human").flag(t("form.play-reflector"), false)}
-        {move || judged.get().then(|| Field::at("/roles/judge/human").flag(t("form.play-judge"), false))}
-        {Field::at("/ask_for_hints").flag(t("form.ask-for-hints"), false)}
-        {hint(t("form.person-hint"))}
+    // A comparison has no person, but a recipe may come with one, who must then be unticked.
+    let has_person = Memo::new(move |was| {
+        !editor.comparing || was == Some(&true) || editor.recipe.read().needs_person(0)
+    });
+    let person = move || {
+        view! {
+            {Field::at("/roles/actor/human").flag(t("form.play-actor"), false)}
+            {Field::at("/roles/reflector/human").flag(t("form.play-reflector"), false)}
+            {move || judged.get().then(|| Field::at("/roles/judge/human").flag(t("form.play-judge"), false))}
+            {Field::at("/ask_for_hints").flag(t("form.ask-for-hints"), false)}
+            {hint(t("form.person-hint"))}
+        }
     };
     let off = |pointer, label| Field::at(pointer).placeholder(t("form.off")).number(label);
     let stop_rules = view! {
@@ -85,8 +97,7 @@ pub fn settings() -> AnyView {
 
     view! {
         <div class="section-head"><h2>{t("form.loop")}</h2></div>
-        {Field::at("/strategy").choice::<Strategy>("bare", t("form.strategy"), "strategy")}
-        {move || hint(t(&format!("strategy-hint.{}", strategy.get().name())))}
+        {(!editor.comparing).then(one_strategy)}
         {move || loops.get().then(trials)}
         {cost}
         {move || reflects.get().then(memory)}
@@ -95,7 +106,7 @@ pub fn settings() -> AnyView {
             {fold(t("form.reflector-settings"), wrong_in(&["/roles/reflector", "/memory/prompt"]), reflector.into_any())}
             {move || judged.get().then(judge)}
             {fold(t("self-tests.name"), wrong_in(&["/self_tests", "/roles/tester"]), self_tests(editor))}
-            {fold(t("form.person"), wrong_in(&["/ask_for_hints"]), person.into_any())}
+            {move || has_person.get().then(|| fold(t("form.person"), wrong_in(&["/ask_for_hints"]), person().into_any()))}
             {fold(t("form.stop-rules"), wrong_in(&["/stop/plateau", "/stop/repeats", "/stop/tokens", "/stop/seconds"]), stop_rules.into_any())}
             {fold(t("form.description"), wrong_in(&["/description"]), about)}
         </div>

@@ -35,11 +35,11 @@ pub(super) fn panel(stage: Stage) -> AnyView {
             .then(|| view! { <li class="blank">{text}</li> })
     };
     let figure = move |name: &'static str, value: fn(&RunState, u32) -> String| {
+        let value = move || value(&player.state.read(), recipe.read().trial_limit());
         let label = move || match name {
             "tokens" if player.state.read().tokens().is_none() => t("figure.tokens-estimated"),
-            _ => t(&format!("figure.{name}")),
+            _ => Message::new(&format!("figure.{name}")).with("count", value()).to_string(),
         };
-        let value = move || value(&player.state.read(), recipe.read().trial_limit());
         view! { <div data-figure=name><dt>{label}</dt><dd>{value}</dd></div> }
     };
 

@@ -21,7 +21,7 @@ use reflexion::recipe::{Named, Recipe};
 use reflexion::record::Call;
 use reflexion::text::Message;
 
-use super::state::{App, Origin, app};
+use super::state::{App, Origin, Route, app};
 use super::widgets::{Icon, button, list, note};
 use super::{t, t_count};
 pub use answer::answer_box;
@@ -62,6 +62,7 @@ pub fn stage() -> AnyView {
 
     view! {
         <section class="stage" aria-label=t("pane.run")>
+            {move || way_back(app)}
             {move || mismatch(app)}
             <div class="overview">
                 <div class="loop card">
@@ -75,7 +76,7 @@ pub fn stage() -> AnyView {
             </div>
             {download(app)}
             {result::banner(stage)}
-            <div class="trials" tabindex="0" role="group" aria-label=t("stage.trials")>
+            <div class="trials" class:of-code=move || recipe.read().answer_language(0).is_some() tabindex="0" role="group" aria-label=t("stage.trials")>
                 {list(cards, move |(_, number)| trial::card(stage, branch, number))}
                 {move || match parting.get() {
                     Some((_, edit, trial)) => fork::branches(stage, edit, trial),
@@ -112,9 +113,22 @@ fn source(app: App) -> Option<String> {
         }
         Origin::Library if app.session.running.get() => vec![t("source.live"), models],
         Origin::Library => vec![t("source.run"), models, date],
+        Origin::Experiment { recorded: true } => {
+            vec![t("source.recorded-comparison"), models, date]
+        }
+        Origin::Experiment { recorded: false } => vec![t("source.comparison"), models, date],
     };
     facts.retain(|fact| !fact.is_empty());
     Some(facts.join(" · "))
+}
+
+fn way_back(app: App) -> Option<AnyView> {
+    let back = move || {
+        button("quiet add", Some(Icon::Left), t("action.back-to-compare"), move || {
+            app.go_to(Route::Compare)
+        })
+    };
+    matches!(app.session.origin.get(), Origin::Experiment { .. }).then(back)
 }
 
 /// Says so when the run on the stage is not a run of what the forms show.

@@ -46,14 +46,9 @@ pub(super) fn banner(Stage { app, .. }: Stage) -> AnyView {
             };
             button("primary", Some(Icon::Play), label, move || app.go_on())
         });
-        let reconnect = state
-            .error()
-            .filter(|error| error.code.starts_with("client."))
-            .map(|_| {
-                button("", None, t("connect.change"), move || {
-                    app.connecting.set(Some(Intent::GoOn))
-                })
-            });
+        let reconnect = state.error().filter(|error| error.code.starts_with("client.")).map(|_| {
+            button("", None, t("connect.change"), move || app.connecting.set(Some(Intent::GoOn)))
+        });
         let export = move || {
             _ = session
                 .record

@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use reflexion::playback::StepKind;
 use reflexion::recipe::Named;
-use reflexion::record::{Outcome, Role, RunState, Trial};
+use reflexion::record::{Call, CallStatus, Outcome, Role, RunState, Trial};
 use reflexion::text::Message;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -43,7 +43,10 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
     let chosen = move || state.with(|state| state.chosen == Some(number) && state.trials.len() > 1);
     let doing = Memo::new(move |_| {
         let step = player.step.get().filter(|_| branch.playing)?;
-        let at_the_end = step.kind == StepKind::Finish && state.read().chosen == Some(number);
+        let state = state.read();
+        let broke = state.halt.as_ref().is_some_and(|halt| halt.error.is_some());
+        let last_word = if broke { Some(state.trials.len() as u32) } else { state.chosen };
+        let at_the_end = step.kind == StepKind::Finish && last_word == Some(number);
         (step.trial == number || at_the_end).then_some(step.kind)
     });
 
@@ -77,16 +80,19 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
     .into_any()
 }
 
-/// Scrolls to the newest part of the card, if it is out of sight.
+/// Scrolls to the newest step of the card, if it is out of sight. Pitfalls only remark on the steps.
 fn keep_in_view(card: &web_sys::Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
-    card.last_element_child()
+    card.query_selector(":scope > :nth-last-child(1 of :not(.pitfall))")
+        .unwrap_or_else(|_| card.last_element_child())
         .inspect(|part| part.scroll_into_view_with_scroll_into_view_options(&options));
 }
 
 fn status(trial: &Trial) -> Option<AnyView> {
-    let broke = trial.verdicts.iter().any(|verdict| verdict.outcome == Outcome::Error);
+    let failed = |call: &Call| matches!(&call.status, CallStatus::Failed { halt, .. } if halt.error.is_some());
+    let broke = trial.verdicts.iter().any(|verdict| verdict.outcome == Outcome::Error)
+        || trial.calls.iter().any(failed);
     match trial.score {
         Some(score) if score.passed => Some(badge("good", Some(Icon::Tick), t("outcome.passed"))),
         Some(_) => {

@@ -5,6 +5,7 @@ use leptos::task::spawn_local;
 use reflexion::browser::page::{self, PageClock};
 use reflexion::browser::settings::Scope;
 use reflexion::browser::{jobs, library};
+use reflexion::compare::setup;
 use reflexion::editing;
 use reflexion::engine::Clock;
 use reflexion::files::Document;
@@ -20,6 +21,8 @@ const LINT_AFTER_MS: u32 = 250;
 
 #[derive(Clone, Copy)]
 pub struct Editor {
+    /// It holds the recipe of Compare: one case as a sample, and the settings under `compare`.
+    pub comparing: bool,
     pub document: RwSignal<Value>,
     /// The YAML view's text, while that is what was edited last, and the result of reading it.
     pub yaml: RwSignal<Option<String>>,
@@ -44,11 +47,13 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(notices: Notices) -> Self {
+    pub fn new(notices: Notices, comparing: bool) -> Self {
         let document = RwSignal::new(editing::blank());
         let (chosen_case, linted) = (RwSignal::new(0), RwSignal::new(Vec::new()));
-        let read = Memo::new(move |_| document.with(Recipe::read_leniently));
+        let reader = if comparing { setup::read_leniently } else { Recipe::read_leniently };
+        let read = Memo::new(move |_| document.with(reader));
         let editor = Self {
+            comparing,
             document,
             yaml: RwSignal::new(None),
             yaml_read: RwSignal::new(None),
@@ -110,6 +115,22 @@ impl Editor {
         let before = self.document.get_untracked();
         self.set(place, None);
         self.open_check.set(None);
+        self.offer_back(before, told);
+    }
+
+    /// An edit that may drop the value at `place`, and then offers to put it back.
+    pub fn convert(self, place: &Place, change: impl FnOnce(&mut Value)) {
+        let before = self.document.get_untracked();
+        self.edit(change);
+        if place
+            .get(&before)
+            .is_some_and(|old| Some(old) != place.get(&self.document.read_untracked()))
+        {
+            self.offer_back(before, Message::new("check-form.value-changed"));
+        }
+    }
+
+    fn offer_back(self, before: Value, told: Message) {
         self.notices.offer_undo(told, move || self.edit(|document| *document = before.clone()));
     }
 
@@ -150,6 +171,12 @@ impl Editor {
 
     pub fn save(self) {
         self.notices.withdraw_undo();
+        if self.comparing {
+            let text = self.document.read_untracked().to_string();
+            return spawn_local(async move {
+                _ = self.notices.saved(library::save_setup("document", text).await)
+            });
+        }
         let stamp_name = |id: &str| format!("draft:{id}");
         // If another tab has saved this draft since, its work stands and this becomes a copy.
         let is_ours = |id: &String| {
@@ -192,7 +219,9 @@ impl Editor {
             self.document.track();
             self.case.track();
             // Until something is edited, the worker need not even be downloaded.
-            if self.draft_id.read().is_some() {
+            if self.draft_id.read().is_some()
+                || self.comparing && !self.recipe.read().checks.is_empty()
+            {
                 edits.update_value(|count| *count += 1);
                 let edit = edits.get_value();
                 spawn_local(async move {

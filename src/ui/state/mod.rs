@@ -1,10 +1,12 @@
 //! The page's state, in signals.
 
+mod comparison;
 mod editor;
 mod notices;
 mod player;
 mod running;
 mod session;
+mod setup;
 mod workspace;
 
 use leptos::ev;
@@ -12,15 +14,18 @@ use leptos::prelude::*;
 use reflexion::browser::{connections, sandbox};
 use reflexion::openai::Connection;
 
+pub use comparison::Comparison;
 pub use editor::Editor;
 pub use notices::{Notices, Toast};
 pub use player::Player;
 pub use running::Forking;
 pub use session::{Origin, Session};
+pub use setup::{Incoming, Setup};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
     Playground,
+    Compare,
     Library,
 }
 
@@ -28,13 +33,15 @@ impl Route {
     pub fn hash(self) -> &'static str {
         match self {
             Route::Playground => "#/playground",
+            Route::Compare => "#/compare",
             Route::Library => "#/library",
         }
     }
 
     fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        if hash == Route::Library.hash() { Route::Library } else { Route::Playground }
+        let named = [Route::Compare, Route::Library].into_iter().find(|route| route.hash() == hash);
+        named.unwrap_or(Route::Playground)
     }
 }
 
@@ -52,6 +59,9 @@ pub enum Intent {
     Run,
     GoOn,
     Fork,
+    Compare,
+    Resume,
+    Rerun,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +69,8 @@ pub struct App {
     pub editor: Editor,
     pub session: Session,
     pub player: Player,
+    pub setup: Setup,
+    pub comparison: Comparison,
     pub notices: Notices,
     pub connection: RwSignal<Option<Connection>>,
     /// The connection dialog is open while this is set.
@@ -83,8 +95,11 @@ impl App {
     pub fn start() -> Self {
         let notices = Notices::default();
         let session = Session::new(notices);
+        let setup = Setup::new(notices);
         let app = Self {
-            editor: Editor::new(notices),
+            editor: Editor::new(notices, false),
+            setup,
+            comparison: Comparison::new(setup),
             session,
             player: Player::new(session),
             notices,

@@ -22,6 +22,10 @@ pub enum Origin {
     /// Bundled with an example, and chosen from this many runs.
     Recording(u32),
     Library,
+    /// One run of an experiment, which may be the bundled recording.
+    Experiment {
+        recorded: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +89,11 @@ impl Session {
         if self.running.get_untracked() {
             self.stop();
             self.notices.say(Message::new("notice.run-stopped"));
+        }
+        let task = |run: &Option<Record>| run.as_ref().map(|run| run.header.recipe.task(0));
+        // Half an answer is still of use if the same task goes on.
+        if task(&record) != task(&self.record.read_untracked()) {
+            self.typed.set_value(String::new());
         }
         self.showing.update_value(|count| *count += 1);
         self.running.set(false);

@@ -6,15 +6,20 @@ use reflexion::browser::examples::{self, Example};
 use reflexion::browser::files::{self, Imported};
 use reflexion::browser::settings::Scope;
 use reflexion::browser::{jobs, library, page};
+use reflexion::compare::archive;
 use reflexion::editing;
 use reflexion::files::stored::{self, Draft};
 use reflexion::record::Record;
 use reflexion::text::Message;
 
-use super::{App, Origin, Pane, Route};
+use super::{App, Incoming, Origin, Pane, Route};
 
 /// What was open, by name in the settings.
 const OPEN: [&str; 3] = ["open.draft", "open.example", "open.run"];
+
+/// Files that can only hold cases, in whichever view they are dropped.
+const TABLES: [&str; 8] =
+    [".csv", ".tsv", ".xlsx", ".xls", ".jsonl", ".ndjson", ".jsonl.gz", ".csv.gz"];
 
 impl App {
     /// Reopens what this tab, or else this browser, last had open; or the opening example.
@@ -95,7 +100,7 @@ impl App {
         self.player.seek(f64::INFINITY);
     }
 
-    fn edit_recipe_of(self, record: &Record) {
+    pub(super) fn edit_recipe_of(self, record: &Record) {
         self.editor.open(Draft::new(String::new(), editing::from_recipe(&record.header.recipe)));
     }
 
@@ -152,11 +157,9 @@ impl App {
             let mut refusals = Vec::new();
             for file in files {
                 let about = |code| Message::new(code).with("name", file.name());
-                match files::import(&file).await {
-                    Ok(imported) => {
-                        self.adopt(imported).await;
-                        self.notices.say(about("import.done"));
-                    }
+                match self.take_in(&file).await {
+                    Ok(true) => self.notices.say(about("import.done")),
+                    Ok(false) => {}
                     Err(cause) => refusals
                         .push(about("import.refused").with_message("cause", cause).to_string()),
                 }
@@ -166,6 +169,42 @@ impl App {
                     .error(Message::new("import.problems").with("problems", refusals.join("\n")));
             }
         });
+    }
+
+    /// Gives whether that was all. Cases wait in their dialog, and a new setup offers its own undo.
+    async fn take_in(self, file: &web_sys::File) -> Result<bool, Message> {
+        let opening = files::opening(file).await;
+        if archive::is_claimed_by(&opening) {
+            self.comparison.import(file).await?;
+            self.go_to(Route::Compare);
+            return Ok(false);
+        }
+        let (name, comparing) = (file.name(), self.route.get_untracked() == Route::Compare);
+        let ends_in =
+            |endings: &[&str]| endings.iter().any(|end| name.to_ascii_lowercase().ends_with(end));
+        if !ends_in(&TABLES) && !(comparing && opening.starts_with('[')) {
+            match files::import(file).await {
+                Ok(Imported::Recipe { document, .. }) if comparing => {
+                    self.setup.adopt(document);
+                    return Ok(false);
+                }
+                Ok(imported) => {
+                    self.adopt(imported).await;
+                    return Ok(true);
+                }
+                Err(cause) if !comparing || ends_in(&[".yaml", ".yml", ".run.json"]) => {
+                    return Err(cause);
+                }
+                Err(_) => {}
+            }
+        }
+        self.setup.incoming.set(Some(Incoming {
+            file: file.clone().into(),
+            name,
+            pasted: String::new(),
+        }));
+        self.go_to(Route::Compare);
+        Ok(false)
     }
 
     async fn adopt(self, imported: Imported) {

@@ -72,6 +72,8 @@ export async function startModel() {
     requests: [],
     /** Every request but preflights: `{ url, headers }`. */
     all: [],
+    /** Gives the turn for a request once the script has run out. */
+    answer: undefined,
     cors: true,
     list: json(200, { data: [{ id: "tiny" }, { id: "large" }] }),
     notFound: json(404, { error: { message: "Not found" } }),
@@ -92,7 +94,9 @@ export async function startModel() {
     const body = JSON.parse(await readAll(request));
     model.requests.push({ headers, body, text: body.messages.map((m) => m.content).join("\n") });
     const turn =
-      model.turns.shift() ?? json(400, { error: { message: "The script has run out." } });
+      model.turns.shift() ??
+      (await model.answer?.(model.requests.at(-1))) ??
+      json(400, { error: { message: "The script has run out." } });
     await (typeof turn === "string" ? stream(delta({ content: turn }), ENDING) : turn)(response);
   });
   const connection = { baseUrl: `${server.url}/v1`, model: "tiny" };

@@ -29,7 +29,7 @@ fn failures_that_come_back_are_an_oscillation() {
     };
     assert_eq!(
         oscillations(&["A", "B", "A!"]),
-        ["3 oscillation: The failures of trial 1 are back: “lacks B” In between, trial 2 failed \
+        ["3 oscillation: It fails just where trial 1 did: “lacks B” In between, trial 2 failed \
           in another way: “lacks A”"]
     );
     for replies in [&["A", "A?", "A!"], &["A", "B", "x"], &["A", "B", "AB"]] {

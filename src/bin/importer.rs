@@ -1,0 +1,11 @@
+//! The worker that reads files of cases.
+
+#[cfg(target_arch = "wasm32")]
+fn main() {
+    reflexion::browser::importer::listen();
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() {
+    eprintln!("This program runs in a browser. Use: npm start");
+}

@@ -1,0 +1,53 @@
+//! Reading files of cases, in a worker binary of its own: its parsers and tables of encodings are
+//! large, and most visits need none of them.
+
+use std::cell::RefCell;
+use std::pin::pin;
+
+use futures::future::{Either, select};
+use web_sys::Blob;
+
+use super::channel::{Inbox, Outbox};
+use super::page::PageClock;
+use super::thread::Thread;
+use super::{files, in_worker};
+use crate::engine::Clock;
+use crate::files::cases::{self, Choices, Reading};
+use crate::text::Message;
+
+const DEADLINE_SECONDS: u32 = 120;
+/// A worker never gives memory back, so one that has read a larger file is ended.
+const SMALL_BYTES: f64 = 2e6;
+
+thread_local! {
+    static IDLE: RefCell<Option<Thread>> = RefCell::default();
+}
+
+/// In the page.
+pub async fn read(file: &Blob, name: &str, choices: &Choices) -> Result<Reading, Message> {
+    let thread = match IDLE.take() {
+        Some(thread) => thread,
+        None => Thread::start("importer").await?,
+    };
+    let (outbox, mut inbox) = thread.connect();
+    outbox.send(&(name, choices));
+    outbox.attach(file);
+    let deadline = PageClock.sleep(DEADLINE_SECONDS * 1000);
+    let reading = match select(pin!(thread.unless_crashed(inbox.next())), pin!(deadline)).await {
+        Either::Left((Some(Some(reading)), _)) => reading,
+        _ => return Err(Message::new("cases-in.gave-up").with("seconds", DEADLINE_SECONDS)),
+    };
+    IDLE.set(Some(thread).filter(|_| file.size() < SMALL_BYTES));
+    reading
+}
+
+/// In the worker.
+pub fn listen() {
+    in_worker::take_calls(|outbox: Outbox, mut inbox: Inbox| async move {
+        let order: Option<(String, Choices)> = inbox.next().await;
+        if let Some(((name, choices), file)) = order.zip(inbox.attachment().await) {
+            let bytes = files::bytes(&file).await;
+            outbox.send(&bytes.and_then(|bytes| cases::read(&bytes, &name, &choices)));
+        }
+    });
+}

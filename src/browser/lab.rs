@@ -1,0 +1,268 @@
+//! The worker's side of Compare: the experiment that is open, and the page's commands about it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use futures::future::{AbortHandle, Abortable};
+use serde_json::{Value, json};
+use web_sys::Blob;
+
+use super::channel::{Inbox, Outbox};
+use super::in_worker::{Remote, remotely};
+use super::page::PageClock;
+use super::shelf::Shelf;
+use super::{examples, files};
+use crate::compare::archive::{self, Entry};
+use crate::compare::report::{self, spreadsheet};
+use crate::compare::view::{Export, Lens, RECORDED, Snapshot};
+use crate::compare::{self, Experiment, Gate, Lab, Pace, Pause, Plan, Spent};
+use crate::engine::{Checker, Clock, Model};
+use crate::openai::Connection;
+use crate::protocol::{Command, Done, Proposal, Report, Setting};
+use crate::record::Event;
+use crate::text::Message;
+
+struct Open {
+    shelf: Shelf,
+    sitting: RefCell<Option<Rc<Sitting>>>,
+    /// Why its last sitting ended early.
+    pause: RefCell<Option<Pause>>,
+}
+
+/// From a start or a resume to the next pause.
+struct Sitting {
+    gate: Gate,
+    abort: AbortHandle,
+    began: f64,
+    finished_before: usize,
+}
+
+thread_local! {
+    static OPEN: RefCell<Option<Rc<Open>>> = RefCell::default();
+}
+
+pub(super) async fn obey(command: Command, outbox: &Outbox, inbox: &mut Inbox) {
+    let mut file = None;
+    let result = perform(command, outbox, inbox, &mut file).await;
+    outbox.send(&Report::Done(result.map_or_else(Done::Refused, Done::Gave)));
+    file.inspect(|file| outbox.attach(file));
+}
+
+async fn perform(
+    command: Command,
+    outbox: &Outbox,
+    inbox: &mut Inbox,
+    file: &mut Option<Blob>,
+) -> Result<Value, Message> {
+    let outline = |open: Rc<Open>| json!(report::outline(&open.shelf.experiment.plan));
+    Ok(match command {
+        Command::Create(proposal) => outline(keep(proposed(*proposal)?, BTreeMap::new()).await),
+        Command::Once(proposal, pace, connection) => {
+            let experiment = proposed(*proposal)?;
+            let gate = Gate::new(pace, experiment.spent.clone(), false);
+            sit(&experiment, None, &gate, connection, outbox, inbox).await?;
+            report::totals(&experiment)
+        }
+        Command::Import(spare_id) => outline(import(inbox.attachment().await, spare_id).await?),
+        Command::Outline(id) => outline(fresh(&id).await?),
+        Command::Setup(id) => report::setup(&open(&id).await?.shelf.experiment.plan),
+        Command::Look(id, lens) => json!(open(&id).await?.snapshot(&lens)),
+        Command::Run(id, pace, connection) => {
+            fresh(&id).await?.run(pace, connection, outbox, inbox).await.map(Value::from)?
+        }
+        Command::Pause(id) => open(&id).await.map(|open| open.halt(false)).map(Value::from)?,
+        Command::Stop(id) => open(&id).await.map(|open| open.halt(true)).map(Value::from)?,
+        Command::Reopen(id) => {
+            let shelf = &fresh(&id).await?.shelf;
+            for run in shelf.experiment.errors() {
+                shelf.save(run, shelf.experiment.reopen(run, shelf.load(run).await?)).await;
+            }
+            Value::Null
+        }
+        Command::Record(id, run) => {
+            let shelf = &open(&id).await?.shelf;
+            json!(shelf.experiment.plan.record(run, shelf.load(run).await?))
+        }
+        Command::Export(id, lens, kind) => {
+            *file = Some(files::blob(&export(&open(&id).await?.shelf, &lens, kind).await?));
+            Value::Null
+        }
+    })
+}
+
+fn proposed(proposal: Proposal) -> Result<Experiment, Message> {
+    let Proposal { identity, document, design, model, notebook } = proposal;
+    Ok(Experiment::new(Plan::new(identity, &document, design, model, notebook)?, Spent::default()))
+}
+
+fn hold(shelf: Shelf) -> Rc<Open> {
+    let open = Rc::new(Open { shelf, sitting: None.into(), pause: None.into() });
+    OPEN.replace(Some(open.clone())).inspect(|before| before.halt(true));
+    open
+}
+
+async fn keep(experiment: Experiment, entries: BTreeMap<usize, String>) -> Rc<Open> {
+    let shelf = Shelf::in_memory(experiment, entries);
+    shelf.store().await;
+    hold(shelf)
+}
+
+fn held(id: &str) -> Option<Rc<Open>> {
+    OPEN.with_borrow(Clone::clone).filter(|open| open.shelf.id() == id)
+}
+
+/// Only [`fresh`] loads one, so that a late question about the last cannot displace the next.
+async fn open(id: &str) -> Result<Rc<Open>, Message> {
+    match held(id) {
+        Some(open) => Ok(open),
+        None if OPEN.with_borrow(Option::is_none) => fresh(id).await,
+        None => Err(Message::new("compare.gone")),
+    }
+}
+
+async fn fresh(id: &str) -> Result<Rc<Open>, Message> {
+    let is_running = |open: &Open| open.sitting.borrow().is_some();
+    Ok(match held(id) {
+        Some(open) if is_running(&open) || !open.shelf.is_stale().await => open,
+        _ if id == RECORDED => {
+            let (mut experiment, entries) =
+                archive::read(&examples::get("sets/recording.json").await?)?;
+            experiment.plan.id = RECORDED.to_owned();
+            hold(Shelf::in_memory(experiment, entries))
+        }
+        _ => hold(Shelf::open(id).await?),
+    })
+}
+
+/// A file never replaces a saved experiment: one that differs comes in beside it.
+async fn import(file: Option<Blob>, spare_id: String) -> Result<Rc<Open>, Message> {
+    let file = file.ok_or_else(|| Message::new("import.unreadable"))?;
+    if file.size() > archive::MAX_BYTES as f64 {
+        return Err(Message::new("compare.too-large").with("limit", archive::MAX_BYTES >> 20));
+    }
+    let (mut experiment, entries) = archive::read(&files::text(&file).await?)?;
+    match Shelf::listing(&experiment.plan.id).await {
+        Ok(Some(saved)) if saved == report::listing(&experiment) => return fresh(&saved.id).await,
+        Ok(None) if experiment.plan.id != RECORDED => {}
+        _ => experiment.plan.id = spare_id,
+    }
+    Ok(keep(experiment, entries).await)
+}
+
+async fn export(shelf: &Shelf, lens: &Lens, kind: Export) -> Result<String, Message> {
+    match kind {
+        Export::Archive => {
+            let mut writer = archive::Writer::new(&shelf.experiment);
+            let add = |entry: &str| {
+                writer.add(entry);
+                Ok(())
+            };
+            shelf.each(add).await.map(|()| writer.finish())
+        }
+        Export::Table => {
+            let mut writer = spreadsheet::Writer::new(&shelf.experiment, &lens.prices);
+            let add = |entry: &str| Entry::read(entry).map(|one| writer.add(one.run, one.events));
+            shelf.each(add).await.map(|()| writer.finish())
+        }
+        _ => Ok(report::file(&shelf.experiment, lens, kind)),
+    }
+}
+
+impl Open {
+    async fn run(
+        &self,
+        pace: Pace,
+        connection: Connection,
+        outbox: &Outbox,
+        inbox: &mut Inbox,
+    ) -> Result<(), Message> {
+        let (experiment, (abort, registration)) = (&self.shelf.experiment, AbortHandle::new_pair());
+        let gate = Gate::new(pace, experiment.spent.clone(), true);
+        let (began, finished_before) = (PageClock.now(), experiment.finished());
+        let sitting = Rc::new(Sitting { gate, abort, began, finished_before });
+        self.pause.take();
+        self.sitting.replace(Some(sitting.clone()));
+        let work = sit(experiment, Some(&self.shelf), &sitting.gate, connection, outbox, inbox);
+        let ended = Abortable::new(work, registration).await;
+        self.shelf.store().await;
+        self.pause.replace(sitting.gate.pause());
+        self.sitting.take();
+        ended.unwrap_or(Ok(()))
+    }
+
+    fn halt(&self, abort: bool) {
+        if let Some(sitting) = &*self.sitting.borrow() {
+            sitting.gate.close(Pause::Asked);
+            abort.then(|| sitting.abort.abort());
+        }
+    }
+
+    fn snapshot(&self, lens: &Lens) -> Snapshot {
+        let (experiment, sitting, now) =
+            (&self.shelf.experiment, self.sitting.borrow(), PageClock.now());
+        let left = experiment.plan.runs() - experiment.finished();
+        let seconds_left = sitting.as_ref().and_then(|sitting| {
+            let done = experiment.finished().saturating_sub(sitting.finished_before);
+            // One group says little: its runs finish together, or not at all.
+            let is_telling = done >= 2 * experiment.plan.arms.len();
+            is_telling.then(|| (now - sitting.began) / 1000.0 / done as f64 * left as f64)
+        });
+        let mut snapshot = report::snapshot(experiment, lens, seconds_left);
+        let held = sitting.as_ref().and_then(|sitting| sitting.gate.held_for(now));
+        let held =
+            held.map(|wait| Message::new("pause.held").with("seconds", (wait / 1000.0).ceil()));
+        let pause = self.pause.borrow().clone().filter(|pause| left > 0 && *pause != Pause::Asked);
+        let notes = [self.shelf.trouble.borrow().clone(), pause.map(|pause| pause.message()), held];
+        snapshot.notes.splice(..0, notes.into_iter().flatten());
+        snapshot
+    }
+}
+
+async fn sit(
+    experiment: &Experiment,
+    shelf: Option<&Shelf>,
+    gate: &Gate,
+    connection: Connection,
+    outbox: &Outbox,
+    inbox: &mut Inbox,
+) -> Result<(), Message> {
+    let setting = Setting { connection: Some(connection), ..Setting::default() };
+    let work =
+        async |remote: &Remote| compare::run(experiment, &Bench { remote, shelf }, gate).await;
+    let ended = remotely(setting, outbox, inbox, work).await;
+    ended.unwrap_or_else(|| Err(Message::new("worker.crashed")))
+}
+
+struct Bench<'a> {
+    remote: &'a Remote,
+    /// `None` to keep nothing.
+    shelf: Option<&'a Shelf>,
+}
+
+impl Lab for Bench<'_> {
+    fn model(&self) -> &impl Model {
+        self.remote
+    }
+
+    fn checker(&self) -> &impl Checker {
+        self.remote
+    }
+
+    fn clock(&self) -> &impl Clock {
+        &PageClock
+    }
+
+    async fn load(&self, run: usize) -> Result<Vec<Event>, Message> {
+        match self.shelf {
+            Some(shelf) => shelf.load(run).await,
+            None => Ok(Vec::new()),
+        }
+    }
+
+    async fn save(&self, run: usize, events: &[Event]) {
+        if let Some(shelf) = self.shelf {
+            shelf.save(run, events.to_vec()).await;
+        }
+    }
+}

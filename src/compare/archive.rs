@@ -1,0 +1,101 @@
+//! An experiment as a file: its plan, what it has spent, and the events of every run that has begun.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::plan::FORMAT;
+use super::{Experiment, Plan, Status};
+use crate::recipe::json;
+use crate::record::Event;
+use crate::text::{Message, excerpt};
+
+/// An experiment's file holds every prompt and reply, so it may be far larger than any other.
+pub const MAX_BYTES: usize = 500 << 20;
+
+/// Whether a file that starts with `opening` says that it is an experiment.
+pub fn is_claimed_by(opening: &str) -> bool {
+    opening.contains(&format!("\"{FORMAT}\""))
+}
+
+/// The events of one run, as the file and the browser's storage hold them.
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub run: usize,
+    pub events: Vec<Event>,
+}
+
+impl Entry {
+    pub fn read(text: &str) -> Result<Self, Message> {
+        json::parse_stored(text).map_err(damaged)
+    }
+
+    /// Without parsing its events.
+    pub fn run_of(text: &str) -> Result<usize, Message> {
+        let keys: BTreeMap<String, &RawValue> = shallow(text)?;
+        shallow(keys.get("run").map_or("null", |run| run.get()))
+    }
+
+    /// Verifies it, and has `experiment` note how far that run has come. Gives the run's number.
+    pub fn take_in(self, experiment: &Experiment) -> Result<usize, Message> {
+        let Self { run, events } = self;
+        if experiment.statuses().get(run) != Some(&Status::Waiting) {
+            return Err(damaged(Message::new("compare.run-out-of-place").with("run", run)));
+        }
+        let in_run = Message::new("compare.in-run").with("run", run);
+        let record = experiment.plan.record(run, events).verified();
+        experiment
+            .note(run, &record.map_err(|cause| damaged(in_run.with_message("cause", cause)))?);
+        Ok(run)
+    }
+}
+
+/// Writes the file an [`Entry`] at a time.
+pub struct Writer(String);
+
+impl Writer {
+    pub fn new(experiment: &Experiment) -> Self {
+        let mut text = json::write(&experiment.plan);
+        text.pop();
+        Self(format!("{text},\"spent\":{},\"runs\":[", json::write(&experiment.spent.get())))
+    }
+
+    pub fn add(&mut self, entry: &str) {
+        let comma = if self.0.ends_with('[') { "" } else { "," };
+        self.0.extend([comma, "\n", entry]);
+    }
+
+    pub fn finish(self) -> String {
+        self.0 + "\n]}\n"
+    }
+}
+
+/// Reads and verifies a whole file. Gives the experiment, and the text of each run's [`Entry`].
+pub fn read(text: &str) -> Result<(Experiment, BTreeMap<usize, String>), Message> {
+    // Parsed all at once, the runs would take ten times the file's size.
+    let mut keys: BTreeMap<String, &RawValue> = shallow(text.trim_start_matches('\u{FEFF}'))?;
+    let runs = keys.remove("runs");
+    let parse = |(key, raw): (String, &RawValue)| Ok((key, json::parse_stored(raw.get())?));
+    let keys: Result<Map<_, _>, _> = keys.into_iter().map(parse).collect();
+    let mut document = Value::Object(keys.map_err(damaged)?);
+    let spent = document["spent"].take();
+    let experiment = Experiment::new(Plan::read(document)?, json::convert(spent).map_err(damaged)?);
+
+    let entries: Vec<&RawValue> = shallow(runs.map_or("null", RawValue::get))?;
+    let take_in =
+        |raw: &RawValue| Ok((Entry::read(raw.get())?.take_in(&experiment)?, raw.get().into()));
+    let entries = entries.into_iter().map(take_in).collect::<Result<_, Message>>()?;
+    Ok((experiment, entries))
+}
+
+fn shallow<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Message> {
+    let misshapen =
+        |error| Message::new("json.shape").with("detail", excerpt(&format!("{error}"), 300));
+    serde_json::from_str(text).map_err(misshapen).map_err(damaged)
+}
+
+fn damaged(cause: Message) -> Message {
+    Message::new("compare.damaged").with_message("cause", cause)
+}

@@ -1,0 +1,84 @@
+//! An experiment as far as it has come. Its records are on a shelf; only their tallies are here.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Plan, Tally};
+use crate::record::{Event, Record};
+
+pub struct Experiment {
+    pub plan: Plan,
+    pub spent: Rc<Cell<Spent>>,
+    statuses: RefCell<Vec<Status>>,
+    finished: Cell<usize>,
+}
+
+/// What was really sent to the server: a shared call counts once, and so does one that was aborted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spent {
+    pub calls: u32,
+    pub tokens: u64,
+    /// Some of the tokens are an estimate.
+    pub estimated: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Status {
+    #[default]
+    Waiting,
+    /// Some of its steps are saved.
+    Begun,
+    Finished(Box<Tally>),
+}
+
+impl Status {
+    pub fn tally(&self) -> Option<&Tally> {
+        match self {
+            Status::Finished(tally) => Some(tally),
+            _ => None,
+        }
+    }
+}
+
+impl Experiment {
+    pub fn new(plan: Plan, spent: Spent) -> Self {
+        let statuses = RefCell::new(vec![Status::Waiting; plan.runs()]);
+        Self { plan, spent: Rc::new(Cell::new(spent)), statuses, finished: Cell::new(0) }
+    }
+
+    /// By run.
+    pub fn statuses(&self) -> Ref<'_, [Status]> {
+        Ref::map(self.statuses.borrow(), Vec::as_slice)
+    }
+
+    pub fn finished(&self) -> usize {
+        self.finished.get()
+    }
+
+    /// Takes note of how far `record`, which is run number `run`, has come.
+    pub fn note(&self, run: usize, record: &Record) {
+        let finished = record.is_finished().then(|| Status::Finished(Tally::of(record).into()));
+        self.set(run, finished.unwrap_or(Status::Begun));
+    }
+
+    pub(super) fn set(&self, run: usize, status: Status) {
+        let (old, count) = (&mut self.statuses.borrow_mut()[run], self.finished());
+        let [was, is] = [&*old, &status].map(|status| usize::from(status.tally().is_some()));
+        self.finished.set(count + is - was);
+        *old = status;
+    }
+
+    pub fn errors(&self) -> Vec<usize> {
+        let broke = |status: &Status| status.tally().is_some_and(|tally| tally.error.is_some());
+        self.statuses().iter().enumerate().filter(|(_, s)| broke(s)).map(|(run, _)| run).collect()
+    }
+
+    /// Takes a run that ended in an error back to just before it, and gives the events that stay.
+    pub fn reopen(&self, run: usize, events: Vec<Event>) -> Vec<Event> {
+        let record = self.plan.record(run, events);
+        self.set(run, Status::Begun);
+        record.branch(String::new(), String::new(), record.before_setback().unwrap_or(0)).events
+    }
+}

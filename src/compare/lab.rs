@@ -1,0 +1,221 @@
+//! What an experiment needs from outside, and the engine's world for one of its runs.
+#![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
+
+use std::cell::{Cell, RefCell};
+use std::future::pending;
+use std::sync::Arc;
+
+use futures::future::AbortHandle;
+
+use super::gate::{Gate, Pass};
+use super::{Experiment, Status};
+use crate::engine::{Checker, Clock, Model, Person, Watcher, World};
+use crate::recipe::{Check, Language, Vars};
+use crate::record::*;
+use crate::text::Message;
+
+const SOUND_CHECKS: usize = 64;
+
+pub trait Lab {
+    fn model(&self) -> &impl Model;
+    fn checker(&self) -> &impl Checker;
+    fn clock(&self) -> &impl Clock;
+    /// The events of `run` as they were last saved.
+    async fn load(&self, run: usize) -> Result<Vec<Event>, Message>;
+    async fn save(&self, run: usize, events: &[Event]);
+}
+
+/// What the runs of one case and repeat have in common, so that they differ only by their arms.
+#[derive(Default)]
+pub(super) struct Shared {
+    /// The calls of first trials that have ended.
+    calls: Vec<Call>,
+    verdicts: RefCell<Vec<(String, Check, Verdict)>>,
+}
+
+impl Shared {
+    pub fn take_in(&mut self, events: &[Event]) {
+        let first = RunState::of(events).trials.into_iter().take(1).flat_map(|trial| trial.calls);
+        self.calls.extend(first.filter(|call| call.status != CallStatus::Pending));
+    }
+
+    fn result(&self, path: &Path, request: &Request) -> Option<Result<Arc<Reply>, Halt>> {
+        let call =
+            self.calls.iter().find(|call| call.path == *path && *call.request == *request)?;
+        match &call.status {
+            CallStatus::Replied(reply) => Some(Ok(reply.clone())),
+            CallStatus::Failed { halt, .. } => Some(Err(halt.clone())),
+            CallStatus::Pending => None,
+        }
+    }
+}
+
+/// One run's place in the lab.
+pub(super) struct Seat<'a, L> {
+    pub lab: &'a L,
+    pub experiment: &'a Experiment,
+    pub gate: &'a Gate,
+    pub shared: &'a Shared,
+    /// Checks that were lately found sound. Most are the same in every case.
+    pub sound: &'a RefCell<Vec<Check>>,
+    pub run: usize,
+    pub events: RefCell<Vec<Event>>,
+    /// Held from the end of the queue to the end of the request.
+    pub pass: Cell<Option<Pass<'a>>>,
+    pub unsaved_call: Cell<bool>,
+    pub abort: AbortHandle,
+}
+
+impl<L> Seat<'_, L> {
+    /// Leaves the run where it is. What is saved of it is where it goes on from.
+    async fn leave<T>(&self) -> T {
+        self.abort.abort();
+        pending().await
+    }
+}
+
+impl<L: Lab> World for Seat<'_, L> {
+    fn model(&self) -> &impl Model {
+        self
+    }
+
+    fn default_model(&self) -> &str {
+        &self.experiment.plan.model
+    }
+
+    fn checker(&self) -> &impl Checker {
+        self
+    }
+
+    fn clock(&self) -> &impl Clock {
+        self.lab.clock()
+    }
+
+    fn watcher(&self) -> &impl Watcher {
+        self
+    }
+
+    fn person(&self) -> Option<&impl Person> {
+        None::<&Nobody>
+    }
+
+    fn notebook(&self) -> &[Note] {
+        &self.experiment.plan.notebook
+    }
+
+    async fn queue(&self, path: &Path, request: &Request) -> Option<Result<Arc<Reply>, Halt>> {
+        let shared = self.shared.result(path, request);
+        if shared.is_none() {
+            match self.gate.enter(self.lab.clock()).await {
+                Some(pass) => self.pass.set(Some(pass)),
+                None => self.leave().await,
+            }
+        }
+        shared
+    }
+
+    fn grades_every_answer(&self) -> bool {
+        true
+    }
+}
+
+impl<L: Lab> Model for Seat<'_, L> {
+    async fn complete(
+        &self,
+        request: &Request,
+        progress: &dyn Fn(Progress),
+    ) -> Result<Reply, Message> {
+        let pass = self.pass.take();
+        self.unsaved_call.set(true);
+        let retry = Cell::new(0);
+        let overhear = |news: Progress| {
+            // A wait is told again every second as it counts down.
+            if let Progress::Waiting(wait) = &news
+                && retry.replace(wait.retry) != wait.retry
+                && wait.cause.says("client.rate-limit")
+            {
+                self.gate.hold(self.lab.clock().now(), wait.seconds);
+            }
+            progress(news);
+        };
+        let reply = self.lab.model().complete(request, &overhear).await;
+        match &reply {
+            Ok(reply) => {
+                let known = reply.usage.map(|usage| usage.total.into());
+                self.gate
+                    .replied(known.unwrap_or_else(|| estimate(request, reply)), known.is_none());
+            }
+            Err(cause) if self.gate.failed(cause) => {
+                drop(pass);
+                self.leave::<()>().await;
+            }
+            Err(_) => {}
+        }
+        reply
+    }
+
+    fn without_secrets(&self, text: &str) -> String {
+        self.lab.model().without_secrets(text)
+    }
+}
+
+fn estimate(request: &Request, reply: &Reply) -> u64 {
+    let (request, status) = (request.clone().into(), CallStatus::Replied(reply.clone().into()));
+    Call { path: Path::new(""), role: Role::Actor, request, status }.estimate()
+}
+
+/// The same answer gets the same verdict in every arm, and its code runs once.
+impl<L: Lab> Checker for Seat<'_, L> {
+    async fn lint(&self, check: &Check) -> Option<Message> {
+        if self.sound.borrow().contains(check) {
+            return None;
+        }
+        let complaint = self.lab.checker().lint(check).await;
+        if complaint.is_none() {
+            let mut sound = self.sound.borrow_mut();
+            sound.insert(0, check.clone());
+            sound.truncate(SOUND_CHECKS);
+        }
+        complaint
+    }
+
+    async fn check(&self, answer: &str, check: &Check, vars: &Vars) -> Verdict {
+        let is_same = |(text, other, _): &&(String, Check, _)| text == answer && other == check;
+        if let Some((.., verdict)) = self.shared.verdicts.borrow().iter().find(is_same) {
+            return verdict.clone();
+        }
+        let verdict = self.lab.checker().check(answer, check, vars).await;
+        self.shared.verdicts.borrow_mut().push((answer.into(), check.clone(), verdict.clone()));
+        verdict
+    }
+
+    async fn usable_tests(&self, reply: &str, language: Language) -> Result<Vec<String>, Message> {
+        self.lab.checker().usable_tests(reply, language).await
+    }
+}
+
+impl<L: Lab> Watcher for Seat<'_, L> {
+    /// Only what was paid for is saved before the run ends. The rest can be done again.
+    async fn event(&self, event: &Event) {
+        self.events.borrow_mut().push(event.clone());
+        if self.unsaved_call.take() {
+            let events = self.events.borrow().clone();
+            self.experiment.set(self.run, Status::Begun);
+            self.lab.save(self.run, &events).await;
+        }
+    }
+
+    fn progress(&self, _: &Progress) {}
+
+    async fn stopped(&self) {
+        pending().await
+    }
+}
+
+enum Nobody {}
+
+impl Person for Nobody {
+    async fn answer(&self) -> Advice {
+        match *self {}
+    }
+}

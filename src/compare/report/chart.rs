@@ -1,0 +1,189 @@
+//! Success by trial and by tokens, as SVG. The page restyles it by its classes; a file has its colours.
+
+use super::markup::{Node, el};
+use super::numbers::{grouped, percent};
+use super::{arm_label, t};
+use crate::compare::results::Point;
+use crate::compare::{Plan, Results};
+use crate::recipe::{Named, Strategy, named};
+use crate::text::Message;
+
+const WIDTH: f64 = 440.0;
+const LEFT: f64 = 46.0;
+const RIGHT: f64 = WIDTH - 16.0;
+const TOP: f64 = 42.0;
+const BOTTOM: f64 = 232.0;
+const LEGEND: f64 = BOTTOM + 60.0;
+const LINE_HEIGHT: f64 = 19.0;
+const INK: &str = "#1a1f2e";
+const MUTED: &str = "#586178";
+/// In the order of the strategies. `style/report.css` has the same, and their dark forms.
+const COLOURS: [&str; 8] =
+    ["#2354d3", "#667085", "#a86a00", "#08746b", "#7536cc", "#b0246f", "#4d7c0f", "#c2410c"];
+/// Colour is never the only signal.
+const SHAPES: [&str; 4] = [
+    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+    "m-3.6-3.6h7.2v7.2h-7.2z",
+    "m0-5l5 5-5 5-5-5z",
+    "m0-5l4.8 8.5h-9.6z",
+];
+
+named! {
+    pub enum Axis {
+        Trial = "by-trial",
+        Tokens = "by-tokens",
+    }
+}
+
+/// A strategy keeps its colour, unless it is there more than once.
+fn series(plan: &Plan, arm: usize) -> Node {
+    let own = Strategy::ALL.iter().position(|one| *one == plan.arms[arm].recipe.strategy);
+    let colour = own.filter(|_| plan.arms.len() == plan.design.strategies.len()).unwrap_or(arm);
+    let colour = colour % COLOURS.len();
+    let group = el("g").class(format!("series-{colour}")).set("color", COLOURS[colour]);
+    group.set("fill", "currentColor").set("stroke", "currentColor")
+}
+
+fn marker(arm: usize, x: f64, y: f64) -> Node {
+    let shape = SHAPES[(arm + arm / COLOURS.len()) % SHAPES.len()];
+    el("path").set("d", format!("M{x:.1} {y:.1}{shape}")).set("stroke", "none")
+}
+
+/// An arm's marker, to stand beside its name.
+pub(super) fn key(plan: &Plan, arm: usize) -> Node {
+    let svg = el("svg").class("key").set("viewBox", "0 0 12 12").set("aria-hidden", true);
+    svg.children([series(plan, arm).children([marker(arm, 6.0, 6.0)])])
+}
+
+fn label(text: impl ToString, x: f64, y: f64, anchor: &str) -> Node {
+    el("text").at([("x", x), ("y", y)]).set("text-anchor", anchor).text(text)
+}
+
+fn y(share: f64) -> f64 {
+    BOTTOM - share * (BOTTOM - TOP)
+}
+
+/// The values along the x axis, from `from` to `to`.
+struct Scale {
+    from: f64,
+    to: f64,
+    ticks: Vec<u64>,
+}
+
+impl Scale {
+    fn of(results: &Results, axis: Axis) -> Self {
+        let curves = results.arms.iter().map(|arm| &arm.curve);
+        if axis == Axis::Trial {
+            let last = curves.map(Vec::len).max().unwrap_or(0).max(1) as u64;
+            let ticks = (1..=last).filter(|trial| last <= 12 || *trial == 1 || trial % 5 == 0);
+            return Self { from: 0.6, to: last as f64 + 0.4, ticks: ticks.collect() };
+        }
+        let most = curves.flatten().map(|point| point.tokens).fold(4.0, f64::max) * 1.04;
+        let magnitude = 10f64.powf((most / 5.0).log10().floor()).max(1.0);
+        let steps = [1.0, 2.0, 5.0].map(|digit| digit * magnitude);
+        let step = steps.into_iter().find(|step| most / step <= 5.0).unwrap_or(10.0 * magnitude);
+        let ticks = (0..=(most / step) as u64).map(|tick| tick * step as u64);
+        Self { from: 0.0, to: most, ticks: ticks.collect() }
+    }
+
+    fn x(&self, value: f64) -> f64 {
+        LEFT + (value - self.from) / (self.to - self.from) * (RIGHT - LEFT)
+    }
+}
+
+pub(super) fn draw(plan: &Plan, results: &Results, axis: Axis) -> Node {
+    sized(plan, results, axis, Vec::new())
+}
+
+/// On white, with what a reader needs to know of where it came from.
+pub(super) fn standing_alone(plan: &Plan, results: &Results, axis: Axis, source: String) -> Node {
+    let steered = results.arms.iter().any(|arm| arm.steered).then(|| t("report.steered-short"));
+    let lines = [plan.title(), source, t("chart.intervals")].into_iter().chain(steered);
+    sized(plan, results, axis, lines.collect())
+        .set("xmlns", "http://www.w3.org/2000/svg")
+        .set("width", 2.0 * WIDTH)
+        .set("font-family", "Inter, system-ui, sans-serif")
+}
+
+fn sized(plan: &Plan, results: &Results, axis: Axis, footnotes: Vec<String>) -> Node {
+    let (scale, title) = (Scale::of(results, axis), t(&format!("chart-title.{}", axis.name())));
+    let (legend, end) = legend(plan);
+    let height = end + 10.0 + 14.0 * footnotes.len() as f64;
+    let paper = el("rect").at([("width", WIDTH), ("height", height)]).set("fill", "#fff");
+    let paper = paper.only_if(!footnotes.is_empty());
+    let footnote = |(at, text)| label(text, 12.0, end + 16.0 + 14.0 * at as f64, "start");
+    let footnotes = footnotes.into_iter().enumerate().map(footnote);
+    let heading = label(&title, 12.0, 22.0, "start").class("ink").set("fill", INK);
+    let svg = el("svg").set("viewBox", format!("0 0 {WIDTH} {height}")).set("font-size", 12);
+    svg.set("role", "img").set("aria-label", title).children([
+        paper,
+        heading.set("font-size", 14).set("font-weight", 650),
+        axes(&scale, axis),
+        el("g").children((0..plan.arms.len()).map(|arm| curve(plan, results, arm, &scale, axis))),
+        legend,
+        el("g").set("fill", MUTED).set("font-size", 10).children(footnotes),
+    ])
+}
+
+fn axes(scale: &Scale, axis: Axis) -> Node {
+    let level = |quarter: u8| {
+        let share = f64::from(quarter) / 4.0;
+        let rule = el("path").class("rule").set("d", format!("M{LEFT} {}H{RIGHT}", y(share)));
+        [rule.set("stroke", "#dfe2ea"), label(percent(share), LEFT - 6.0, y(share) + 4.0, "end")]
+    };
+    let tick = |at: &u64| label(grouped(*at), scale.x(*at as f64), BOTTOM + 17.0, "middle");
+    let name = t(&format!("chart-axis.{}", axis.name()));
+    let axes = el("g").class("muted").set("fill", MUTED).children((0..=4).flat_map(level));
+    let name = label(name, (LEFT + RIGHT) / 2.0, BOTTOM + 35.0, "middle");
+    axes.children(scale.ticks.iter().map(tick)).children([name])
+}
+
+fn curve(plan: &Plan, results: &Results, arm: usize, scale: &Scale, axis: Axis) -> Node {
+    let count = plan.arms.len() as f64;
+    // Arms often share a point, and side by side each one's interval can be seen.
+    let gap = ((scale.x(2.0) - scale.x(1.0)) * 0.6 / count).min(9.0);
+    let x = |at: usize, point: &Point| match axis {
+        Axis::Trial => scale.x(at as f64 + 1.0) + (arm as f64 - (count - 1.0) / 2.0) * gap,
+        Axis::Tokens => scale.x(point.tokens),
+    };
+    let points = results.arms[arm].curve.iter().enumerate();
+    let corners = points.clone().map(|(at, p)| format!("{:.1},{:.1}", x(at, p), y(p.solved.value)));
+    let line = el("polyline").set("points", corners.collect::<Vec<_>>().join(" "));
+    let mark = |(at, point): (usize, &Point)| {
+        let (x, share) = (x(at, point), point.solved);
+        let (left, low, high) = (x - 2.5, y(share.low), y(share.high));
+        let whisker = format!("M{left:.1} {low:.1}h5m-2.5 0V{high:.1}m-2.5 0h5");
+        let tip = Message::new("chart.point")
+            .with("arm", arm_label(plan, arm))
+            .with("trial", at + 1)
+            .with("solved", percent(share.value))
+            .with("low", percent(share.low))
+            .with("high", percent(share.high))
+            .with("tokens", grouped(point.tokens.round() as u64));
+        el("g").children([
+            el("title").text(tip),
+            el("path").set("d", whisker).set("fill", "none").set("opacity", 0.5),
+            marker(arm, x, y(share.value)),
+        ])
+    };
+    let line = line.set("fill", "none").set("stroke-width", 2).set("stroke-linejoin", "round");
+    series(plan, arm).children([line]).children(points.map(mark))
+}
+
+/// The legend, flowed into lines, and the y of the last.
+fn legend(plan: &Plan) -> (Node, f64) {
+    let (mut x, mut y) = (12.0, LEGEND);
+    let entry = |arm| {
+        let name = arm_label(plan, arm);
+        let width = 30.0 + name.chars().map(|c| if c.is_ascii() { 6.3 } else { 12.0 }).sum::<f64>();
+        if x + width > WIDTH && arm > 0 {
+            (x, y) = (12.0, y + LINE_HEIGHT);
+        }
+        let text = label(name, x + 15.0, y, "start").class("ink").set("fill", INK);
+        let key = series(plan, arm).children([marker(arm, x + 5.0, y - 4.0)]);
+        x += width;
+        [key, text]
+    };
+    let legend = el("g").children((0..plan.arms.len()).flat_map(entry));
+    (legend, y)
+}

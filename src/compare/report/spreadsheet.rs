@@ -1,0 +1,128 @@
+//! The runs as CSV for Excel: UTF-8 with a byte order mark, and no cell that can become a formula.
+
+use std::collections::BTreeSet;
+
+use super::{grid, numbers};
+use crate::compare::view::Prices;
+use crate::compare::{Experiment, results};
+use crate::recipe::{Named, template};
+use crate::record::Event;
+use crate::text;
+
+/// Excel breaks the row at a cell of more than 32,767 UTF-16 units.
+const MAX_CELL: usize = 16_000;
+const COLUMNS: &str = "case,repeat,strategy,model,prompt,result,solved,visible_passed,\
+hidden_passed,stop,trials,calls,tokens,tokens_estimated,cost,steered_by_answer,error,answer";
+
+/// Writes the file a run at a time.
+pub struct Writer<'a> {
+    experiment: &'a Experiment,
+    prices: &'a Prices,
+    variables: Vec<&'a str>,
+    text: String,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(experiment: &'a Experiment, prices: &'a Prices) -> Self {
+        let mut seen = BTreeSet::new();
+        let names = experiment.plan.recipe.cases.iter().flat_map(|case| case.vars.keys());
+        let variables: Vec<_> =
+            names.map(String::as_str).filter(|name| seen.insert(*name)).collect();
+        let more = variables.iter().map(|name| format!(",{}", cell(&format!("var_{name}"))));
+        let text = format!("\u{FEFF}{COLUMNS}{}\r\n", more.collect::<String>());
+        Self { experiment, prices, variables, text }
+    }
+
+    /// A run that has not finished has no row.
+    pub fn add(&mut self, run: usize, events: Vec<Event>) {
+        let (plan, statuses) = (&self.experiment.plan, self.experiment.statuses());
+        let Some(tally) = statuses[run].tally() else { return };
+        let ((case, repeat, arm), summary) = (plan.locate(run), plan.record(run, events).summary());
+        let flag = |flag: Option<bool>| flag.map_or("", |on| if on { "1" } else { "0" }).to_owned();
+        let sound = |holds| flag(Some(holds).filter(|_| tally.error.is_none()));
+        let known = [
+            (case + 1).to_string(),
+            (repeat + 1).to_string(),
+            plan.arms[arm].recipe.strategy.name().to_owned(),
+            cell(plan.model_of(arm)),
+            (plan.arms[arm].prompt + 1).to_string(),
+            grid::mark(&statuses[run]).0.name().to_owned(),
+            sound(tally.solved),
+            sound(tally.visible_passed),
+            flag(tally.hidden_passed),
+            summary.stop.map_or("", Named::name).to_owned(),
+            tally.trials().to_string(),
+            tally.calls.to_string(),
+            tally.tokens().to_string(),
+            flag(Some(tally.is_estimated())),
+            results::cost(tally, self.prices).map(numbers::exactly).unwrap_or_default(),
+            flag(Some(tally.steered)),
+            cell(&summary.error.unwrap_or_default()),
+            cell(&summary.answer.unwrap_or_default()),
+        ];
+        let vars = &plan.recipe.cases[case].vars;
+        let value = |name: &&str| cell(&vars.get(*name).map(template::as_text).unwrap_or_default());
+        let cells: Vec<_> = known.into_iter().chain(self.variables.iter().map(value)).collect();
+        self.text += &(cells.join(",") + "\r\n");
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+}
+
+/// A user's or a model's text. An apostrophe goes before what a spreadsheet would run or alter.
+fn cell(text: &str) -> String {
+    let (text, mut guarded) = (text::excerpt(text, MAX_CELL).replace('\0', ""), String::new());
+    // Where the list separator is a semicolon, Excel ignores our quotes and splits at these.
+    for (at, piece) in text.split_inclusive([';', '\t', '\n', '\r']).enumerate() {
+        let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let is_signed = start.starts_with(['+', '-', '@', '＋', '－', '＠']);
+        let is_at_risk = start.starts_with(['=', '＝'])
+            // Further on, that would mar every list. A formula that does anything has one of these.
+            || is_signed && (at == 0 || start.contains(['(', '|', '!']))
+            || at == 0 && (piece.starts_with(['\t', '\n', '\r']) || would_be_altered(&text));
+        guarded.extend([if is_at_risk { "'" } else { "" }, piece]);
+    }
+    format!("\"{}\"", guarded.replace('"', "\"\""))
+}
+
+/// Whether it would lose zeros or digits as a number, or be taken for a date.
+fn would_be_altered(text: &str) -> bool {
+    let is_numeric = text.starts_with(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || "-/:.,eE".contains(c));
+    let survives = text.len() <= 11 && text.parse::<f64>().is_ok_and(|n| n.to_string() == text);
+    is_numeric && !survives
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_cell_can_become_a_formula_or_lose_its_digits() {
+        for (text, written) in [
+            ("=1+1", "'=1+1"),
+            ("  =1+1", "'  =1+1"),
+            ("+31 20", "'+31 20"),
+            ("-5", "'-5"),
+            ("@SUM(A1)", "'@SUM(A1)"),
+            ("＝1", "'＝1"),
+            ("\t=1", "'\t'=1"),
+            ("a;=1+1", "a;'=1+1"),
+            ("a;\"=1\"", "a;'\"\"=1\"\""),
+            ("a\n-2+cmd|x", "a\n'-2+cmd|x"),
+            ("007", "'007"),
+            ("9007199254740993", "'9007199254740993"),
+            ("3/4", "'3/4"),
+            ("1.50", "'1.50"),
+            ("18", "18"),
+            ("a list\n- one\n- two", "a list\n- one\n- two"),
+            ("say \"a = b\", 한글", "say \"\"a = b\"\", 한글"),
+            ("", ""),
+        ] {
+            assert_eq!(cell(text), format!("\"{written}\""), "{text:?}");
+        }
+        assert!(cell(&"🙂".repeat(40_000)).encode_utf16().count() < 32_767);
+    }
+}

@@ -1,0 +1,221 @@
+//! What to compare, on which cases, and how far to go.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion::browser::{examples, files};
+use reflexion::compare::view::RECORDED;
+use reflexion::compare::{Ablation, Settings, setup};
+use reflexion::editing::{self, Codec};
+use reflexion::files::stored::Draft;
+use reflexion::recipe::{Named, Place, Strategy};
+use reflexion::text::{self, Message};
+
+use crate::ui::library::import_button;
+use crate::ui::recipe::{self, Field, bundled_menu, entry, has_mistake, mistakes};
+use crate::ui::state::{App, Editor, Incoming, Intent, app};
+use crate::ui::widgets::*;
+use crate::ui::{t, t_count};
+
+fn setting(key: &str) -> Place {
+    Place::at("/compare").key(key)
+}
+
+/// `playground` is the other view's editor.
+pub fn panel(playground: Editor) -> AnyView {
+    let app = app();
+    let (editor, comparison) = (app.editor, app.comparison);
+    let wrong_in = move |keys: [&'static str; 2]| {
+        Signal::derive(move || keys.iter().any(|key| has_mistake(editor, &setting(key))))
+    };
+    let number =
+        |key, unset: String, label| Field::new(setting(key)).placeholder(unset).number(label);
+    let pace = (
+        number("concurrency", Settings::DEFAULT_CONCURRENCY.to_string(), t("setup.concurrency")),
+        number("requestsPerMinute", t("form.any"), t("setup.per-minute")),
+    );
+    let refusal = move || comparison.refusal.get().map(|cause| note("bad", cause.to_string()));
+    let run = move || match comparison.running.get() {
+        true => button("stop", Some(Icon::Stop), t("action.stop"), move || comparison.halt(true)),
+        false => button("primary", Some(Icon::Play), t("action.run"), move || {
+            app.compare(Intent::Compare)
+        }),
+    };
+
+    view! {
+        <section class="recipe" aria-label=t("pane.setup")>
+            <div class="recipe-head">{menus(app, playground)}</div>
+            <div class="recipe-forms">
+                <fieldset>
+                    {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
+                    {cases(app)}
+                    {strategies(app)}
+                    {number("repeats", "1".into(), t("setup.repeats"))}
+                    {number("maxCalls", t("form.none"), t("setup.max-calls"))}
+                    {number("maxTokens", t("form.none"), t("setup.max-tokens"))}
+                    <div class="folds">
+                        {fold(t("setup.pace"), wrong_in(["concurrency", "requestsPerMinute"]), pace.into_any())}
+                        {fold(t("setup.variants"), wrong_in(["models", "prompts"]), variants(editor))}
+                    </div>
+                    {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
+                    {recipe::checks()}
+                    {recipe::settings()}
+                </fieldset>
+            </div>
+            <div class="recipe-foot">
+                {recipe::obstacles(app)}
+                <div role="alert">{refusal}</div>
+                <p class="hint estimate">{move || estimate(app)}</p>
+                {run}
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+fn menus(app: App, playground: Editor) -> AnyView {
+    let setup = app.setup;
+    let take_over = move || setup.adopt(playground.document.get_untracked());
+    let first = (
+        entry(
+            t("setup.recorded"),
+            t("setup.recorded-blurb"),
+            Box::new(move || app.comparison.open(RECORDED.into())),
+        ),
+        entry(t("setup.playground"), t("setup.playground-blurb"), Box::new(take_over)),
+    );
+    let open_set = |app: App, id: String| {
+        spawn_local(async move {
+            match examples::set(&id).await {
+                Ok(recipe) => app.setup.adopt(recipe),
+                Err(cause) => app.notices.error(cause),
+            }
+        })
+    };
+    let export = move || app.export_draft(Draft::new(String::new(), setup.recipe()));
+    view! {
+        {bundled_menu(t("setup.tasks"), "sets", first.into_any(), open_set)}
+        {button("quiet", None, t("action.new-short"), move || setup.adopt(editing::blank()))}
+        {button("quiet", None, t("action.export-recipe"), export)}
+    }
+    .into_any()
+}
+
+fn cases(app: App) -> AnyView {
+    let setup = app.setup;
+    let count = move || match setup.cases.read().len() {
+        0 => t("setup.no-cases"),
+        count => {
+            Message::new("library.cases").with("count", text::grouped(count as u64)).to_string()
+        }
+    };
+    let contents = move || {
+        let recipe = app.editor.recipe.read();
+        let names: Vec<_> =
+            recipe.cases[0].vars.keys().take(6).map(|name| format!("{{{{{name}}}}}")).collect();
+        let own = recipe.cases[0].checks.iter().map(|check| match check.hidden {
+            true => format!("{} ({})", editing::title(check), t("check-form.hidden-badge")),
+            false => editing::title(check),
+        });
+        let own: Vec<_> = own.collect();
+        let own = (!own.is_empty())
+            .then(|| Message::new("setup.own-checks").with("checks", own.join(", ")));
+        let names = Some(names.join(" ")).filter(|names| !names.is_empty());
+        names.into_iter().chain(own.map(|own| own.to_string())).map(hint).collect_view()
+    };
+    let paste = move || {
+        setup.incoming.set(Some(Incoming {
+            file: files::blob(""),
+            name: String::new(),
+            pasted: String::new(),
+        }))
+    };
+    view! {
+        <div class="drop">
+            <strong>{count}</strong>
+            {contents}
+            {hint(t("setup.drop"))}
+            <div class="actions">
+                {import_button("", t("setup.choose"))}
+                {button("", None, t("setup.paste"), paste)}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn strategies(app: App) -> AnyView {
+    let ticked = Memo::new(move |_| app.setup.settings.read().design.strategies.clone());
+    let choose = move |wanted: &dyn Fn(&Strategy) -> bool| {
+        let names = Strategy::ALL.iter().filter(|one| wanted(one)).map(|one| one.name());
+        app.editor.set(&setting("strategies"), Some(names.collect()));
+    };
+    let tick = move |&strategy: &Strategy| {
+        let change = move |on| {
+            let ticked = ticked.get_untracked();
+            choose(&|one| if *one == strategy { on } else { ticked.contains(one) })
+        };
+        let is_on = Signal::derive(move || ticked.read().contains(&strategy));
+        let about = |prefix| t(&format!("{prefix}.{}", strategy.name()));
+        view! { <div title=about("strategy-hint")>{checkbox(about("strategy"), is_on, change)}</div> }
+    };
+    let preset = move |&ablation: &Ablation| {
+        let label = t(&format!("ablation.{}", ablation.name()));
+        button("link", None, label, move || choose(&|one| ablation.strategies().contains(one)))
+    };
+    let steered = move || {
+        app.editor.recipe.read().is_steered_by_answer().then(|| note("warn", t("setup.steered")))
+    };
+    view! {
+        <div class="section-head"><h2>{t("setup.strategies")}</h2></div>
+        <div class="ticks" role="group" aria-label=t("setup.strategies")>{Strategy::ALL.iter().map(tick).collect_view()}</div>
+        {mistakes("strategies", setting("strategies")).1}
+        <div class="presets"><span class="hint">{t("setup.ablations")}</span>{Ablation::ALL.iter().map(preset).collect_view()}</div>
+        {steered}
+    }
+    .into_any()
+}
+
+fn variants(editor: Editor) -> AnyView {
+    let count = move || editor.get(&setting("prompts")).and_then(|all| Some(all.as_array()?.len()));
+    let wording = move |at: usize| {
+        let (place, label) =
+            (setting("prompts").index(at), Message::new("setup.prompt").with("n", at + 2));
+        let field = Field::new(place.clone()).codec(Codec::Verbatim).area(
+            "",
+            label.to_string(),
+            Look::Template,
+        );
+        let remove = move || editor.remove(&place, Message::new("setup.prompt-removed"));
+        view! { <div class="beside">{field} {icon_button(Icon::Bin, t("setup.remove-prompt"), remove)}</div> }.into_any()
+    };
+    let add = move || {
+        let own = editor.recipe.read_untracked().prompt.as_str().into();
+        editor.edit(|document| editing::append(document, &setting("prompts"), own));
+    };
+    let models =
+        Field::new(setting("models")).codec(Codec::Lines).placeholder(t("form.connected-model"));
+    view! {
+        {models.area("", t("setup.models"), Look::Plain)}
+        {list(move || (0..count().unwrap_or(0)).collect(), wording)}
+        {mistakes("prompts", setting("prompts")).1}
+        {button("quiet add", Some(Icon::Plus), t("setup.add-prompt"), add)}
+    }
+    .into_any()
+}
+
+fn estimate(app: App) -> String {
+    let (settings, cases) = (app.setup.settings.read(), app.setup.cases.read());
+    let runs = match settings.design.runs(cases.len().max(1)) {
+        Ok(runs) => runs,
+        Err(refusal) => return refusal.to_string(),
+    };
+    let [usual, most] = setup::most_calls(&settings.design, &app.editor.recipe.read(), &cases);
+    let cap = settings.pace.calls.map(u64::from).filter(|cap| *cap < most);
+    let calls = match cap {
+        Some(cap) => Message::new("setup.calls-capped").with("cap", text::grouped(cap)),
+        None if usual == most => Message::new("setup.calls"),
+        None => Message::new("setup.calls-twice"),
+    };
+    let calls = calls.with("usual", text::grouped(usual)).with("count", text::grouped(most));
+    format!("{} · {calls}", t_count("setup.runs", runs))
+}
