@@ -182,7 +182,8 @@ impl App {
         let (name, comparing) = (file.name(), self.route.get_untracked() == Route::Compare);
         let ends_in =
             |endings: &[&str]| endings.iter().any(|end| name.to_ascii_lowercase().ends_with(end));
-        if !ends_in(&TABLES) && !(comparing && opening.starts_with('[')) {
+        let is_cases = ends_in(&TABLES) || comparing && opening.starts_with('[');
+        if !is_cases {
             match files::import(file).await {
                 Ok(Imported::Recipe { document, .. }) if comparing => {
                     self.setup.adopt(document);
