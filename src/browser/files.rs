@@ -8,6 +8,7 @@ use web_sys::{Blob, File, HtmlAnchorElement, Url};
 
 use super::jobs;
 use super::page::window;
+use crate::compare::archive;
 use crate::files::{decode, yaml};
 use crate::recipe::{Problem, Recipe, json};
 use crate::record::{self, Record};
@@ -37,10 +38,41 @@ pub async fn text(file: &Blob) -> Result<String, Message> {
     text.ok_or_else(|| Message::new("import.unreadable"))
 }
 
-/// The start of a file, from its first character that is not white space.
-pub async fn opening(file: &Blob) -> String {
-    let Ok(start) = file.slice_with_i32_and_i32(0, 400) else { return String::new() };
-    text(&start).await.unwrap_or_default().trim_start().to_owned()
+/// Which reader a file is for. It may still turn out to be damaged.
+pub enum Kind {
+    Experiment,
+    RecipeOrRun,
+    Cases,
+    Unknown,
+}
+
+pub async fn kind(file: &Blob, name: &str) -> Kind {
+    const TABLES: &[&str] =
+        &[".csv", ".tsv", ".xlsx", ".xls", ".jsonl", ".ndjson", ".jsonl.gz", ".csv.gz"];
+    let ends_in =
+        |endings: &[&str]| endings.iter().any(|end| name.to_ascii_lowercase().ends_with(end));
+    let opening = match file.slice_with_i32_and_i32(0, 400) {
+        Ok(start) => text(&start).await.unwrap_or_default(),
+        Err(_) => String::new(),
+    };
+    if archive::is_claimed_by(&opening) {
+        return Kind::Experiment;
+    } else if ends_in(TABLES) {
+        return Kind::Cases;
+    } else if ends_in(&[".yaml", ".yml", ".run.json"]) {
+        return Kind::RecipeOrRun;
+    } else if !opening.trim_start().starts_with('{') {
+        return Kind::Unknown;
+    }
+    let parsed = bytes(file).await.and_then(|bytes| json::parse_stored(&decode::text(&bytes)?));
+    let document: Value = parsed.unwrap_or_default();
+    let has = |key| document.get(key).is_some();
+    match document["format"].to_string() {
+        format if archive::is_claimed_by(&format) => Kind::Experiment,
+        _ if Record::is_claimed_by(&document) => Kind::RecipeOrRun,
+        _ if has("checks") || has("prompt") && !has("entry_point") => Kind::RecipeOrRun,
+        _ => Kind::Unknown,
+    }
 }
 
 pub fn blob(text: &str) -> Blob {

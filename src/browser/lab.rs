@@ -1,6 +1,6 @@
 //! The worker's side of Compare: the experiment that is open, and the page's commands about it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -40,6 +40,8 @@ struct Sitting {
 
 thread_local! {
     static OPEN: RefCell<Option<Rc<Open>>> = RefCell::default();
+    /// A halt has come since the last order to run, whose sitting may not have begun yet.
+    static HALTED: Cell<bool> = const { Cell::new(false) };
 }
 
 pub(super) async fn obey(command: Command, outbox: &Outbox, inbox: &mut Inbox) {
@@ -66,13 +68,17 @@ async fn perform(
         }
         Command::Import(spare_id) => outline(import(inbox.attachment().await, spare_id).await?),
         Command::Outline(id) => outline(fresh(&id).await?),
-        Command::Setup(id) => report::setup(&open(&id).await?.shelf.experiment.plan),
+        Command::Setup(id) => report::setup(&open(&id).await?.shelf.experiment),
         Command::Look(id, lens) => json!(open(&id).await?.snapshot(&lens)),
         Command::Run(id, pace, connection) => {
+            HALTED.set(false);
             fresh(&id).await?.run(pace, connection, outbox, inbox).await.map(Value::from)?
         }
-        Command::Pause(id) => open(&id).await.map(|open| open.halt(false)).map(Value::from)?,
-        Command::Stop(id) => open(&id).await.map(|open| open.halt(true)).map(Value::from)?,
+        Command::Pause(ref id) | Command::Stop(ref id) => {
+            HALTED.set(true);
+            held(id).inspect(|open| open.halt(matches!(command, Command::Stop(_))));
+            Value::Null
+        }
         Command::Reopen(id) => {
             let shelf = &fresh(&id).await?.shelf;
             for run in shelf.experiment.errors() {
@@ -142,10 +148,12 @@ async fn import(file: Option<Blob>, spare_id: String) -> Result<Rc<Open>, Messag
         return Err(Message::new("compare.too-large").with("limit", archive::MAX_BYTES >> 20));
     }
     let (mut experiment, entries) = archive::read(&files::text(&file).await?)?;
-    match Shelf::listing(&experiment.plan.id).await {
-        Ok(Some(saved)) if saved == report::listing(&experiment) => return fresh(&saved.id).await,
-        Ok(None) if experiment.plan.id != RECORDED => {}
-        _ => experiment.plan.id = spare_id,
+    let id = experiment.plan.id.clone();
+    if id == RECORDED || Shelf::listing(&id).await != Ok(None) {
+        match Shelf::open(&id).await {
+            Ok(saved) if saved.holds(&experiment.plan, &entries).await => return fresh(&id).await,
+            _ => experiment.plan.id = spare_id,
+        }
     }
     Ok(keep(experiment, entries).await)
 }
@@ -182,6 +190,8 @@ impl Open {
         let (began, finished_before) = (PageClock.now(), experiment.finished());
         let sitting = Rc::new(Sitting { gate, abort, began, finished_before });
         self.pause.take();
+        experiment.pace.set(Some(pace));
+        HALTED.get().then(|| sitting.gate.close(Pause::Asked));
         self.sitting.replace(Some(sitting.clone()));
         let work = sit(experiment, Some(&self.shelf), &sitting.gate, connection, outbox, inbox);
         let ended = Abortable::new(work, registration).await;
@@ -263,6 +273,12 @@ impl Lab for Bench<'_> {
     async fn save(&self, run: usize, events: &[Event]) {
         if let Some(shelf) = self.shelf {
             shelf.save(run, events.to_vec()).await;
+        }
+    }
+
+    async fn save_spent(&self) {
+        if let Some(shelf) = self.shelf {
+            shelf.save_listing().await;
         }
     }
 }

@@ -95,11 +95,18 @@ pub async fn delete_experiment(id: &str) -> Result<(), Message> {
     .await
 }
 
-/// A part of what the forms of Compare hold.
-pub async fn setup(part: &str) -> Option<Value> {
-    json::parse_stored(database::read(SETUP, Some(database::key(part))).await.ok()?.first()?).ok()
+/// What the forms of Compare hold: their document and their cases.
+pub async fn setup() -> Option<(Value, Vec<Value>)> {
+    let [cases, document] = &database::read(SETUP, None).await.ok()?[..] else { return None };
+    let Value::Array(cases) = json::parse_stored(cases).ok()? else { return None };
+    Some((json::parse_stored(document).ok()?, cases))
 }
 
-pub async fn save_setup(part: &str, text: String) -> Result<(), Message> {
-    database::write(vec![Change::Put(SETUP, part.into(), text)]).await
+/// Without `cases`, those that are saved stay.
+pub async fn save_setup(document: String, cases: Option<String>) -> Result<(), Message> {
+    let parts = [("document", Some(document)), ("cases", cases)].into_iter();
+    database::write(
+        parts.filter_map(|(key, text)| Some(Change::Put(SETUP, key.into(), text?))).collect(),
+    )
+    .await
 }

@@ -40,6 +40,7 @@ impl Shelf {
         let found = plans.first().zip(Self::listing(id).await?);
         let (plan, listing) = found.ok_or_else(|| Message::new("compare.gone"))?;
         let experiment = Experiment::new(Plan::read(json::parse_stored(plan)?)?, listing.spent);
+        experiment.pace.set(listing.pace);
         let shelf = Self { stored: true.into(), ..Self::in_memory(experiment, BTreeMap::new()) };
         for first in (0..shelf.experiment.plan.runs()).step_by(BATCH) {
             for text in
@@ -56,6 +57,16 @@ impl Shelf {
         let is_whole = self.stored.get() && self.trouble.borrow().is_none();
         let ours = Some(report::listing(&self.experiment));
         is_whole && Self::listing(self.id()).await.is_ok_and(|theirs| theirs != ours)
+    }
+
+    /// Whether it is just this plan with just these entries.
+    pub async fn holds(&self, plan: &Plan, entries: &BTreeMap<usize, String>) -> bool {
+        let (mut theirs, mut same) = (entries.values(), self.experiment.plan == *plan);
+        let compare = |ours: &str| {
+            same &= theirs.next().is_some_and(|text| text == ours);
+            Ok(())
+        };
+        self.each(compare).await.is_ok() && same && theirs.next().is_none()
     }
 
     pub fn id(&self) -> &str {
@@ -84,6 +95,13 @@ impl Shelf {
                 Ok(()) => drop(self.unsaved.borrow_mut().remove(&run)),
                 Err(cause) => drop(self.trouble.replace(Some(cause))),
             }
+        }
+    }
+
+    pub async fn save_listing(&self) {
+        if self.stored.get() {
+            // Saving a run fails in the same way, and gives the warning.
+            _ = self.write(Vec::new()).await;
         }
     }
 

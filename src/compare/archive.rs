@@ -29,7 +29,10 @@ pub struct Entry {
 
 impl Entry {
     pub fn read(text: &str) -> Result<Self, Message> {
-        json::parse_stored(text).map_err(damaged)
+        json::parse_stored(text).map_err(|cause| match Self::run_of(text) {
+            Ok(run) => damaged_run(run, cause),
+            Err(_) => damaged(cause),
+        })
     }
 
     /// Without parsing its events.
@@ -44,10 +47,8 @@ impl Entry {
         if experiment.statuses().get(run) != Some(&Status::Waiting) {
             return Err(damaged(Message::new("compare.run-out-of-place").with("run", run)));
         }
-        let in_run = Message::new("compare.in-run").with("run", run);
         let record = experiment.plan.record(run, events).verified();
-        experiment
-            .note(run, &record.map_err(|cause| damaged(in_run.with_message("cause", cause)))?);
+        experiment.note(run, &record.map_err(|cause| damaged_run(run, cause))?);
         Ok(run)
     }
 }
@@ -94,6 +95,10 @@ fn shallow<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Message> {
     let misshapen =
         |error| Message::new("json.shape").with("detail", excerpt(&format!("{error}"), 300));
     serde_json::from_str(text).map_err(misshapen).map_err(damaged)
+}
+
+fn damaged_run(run: usize, cause: Message) -> Message {
+    damaged(Message::new("compare.in-run").with("run", run).with_message("cause", cause))
 }
 
 fn damaged(cause: Message) -> Message {

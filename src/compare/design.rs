@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::view::Prices;
+use super::view::{Prices, price};
 use crate::recipe::{Fields, Named, Place, Problem, Recipe, Strategy};
 use crate::text::Message;
 
@@ -23,7 +23,6 @@ const MAX_ARMS: usize = 24;
 const MAX_RUNS: usize = 200_000;
 const MAX_CONCURRENCY: u32 = 64;
 const MAX_RATE: u32 = 60_000;
-const MAX_PRICE: f64 = 1e9;
 const MAX_CAP: u32 = 1_000_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,9 +48,12 @@ pub struct Design {
 pub struct Pace {
     /// Requests under way at once.
     pub concurrency: u32,
+    #[serde(rename = "requestsPerMinute")]
     pub per_minute: Option<u32>,
     /// Caps on the whole experiment.
+    #[serde(rename = "maxCalls")]
     pub calls: Option<u32>,
+    #[serde(rename = "maxTokens")]
     pub tokens: Option<u32>,
 }
 
@@ -63,7 +65,7 @@ impl Settings {
     /// Reads the settings that stand at `place`, with defaults in place of their mistakes.
     pub fn read(value: &Value, place: Place) -> (Self, Vec<Problem>) {
         let mut problems = Vec::new();
-        let mut fields = Fields::open(value, place.clone(), KEYS, &mut problems);
+        let mut fields = Fields::open(value, place, KEYS, &mut problems);
         let design = Design {
             strategies: strategies(&mut fields),
             repeats: fields.whole("repeats", 1, MAX_REPEATS).unwrap_or(1),
@@ -81,15 +83,11 @@ impl Settings {
             calls: fields.whole("maxCalls", 1, MAX_CAP),
             tokens: fields.whole("maxTokens", 1, MAX_CAP),
         };
-        let mut prices = Prices::new();
-        for (model, given) in fields.mapping("prices") {
-            let (place, keys) = (place.key("prices").key(&model), ["sent", "written"]);
-            let mut fields = Fields::open(&given, place, &keys, &mut problems);
-            if let [Some(sent), Some(written)] = keys.map(|key| fields.number(key, 0.0, MAX_PRICE))
-            {
-                prices.insert(model, [sent, written]);
-            }
-        }
+        // A price is no reason to refuse a run, so a bad one just counts as none.
+        let priced = |(model, given): (String, Value)| {
+            Some((model, [price(&given["sent"])?, price(&given["written"])?]))
+        };
+        let prices = fields.mapping("prices").into_iter().filter_map(priced).collect();
         (Self { design, pace, prices }, problems)
     }
 }

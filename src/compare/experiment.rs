@@ -5,12 +5,14 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Tally};
+use super::{Pace, Plan, Tally};
 use crate::record::{Event, Record};
 
 pub struct Experiment {
     pub plan: Plan,
     pub spent: Rc<Cell<Spent>>,
+    /// That of its last sitting.
+    pub pace: Cell<Option<Pace>>,
     statuses: RefCell<Vec<Status>>,
     finished: Cell<usize>,
 }
@@ -45,7 +47,13 @@ impl Status {
 impl Experiment {
     pub fn new(plan: Plan, spent: Spent) -> Self {
         let statuses = RefCell::new(vec![Status::Waiting; plan.runs()]);
-        Self { plan, spent: Rc::new(Cell::new(spent)), statuses, finished: Cell::new(0) }
+        Self {
+            plan,
+            spent: Rc::new(Cell::new(spent)),
+            pace: Cell::new(None),
+            statuses,
+            finished: Cell::new(0),
+        }
     }
 
     /// By run.

@@ -74,6 +74,10 @@ impl Gate {
         self.pace.concurrency
     }
 
+    pub(super) fn caps_calls(&self) -> bool {
+        self.pace.calls.is_some()
+    }
+
     /// Requests under way go on to their end, since they are paid for. The first reason stands.
     pub fn close(&self, why: Pause) {
         self.closed.borrow_mut().get_or_insert(why);
@@ -142,13 +146,16 @@ impl Gate {
         self.held_until.update(|until| until.max(now + f64::from(seconds) * 1000.0));
     }
 
-    pub(super) fn replied(&self, tokens: u64, estimated: bool) {
+    pub(super) fn charge(&self, tokens: u64, estimated: bool) {
         self.spent.update(|spent| Spent {
             tokens: spent.tokens.saturating_add(tokens),
             estimated: spent.estimated || estimated,
             ..spent
         });
         self.largest.update(|largest| largest.max(Some(tokens)));
+    }
+
+    pub(super) fn replied(&self) {
         self.failures.set(0);
         self.calm.update(|calm| (calm + 1) % CALM);
         if self.calm.get() == 0 {

@@ -3,11 +3,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::future::pending;
-use std::sync::Arc;
 
 use futures::future::AbortHandle;
 
 use super::gate::{Gate, Pass};
+use super::meters::{Meter, Stopwatch};
 use super::{Experiment, Status};
 use crate::engine::{Checker, Clock, Model, Person, Watcher, World};
 use crate::recipe::{Check, Language, Vars};
@@ -22,7 +22,9 @@ pub trait Lab {
     fn clock(&self) -> &impl Clock;
     /// The events of `run` as they were last saved.
     async fn load(&self, run: usize) -> Result<Vec<Event>, Message>;
+    /// Saves what the experiment has spent, too.
     async fn save(&self, run: usize, events: &[Event]);
+    async fn save_spent(&self);
 }
 
 /// What the runs of one case and repeat have in common, so that they differ only by their arms.
@@ -39,14 +41,9 @@ impl Shared {
         self.calls.extend(first.filter(|call| call.status != CallStatus::Pending));
     }
 
-    fn result(&self, path: &Path, request: &Request) -> Option<Result<Arc<Reply>, Halt>> {
-        let call =
-            self.calls.iter().find(|call| call.path == *path && *call.request == *request)?;
-        match &call.status {
-            CallStatus::Replied(reply) => Some(Ok(reply.clone())),
-            CallStatus::Failed { halt, .. } => Some(Err(halt.clone())),
-            CallStatus::Pending => None,
-        }
+    fn result(&self, path: &Path, request: &Request) -> Option<CallStatus> {
+        let is_same = |call: &&Call| call.path == *path && *call.request == *request;
+        self.calls.iter().find(is_same).map(|call| call.status.clone())
     }
 }
 
@@ -63,6 +60,7 @@ pub(super) struct Seat<'a, L> {
     /// Held from the end of the queue to the end of the request.
     pub pass: Cell<Option<Pass<'a>>>,
     pub unsaved_call: Cell<bool>,
+    pub stopwatch: Stopwatch<'a, L>,
     pub abort: AbortHandle,
 }
 
@@ -88,7 +86,7 @@ impl<L: Lab> World for Seat<'_, L> {
     }
 
     fn clock(&self) -> &impl Clock {
-        self.lab.clock()
+        &self.stopwatch
     }
 
     fn watcher(&self) -> &impl Watcher {
@@ -103,12 +101,16 @@ impl<L: Lab> World for Seat<'_, L> {
         &self.experiment.plan.notebook
     }
 
-    async fn queue(&self, path: &Path, request: &Request) -> Option<Result<Arc<Reply>, Halt>> {
+    async fn queue(&self, path: &Path, request: &Request) -> Option<CallStatus> {
         let shared = self.shared.result(path, request);
         if shared.is_none() {
             match self.gate.enter(self.lab.clock()).await {
                 Some(pass) => self.pass.set(Some(pass)),
                 None => self.leave().await,
+            }
+            // Or a reload would forget the requests under way, and the cap would be passed.
+            if self.gate.caps_calls() {
+                self.lab.save_spent().await;
             }
         }
         shared
@@ -127,8 +129,11 @@ impl<L: Lab> Model for Seat<'_, L> {
     ) -> Result<Reply, Message> {
         let pass = self.pass.take();
         self.unsaved_call.set(true);
+        let meter = Meter::new(self.gate, request);
         let retry = Cell::new(0);
         let overhear = |news: Progress| {
+            meter.hear(&news);
+            self.stopwatch.hold(matches!(news, Progress::Waiting(_)));
             // A wait is told again every second as it counts down.
             if let Progress::Waiting(wait) = &news
                 && retry.replace(wait.retry) != wait.retry
@@ -139,12 +144,10 @@ impl<L: Lab> Model for Seat<'_, L> {
             progress(news);
         };
         let reply = self.lab.model().complete(request, &overhear).await;
+        self.stopwatch.hold(false);
+        meter.settle(reply.as_ref().ok());
         match &reply {
-            Ok(reply) => {
-                let known = reply.usage.map(|usage| usage.total.into());
-                self.gate
-                    .replied(known.unwrap_or_else(|| estimate(request, reply)), known.is_none());
-            }
+            Ok(_) => self.gate.replied(),
             Err(cause) if self.gate.failed(cause) => {
                 drop(pass);
                 self.leave::<()>().await;
@@ -157,11 +160,6 @@ impl<L: Lab> Model for Seat<'_, L> {
     fn without_secrets(&self, text: &str) -> String {
         self.lab.model().without_secrets(text)
     }
-}
-
-fn estimate(request: &Request, reply: &Reply) -> u64 {
-    let (request, status) = (request.clone().into(), CallStatus::Replied(reply.clone().into()));
-    Call { path: Path::new(""), role: Role::Actor, request, status }.estimate()
 }
 
 /// The same answer gets the same verdict in every arm, and its code runs once.

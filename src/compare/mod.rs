@@ -8,6 +8,7 @@ mod design;
 mod experiment;
 mod gate;
 mod lab;
+mod meters;
 mod paper;
 mod plan;
 pub mod report;

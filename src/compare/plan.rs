@@ -1,11 +1,11 @@
 //! All that is known of an experiment before it starts.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::Design;
+use super::{Design, Settings};
 use crate::recipe::prompts::Prompt;
-use crate::recipe::{Case, Named, Problem, Recipe, Strategy, json, template};
+use crate::recipe::{Case, Named, Place, Problem, Recipe, Strategy, json, template};
 use crate::record::{Event, Note, Record};
 use crate::text::{self, Message};
 
@@ -52,13 +52,8 @@ impl Plan {
     ) -> Result<Self, Message> {
         let recipe = read_recipe(document, &design)?;
         design.runs(recipe.cases.len())?;
-        let mut arms = Vec::new();
-        for model in 0..design.models.len().max(1) {
-            for prompt in 0..=design.prompts.len() {
-                let arm = |&strategy| Arm::new(&recipe, &design, strategy, model, prompt);
-                arms.extend(design.strategies.iter().map(arm));
-            }
-        }
+        let arm = |(model, prompt, strategy)| Arm::new(&recipe, &design, strategy, model, prompt);
+        let arms: Vec<_> = places_of(&design).map(arm).collect();
         let judged_by_hand = (0..recipe.cases.len())
             .any(|case| recipe.checks_of(case).any(|check| recipe.is_for_person(check)));
         if judged_by_hand || arms.iter().any(|arm| arm.recipe.needs_person(0)) {
@@ -82,8 +77,13 @@ impl Plan {
             Some(_) => {}
         }
         let plan: Self = json::convert(document).map_err(damaged)?;
-        let runs = plan.design.runs(plan.recipe.cases.len()).map_err(damaged)?;
-        if runs == 0 || plan.arms.len() != plan.design.arms() {
+        let (settings, problems) = Settings::read(&json!(plan.design), Place::at("/design"));
+        if !problems.is_empty() {
+            return Err(damaged(Problem::listed(&problems)));
+        }
+        plan.design.runs(plan.cases()).map_err(damaged)?;
+        let places = plan.arms.iter().map(|arm| (arm.model, arm.prompt, arm.recipe.strategy));
+        if settings.design != plan.design || !places.eq(places_of(&plan.design)) {
             return Err(damaged(Message::new("compare.arms-differ")));
         }
         Ok(plan)
@@ -174,6 +174,14 @@ impl Arm {
         recipe.roles.judge.prompt = judges;
         Self { model, prompt, recipe }
     }
+}
+
+/// The model, the wording and the strategy of each arm, in order.
+fn places_of(design: &Design) -> impl Iterator<Item = (usize, usize, Strategy)> {
+    let (wordings, count) = (design.prompts.len() + 1, design.strategies.len());
+    (0..design.arms()).map(move |arm| {
+        (arm / count / wordings, arm / count % wordings, design.strategies[arm % count])
+    })
 }
 
 /// The recipe, if it is valid under every strategy and wording of `design`.

@@ -23,7 +23,7 @@ pub struct Ratio(pub usize, pub usize);
 pub struct Standing {
     pub errors: usize,
     pub solved: Ratio,
-    /// One for each trial that the arm can have; empty with no runs.
+    /// One for each trial that the arm can have, and after which every answer was graded.
     pub curve: Vec<Point>,
     pub first_trial: Ratio,
     pub recovery: Ratio,
@@ -36,13 +36,14 @@ pub struct Standing {
     pub estimated: bool,
     pub cost: Option<f64>,
     pub steered: bool,
-    /// Some earlier answer was not seen by the hidden checks, and counts as unsolved.
+    /// Some earlier answer was not seen by the hidden checks, so flips are unknown.
     pub ungraded: bool,
 }
 
 /// Had every run been stopped after one trial.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
+    pub trial: usize,
     pub solved: Share,
     /// The mean of a run.
     pub tokens: f64,
@@ -58,6 +59,7 @@ pub struct Pairing {
     pub dropped: usize,
     /// How many more cases it solved. With repeats, a case counts for its share of them.
     pub gain: f64,
+    pub solved: f64,
     pub p: f64,
     pub token_ratio: Option<f64>,
 }
@@ -124,22 +126,23 @@ fn standing(cases: &Cases, arm: usize, trials: usize, prices: &Prices) -> Standi
         };
         let tokens: u64 = runs.iter().map(|run| run.after(trial).tokens).sum();
         let solved = stats::share(&by_case.iter().map(hits).collect::<Vec<_>>());
-        Point { solved, tokens: tokens as f64 / runs.len() as f64 }
+        Point { trial, solved, tokens: tokens as f64 / runs.len() as f64 }
     };
+    let is_known = |trial: &usize| runs.iter().all(|run| run.after(*trial).solved.is_some());
     let looped = mean_tokens(|run| run.trials() > 1);
     let at_once = mean_tokens(|run| run.trials() == 1 && run.visible_passed);
     Standing {
         errors: cases.iter().map(Vec::len).sum::<usize>() - runs.len(),
         solved: of_all(|run| run.solved),
-        curve: (1..=trials).filter(|_| !runs.is_empty()).map(point).collect(),
-        first_trial: of_all(Tally::solved_first),
+        curve: (1..=trials)
+            .filter(|trial| !runs.is_empty() && is_known(trial))
+            .map(point)
+            .collect(),
+        first_trial: if is_known(&1) { of_all(Tally::solved_first) } else { Ratio(0, 0) },
         recovery: Ratio(count(Tally::recovered), count(|run| run.failed_first)),
         exhaustion: of_all(|run| run.reached_limit && !run.solved),
         multiplier: looped.zip(at_once).map(|(looped, at_once)| looped / at_once),
-        false_pass: Ratio(
-            count(Tally::is_false_pass),
-            count(|run| run.visible_passed && run.hidden_passed.is_some()),
-        ),
+        false_pass: Ratio(count(Tally::is_false_pass), count(Tally::may_be_false_pass)),
         flips: count(Tally::flipped),
         calls: runs.iter().map(|run| u64::from(run.calls)).sum(),
         tokens: runs.iter().map(|run| run.tokens()).sum(),
@@ -175,6 +178,7 @@ fn pairing(cases: &Cases, arm: usize, baseline: usize) -> Pairing {
         pairing.cases += usize::from(!pairs.is_empty());
         pairing.wins += usize::from(ours > theirs);
         pairing.losses += usize::from(ours < theirs);
+        pairing.solved += ours as f64 / pairs.len().max(1) as f64;
         pairing.gain += (ours as f64 - theirs as f64) / pairs.len().max(1) as f64;
     }
     Pairing {

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use futures::future::{AbortHandle, Abortable, try_join_all};
 
 use super::lab::{Seat, Shared};
+use super::meters::Stopwatch;
 use super::{Experiment, Gate, Lab, Status};
 use crate::engine;
 use crate::recipe::Check;
@@ -59,6 +60,7 @@ async fn run_group(
             events: RefCell::new(events),
             pass: Cell::new(None),
             unsaved_call: Cell::new(false),
+            stopwatch: Stopwatch::new(lab),
             abort,
         };
         if let Ok(record) = Abortable::new(engine::run(record, &seat), registration).await {

@@ -20,7 +20,7 @@ pub fn read_leniently(document: &Value) -> (Recipe, Vec<Problem>) {
     (recipe, problems)
 }
 
-fn without_settings(document: &Value) -> Value {
+pub fn without_settings(document: &Value) -> Value {
     let mut keys = document.as_object().cloned().unwrap_or_default();
     keys.shift_remove("compare");
     keys.into()
@@ -43,9 +43,10 @@ pub fn split(incoming: Value, current: &Value) -> (Value, Vec<Value>) {
     (document, cases)
 }
 
-/// The whole recipe.
+/// The whole recipe, under a strategy that it is valid for.
 pub fn join(document: &Value, cases: &[Value]) -> Value {
     let mut recipe = without_settings(document);
+    recipe["strategy"] = settings(document).0.design.most_demanding().name().into();
     recipe["cases"] = cases.into();
     recipe
 }

@@ -11,6 +11,8 @@ pub struct Tally {
     pub solved: bool,
     pub visible_passed: bool,
     pub hidden_passed: Option<bool>,
+    /// Whether any check was visible. If none was, a wrong answer is no false pass.
+    pub was_checked: bool,
     /// The first attempt did not pass the visible checks.
     pub failed_first: bool,
     pub reached_limit: bool,
@@ -69,6 +71,7 @@ impl Tally {
             solved: state.error().is_none() && solves(state.chosen) == Some(true),
             visible_passed: state.outcome() == Outcome::Passed,
             hidden_passed: state.hidden_passed(),
+            was_checked: !task.visible.is_empty() || recipe.self_tests.is_some(),
             failed_first: !first.is_some_and(|score| score.passed),
             reached_limit: state.trials.len() >= recipe.trial_limit() as usize,
             steered: recipe.is_steered_by_answer()
@@ -105,8 +108,12 @@ impl Tally {
         self.failed_first && self.solved && !self.solved_first()
     }
 
+    pub fn may_be_false_pass(&self) -> bool {
+        self.was_checked && self.visible_passed && self.hidden_passed.is_some()
+    }
+
     pub fn is_false_pass(&self) -> bool {
-        self.visible_passed && self.hidden_passed == Some(false)
+        self.may_be_false_pass() && self.hidden_passed == Some(false)
     }
 
     /// It had a right answer and gave it up.

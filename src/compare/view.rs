@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Spent;
+use super::{Pace, Spent};
 use crate::recipe::named;
 use crate::text::Message;
 
@@ -14,6 +14,10 @@ pub const RECORDED: &str = "recorded";
 
 /// By model: the price of a million tokens sent, and of a million written.
 pub type Prices = BTreeMap<String, [f64; 2]>;
+
+pub fn price(given: &Value) -> Option<f64> {
+    given.as_f64().filter(|price| (0.0..=1e9).contains(price))
+}
 
 /// How the results are to be looked at.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +38,8 @@ pub struct Listing {
     pub runs: usize,
     pub finished: usize,
     pub spent: Spent,
+    /// That of its last sitting.
+    pub pace: Option<Pace>,
 }
 
 /// What never changes about an experiment.
@@ -51,6 +57,12 @@ pub struct Outline {
     pub models: Vec<String>,
     /// Whether any check runs Python.
     pub python: bool,
+}
+
+impl Outline {
+    pub fn runs(&self) -> usize {
+        self.cases.len() * self.repeats * self.arms.len()
+    }
 }
 
 /// An experiment at one moment.

@@ -77,12 +77,19 @@ impl<W: World> Run<'_, W> {
         let reply = if request.for_person {
             let said = self.hear_person().await;
             said.map(|said| Arc::new(Reply { text: said.text, ..Reply::default() }))
-        } else if let Some(shared) = self.queue(&path, &request).await {
-            shared
         } else {
-            let call = self.world.model().complete(&request, &on_progress);
-            let reply = self.unless_cut_short(call).await;
-            reply.and_then(|reply| reply.map(Arc::new).map_err(Halt::error))
+            match self.queue(&path, &request).await {
+                Some(CallStatus::Replied(reply)) => Ok(reply),
+                Some(CallStatus::Failed { halt, partial }) => {
+                    on_progress(Progress::Text(partial));
+                    Err(halt)
+                }
+                _ => {
+                    let call = self.world.model().complete(&request, &on_progress);
+                    let reply = self.unless_cut_short(call).await;
+                    reply.and_then(|reply| reply.map(Arc::new).map_err(Halt::error))
+                }
+            }
         };
         let ending = match reply.clone() {
             Ok(reply) => Happening::CallFinished { reply },
@@ -96,10 +103,10 @@ impl<W: World> Run<'_, W> {
     }
 
     /// Waiting in line spends none of the time budget. A shared reply spends what it once took.
-    async fn queue(&mut self, path: &Path, request: &Request) -> Option<Result<Arc<Reply>, Halt>> {
+    async fn queue(&mut self, path: &Path, request: &Request) -> Option<CallStatus> {
         let asked = self.log.now();
         let shared = self.world.queue(path, request).await;
-        let took = shared.iter().flatten().map(|reply| reply.total_ms).sum();
+        let took = if let Some(CallStatus::Replied(reply)) = &shared { reply.total_ms } else { 0 };
         self.log.rewind_to(asked.saturating_add(took));
         shared
     }

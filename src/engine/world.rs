@@ -3,10 +3,8 @@
 //! Dropping any of these futures cancels its work.
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
 
-use std::sync::Arc;
-
 use crate::recipe::{Check, Language, Vars};
-use crate::record::{Advice, Event, Halt, Note, Path, Progress, Reply, Request, Verdict};
+use crate::record::{Advice, CallStatus, Event, Note, Path, Progress, Reply, Request, Verdict};
 use crate::text::Message;
 
 pub trait Model {
@@ -70,7 +68,7 @@ pub trait World {
     fn notebook(&self) -> &[Note];
 
     /// Waits until `request` may be made, or gives its result as a run beside this one recorded it.
-    async fn queue(&self, _path: &Path, _request: &Request) -> Option<Result<Arc<Reply>, Halt>> {
+    async fn queue(&self, _path: &Path, _request: &Request) -> Option<CallStatus> {
         None
     }
 

@@ -1,6 +1,8 @@
 //! Checks that know the answer, and whether a loop leans on one.
 
-use super::{Check, Recipe, Rule, Task};
+use serde_json::Value;
+
+use super::{Check, Recipe, Rule, Task, template};
 
 impl Check {
     /// The answer itself, if this check holds it.
@@ -22,23 +24,42 @@ impl Recipe {
     }
 
     /// Whether the loop of the first case leans on its answer. Besides a check that holds the whole
-    /// answer, that is one which wants a text that is this case's own and is not in its task.
+    /// answer, that is one which wants something of the case's own that its task does not state; and
+    /// the case's own tests, if no hidden check scores it instead.
     pub fn is_steered_by_answer(&self) -> bool {
         let (task, vars) = (self.task(0), &self.cases[0].vars);
         let told = format!("{} {}", task.system, task.prompt).to_ascii_lowercase();
-        let gives_away = |(at, written): (usize, &Check)| {
-            let check = written.filled(vars);
-            let is_own = at >= self.checks.len() || check.value != written.value;
-            let wanted = match check.rule() {
-                Ok(Rule::Contains(needles)) => needles.texts,
-                Ok(Rule::StartsWith(text)) => vec![text],
+        let gives_away = |(at, check): (usize, &Check)| {
+            let is_own = at >= self.checks.len();
+            if check.kind.takes_tests() {
+                return task.hidden.is_empty() && (is_own || !check.variables().is_empty());
+            }
+            let mut wanted = match check.filled(vars).rule() {
+                Ok(Rule::Contains(needles)) if is_own => needles.texts,
+                Ok(Rule::StartsWith(text)) if is_own => vec![text],
+                Ok(Rule::Json { schema: Some(schema), .. }) if is_own => constants(&schema),
                 _ => Vec::new(),
             };
-            let is_untold = |text: &String| !told.contains(&text.to_ascii_lowercase());
-            is_own && !check.hidden && !check.negated && wanted.iter().any(is_untold)
+            let used = check.variables().into_iter().filter_map(|name| vars.get(&name));
+            wanted.extend(used.map(|value| template::as_text(value).into_owned()));
+            wanted.iter().any(|text| !told.contains(&text.to_ascii_lowercase()))
         };
-        task.steering_answer(self).is_some()
-            || self.checks_steer() && self.checks_of(0).enumerate().any(gives_away)
+        let mut visible =
+            self.checks_of(0).enumerate().filter(|(_, one)| !one.hidden && !one.negated);
+        task.steering_answer(self).is_some() || self.checks_steer() && visible.any(gives_away)
+    }
+}
+
+/// The value of every `const` in a schema.
+fn constants(schema: &Value) -> Vec<String> {
+    let within = |(key, value): (&String, &Value)| match key.as_str() {
+        "const" => vec![template::as_text(value).into_owned()],
+        _ => constants(value),
+    };
+    match schema {
+        Value::Object(keys) => keys.iter().flat_map(within).collect(),
+        Value::Array(items) => items.iter().flat_map(constants).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -214,7 +214,7 @@ impl Check {
         check
     }
 
-    fn variables(&self) -> Vec<String> {
+    pub(super) fn variables(&self) -> Vec<String> {
         let names = RefCell::new(Vec::new());
         self.filled_by(&|name| {
             names.borrow_mut().push(name.to_owned());

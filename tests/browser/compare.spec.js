@@ -87,6 +87,7 @@ test("it opens on the real recording, whose cells open in the Playground", async
   await expect(app.locator(".stale")).toHaveCount(0);
   await press(app, "Back to the comparison");
   await expect(app.getByRole("button", { name: /^Case 2, Reflexion/ })).toBeInViewport();
+  await expect(app.locator(".drop")).toContainText(`${recipe.cases.length} cases`);
 });
 
 test("the grid filters, errors run again, and the baseline and prices can change", async ({
@@ -159,6 +160,44 @@ test("a cap, a spent quota, Pause and Stop all leave it ready to resume", async 
   await finished(app, 15);
   expect(model.requests).toHaveLength(24 + 2);
   await expect(button(app, "Errors 0")).toBeVisible();
+});
+
+test("a cap holds across a reload with calls under way, and comes back with its experiment", async ({ app, model }) => {
+  await prepareComparison(app, model, MIXED);
+  const turns = [held(""), held("")];
+  model.script(...turns);
+  await app.getByLabel("Cap on calls").fill("2");
+  await press(app, "Run");
+  await Promise.all(turns.map((turn) => turn.arrival));
+  await app.reload();
+  await press(app, "Resume");
+  await expect(app.locator(".remarks")).toContainText("Paused at the cap of 2 calls");
+  expect(model.requests).toHaveLength(2);
+
+  await app.getByLabel("Cap on calls").fill("");
+  await app.getByLabel("Task", { exact: true }).fill("Not yet run: {{q}}");
+  await app.getByRole("link", { name: "Library" }).click();
+  await app.getByRole("region", { name: "Comparisons" }).getByRole("button", { name: /^Agree/ }).click();
+  await expect(app.getByLabel("Cap on calls")).toHaveValue("2");
+  await app.getByRole("link", { name: "Library" }).click();
+  await app.getByRole("region", { name: "Recipes" }).getByRole("button", { name: /^Agree/ }).click();
+  await expect(app.getByLabel("Task", { exact: true })).toHaveValue("Not yet run: {{q}}");
+});
+
+test("two tabs never mix one's task with the other's cases", async ({ app, model, site }) => {
+  await prepareComparison(app, model, MIXED);
+  const other = await app.context().newPage();
+  await other.goto(site.url);
+  await openCompare(other);
+  await upload(other, "other.json", { ...withCases("a", "b"), title: "Other" });
+  await expect(other.locator(".drop")).toContainText("2 cases");
+  await app.getByLabel("Repeats of each case").fill("2");
+  // Reading the Library waits for the write before it.
+  await app.getByRole("link", { name: "Library" }).click();
+  await expect(app.getByRole("region", { name: "Comparisons" })).toBeVisible();
+  await app.reload();
+  await openCompare(app);
+  await expect(app.locator(".estimate")).toContainText("30 runs");
 });
 
 test("one 429 holds the other workers", async ({ app, model }) => {

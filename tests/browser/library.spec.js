@@ -130,7 +130,7 @@ test("a damaged or newer file is refused and changes nothing", async ({ app, mod
       "Line 2, chekcs: There is no key “chekcs” here. Did you mean “checks”?",
     ],
     ["empty.yaml", "", "This file is empty"],
-    ["sheet.xlsx", Buffer.from("PK\x03\x04\0\0"), "zip archive"],
+    ["notes.docx", Buffer.from("PK\x03\x04\0\0"), "zip archive"],
   ]) {
     await upload(app, name, content);
     await expect(app.getByRole("alert").filter({ hasText: name })).toContainText(cause);

@@ -31,7 +31,7 @@ async function faults(page, answer, checks) {
 }
 
 test("every set is listed, and is a valid recipe of 20 or more cases", async ({ app, model }) => {
-  const folders = readdirSync(SETS).filter((name) => name !== "index.json");
+  const folders = readdirSync(SETS).filter((name) => !name.endsWith(".json"));
   expect(INDEX.map(({ id }) => id).sort()).toEqual(folders.sort());
   for (const { id, title, blurb } of INDEX) {
     const recipe = recipeOf(id);

@@ -74,7 +74,7 @@ impl Scale {
     fn of(results: &Results, axis: Axis) -> Self {
         let curves = results.arms.iter().map(|arm| &arm.curve);
         if axis == Axis::Trial {
-            let last = curves.map(Vec::len).max().unwrap_or(0).max(1) as u64;
+            let last = curves.flatten().map(|point| point.trial).max().unwrap_or(0).max(1) as u64;
             let ticks = (1..=last).filter(|trial| last <= 12 || *trial == 1 || trial % 5 == 0);
             return Self { from: 0.6, to: last as f64 + 0.4, ticks: ticks.collect() };
         }
@@ -99,10 +99,23 @@ pub(super) fn draw(plan: &Plan, results: &Results, axis: Axis) -> Node {
 pub(super) fn standing_alone(plan: &Plan, results: &Results, axis: Axis, source: String) -> Node {
     let steered = results.arms.iter().any(|arm| arm.steered).then(|| t("report.steered-short"));
     let lines = [plan.title(), source, t("chart.intervals")].into_iter().chain(steered);
-    sized(plan, results, axis, lines.collect())
+    sized(plan, results, axis, lines.flat_map(|line| wrapped(&line)).collect())
         .set("xmlns", "http://www.w3.org/2000/svg")
         .set("width", 2.0 * WIDTH)
         .set("font-family", "Inter, system-ui, sans-serif")
+}
+
+/// SVG does not wrap text.
+fn wrapped(text: &str) -> Vec<String> {
+    const LINE_BYTES: usize = 76;
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|line| line.len() + word.len() < LINE_BYTES) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }
 
 fn sized(plan: &Plan, results: &Results, axis: Axis, footnotes: Vec<String>) -> Node {
@@ -142,20 +155,20 @@ fn curve(plan: &Plan, results: &Results, arm: usize, scale: &Scale, axis: Axis) 
     let count = plan.arms.len() as f64;
     // Arms often share a point, and side by side each one's interval can be seen.
     let gap = ((scale.x(2.0) - scale.x(1.0)) * 0.6 / count).min(9.0);
-    let x = |at: usize, point: &Point| match axis {
-        Axis::Trial => scale.x(at as f64 + 1.0) + (arm as f64 - (count - 1.0) / 2.0) * gap,
+    let x = |point: &Point| match axis {
+        Axis::Trial => scale.x(point.trial as f64) + (arm as f64 - (count - 1.0) / 2.0) * gap,
         Axis::Tokens => scale.x(point.tokens),
     };
-    let points = results.arms[arm].curve.iter().enumerate();
-    let corners = points.clone().map(|(at, p)| format!("{:.1},{:.1}", x(at, p), y(p.solved.value)));
+    let points = results.arms[arm].curve.iter();
+    let corners = points.clone().map(|p| format!("{:.1},{:.1}", x(p), y(p.solved.value)));
     let line = el("polyline").set("points", corners.collect::<Vec<_>>().join(" "));
-    let mark = |(at, point): (usize, &Point)| {
-        let (x, share) = (x(at, point), point.solved);
+    let mark = |point: &Point| {
+        let (x, share) = (x(point), point.solved);
         let (left, low, high) = (x - 2.5, y(share.low), y(share.high));
         let whisker = format!("M{left:.1} {low:.1}h5m-2.5 0V{high:.1}m-2.5 0h5");
         let tip = Message::new("chart.point")
             .with("arm", arm_label(plan, arm))
-            .with("trial", at + 1)
+            .with("trial", point.trial)
             .with("solved", percent(share.value))
             .with("low", percent(share.low))
             .with("high", percent(share.high))

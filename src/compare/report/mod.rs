@@ -40,6 +40,7 @@ pub fn listing(experiment: &Experiment) -> Listing {
         runs: plan.runs(),
         finished: experiment.finished(),
         spent: experiment.spent.get(),
+        pace: experiment.pace.get(),
     }
 }
 
@@ -183,7 +184,7 @@ pub fn totals(experiment: &Experiment) -> Value {
             "calls": runs.clone().map(|run| run.calls).sum::<u32>(),
             "tokens": runs.clone().map(tokens).sum::<Option<u64>>(),
         });
-        if plan.arms.len() > plan.design.strategies.len() {
+        if !plan.design.models.is_empty() || !plan.design.prompts.is_empty() {
             totals["model"] = plan.model_of(arm).into();
             totals["prompt"] = (plan.arms[arm].prompt + 1).into();
         }
@@ -194,9 +195,11 @@ pub fn totals(experiment: &Experiment) -> Value {
 }
 
 /// The recipe with its settings under `compare`, as the page's forms hold them.
-pub fn setup(plan: &Plan) -> Value {
-    let mut document = crate::editing::from_recipe(&plan.recipe);
-    document["compare"] = json!(plan.design);
+pub fn setup(experiment: &Experiment) -> Value {
+    let mut document = crate::editing::from_recipe(&experiment.plan.recipe);
+    let parts = [json!(experiment.plan.design), json!(experiment.pace.get())];
+    let settings = parts.iter().flat_map(Value::as_object).flatten();
+    document["compare"] = settings.map(|(key, value)| (key.clone(), value.clone())).collect();
     document
 }
 

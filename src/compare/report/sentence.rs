@@ -30,6 +30,7 @@ pub fn sentence(plan: &Plan, results: &Results, is_whole: bool) -> Message {
         .with("arm", plan.label(focus, "strategy"))
         .with("baseline", plan.label(results.baseline, "strategy-inline"))
         .with("gain", &gain)
+        .with("solved", numbers::cases(pairing.solved))
         .with("cases", grouped(pairing.cases as u64));
     let extended = |code, claim| Message::new(code).with_message("claim", claim);
     if plan.repeats() > 1 {

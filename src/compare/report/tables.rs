@@ -96,7 +96,7 @@ pub(super) fn metrics(plan: &Plan, results: &Results) -> Node {
             share(arm.exhaustion),
             cell(multiplier.unwrap_or_else(not_applicable)),
             share(arm.false_pass),
-            cell(arm.flips),
+            cell(if arm.ungraded { not_applicable() } else { arm.flips.to_string() }),
         ]
     };
     let explained = COLUMNS

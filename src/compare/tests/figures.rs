@@ -51,7 +51,7 @@ fn the_sentence_says_how_many_at_what_cost_and_whether_it_could_be_noise() {
         (10, 6, 34, "Reflexion solved 4 more of 50 than plain retry, for 1.2× the tokens; that could be noise (p = 0.45)."),
         (31, 15, 4, "Reflexion solved 16 more of 50 than plain retry, for 1.4× the tokens; that is unlikely to be noise (p = 0.026)."),
         (0, 2, 0, "Reflexion solved 2 fewer of 2 than plain retry, for 2.5× the tokens; that could be noise (p = 0.50)."),
-        (0, 0, 3, "Reflexion solved as many of 3 as plain retry, for 1.0× the tokens; these cases show no difference (p = 1.00)."),
+        (0, 0, 3, "Reflexion solved 3 of 3, as many as plain retry, for 1.0× the tokens; these cases show no difference (p = 1.00)."),
     ].into_iter().enumerate() {
         let lucky: String = (0..losses).map(|n| format!("lucky{round}-{n} ")).collect();
         let experiment = unstarted(&(cases(&[("taught", wins), ("easy", ties)]) + &lucky), json!({}), json!({}));
@@ -151,6 +151,19 @@ fn a_wanted_text_is_an_expected_answer_if_it_is_the_cases_own_and_the_task_does_
         (json!([]), json!([wants("Lima")]), true),
         (json!([wants("Lima")]), json!([]), false),
         (json!([]), json!([wants("peru")]), false),
+        (json!([{ "type": "regex", "value": "^{{a}}" }]), json!([]), true),
+        (json!([{ "type": "regex", "value": "^{{q}}" }]), json!([]), false),
+        (
+            json!([]),
+            json!([{ "type": "is-json", "value": { "items": { "const": "Lima" } } }]),
+            true,
+        ),
+        (json!([]), json!([{ "type": "python-tests", "value": "assert f()" }]), true),
+        (
+            json!([secretly_wants("x")]),
+            json!([{ "type": "python-tests", "value": "assert f()" }]),
+            false,
+        ),
         (json!([wants("x")]), json!([secretly_wants("Lima")]), false),
     ] {
         let plan = plan("", json!({ "checks": shared, "cases": case(own.clone()) }), json!({}));
@@ -183,4 +196,24 @@ fn the_papers_figures_show_only_beside_a_whole_ablation() {
     assert!(tests.contains("52%<small>reflection only") && tests.contains("Not measured here"));
     assert!(report(json!(Ablation::Memory.strategies())).contains("74%<small>with reflection"));
     assert!(!report(json!(["single", "reflexion"])).contains("Shinn"));
+}
+
+#[test]
+fn with_no_visible_check_a_wrong_answer_is_no_false_pass() {
+    let hidden = json!({ "checks": [secretly_wants("TRUE")] });
+    let (experiment, _) = finished("never", hidden, json!({ "strategies": ["single"] }));
+    assert_eq!(results(&experiment).arms[0].false_pass, Ratio(0, 0));
+    assert_eq!(report::snapshot(&experiment, &Lens::default(), None).mark(0).0, Mark::Unsolved);
+}
+
+#[test]
+fn what_a_hidden_judge_has_not_seen_is_unknown_and_not_unsolved() {
+    let judged = json!({ "checks": [{ "type": "llm-rubric", "value": "Good?", "hidden": true }] });
+    let experiment = unstarted("q", judged, json!({ "strategies": ["blind-reflection"] }));
+    let script =
+        |text: &str, _| Ok(if text.contains("judge") { r#"{"score": 1}"# } else { "x" }.into());
+    Bench::new(script).sit(&experiment, json!({}));
+    let arm = &results(&experiment).arms[0];
+    assert_eq!((arm.first_trial, arm.solved), (Ratio(0, 0), Ratio(1, 1)));
+    assert_eq!(Vec::from_iter(arm.curve.iter().map(|point| point.trial)), [3]);
 }

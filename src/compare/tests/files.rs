@@ -27,7 +27,10 @@ fn a_damaged_or_newer_archive_is_refused_with_its_cause() {
         ("{\"run\":5,", "{\"run\":4,", "Run 4 is out of place"),
         ("\"seq\":2,", "\"seq\":7,", "In run 0"),
         ("\"repeats\":1", "\"repeats\":0", "damaged"),
-        ("\"repeats\":1", "\"repeats\":4000000000", "limit"),
+        ("\"repeats\":1", "\"repeats\":20000", "1 to 20"),
+        ("\"prompt\":0", "\"prompt\":9", "arms"),
+        ("\"retry\",\"feedback\"", "\"feedback\",\"retry\"", "arms"),
+        ("\"seq\":2,", "\"seq\":null,", "In run 0"),
         ("\"models\":[]", "\"models\":[\"a\",\"b\"]", "arms"),
         ("\n]}", "", "damaged"),
     ] {
@@ -71,7 +74,7 @@ fn the_spreadsheet_has_a_row_for_each_run() {
 
 #[test]
 fn the_forms_hold_one_case_and_give_back_all() {
-    let recipe = json!({ "prompt": "{{q}}", "cases": [{ "vars": { "q": 1 } }, { "checks": [{ "type": "llm-rubric" }] }] });
+    let recipe = json!({ "prompt": "{{q}}", "strategy": "retry", "cases": [{ "vars": { "q": 1 } }, { "checks": [{ "type": "llm-rubric" }] }] });
     let before = json!({ "compare": { "strategies": ["retry"], "prompts": ["old"] } });
     let (document, cases) = setup::split(recipe.clone(), &before);
     assert_eq!(document["compare"], json!({ "strategies": ["retry"] }));

@@ -123,6 +123,7 @@ impl Model for Bench {
         self.sent.borrow_mut().push((self.now(), request.clone()));
         self.sending.update(|count| count + 1);
         self.crowds.borrow_mut().push(self.sending.get());
+        progress(Progress::Text("Half an answer".into()));
         self.sleep(CALL_MS).await;
         if self.limited == Some(number) {
             for seconds in (1..=5).rev() {
@@ -198,6 +199,8 @@ impl Lab for Bench {
     async fn save(&self, run: usize, events: &[Event]) {
         self.shelf.borrow_mut().insert(run, events.to_vec());
     }
+
+    async fn save_spent(&self) {}
 }
 
 fn settings(given: Value) -> Settings {

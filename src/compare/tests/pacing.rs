@@ -107,3 +107,20 @@ fn a_server_that_only_fails_pauses_it_unless_nobody_is_there_to_resume() {
         assert_eq!((bench.requests(), gate.pause().is_some()), (requests, attended));
     }
 }
+
+#[test]
+fn waiting_out_a_rate_limit_spends_no_time_budget() {
+    let experiment = unstarted("easy", json!({ "stop": { "seconds": 2 } }), json!({}));
+    Bench { limited: Some(0), ..Bench::new(by_difficulty) }.sit(&experiment, json!({}));
+    assert_eq!(results(&experiment).arms[0].solved.0, 1);
+}
+
+#[test]
+fn a_call_that_is_cut_off_counts_against_the_cap_and_in_every_arm() {
+    let experiment =
+        unstarted(&"easy ".repeat(9), json!({ "stop": { "seconds": 0.05 } }), json!({}));
+    let bench = Bench::new(by_difficulty);
+    assert_eq!(bench.sit(&experiment, json!({ "maxTokens": 10 })), Some(Pause::TokenCap(10)));
+    assert_eq!(experiment.spent.get(), Spent { calls: 2, tokens: 10, estimated: true });
+    assert_eq!(Vec::from_iter(results(&experiment).arms.iter().map(|arm| arm.tokens)), [10; 3]);
+}

@@ -50,7 +50,7 @@ pub fn dialogs() -> AnyView {
 fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
     let wanted = Memo::new(move |_| {
         let mut names = Vec::new();
-        for (_, name) in app.editor.recipe.read().variables(usize::MAX) {
+        for (_, name) in app.setup.editor.recipe.read().variables(usize::MAX) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -276,14 +276,19 @@ fn outcome(app: App, preview: Preview, reading: &Reading, file_name: String) -> 
     let fits = !lacking.is_empty() && lacking.iter().all(|name| given.contains(&name));
     lacking.retain(|name| !given.contains(&name));
     let lack = Message::new("cases-in.lacking").with_arg("names", text::all_of(&lacking));
-    let prompt = reading.prompt.clone().or_else(|| Some(format!("{{{{{}}}}}", given.first()?)));
+    // The column with the most text is the likeliest to be the question.
+    let length = |name: &&&String| -> usize {
+        cases.iter().take(20).filter_map(|case| case["vars"][**name].as_str()).map(str::len).sum()
+    };
+    let longest = || Some(format!("{{{{{}}}}}", given.iter().rev().max_by_key(length)?));
+    let prompt = reading.prompt.clone().or_else(longest);
     let fresh = StoredValue::new((file_name, prompt.unwrap_or_default()));
 
     let accept = move |is_new: bool| {
         let Some(Ok(Reading { cases: Ok(cases), .. })) = preview.reading.get_untracked() else {
             return;
         };
-        let mut recipe = app.editor.document.get_untracked();
+        let mut recipe = app.setup.editor.document.get_untracked();
         if is_new {
             let (title, prompt) = fresh.get_value();
             recipe = editing::blank();
@@ -291,7 +296,7 @@ fn outcome(app: App, preview: Preview, reading: &Reading, file_name: String) -> 
             recipe["prompt"] = prompt.into();
         }
         recipe["cases"] = Value::from(cases);
-        app.setup.adopt(recipe);
+        app.setup.adopt(recipe, false);
         app.comparison.pane.set(Pane::Recipe);
         app.setup.incoming.set(None);
     };

@@ -6,7 +6,7 @@ use reflexion::browser::{examples, files};
 use reflexion::compare::view::RECORDED;
 use reflexion::compare::{Ablation, Settings, setup};
 use reflexion::editing::{self, Codec};
-use reflexion::files::stored::Draft;
+use reflexion::files::stored::{self, Draft};
 use reflexion::recipe::{Named, Place, Strategy};
 use reflexion::text::{self, Message};
 
@@ -20,10 +20,9 @@ fn setting(key: &str) -> Place {
     Place::at("/compare").key(key)
 }
 
-/// `playground` is the other view's editor.
-pub fn panel(playground: Editor) -> AnyView {
+pub fn panel() -> AnyView {
     let app = app();
-    let (editor, comparison) = (app.editor, app.comparison);
+    let (editor, comparison) = (app.setup.editor, app.comparison);
     let wrong_in = move |keys: [&'static str; 2]| {
         Signal::derive(move || keys.iter().any(|key| has_mistake(editor, &setting(key))))
     };
@@ -33,27 +32,25 @@ pub fn panel(playground: Editor) -> AnyView {
         number("concurrency", Settings::DEFAULT_CONCURRENCY.to_string(), t("setup.concurrency")),
         number("requestsPerMinute", t("form.any"), t("setup.per-minute")),
     );
-    let refusal = move || comparison.refusal.get().map(|cause| note("bad", cause.to_string()));
-    let run = move || match comparison.running.get() {
-        true => button("stop", Some(Icon::Stop), t("action.stop"), move || comparison.halt(true)),
-        false => button("primary", Some(Icon::Play), t("action.run"), move || {
-            app.compare(Intent::Compare)
-        }),
+    // These are read at a start or a resume, and must not seem to hold at once.
+    let while_paused = |fields: (AnyView, AnyView)| {
+        let why = move || comparison.running.get().then(|| t("setup.pause-first"));
+        view! { <fieldset disabled=comparison.running title=why>{fields}</fieldset> }.into_any()
     };
+    let refusal = move || comparison.refusal.get().map(|cause| note("bad", cause.to_string()));
 
     view! {
         <section class="recipe" aria-label=t("pane.setup")>
-            <div class="recipe-head">{menus(app, playground)}</div>
+            <div class="recipe-head">{menus(app)}</div>
             <div class="recipe-forms">
                 <fieldset>
                     {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
                     {cases(app)}
                     {strategies(app)}
                     {number("repeats", "1".into(), t("setup.repeats"))}
-                    {number("maxCalls", t("form.none"), t("setup.max-calls"))}
-                    {number("maxTokens", t("form.none"), t("setup.max-tokens"))}
+                    {while_paused((number("maxCalls", t("form.none"), t("setup.max-calls")), number("maxTokens", t("form.none"), t("setup.max-tokens"))))}
                     <div class="folds">
-                        {fold(t("setup.pace"), wrong_in(["concurrency", "requestsPerMinute"]), pace.into_any())}
+                        {fold(t("setup.pace"), wrong_in(["concurrency", "requestsPerMinute"]), while_paused(pace))}
                         {fold(t("setup.variants"), wrong_in(["models", "prompts"]), variants(editor))}
                     </div>
                     {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
@@ -62,19 +59,46 @@ pub fn panel(playground: Editor) -> AnyView {
                 </fieldset>
             </div>
             <div class="recipe-foot">
-                {recipe::obstacles(app)}
+                {recipe::obstacles(editor)}
                 <div role="alert">{refusal}</div>
                 <p class="hint estimate">{move || estimate(app)}</p>
-                {run}
+                {run_button(app)}
             </div>
         </section>
     }
     .into_any()
 }
 
-fn menus(app: App, playground: Editor) -> AnyView {
+/// Where the forms are those of an unfinished experiment, starting afresh would pay for it twice.
+fn run_button(app: App) -> AnyView {
+    let comparison = app.comparison;
+    let resumable = Memo::new(move |_| {
+        let recipe = app.setup.editor.recipe.read();
+        comparison.outline.read().as_ref().is_some_and(|shown| {
+            let left = shown.runs() > comparison.snapshot.read().finished;
+            left && !comparison.loading.get()
+                && shown.title == stored::title(&recipe.title, &recipe.prompt)
+        })
+    });
+    let start =
+        move |class, icon, label, intent| button(class, icon, label, move || app.compare(intent));
+    let buttons = move || match (comparison.running.get(), resumable.get()) {
+        (true, _) => {
+            button("stop", Some(Icon::Stop), t("action.stop"), move || comparison.halt(true))
+        }
+        (_, false) => start("primary", Some(Icon::Play), t("action.run"), Intent::Compare),
+        (_, true) => (
+            start("", None, t("setup.start-over"), Intent::Compare),
+            start("primary", Some(Icon::Play), t("results.resume"), Intent::Resume),
+        )
+            .into_any(),
+    };
+    view! { <div class="actions">{buttons}</div> }.into_any()
+}
+
+fn menus(app: App) -> AnyView {
     let setup = app.setup;
-    let take_over = move || setup.adopt(playground.document.get_untracked());
+    let take_over = move || setup.adopt(app.editor.document.get_untracked(), true);
     let first = (
         entry(
             t("setup.recorded"),
@@ -86,7 +110,7 @@ fn menus(app: App, playground: Editor) -> AnyView {
     let open_set = |app: App, id: String| {
         spawn_local(async move {
             match examples::set(&id).await {
-                Ok(recipe) => app.setup.adopt(recipe),
+                Ok(recipe) => app.setup.adopt(recipe, true),
                 Err(cause) => app.notices.error(cause),
             }
         })
@@ -94,7 +118,7 @@ fn menus(app: App, playground: Editor) -> AnyView {
     let export = move || app.export_draft(Draft::new(String::new(), setup.recipe()));
     view! {
         {bundled_menu(t("setup.tasks"), "sets", first.into_any(), open_set)}
-        {button("quiet", None, t("action.new-short"), move || setup.adopt(editing::blank()))}
+        {button("quiet", None, t("action.new-short"), move || setup.adopt(editing::blank(), true))}
         {button("quiet", None, t("action.export-recipe"), export)}
     }
     .into_any()
@@ -109,7 +133,7 @@ fn cases(app: App) -> AnyView {
         }
     };
     let contents = move || {
-        let recipe = app.editor.recipe.read();
+        let recipe = app.setup.editor.recipe.read();
         let names: Vec<_> =
             recipe.cases[0].vars.keys().take(6).map(|name| format!("{{{{{name}}}}}")).collect();
         let own = recipe.cases[0].checks.iter().map(|check| match check.hidden {
@@ -147,7 +171,7 @@ fn strategies(app: App) -> AnyView {
     let ticked = Memo::new(move |_| app.setup.settings.read().design.strategies.clone());
     let choose = move |wanted: &dyn Fn(&Strategy) -> bool| {
         let names = Strategy::ALL.iter().filter(|one| wanted(one)).map(|one| one.name());
-        app.editor.set(&setting("strategies"), Some(names.collect()));
+        app.setup.editor.set(&setting("strategies"), Some(names.collect()));
     };
     let tick = move |&strategy: &Strategy| {
         let change = move |on| {
@@ -163,7 +187,12 @@ fn strategies(app: App) -> AnyView {
         button("link", None, label, move || choose(&|one| ablation.strategies().contains(one)))
     };
     let steered = move || {
-        app.editor.recipe.read().is_steered_by_answer().then(|| note("warn", t("setup.steered")))
+        app.setup
+            .editor
+            .recipe
+            .read()
+            .is_steered_by_answer()
+            .then(|| note("warn", t("setup.steered")))
     };
     view! {
         <div class="section-head"><h2>{t("setup.strategies")}</h2></div>
@@ -209,7 +238,8 @@ fn estimate(app: App) -> String {
         Ok(runs) => runs,
         Err(refusal) => return refusal.to_string(),
     };
-    let [usual, most] = setup::most_calls(&settings.design, &app.editor.recipe.read(), &cases);
+    let [usual, most] =
+        setup::most_calls(&settings.design, &app.setup.editor.recipe.read(), &cases);
     let cap = settings.pace.calls.map(u64::from).filter(|cap| *cap < most);
     let calls = match cap {
         Some(cap) => Message::new("setup.calls-capped").with("cap", text::grouped(cap)),

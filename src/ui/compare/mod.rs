@@ -9,7 +9,7 @@ mod results;
 use leptos::context::Provider;
 use leptos::prelude::*;
 
-use super::state::{App, Pane, app};
+use super::state::{Pane, app};
 use super::{pane_tabs, t};
 
 pub fn compare() -> AnyView {
@@ -25,7 +25,7 @@ pub fn compare() -> AnyView {
         >
             {pane_tabs(comparison.pane, [t("pane.setup"), t("pane.results")])}
             // The recipe's own forms, on this view's recipe.
-            <Provider value=App { editor: app.setup.editor, ..app }>{forms::panel(app.editor)} {results::panel()} {cases::dialogs()}</Provider>
+            <Provider value=app.setup.editor>{forms::panel()} {results::panel()} {cases::dialogs()}</Provider>
         </main>
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! The experiment on show: how far it has come, what it found, and ways to take that away.
 
 use leptos::prelude::*;
-use reflexion::compare::view::{Export, Outline, RECORDED};
+use reflexion::compare::view::{Export, Outline, RECORDED, price};
 use reflexion::recipe::{Named, Place};
 use reflexion::text::Message;
 
@@ -30,7 +30,7 @@ pub fn panel() -> AnyView {
 
 fn experiment(app: App, outline: Outline) -> AnyView {
     let snapshot = app.comparison.snapshot;
-    let runs = outline.cases.len() * outline.repeats * outline.arms.len();
+    let runs = outline.runs();
     let is_recorded = outline.id == RECORDED;
     let source = match is_recorded {
         true => Message::new("results.recorded").with("source", &outline.source).to_string(),
@@ -99,14 +99,18 @@ fn tools(app: App, outline: &Outline) -> AnyView {
     };
     let models = outline.models.clone();
     let prices = move || {
-        let price = |model: &String| {
+        let fields = |model: &String| {
             ["sent", "written"].map(|key| {
                 let label = Message::new(&format!("price.{key}")).with("model", model);
-                Field::new(Place::at("/compare/prices").key(model).key(key))
-                    .number(label.to_string())
+                let place = Place::at("/compare/prices").key(model).key(key);
+                let field = Field::new(place.clone()).number(label.to_string());
+                let is_wrong = move || {
+                    app.setup.editor.get(&place).is_some_and(|given| price(&given).is_none())
+                };
+                (field, move || is_wrong().then(|| note("bad", t("price.not-one"))))
             })
         };
-        (hint(t("price.hint")), models.iter().flat_map(price).collect_view()).into_any()
+        (hint(t("price.hint")), models.iter().flat_map(fields).collect_view()).into_any()
     };
     view! {
         <section class="card sheet tools">

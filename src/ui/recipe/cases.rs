@@ -6,12 +6,12 @@ use reflexion::recipe::Place;
 use reflexion::text::Message;
 
 use super::fields::Field;
-use crate::ui::state::{Editor, app};
+use crate::ui::state::{Editor, edited};
 use crate::ui::t;
 use crate::ui::widgets::{Icon, Look, icon_button, list};
 
 pub fn cases() -> AnyView {
-    let editor = app().editor;
+    let editor = edited();
     let count = Memo::new(move |_| editor.recipe.read().cases.len());
     // Each variable that the case needs or has, and whether anything uses it.
     let variables = Memo::new(move |_| {

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::fields::{Field, has_mistake, mistakes, options};
 use super::{code, rubric, schema, try_check};
-use crate::ui::state::{Editor, app};
+use crate::ui::state::{Editor, edited};
 use crate::ui::t;
 use crate::ui::widgets::*;
 
 pub fn checks() -> AnyView {
-    let editor = app().editor;
+    let editor = edited();
     let places = Memo::new(move |_| -> Vec<Place> {
         editor
             .recipe

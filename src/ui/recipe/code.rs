@@ -7,12 +7,12 @@ use reflexion::text::Message;
 use serde_json::json;
 
 use super::fields::{Field, has_mistake, list_or_text, mistakes};
-use crate::ui::state::app;
+use crate::ui::state::edited;
 use crate::ui::t;
 use crate::ui::widgets::*;
 
 pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
-    let (editor, value) = (app().editor, check.key("value"));
+    let (editor, value) = (edited(), check.key("value"));
     let language = kind.language().unwrap_or_default();
     let look = Look::Source(language);
     let example = move |what| t(&format!("code-example.{what}.{}", language.name()));
@@ -49,7 +49,7 @@ pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
 }
 
 fn calls(place: Place, language: Language) -> AnyView {
-    let (editor, place) = (app().editor, StoredValue::new(place));
+    let (editor, place) = (edited(), StoredValue::new(place));
     let count = Memo::new(move |_| {
         editor.get(&place.read_value()).and_then(|list| Some(list.as_array()?.len()))
     });

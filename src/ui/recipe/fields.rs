@@ -5,7 +5,7 @@ use reflexion::editing::{self, Codec};
 use reflexion::recipe::{Named, Place, Problem};
 use serde_json::Value;
 
-use crate::ui::state::{Editor, app};
+use crate::ui::state::{Editor, edited};
 use crate::ui::t;
 use crate::ui::widgets::{Look, checkbox, labelled, note, select, text_area, toggle, unique_id};
 
@@ -24,7 +24,7 @@ impl Field {
     }
 
     pub fn new(place: Place) -> Self {
-        let (editor, read, written) = (app().editor, place.clone(), place.clone());
+        let (editor, read, written) = (edited(), place.clone(), place.clone());
         Self {
             place,
             codec: Codec::Text,
@@ -148,7 +148,7 @@ pub fn list_or_text(
     labels: [String; 2],
     form: impl Fn(bool) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    let (editor, place) = (app().editor, StoredValue::new(place));
+    let (editor, place) = (edited(), StoredValue::new(place));
     let value = move || editor.get(&place.read_value());
     let (wants_list, other) = (RwSignal::new(true), StoredValue::new(None));
     let is_list = Memo::new(move |_| value().map_or(wants_list.get(), |value| value.is_array()));
@@ -184,7 +184,7 @@ pub fn options<T: Named>(prefix: &str) -> Vec<(String, String)> {
 
 /// Whether there is a mistake at `place`, and the list of them, for the control with `id`.
 pub fn mistakes(id: &str, place: Place) -> (Signal<bool>, AnyView) {
-    let editor = app().editor;
+    let editor = edited();
     let problems = Memo::new(move |_| -> Vec<Problem> {
         editor.problems.read().iter().filter(|problem| problem.place == place).cloned().collect()
     });

@@ -17,7 +17,7 @@ use reflexion::files::stored::Draft;
 use reflexion::recipe::Place;
 
 use super::library::import_button;
-use super::state::{App, Origin, app};
+use super::state::{App, Editor, Origin, app};
 use super::widgets::{Icon, Look, button, hint, menu, note, toggle};
 use super::{t, t_count};
 pub use checks::checks;
@@ -50,7 +50,7 @@ pub fn panel() -> AnyView {
                     {settings()}
                 </fieldset>
             </div>
-            <div class="recipe-foot">{obstacles(app)} {move || run_button(app)}</div>
+            <div class="recipe-foot">{obstacles(editor)} {move || run_button(app)}</div>
         </section>
     }
     .into_any()
@@ -115,9 +115,8 @@ fn examples_menu(app: App) -> AnyView {
 }
 
 /// Why Run did not start. It covers mistakes in folded sections, in other cases and in YAML-only keys.
-pub fn obstacles(app: App) -> AnyView {
+pub fn obstacles(editor: Editor) -> AnyView {
     const SHOWN: usize = 2;
-    let editor = app.editor;
     let list = move || {
         let problems = editor.problems.get();
         let first = problems.iter().take(SHOWN).map(|problem| match problem.place.parent() {

@@ -7,14 +7,14 @@ use reflexion::recipe::{Named, Place};
 use reflexion::text::Message;
 
 use super::fields::{Field, mistakes, options};
-use crate::ui::state::app;
+use crate::ui::state::edited;
 use crate::ui::t;
 use crate::ui::widgets::*;
 
 type Write = Callback<(usize, Option<Row>)>;
 
 pub fn schema(place: Place) -> AnyView {
-    let (editor, place) = (app().editor, StoredValue::new(place));
+    let (editor, place) = (edited(), StoredValue::new(place));
     let rows = Memo::new(move |_| schema_fields::read(editor.get(&place.read_value()).as_ref()));
     let wants_table = RwSignal::new(rows.read_untracked().is_some());
     let as_table = Memo::new(move |_| wants_table.get() && rows.read().is_some());

@@ -8,12 +8,12 @@ use reflexion::text::{self, Message};
 use serde_json::Value;
 
 use super::fields::{Field, has_mistake, options};
-use crate::ui::state::{Editor, app};
+use crate::ui::state::{Editor, edited};
 use crate::ui::t;
 use crate::ui::widgets::{Look, button, fold, hint, note};
 
 pub fn settings() -> AnyView {
-    let editor = app().editor;
+    let editor = edited();
     let strategy = Memo::new(move |_| editor.recipe.read().strategy);
     let (loops, reflects) = (
         Memo::new(move |_| strategy.get() != Strategy::Single),

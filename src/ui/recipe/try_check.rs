@@ -7,7 +7,7 @@ use reflexion::recipe::{Check, CheckKind, Vars};
 use reflexion::record::Verdict;
 
 use crate::ui::stage::{answer_box, download, verdict_list};
-use crate::ui::state::{Intent, app};
+use crate::ui::state::{Intent, app, edited};
 use crate::ui::t;
 use crate::ui::widgets::{Look, button, hint, labelled, text_area};
 
@@ -20,7 +20,7 @@ struct Question {
 
 pub fn try_check(check: Memo<Check>) -> AnyView {
     let (app, text) = (app(), RwSignal::new(String::new()));
-    let editor = app.editor;
+    let editor = edited();
     let question = Memo::new(move |_| {
         let vars = editor.recipe.read().cases.get(editor.case.get())?.vars.clone();
         (!text.read().is_empty()).then(|| Question {

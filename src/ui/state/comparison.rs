@@ -96,7 +96,7 @@ impl Comparison {
                 // The person may have chosen one meanwhile.
                 && let Some(recipe) = self.own_setup().await.filter(|_| !self.setup.is_chosen())
             {
-                self.setup.adopt(recipe);
+                self.setup.adopt(recipe, true);
             }
             self.loading.set(false);
         });
@@ -142,7 +142,7 @@ impl Comparison {
             self.outline.set(Some(outline));
         }
         if with_setup && let Some(recipe) = self.own_setup().await {
-            self.setup.adopt(recipe);
+            self.setup.adopt(recipe, true);
         }
         self.pane.set(Pane::Run);
         self.look().await;
@@ -205,6 +205,7 @@ impl Comparison {
         let design = self.setup.settings.get_untracked().design;
         let proposal = experiments::propose(self.setup.recipe(), design, model).await;
         self.show(experiments::ask(Command::Create(proposal)).await?, false).await;
+        self.setup.mark_kept();
         Ok(())
     }
 
@@ -216,6 +217,9 @@ impl Comparison {
         }
         if self.outline.read_untracked().as_ref().is_some_and(|outline| outline.python) {
             sandbox::warm(Language::Python);
+        }
+        if self.pausing.get_untracked() {
+            return Ok(());
         }
         let pace = self.setup.settings.get_untracked().pace;
         experiments::tell(Command::Run(id, pace, connection)).await.map(drop)

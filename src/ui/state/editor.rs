@@ -171,11 +171,9 @@ impl Editor {
 
     pub fn save(self) {
         self.notices.withdraw_undo();
+        // Its owner saves it, with its cases.
         if self.comparing {
-            let text = self.document.read_untracked().to_string();
-            return spawn_local(async move {
-                _ = self.notices.saved(library::save_setup("document", text).await)
-            });
+            return;
         }
         let stamp_name = |id: &str| format!("draft:{id}");
         // If another tab has saved this draft since, its work stands and this becomes a copy.

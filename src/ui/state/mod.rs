@@ -91,6 +91,11 @@ pub fn app() -> App {
     expect_context()
 }
 
+/// The recipe that the forms around the caller edit: the Playground's, unless a view provides its own.
+pub fn edited() -> Editor {
+    use_context().unwrap_or_else(|| app().editor)
+}
+
 impl App {
     pub fn start() -> Self {
         let notices = Notices::default();

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion::browser::library;
+use reflexion::browser::settings::Scope;
+use reflexion::browser::{library, page};
 use reflexion::compare::{Settings, setup};
 use reflexion::files::stored::Draft;
 use reflexion::text::Message;
@@ -10,6 +11,9 @@ use serde_json::Value;
 use web_sys::Blob;
 
 use super::{Editor, Notices};
+
+const STAMP: &str = "setup.stamp";
+const KEPT: &str = "setup.kept";
 
 /// Cases on their way in.
 #[derive(Clone)]
@@ -27,65 +31,97 @@ pub struct Setup {
     pub settings: Memo<Settings>,
     /// The dialog for cases is open while this is set.
     pub incoming: RwSignal<Option<Incoming>, LocalStorage>,
-    /// The person has chosen what the forms hold, so replacing it comes with an offer to undo.
-    chosen: StoredValue<bool>,
+    /// The forms hold more than the blank that they start with.
+    chosen: RwSignal<bool>,
+    /// The recipe without its cases, if all of it can be had again from elsewhere.
+    kept: RwSignal<Option<Value>>,
+    /// Marks the saved cases as this tab's.
+    stamp: StoredValue<Option<String>>,
     pub(super) notices: Notices,
 }
 
 impl Setup {
     pub fn new(notices: Notices) -> Self {
         let editor = Editor::new(notices, true);
-        Self {
+        let setup = Self {
             editor,
             cases: RwSignal::default(),
             settings: Memo::new(move |_| setup::settings(&editor.document.read()).0),
             incoming: RwSignal::new_local(None),
-            chosen: StoredValue::new(false),
+            chosen: RwSignal::new(false),
+            kept: RwSignal::new(None),
+            stamp: StoredValue::new(None),
             notices,
+        };
+        Effect::new(move || setup.save());
+        setup
+    }
+
+    /// The cases are written only when they have changed, or another tab has saved its own since.
+    fn save(self) {
+        let (document, is_kept) = (self.editor.document.read().to_string(), self.is_kept());
+        if !self.chosen.get() {
+            return;
         }
+        let are_saved =
+            self.stamp.get_value().is_some_and(|ours| Scope::Device.get(STAMP) == Some(ours));
+        let cases = (!are_saved).then(|| Value::from(self.cases.get_untracked()).to_string());
+        self.stamp.set_value(Some(page::new_id()));
+        Scope::Device.set(STAMP, self.stamp.get_value().as_deref());
+        Scope::Device.set(KEPT, is_kept.then_some(""));
+        spawn_local(async move {
+            if !self.notices.saved(library::save_setup(document, cases).await) {
+                self.stamp.set_value(None);
+            }
+        });
     }
 
     pub(super) async fn restore(self) {
-        if let (Some(document), Some(Value::Array(cases))) =
-            (library::setup("document").await, library::setup("cases").await)
-            && !self.chosen.get_value()
-        {
-            self.show(document, cases);
+        if let Some((document, cases)) = library::setup().await.filter(|_| !self.is_chosen()) {
+            self.show(document, cases, Scope::Device.get(KEPT).is_some());
         }
     }
 
     pub(super) fn is_chosen(self) -> bool {
-        self.chosen.get_value()
+        self.chosen.get_untracked()
     }
 
-    /// Takes over a recipe's document, cases and all.
-    pub fn adopt(self, recipe: Value) {
+    fn is_kept(self) -> bool {
+        *self.kept.read() == Some(setup::without_settings(&self.editor.document.read()))
+    }
+
+    /// An experiment now holds the recipe.
+    pub(super) fn mark_kept(self) {
+        self.kept.set(Some(setup::without_settings(&self.editor.document.read_untracked())));
+    }
+
+    /// Takes over a recipe's document, cases and all. Work that it displaces becomes a draft, unless
+    /// that `is_kept` elsewhere, as a task set or an experiment is.
+    pub fn adopt(self, recipe: Value, is_kept: bool) {
         let (before, had) = (self.editor.document.get_untracked(), self.cases.get_untracked());
         let (document, cases) = setup::split(recipe, &before);
-        let is_a_loss = self.chosen.get_value() && (document != before || cases != had);
-        self.replace(document, cases);
-        if is_a_loss {
-            let undo = move || self.replace(before.clone(), had.clone());
-            self.notices.offer_undo(Message::new("setup.replaced"), undo);
-        }
+        let differs =
+            setup::without_settings(&document) != setup::without_settings(&before) || cases != had;
+        let work =
+            (self.is_chosen() && differs && !untrack(|| self.is_kept())).then(|| self.recipe());
+        self.show(document, cases, is_kept);
+        let Some(work) = work else { return };
+        let mut draft = Draft::new(page::new_id(), work);
+        draft.updated = page::timestamp();
+        spawn_local(async move { _ = self.notices.saved(library::save_draft(&draft).await) });
+        let undo = move || self.show(before.clone(), had.clone(), true);
+        self.notices.offer_undo(Message::new("setup.replaced"), undo);
     }
 
     pub fn recipe(self) -> Value {
         setup::join(&self.editor.document.read_untracked(), &self.cases.read_untracked())
     }
 
-    fn replace(self, document: Value, cases: Vec<Value>) {
-        let text = Value::from(cases.clone()).to_string();
-        self.show(document, cases);
-        self.editor.save();
-        spawn_local(
-            async move { _ = self.notices.saved(library::save_setup("cases", text).await) },
-        );
-    }
-
-    fn show(self, document: Value, cases: Vec<Value>) {
+    fn show(self, document: Value, cases: Vec<Value>, is_kept: bool) {
+        self.kept.set(is_kept.then(|| setup::without_settings(&document)));
         self.editor.open(Draft::new(String::new(), document));
         self.cases.set(cases);
-        self.chosen.set_value(true);
+        self.stamp.set_value(None);
+        self.chosen.set(true);
     }
 }

@@ -3,10 +3,9 @@
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 use reflexion::browser::examples::{self, Example};
-use reflexion::browser::files::{self, Imported};
+use reflexion::browser::files::{self, Imported, Kind};
 use reflexion::browser::settings::Scope;
 use reflexion::browser::{jobs, library, page};
-use reflexion::compare::archive;
 use reflexion::editing;
 use reflexion::files::stored::{self, Draft};
 use reflexion::record::Record;
@@ -16,10 +15,6 @@ use super::{App, Incoming, Origin, Pane, Route};
 
 /// What was open, by name in the settings.
 const OPEN: [&str; 3] = ["open.draft", "open.example", "open.run"];
-
-/// Files that can only hold cases, in whichever view they are dropped.
-const TABLES: [&str; 8] =
-    [".csv", ".tsv", ".xlsx", ".xls", ".jsonl", ".ndjson", ".jsonl.gz", ".csv.gz"];
 
 impl App {
     /// Reopens what this tab, or else this browser, last had open; or the opening example.
@@ -173,30 +168,26 @@ impl App {
 
     /// Gives whether that was all. Cases wait in their dialog, and a new setup offers its own undo.
     async fn take_in(self, file: &web_sys::File) -> Result<bool, Message> {
-        let opening = files::opening(file).await;
-        if archive::is_claimed_by(&opening) {
-            self.comparison.import(file).await?;
-            self.go_to(Route::Compare);
-            return Ok(false);
-        }
         let (name, comparing) = (file.name(), self.route.get_untracked() == Route::Compare);
-        let ends_in =
-            |endings: &[&str]| endings.iter().any(|end| name.to_ascii_lowercase().ends_with(end));
-        let is_cases = ends_in(&TABLES) || comparing && opening.starts_with('[');
-        if !is_cases {
-            match files::import(file).await {
-                Ok(Imported::Recipe { document, .. }) if comparing => {
-                    self.setup.adopt(document);
-                    return Ok(false);
-                }
-                Ok(imported) => {
-                    self.adopt(imported).await;
-                    return Ok(true);
-                }
-                Err(cause) if !comparing || ends_in(&[".yaml", ".yml", ".run.json"]) => {
-                    return Err(cause);
-                }
-                Err(_) => {}
+        match files::kind(file, &name).await {
+            Kind::Experiment => {
+                self.comparison.import(file).await?;
+                self.go_to(Route::Compare);
+                return Ok(false);
+            }
+            Kind::Cases => {}
+            Kind::Unknown if comparing => {}
+            Kind::Unknown | Kind::RecipeOrRun => {
+                return Ok(match files::import(file).await? {
+                    Imported::Recipe { document, .. } if comparing => {
+                        self.setup.adopt(document, true);
+                        false
+                    }
+                    imported => {
+                        self.adopt(imported).await;
+                        true
+                    }
+                });
             }
         }
         self.setup.incoming.set(Some(Incoming {
