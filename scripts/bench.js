@@ -71,6 +71,8 @@ for (const { path, bytes } of sizes.sort((a, b) => b.bytes - a.bytes)) {
   console.log(`${kilobytes(bytes).padStart(10)}  ${path}`);
 }
 console.log(`\nFirst load, brotli: ${kilobytes(total)} (budget ${kilobytes(BUDGET_BYTES)})`);
+const rest = [...files].find(([path]) => path.endsWith("_rest.wasm"))?.[1];
+console.log(`The rest of the page, after ready: ${kilobytes(rest?.length ?? 0)}`);
 for (const binary of ["worker", "importer"]) {
   console.log(
     `The ${binary}, on demand: ${kilobytes(files.get(`/${binary}_bg.wasm`)?.length ?? 0)}`,

@@ -9,5 +9,6 @@ export function build({ quick = false } = {}) {
   ensureBuildTools();
   // Trunk takes only true or false here, and stops at the usual NO_COLOR=1.
   if (process.env.NO_COLOR) process.env.NO_COLOR = "true";
+  process.env.REFLEXION_RELEASE = quick ? "" : "true";
   run("trunk", ["build", ...(quick ? ["--cargo-profile", "quick"] : ["--release"])]);
 }

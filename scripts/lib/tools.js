@@ -10,6 +10,7 @@ import { attempt, fail, find, output, prependToPath, root, run } from "./shell.j
 const WASM = "wasm32-unknown-unknown";
 // The newest Trunk that builds with the oldest Rust we support.
 const TRUNK = "0.21.14";
+const BINARYEN = "121";
 const CONDA_RUST = "1.96";
 const PYTHON_LINTERS = { ruff: "0.16.9", mypy: "2.3.0" };
 const cacheHome = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
@@ -31,6 +32,12 @@ export function ensureBuildTools() {
   ensure("trunk", TRUNK, (folder) => {
     if (!conda(folder, [`trunk=${TRUNK}`])) cargoInstall(folder, "trunk", TRUNK, ["--locked"]);
   });
+  // Only conda-forge has it ready-made. Without it the build works, and its first load is larger.
+  if (find("micromamba")) {
+    ensure("wasm-split", BINARYEN, (folder) => conda(folder, [`binaryen=${BINARYEN}`]));
+  }
+  // That folder has an older wasm-opt too.
+  ensurePackages();
   // The command and the crate must be the very same version.
   const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
   const version = /name = "wasm-bindgen"\s+version = "(.+?)"/.exec(lock)?.[1] ?? "";

@@ -162,7 +162,10 @@ test("a cap, a spent quota, Pause and Stop all leave it ready to resume", async 
   await expect(button(app, "Errors 0")).toBeVisible();
 });
 
-test("a cap holds across a reload with calls under way, and comes back with its experiment", async ({ app, model }) => {
+test("a cap holds across a reload with calls under way, and comes back with its experiment", async ({
+  app,
+  model,
+}) => {
   await prepareComparison(app, model, MIXED);
   const turns = [held(""), held("")];
   model.script(...turns);
@@ -177,10 +180,16 @@ test("a cap holds across a reload with calls under way, and comes back with its 
   await app.getByLabel("Cap on calls").fill("");
   await app.getByLabel("Task", { exact: true }).fill("Not yet run: {{q}}");
   await app.getByRole("link", { name: "Library" }).click();
-  await app.getByRole("region", { name: "Comparisons" }).getByRole("button", { name: /^Agree/ }).click();
+  await app
+    .getByRole("region", { name: "Comparisons" })
+    .getByRole("button", { name: /^Agree/ })
+    .click();
   await expect(app.getByLabel("Cap on calls")).toHaveValue("2");
   await app.getByRole("link", { name: "Library" }).click();
-  await app.getByRole("region", { name: "Recipes" }).getByRole("button", { name: /^Agree/ }).click();
+  await app
+    .getByRole("region", { name: "Recipes" })
+    .getByRole("button", { name: /^Agree/ })
+    .click();
   await expect(app.getByLabel("Task", { exact: true })).toHaveValue("Not yet run: {{q}}");
 });
 
