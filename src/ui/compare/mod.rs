@@ -4,6 +4,7 @@ mod cases;
 mod forms;
 mod grid;
 mod markup;
+mod preview;
 mod results;
 
 use leptos::context::Provider;
