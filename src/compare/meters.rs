@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{Gate, Lab};
 use crate::engine::Clock;
-use crate::record::{Progress, Reply, Request};
+use crate::record::{Progress, Reply, Request, estimate_tokens};
 
 /// How often a sleeper looks whether a held stopwatch has gone on.
 const HELD_MS: u32 = 100;
@@ -55,8 +55,7 @@ pub(super) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(gate: &'a Gate, request: &Request) -> Self {
-        let sent = request.messages.iter().map(|message| message.content.len()).sum();
-        Self { gate, sent, received: Cell::new(0), counted: None }
+        Self { gate, sent: request.bytes(), received: Cell::new(0), counted: None }
     }
 
     pub fn hear(&self, news: &Progress) {
@@ -78,7 +77,7 @@ impl Drop for Meter<'_> {
         match (self.counted, self.received.get()) {
             (Some(tokens), _) => self.gate.charge(tokens.into(), false),
             (None, 0) => {}
-            (None, received) => self.gate.charge((self.sent + received).div_ceil(4) as u64, true),
+            (None, received) => self.gate.charge(estimate_tokens(self.sent + received), true),
         }
     }
 }

@@ -60,7 +60,7 @@ impl Tally {
                 count == state.trials.len() || !is_spare && !call.path.has_step("hidden")
             };
             let calls = trials.iter().flat_map(|trial| &trial.calls).filter(is_needed);
-            let tokens = calls.map(|call| call.tokens().unwrap_or_else(|| call.estimate())).sum();
+            let tokens = calls.map(Call::estimated_tokens).sum();
             Stage { solved: solves(engine::choose(recipe.strategy, trials)), tokens }
         };
         let mut pitfalls = state.trials.iter().flat_map(|trial| &trial.pitfalls);
@@ -137,9 +137,11 @@ fn spend(state: &RunState) -> Vec<Spend> {
         let mut spend = Spend { model: model.to_owned(), cost: Some(0.0), ..Spend::default() };
         for call in state.calls().filter(|call| call.request.model == model) {
             let usage = call.reply().and_then(|reply| reply.usage);
-            let total = call.tokens().unwrap_or_else(|| call.estimate());
+            let total = call.estimated_tokens();
             let prompt = usage.and_then(|usage| usage.prompt);
-            let prompt = prompt.map_or(call.bytes().0 / 4, u64::from).min(total);
+            let prompt = prompt
+                .map_or((call.request.bytes() / BYTES_PER_TOKEN) as u64, u64::from)
+                .min(total);
             spend.prompt += prompt;
             spend.completion += total - prompt;
             spend.estimated |= usage.is_none();

@@ -43,6 +43,20 @@ pub struct Request {
     pub for_person: bool,
 }
 
+impl Request {
+    /// The length of its text.
+    pub fn bytes(&self) -> usize {
+        self.messages.iter().map(|message| message.content.len()).sum()
+    }
+}
+
+/// Near enough for English, and for scripts that take three bytes a character.
+pub const BYTES_PER_TOKEN: usize = 4;
+
+pub fn estimate_tokens(bytes: usize) -> u64 {
+    bytes.div_ceil(BYTES_PER_TOKEN) as u64
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChatMessage {
     pub role: Speaker,

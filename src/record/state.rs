@@ -122,7 +122,7 @@ impl RunState {
 
     /// As [`RunState::tokens`], with an estimate for each call that has no figure.
     pub fn estimated_tokens(&self) -> u64 {
-        self.ended_calls().map(|call| call.tokens().unwrap_or_else(|| call.estimate())).sum()
+        self.ended_calls().map(Call::estimated_tokens).sum()
     }
 
     fn ended_calls(&self) -> impl Iterator<Item = &Call> {
@@ -242,16 +242,10 @@ impl Call {
         Some(self.reply()?.usage?.total.into())
     }
 
-    /// Four bytes a token: near enough for English, and for scripts that take three a character.
-    pub fn estimate(&self) -> u64 {
-        let (sent, received) = self.bytes();
-        (sent + received).div_ceil(4)
-    }
-
-    /// The text that was sent, and that came.
-    pub fn bytes(&self) -> (u64, u64) {
-        let sent: usize = self.request.messages.iter().map(|message| message.content.len()).sum();
+    /// As [`Call::tokens`], or else an estimate.
+    pub fn estimated_tokens(&self) -> u64 {
         let (reasoning, text) = self.received();
-        (sent as u64, (reasoning.len() + text.len()) as u64)
+        let bytes = || self.request.bytes() + reasoning.len() + text.len();
+        self.tokens().unwrap_or_else(|| estimate_tokens(bytes()))
     }
 }
