@@ -13,3 +13,4 @@ pub mod protocol;
 pub mod recipe;
 pub mod record;
 pub mod text;
+pub mod worlds;

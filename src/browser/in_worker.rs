@@ -211,4 +211,8 @@ impl World for Remote {
     fn notebook(&self) -> &[Note] {
         &self.notebook
     }
+
+    async fn wikipedia(&self, url: &str) -> Result<String, Message> {
+        super::wikipedia::get(url).await
+    }
 }

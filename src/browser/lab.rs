@@ -263,6 +263,10 @@ impl Lab for Bench<'_> {
         &PageClock
     }
 
+    async fn wikipedia(&self, url: &str) -> Result<String, Message> {
+        super::wikipedia::get(url).await
+    }
+
     async fn load(&self, run: usize) -> Result<Vec<Event>, Message> {
         match self.shelf {
             Some(shelf) => shelf.load(run).await,

@@ -20,3 +20,4 @@ pub mod sandbox;
 pub mod settings;
 mod shelf;
 mod thread;
+mod wikipedia;

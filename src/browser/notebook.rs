@@ -45,8 +45,9 @@ pub async fn delete(id: &str) -> Result<(), Message> {
 /// Keeps the lesson that `record` has just remembered, if it has and its memory is the notebook.
 pub(super) async fn learn_from(record: &Record) {
     let recipe = &record.header.recipe;
-    let Some(Happening::Remembered { lessons }) = record.events.last().map(|last| &last.what)
-    else {
+    // What a plan's step learns is about that step alone.
+    let last = record.events.last().filter(|last| last.path.nested().is_none());
+    let Some(Happening::Remembered { lessons }) = last.map(|last| &last.what) else {
         return;
     };
     let Some(lesson) = lessons.last().filter(|_| recipe.uses_notebook()) else { return };

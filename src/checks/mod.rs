@@ -5,24 +5,32 @@
 //! bound or take quadratic time on a long answer.
 
 mod cache;
+pub mod citations;
 pub mod code;
 mod decimal;
+mod household;
 mod json;
 pub mod judge;
 mod prose;
 mod report;
+pub mod research;
 mod schema;
 #[cfg(test)]
 mod tests;
 
 use crate::recipe::{Check, Rule};
-use crate::record::Verdict;
+use crate::record::{Finding, Outcome, Verdict};
 use crate::text::Message;
 use prose::{count, distance, exact, literal, number, pattern, repeats};
 
 /// Does a check that needs no sandbox, model or person. The variables in `check` are already substituted.
 pub fn run(answer: &str, check: &Check) -> Verdict {
-    judge(answer, check).unwrap_or_else(Verdict::error)
+    match judge(answer, check).unwrap_or_else(Verdict::error) {
+        Verdict { outcome: Outcome::Failed, .. } if !check.reveal => {
+            Verdict::failed(vec![Finding::new(Message::new("check.unrevealed"))])
+        }
+        verdict => verdict,
+    }
 }
 
 /// Why `check` can run on no answer, if that is so.
@@ -52,6 +60,8 @@ fn judge(answer: &str, check: &Check) -> Result<Verdict, Message> {
         Rule::NoRepeats => repeats::none(answer, negated),
         Rule::ExactMatch(text) => exact::matches(answer, &text, negated),
         Rule::FinalNumber(text) => number::ends_on(answer, &text, negated)?,
+        Rule::Household(chore) => household::done(answer, chore, negated),
+        Rule::Citations(retrieved) => citations::sound(answer, &retrieved, negated),
         Rule::Tests(..) | Rule::Script(..) | Rule::Judge(_) | Rule::Human(_) => {
             return Err(Message::new("check.not-here").with("type", check.type_name()));
         }

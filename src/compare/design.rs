@@ -145,13 +145,13 @@ impl Design {
     }
 
     /// The most calls that case 0 of `recipe` can take in all its runs: with every trial used; and
-    /// with every reply asked for twice that can be. Only the first attempt counts as shared.
+    /// with every reply asked for again that can be. Only the first attempt counts as shared.
     pub fn most_calls(&self, recipe: &Recipe) -> [u64; 2] {
         let (mut calls, mut again, mut sharing) = (0, 0, 0u32);
         for &strategy in &self.strategies {
             let recipe = Recipe { strategy, ..recipe.clone() };
             calls += recipe.call_limit(0);
-            again += recipe.call_limit(0).saturating_sub(recipe.trial_limit());
+            again += recipe.repeat_limit(0);
             // Lessons from the notebook make a first attempt differ.
             sharing += u32::from(!recipe.uses_notebook());
         }

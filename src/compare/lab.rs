@@ -20,6 +20,7 @@ pub trait Lab {
     fn model(&self) -> &impl Model;
     fn checker(&self) -> &impl Checker;
     fn clock(&self) -> &impl Clock;
+    async fn wikipedia(&self, url: &str) -> Result<String, Message>;
     /// The events of `run` as they were last saved.
     async fn load(&self, run: usize) -> Result<Vec<Event>, Message>;
     /// Saves what the experiment has spent, too.
@@ -114,6 +115,10 @@ impl<L: Lab> World for Seat<'_, L> {
             }
         }
         shared
+    }
+
+    async fn wikipedia(&self, url: &str) -> Result<String, Message> {
+        self.lab.wikipedia(url).await
     }
 
     fn grades_every_answer(&self) -> bool {

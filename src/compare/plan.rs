@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Design, Settings};
-use crate::recipe::prompts::Prompt;
 use crate::recipe::{Case, Named, Place, Problem, Recipe, Strategy, json, template};
 use crate::record::{Event, Note, Record};
 use crate::text::{self, Message};
@@ -150,8 +149,13 @@ impl Plan {
     pub fn case_label(&self, case: usize) -> String {
         let vars = &self.recipe.cases[case].vars;
         let used = template::variables(&self.recipe.prompt).filter_map(|name| vars.get(name));
+        let mut used: Vec<_> = used.collect();
+        // A household task is all in its check.
+        if used.is_empty() && self.recipe.has_household() {
+            used.extend(vars.values());
+        }
         let values: Vec<_> =
-            used.map(|value| text::excerpt(&template::as_text(value), 200)).collect();
+            used.into_iter().map(|value| text::excerpt(&template::as_text(value), 200)).collect();
         let all = if values.is_empty() { self.recipe.prompt.clone() } else { values.join(" · ") };
         text::excerpt(&all.split_whitespace().collect::<Vec<_>>().join(" "), 140)
     }
@@ -168,10 +172,9 @@ impl Arm {
             recipe.roles.actor.model = Some(model.clone());
             recipe.roles.reflector.model.get_or_insert_with(|| model.clone());
         }
-        let mut recipe = recipe.with_explicit_prompts();
-        // Only some of the cases may have a judge.
-        let judges = own.uses(Prompt::Judge).then(|| own.template(Prompt::Judge).to_owned());
-        recipe.roles.judge.prompt = judges;
+        // Only some of the cases may have a judge or a household, so all count here.
+        recipe.cases = own.cases.clone();
+        let recipe = recipe.with_explicit_prompts().with_case(Case::default());
         Self { model, prompt, recipe }
     }
 }

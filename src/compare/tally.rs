@@ -29,6 +29,8 @@ pub struct Stage {
     /// `None` if the hidden checks did not see that answer.
     pub solved: Option<bool>,
     pub tokens: u64,
+    /// Why this trial's own attempt failed, in the household.
+    pub class: Option<FailureClass>,
 }
 
 /// The calls to one model.
@@ -55,13 +57,16 @@ impl Tally {
             let trials = &state.trials[..count];
             // A run that ended here would not have reflected on this trial, nor had it graded.
             let is_needed = |call: &&Call| {
-                let follows = matches!(call.role, Role::Reflector | Role::Memory);
+                let follows = matches!(call.role, Role::Reflector | Role::Memory)
+                    && call.path.nested().is_none();
                 let is_spare = follows && call.path.trial() == Some(count as u32);
                 count == state.trials.len() || !is_spare && !call.path.has_step("hidden")
             };
             let calls = trials.iter().flat_map(|trial| &trial.calls).filter(is_needed);
             let tokens = calls.map(Call::estimated_tokens).sum();
-            Stage { solved: solves(engine::choose(recipe.strategy, trials)), tokens }
+            let last = &trials[count - 1];
+            let class = last.verdicts.iter().chain(&last.hidden).find_map(FailureClass::of);
+            Stage { solved: solves(engine::choose(recipe.strategy, trials)), tokens, class }
         };
         let mut pitfalls = state.trials.iter().flat_map(|trial| &trial.pitfalls);
         let stopped = state.stop() == Some(StopReason::Stopped);
@@ -89,7 +94,7 @@ impl Tally {
     /// After `trial`, from 1. A run that stopped before then stays as it ended.
     pub fn after(&self, trial: usize) -> Stage {
         let stage = self.by_trial[..trial.min(self.trials())].last();
-        stage.copied().unwrap_or(Stage { solved: Some(false), tokens: 0 })
+        stage.copied().unwrap_or(Stage { solved: Some(false), tokens: 0, class: None })
     }
 
     pub fn tokens(&self) -> u64 {

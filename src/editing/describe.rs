@@ -56,7 +56,14 @@ pub fn summary(check: &Check) -> Vec<String> {
             let names: Vec<_> = criteria.into_iter().map(|criterion| criterion.name).collect();
             vec![text::excerpt(&text::all_of(&names).to_string(), 200)]
         }
-        Ok(Rule::Json { schema: None, .. } | Rule::NoRepeats) | Err(_) => Vec::new(),
+        Ok(Rule::Household(chore)) => {
+            let kind = Message::new(&format!("chore.{}", chore.kind.name()));
+            let summary = Message::new("summary.household").with_message("kind", kind);
+            vec![summary.with("seed", chore.seed).with("count", chore.places).to_string()]
+        }
+        Ok(Rule::Json { schema: None, .. } | Rule::NoRepeats | Rule::Citations(_)) | Err(_) => {
+            Vec::new()
+        }
     }
 }
 

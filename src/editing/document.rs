@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::recipe::{CheckKind, Named, Place, Recipe, VERSION};
+use crate::recipe::{Actor, CheckKind, Named, Place, Recipe, VERSION};
 
 pub fn blank() -> Value {
     json!({ "version": VERSION, "prompt": "", "checks": [] })
@@ -77,16 +77,23 @@ pub fn retype(document: &mut Value, check: &Place, from: CheckKind, to: CheckKin
         (
             kind.is_json(),
             kind.takes_bounds(),
-            kind == CheckKind::NoRepeats,
+            [CheckKind::NoRepeats, CheckKind::Household, CheckKind::Citations]
+                .map(|own| own == kind),
             code,
             kind.takes_rubric(),
         )
     };
     if family(from) != family(to) {
         // The new type's form would not show these, and a threshold changes its meaning.
-        for key in ["threshold", "scale", "setup", "entry_point", "timeout"] {
+        for key in ["threshold", "scale", "setup", "entry_point", "timeout", "reveal"] {
             set(document, &check.key(key), None);
         }
+    }
+    if to != CheckKind::LlmRubric {
+        set(document, &check.key("grounded"), None);
+    }
+    if to == CheckKind::Household {
+        set(document, &Place::at("/actor"), Some(Actor::React.name().into()));
     }
     let value = check.key("value").get(document).filter(|_| family(from) == family(to)).cloned();
     let value = match value {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::compose::compose;
+use super::compose::{append, compose};
 use super::{Run, World, strategy};
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Actor, RoleSettings, Rule};
@@ -11,12 +11,20 @@ use crate::text::Message;
 
 impl<W: World> Run<'_, W> {
     pub(super) async fn act(&mut self, trial: &Path) -> Result<Arc<Attempt>, Halt> {
-        let by_person = self.recipe.roles.actor.human || self.is_taken_over();
-        // A person types the answer alone.
-        let actor = if by_person { Actor::Direct } else { self.recipe.actor };
-        let request = self.actor_request(actor, by_person);
-        let reply = self.call(trial.join("actor/call/1"), Role::Actor, request).await?;
-        let attempt = Arc::new(attempt_in(&reply, actor));
+        let actor = match self.recipe.actor {
+            // A person types the answer alone, unless there is a world to act in.
+            actor if actor != Actor::React && self.is_played() => Actor::Direct,
+            actor => actor,
+        };
+        let briefing = self.briefing(trial, actor).await?;
+        let attempt = Arc::new(match actor {
+            Actor::Direct | Actor::ChainOfThought => {
+                attempt_in(&*self.answer(trial, vec![briefing]).await?, actor)
+            }
+            Actor::React => self.react(trial, &briefing).await?,
+            Actor::Researcher => self.research(trial, &briefing).await?,
+            Actor::Planner => attempt_in(&*self.plan(trial, &briefing).await?, Actor::Direct),
+        });
         let attempted = Happening::Attempted { attempt: attempt.clone() };
         match self.log.note(trial.join("attempt"), attempted).await {
             Happening::Attempted { attempt: recorded } => Ok(recorded),
@@ -24,27 +32,46 @@ impl<W: World> Run<'_, W> {
         }
     }
 
-    fn actor_request(&self, actor: Actor, human: bool) -> Request {
+    /// Whether the person makes this attempt.
+    fn is_played(&self) -> bool {
+        self.recipe.roles.actor.human || self.is_taken_over()
+    }
+
+    /// The task, with all that the strategy and the person have added to it.
+    async fn briefing(&mut self, trial: &Path, actor: Actor) -> Result<ChatMessage, Halt> {
         let mut parts = strategy::history(self.recipe, self.state());
         parts.extend(strategy::hints(self.state()).map(|hints| ("hints", hints)));
         parts.push(("task", self.task.prompt.clone()));
         if actor == Actor::ChainOfThought {
             parts.push(("format", prompts::CHAIN_OF_THOUGHT.to_owned()));
         }
+        let mut briefing = self.given_passages(trial).await?;
+        append(&mut briefing, compose(self.recipe, Prompt::Actor, &parts));
+        Ok(briefing)
+    }
+
+    pub(super) fn actor_request(&self, messages: Vec<ChatMessage>) -> Request {
         let system = Some(&self.task.system).filter(|system| !system.is_empty());
         let system = system.map(|system| ChatMessage::new(Speaker::System, system));
-        let messages = system.into_iter().chain([compose(self.recipe, Prompt::Actor, &parts)]);
+        let role = RoleSettings { human: self.is_played(), ..self.recipe.roles.actor.clone() };
+        self.request(&role, system.into_iter().chain(messages).collect())
+    }
 
-        let role = RoleSettings { human, ..self.recipe.roles.actor.clone() };
-        let mut request = self.request(&role, messages.collect());
-        if self.recipe.structured_output && !human {
+    /// The call whose reply is the answer.
+    pub(super) async fn answer(
+        &mut self,
+        trial: &Path,
+        messages: Vec<ChatMessage>,
+    ) -> Result<Arc<Reply>, Halt> {
+        let mut request = self.actor_request(messages);
+        if self.recipe.structured_output && !request.for_person {
             let mut wanted = self.task.visible.iter().filter(|check| !check.negated);
             request.json_schema = wanted.find_map(|check| match check.rule() {
                 Ok(Rule::Json { schema, .. }) => schema,
                 _ => None,
             });
         }
-        request
+        self.call(trial.join("actor/call/1"), Role::Actor, request).await
     }
 }
 
@@ -52,13 +79,13 @@ fn attempt_in(reply: &Reply, actor: Actor) -> Attempt {
     let complete = reply.ending == Ending::Complete;
     let whole = Attempt { complete, ..Attempt::new(reply.text.clone()) };
     match actor {
-        Actor::Direct => whole,
         Actor::ChainOfThought => match split_at_marker(&reply.text) {
             Some((thoughts, answer)) => {
                 Attempt { answer: answer.to_owned(), thoughts: thoughts.to_owned(), ..whole }
             }
             None => Attempt { note: complete.then(|| Message::new("attempt.no-marker")), ..whole },
         },
+        _ => whole,
     }
 }
 

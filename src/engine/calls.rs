@@ -27,27 +27,31 @@ impl<W: World> Run<'_, W> {
         }
     }
 
-    /// Makes `request`, and once more, saying what was wrong, if `read` cannot use the reply.
-    /// The inner `Err` is what was wrong the second time.
+    /// Makes `request`, and again, saying what was wrong, while `read` cannot use the reply: `tries`
+    /// times in all. The inner `Err` is what was wrong the last time.
     pub(super) async fn call_until_usable<T>(
         &mut self,
         path: &Path,
         role: Role,
         mut request: Request,
+        tries: u32,
         read: impl AsyncFn(&Self, &Reply) -> Result<Result<T, Message>, Halt>,
     ) -> Result<Result<T, Message>, Halt> {
-        let reply = self.call(path.join("call/1"), role, request.clone()).await?;
-        let problem = match read(self, &reply).await? {
-            Ok(usable) => return Ok(Ok(usable)),
-            Err(problem) => problem.to_string(),
-        };
-        let again = template::fill(prompts::ASK_AGAIN, &|_| Some(problem.as_str().into()));
-        if !reply.text.trim().is_empty() {
-            request.messages.push(ChatMessage::new(Speaker::Assistant, &reply.text));
+        let mut ask = 1;
+        loop {
+            let reply = self.call(path.join("call").join(ask), role, request.clone()).await?;
+            let problem = match read(self, &reply).await? {
+                Err(problem) if ask < tries => problem.to_string(),
+                last => return Ok(last),
+            };
+            // A tool call goes back as text, which every server takes and which needs no signature.
+            if !reply.content().trim().is_empty() {
+                request.messages.push(ChatMessage::new(Speaker::Assistant, reply.content()));
+            }
+            let again = template::fill(prompts::ASK_AGAIN, &|_| Some(problem.as_str().into()));
+            request.messages.push(ChatMessage::new(Speaker::User, again));
+            ask += 1;
         }
-        request.messages.push(ChatMessage::new(Speaker::User, again));
-        let reply = self.call(path.join("call/2"), role, request).await?;
-        read(self, &reply).await
     }
 
     pub(super) async fn call(
@@ -118,7 +122,7 @@ impl<W: World> Run<'_, W> {
             None
         } else if self.is_stopped() {
             Some(StopReason::Stopped)
-        } else if budget.is_some_and(|limit| self.state().estimated_tokens() >= limit.into()) {
+        } else if budget.is_some_and(|limit| self.log.state().estimated_tokens() >= limit.into()) {
             Some(StopReason::TokenBudget)
         } else {
             (self.time_left() == Some(0)).then_some(StopReason::TimeBudget)
@@ -128,7 +132,7 @@ impl<W: World> Run<'_, W> {
 
     /// Budgets are rules for the loop. A hidden judge, after it, is outside them.
     fn is_looping(&self) -> bool {
-        self.state().halt.is_none()
+        self.log.state().halt.is_none()
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -141,7 +145,10 @@ impl<W: World> Run<'_, W> {
     }
 
     /// Drops `work` if the person stops the run or its time runs out first.
-    async fn unless_cut_short<T>(&self, work: impl Future<Output = T>) -> Result<T, Halt> {
+    pub(super) async fn unless_cut_short<T>(
+        &self,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Halt> {
         let deadline = async {
             match self.time_left() {
                 Some(milliseconds) => self.world.clock().sleep(milliseconds).await,

@@ -9,6 +9,57 @@ use crate::record::{ChatMessage, Part, Speaker};
 /// A part that an edited prompt does not place keeps its default paragraph, in front, so a prompt
 /// can be as short as "Be blunt." and the role still gets its material.
 pub(super) fn compose(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> ChatMessage {
+    let mut message = ChatMessage::new(Speaker::User, "");
+    filled(recipe, prompt, parts).into_iter().for_each(|paragraph| append(&mut message, paragraph));
+    message
+}
+
+/// As [`compose`], for a prompt whose `{{task}}` is the actor's `briefing`. A paragraph that starts
+/// with "Thought:" is sent as the model's own turn, so that a worked example reads as a conversation.
+pub(super) fn around(
+    briefing: &ChatMessage,
+    recipe: &Recipe,
+    prompt: Prompt,
+    parts: &[(&str, String)],
+) -> Vec<ChatMessage> {
+    let parts = [parts, &[("task", briefing.content.clone())]].concat();
+    let mut messages: Vec<ChatMessage> = Vec::new();
+    for mut paragraph in filled(recipe, prompt, &parts) {
+        let is_ours = paragraph.parts.is_empty() && paragraph.content.starts_with("Thought:");
+        paragraph.role = if is_ours { Speaker::Assistant } else { Speaker::User };
+        paragraph.parts = (paragraph.parts.into_iter())
+            .flat_map(|part| match &*part.name {
+                "task" => shifted(&briefing.parts, part.span.start),
+                _ => vec![part],
+            })
+            .collect();
+        match messages.last_mut().filter(|last| last.role == paragraph.role) {
+            Some(last) => append(last, paragraph),
+            None => messages.push(paragraph),
+        }
+    }
+    messages
+}
+
+/// Adds `more` as a further paragraph.
+pub(super) fn append(message: &mut ChatMessage, more: ChatMessage) {
+    if !message.content.is_empty() {
+        message.content += "\n\n";
+    }
+    message.parts.extend(shifted(&more.parts, message.content.len()));
+    message.content += &more.content;
+}
+
+fn shifted(parts: &[Part], by: usize) -> Vec<Part> {
+    let moved = |Part { name, span }: &Part| Part {
+        name: name.clone(),
+        span: (span.start + by..span.end + by).into(),
+    };
+    parts.iter().map(moved).collect()
+}
+
+/// A message for each paragraph.
+fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<ChatMessage> {
     let own = recipe.template(prompt).replace("\r\n", "\n");
     let placed = |name: &str| template::variables(&own).any(|used| used == name);
     let unplaced = paragraphs(prompts::default(prompt, recipe.strategy))
@@ -30,12 +81,9 @@ pub(super) fn compose(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)])
         all.splice(task.unwrap_or(0)..task.unwrap_or(0), extras);
     }
 
-    let mut message = ChatMessage::new(Speaker::User, "");
-    let ChatMessage { content, parts: marks, .. } = &mut message;
-    for paragraph in all.into_iter().filter(is_wanted) {
-        if !content.is_empty() {
-            *content += "\n\n";
-        }
+    let fill = |paragraph| {
+        let mut message = ChatMessage::new(Speaker::User, "");
+        let ChatMessage { content, parts: marks, .. } = &mut message;
         for piece in template::pieces(paragraph) {
             match piece {
                 Piece::Text(text) => *content += text,
@@ -52,8 +100,9 @@ pub(super) fn compose(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)])
                 }
             }
         }
-    }
-    message
+        message
+    };
+    all.into_iter().filter(is_wanted).map(fill).collect()
 }
 
 fn paragraphs(template: &str) -> impl Iterator<Item = &str> {

@@ -1,14 +1,14 @@
 //! The evaluator runs the checks. The actor never grades itself.
 
 use super::{Checker, Run, World, stop};
-use crate::recipe::{Check, Rule};
+use crate::recipe::{Check, CheckKind, Rule};
 use crate::record::*;
 use crate::text::Message;
 
 impl<W: World> Run<'_, W> {
     /// A check that can never run ends a new run before any call is paid for.
     pub(super) async fn lint_checks(&self) -> Result<(), Halt> {
-        if self.log.is_recorded(&Path::of_trial(1)) {
+        if self.log.is_recorded(&self.path_of(1)) {
             return Ok(());
         }
         for check in self.task.visible.iter().chain(&self.task.hidden) {
@@ -95,8 +95,16 @@ impl<W: World> Run<'_, W> {
         {
             return Ok(verdict);
         }
+        let mut check = check.clone();
+        if check.kind == CheckKind::Citations && check.value.is_null() {
+            check.value = self.retrieved().into();
+        }
+        let check = &check;
         let work = self.world.checker().check(&attempt.answer, check, &self.recipe.cases[0].vars);
         let verdict = match check.rule() {
+            _ if attempt.gave_none.is_some() => {
+                Verdict::failed(attempt.gave_none.iter().cloned().map(Finding::new).collect())
+            }
             Ok(Rule::Judge(rubric) | Rule::Human(rubric)) => {
                 self.judge(&path, &attempt.answer, check, rubric).await?
             }

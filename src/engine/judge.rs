@@ -1,7 +1,9 @@
 //! The judge scores an answer against a rubric. It is a model, or the person.
 
-use super::compose::{bullets, compose, joined, present};
-use super::{Run, World};
+use std::sync::Arc;
+
+use super::compose::{append, bullets, compose, present};
+use super::{Run, World, search};
 use crate::checks::judge;
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Check, RoleSettings, Rubric, Scale, template};
@@ -19,9 +21,10 @@ impl<W: World> Run<'_, W> {
         let human = self.recipe.is_for_person(check);
         // Only a model can be talked into repeating a verdict.
         let suspect = if human { "" } else { answer };
+        let passages = if check.grounded { Some(self.evidence(path, answer).await?) } else { None };
         let mut opinions = Vec::new();
         for (index, part) in self.recipe.sittings(check, rubric.clone()).iter().enumerate() {
-            let request = self.judge_request(answer, part, check.scale, human);
+            let request = self.judge_request(answer, part, check.scale, human, passages.as_deref());
             let read = async |_: &Self, reply: &Reply| {
                 Ok(match reply.ending {
                     Ending::Complete => judge::read(&reply.text, suspect, part, check.scale),
@@ -29,7 +32,7 @@ impl<W: World> Run<'_, W> {
                 })
             };
             let path = path.join("judge").join(index + 1);
-            match self.call_until_usable(&path, Role::Judge, request, read).await? {
+            match self.call_until_usable(&path, Role::Judge, request, 2, read).await? {
                 Ok(opinion) => opinions.push(opinion),
                 Err(cause) => {
                     let gave_up = Message::new("judge.unusable").with_message("cause", cause);
@@ -37,10 +40,21 @@ impl<W: World> Run<'_, W> {
                 }
             }
         }
-        Ok(judge::verdict(check, &rubric, opinions))
+        let mut verdict = judge::verdict(check, &rubric, opinions);
+        if let Some(review) = &mut verdict.review {
+            Arc::make_mut(review).passages = passages;
+        }
+        Ok(verdict)
     }
 
-    fn judge_request(&self, answer: &str, rubric: &Rubric, scale: Scale, human: bool) -> Request {
+    fn judge_request(
+        &self,
+        answer: &str,
+        rubric: &Rubric,
+        scale: Scale,
+        human: bool,
+        passages: Option<&[Passage]>,
+    ) -> Request {
         let (text, format) = match rubric {
             Rubric::Text(text) => (Some(text.clone()), prompts::ONE_SCORE),
             Rubric::Criteria(criteria) => {
@@ -50,13 +64,18 @@ impl<W: World> Run<'_, W> {
         };
         let scores = if scale == Scale::Binary { prompts::BINARY } else { prompts::CONTINUOUS };
         let parts = present([
-            ("task", Some(joined(&self.task.system, &self.task.prompt)).filter(|t| !t.is_empty())),
+            ("task", Some(self.whole_task()).filter(|t| !t.is_empty())),
             ("answer", Some(fenced(answer))),
             ("rubric", text.filter(|text| !text.is_empty())),
             ("format", Some(template::fill(format, &|_| Some(scores.into())))),
         ]);
         let role = RoleSettings { human, ..self.recipe.roles.judge.clone() };
-        let mut request = self.request(&role, vec![compose(self.recipe, Prompt::Judge, &parts)]);
+        let mut message = match passages.map(search::listed) {
+            Some(listed) => compose(self.recipe, Prompt::Grounding, &[("passages", listed)]),
+            None => ChatMessage::new(Speaker::User, ""),
+        };
+        append(&mut message, compose(self.recipe, Prompt::Judge, &parts));
+        let mut request = self.request(&role, vec![message]);
         if self.recipe.structured_output && !human {
             request.json_schema = Some(judge::schema(rubric, scale));
         }

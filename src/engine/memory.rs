@@ -3,16 +3,34 @@
 use super::compose::{bullets, compose, present};
 use super::{Run, World};
 use crate::recipe::prompts::Prompt;
-use crate::recipe::{MemoryKind, Recipe};
-use crate::record::{Halt, Happening, Lesson, Path, Role};
+use crate::recipe::{MemoryKind, Recipe, Strategy};
+use crate::record::{Halt, Happening, Lesson, Path, Role, tree};
 use crate::text::relevance;
 
 impl<W: World> Run<'_, W> {
-    /// Starts memory with what the notebook has on this task.
+    /// Fills memory at the start of a trial, where it does not just carry over.
     pub(super) async fn recall(&mut self, trial: &Path) {
-        if !self.recipe.uses_notebook() {
-            return;
-        }
+        let lessons = match self.state().trials.len() {
+            1 if self.recipe.uses_notebook() => self.lessons_in_notebook(),
+            2.. if self.recipe.strategy == Strategy::TreeSearch => self.lessons_on_path(),
+            _ => return,
+        };
+        self.log.note(trial.join("recall"), Happening::Recalled { lessons }).await;
+    }
+
+    /// From the root of the tree down to the latest trial.
+    fn lessons_on_path(&self) -> Vec<Lesson> {
+        let trials = &self.state().trials;
+        let line = tree::lineage(trials, Some(trials.len() as u32)).into_iter();
+        let mut lessons: Vec<_> = line
+            .filter_map(|trial| Some(Lesson { trial: trial.number, text: trial.lesson.clone()? }))
+            .collect();
+        lessons.dedup_by(|later, earlier| later.text == earlier.text);
+        lessons.split_off(lessons.len().saturating_sub(self.recipe.memory.size as usize))
+    }
+
+    /// What the notebook has on this task.
+    fn lessons_in_notebook(&self) -> Vec<Lesson> {
         let notes: Vec<_> =
             self.world.notebook().iter().filter(|note| !note.text.trim().is_empty()).collect();
         let entries: Vec<_> =
@@ -22,8 +40,7 @@ impl<W: World> Run<'_, W> {
         ranked.truncate(self.recipe.memory.size as usize);
         // The least relevant come first, as they are the first to make room for new lessons.
         let lesson = |(at, _): (usize, f64)| Lesson { trial: 0, text: notes[at].text.clone() };
-        let lessons = ranked.into_iter().rev().map(lesson).collect();
-        self.log.note(trial.join("recall"), Happening::Recalled { lessons }).await;
+        ranked.into_iter().rev().map(lesson).collect()
     }
 
     pub(super) async fn remember(&mut self, path: &Path, lesson: String) -> Result<(), Halt> {
@@ -31,6 +48,7 @@ impl<W: World> Run<'_, W> {
         let size = self.recipe.memory.size as usize;
         let mut lessons = self.state().memory.clone();
         match self.recipe.memory.kind {
+            _ if self.recipe.strategy == Strategy::TreeSearch => lessons = self.lessons_on_path(),
             MemoryKind::Window | MemoryKind::Notebook => {
                 // A lesson that is learnt again is not worth two places.
                 lessons.retain(|old| old.text != lesson);
@@ -55,10 +73,8 @@ impl<W: World> Run<'_, W> {
 
 /// Memory as a prompt holds it. A summary is a list already.
 pub(super) fn as_text(recipe: &Recipe, lessons: &[Lesson]) -> Option<String> {
-    match recipe.memory.kind {
-        MemoryKind::Window | MemoryKind::Notebook => {
-            bullets(lessons.iter().map(|lesson| lesson.text.as_str()))
-        }
-        MemoryKind::Summary => lessons.last().map(|summary| summary.text.clone()),
+    match recipe.uses(Prompt::Summary) {
+        true => lessons.last().map(|summary| summary.text.clone()),
+        false => bullets(lessons.iter().map(|lesson| lesson.text.as_str())),
     }
 }

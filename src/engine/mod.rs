@@ -9,21 +9,29 @@ mod judge;
 mod memory;
 mod person;
 mod pitfalls;
+mod planner;
+mod react;
 mod reflector;
+mod researcher;
+mod search;
 mod stop;
 mod strategy;
 mod tester;
 #[cfg(test)]
 pub(crate) mod tests;
+mod tree;
 mod world;
 
-use journal::Journal;
+use std::cell::OnceCell;
+
+use journal::{Journal, Log};
 pub use stop::choose;
 pub use world::*;
 
 use crate::recipe::{Check, Recipe, Task};
 use crate::record::{Attempt, Halt, Happening, Path, Record, RunState, Verdict};
 use crate::text::Message;
+use crate::worlds::documents::Collection;
 
 /// Runs `record` to its end. Whatever it already holds is reused and never done again, so the
 /// same call starts a run, resumes one and continues a branch.
@@ -33,7 +41,8 @@ pub async fn run<W: World>(record: Record, world: &W) -> Record {
     }
     let Record { header, events } = record;
     let recipe = &header.recipe;
-    let mut run = Run { recipe, task: recipe.task(0), world, log: Journal::new(events, world) };
+    let mut log = Log::new(events, world.clock());
+    let mut run = Run::new(recipe, world, Journal::new(&mut log, world));
 
     if !run.log.skip_to_stop() {
         let (Ok(halt) | Err(halt)) = run.trials().await;
@@ -46,13 +55,13 @@ pub async fn run<W: World>(record: Record, world: &W) -> Record {
     run.notice_after_hidden().await;
     run.log.note(Path::new("end"), Happening::Finished).await;
 
-    let events = run.log.into_events();
-    Record { header, events }
+    Record { header, events: log.events }
 }
 
 /// One check of one answer, outside any loop, with the task and the judge of a resolved `recipe`.
 pub async fn check<W: World>(recipe: &Recipe, answer: String, check: &Check, world: &W) -> Verdict {
-    let mut run = Run { recipe, task: recipe.task(0), world, log: Journal::new(Vec::new(), world) };
+    let mut log = Log::new(Vec::new(), world.clock());
+    let mut run = Run::new(recipe, world, Journal::new(&mut log, world));
     if let Err(cause) = check.rule() {
         return Verdict::error(cause);
     }
@@ -67,9 +76,17 @@ struct Run<'a, W> {
     task: Task,
     world: &'a W,
     log: Journal<'a, W>,
+    /// For the loop of a plan's step: the trial that made the plan, and the step.
+    within: Option<(u32, u32)>,
+    /// The sources, indexed when they are first searched.
+    collection: OnceCell<Collection>,
 }
 
-impl<W: World> Run<'_, W> {
+impl<'a, W: World> Run<'a, W> {
+    fn new(recipe: &'a Recipe, world: &'a W, log: Journal<'a, W>) -> Self {
+        Self { recipe, task: recipe.task(0), world, log, within: None, collection: OnceCell::new() }
+    }
+
     /// The loop. `Ok` is a stop rule; `Err` is an error, a budget or the person cutting in.
     async fn trials(&mut self) -> Result<Halt, Halt> {
         self.lint_checks().await?;
@@ -93,18 +110,29 @@ impl<W: World> Run<'_, W> {
     }
 
     async fn start_trial(&mut self) -> Result<Path, Halt> {
-        let trial = Path::of_trial(self.state().trials.len() as u32 + 1);
+        let trial = self.path_of(self.state().trials.len() as u32 + 1);
         self.admit(&trial)?;
         let parent = strategy::parent(self.recipe, &self.state().trials);
         self.log.note(trial.clone(), Happening::TrialStarted { parent }).await;
+        self.recall(&trial).await;
         if self.state().trials.len() == 1 {
-            self.recall(&trial).await;
             self.write_tests(&trial).await?;
         }
         Ok(trial)
     }
 
+    fn path_of(&self, trial: u32) -> Path {
+        match self.within {
+            Some((outer, step)) => {
+                Path::of_trial(outer).join("step").join(step).join(Path::of_trial(trial))
+            }
+            None => Path::of_trial(trial),
+        }
+    }
+
+    /// Of this loop.
     fn state(&self) -> &RunState {
-        self.log.state()
+        let whole = self.log.state();
+        self.within.and_then(|(trial, step)| whole.step_run(trial, step)).unwrap_or(whole)
     }
 }

@@ -1,10 +1,12 @@
 //! The reflector turns a failed attempt into a lesson.
 
 use super::compose::{compose, joined, present};
-use super::{Run, World, strategy};
+use super::{Run, World, search, strategy};
+use crate::recipe::Actor;
 use crate::recipe::prompts::Prompt;
 use crate::record::*;
 use crate::text::Message;
+use crate::worlds::household::Episode;
 
 impl<W: World> Run<'_, W> {
     pub(super) async fn reflect(
@@ -14,8 +16,15 @@ impl<W: World> Run<'_, W> {
     ) -> Result<String, Halt> {
         let informed = self.state().trials.last().filter(|_| !self.recipe.strategy.is_blind());
         let parts = present([
-            ("task", Some(joined(&self.task.system, &self.task.prompt))),
-            ("attempt", Some(joined(&attempt.thoughts, &attempt.answer))),
+            ("task", Some(self.whole_task())),
+            (
+                "attempt",
+                Some(match self.recipe.actor {
+                    // Its moves hold its answer.
+                    Actor::React if !attempt.edited => attempt.thoughts.clone(),
+                    _ => joined(&attempt.thoughts, &attempt.answer),
+                }),
+            ),
             ("failures", informed.and_then(strategy::failures)),
         ]);
         let message = compose(self.recipe, Prompt::Reflector, &parts);
@@ -26,6 +35,18 @@ impl<W: World> Run<'_, W> {
             Happening::Reflected { lesson: recorded, .. } => Ok(recorded),
             _ => Ok(lesson),
         }
+    }
+
+    /// All that the actor was told of its task, for a role that looks back on the attempt.
+    pub(super) fn whole_task(&self) -> String {
+        let given =
+            self.state().trials.iter().take(1).flat_map(|trial| trial.work.searches_in("given"));
+        let given: Vec<_> = given.flat_map(|search| search.passages.clone()).collect();
+        let given = if given.is_empty() { String::new() } else { search::listed(&given) };
+        let room = self.task.chore().map(|chore| Episode::new(chore).opening());
+        let pieces =
+            [self.task.system.clone(), given, self.task.prompt.clone()].into_iter().chain(room);
+        pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 
     /// Half a lesson could mislead, so an incomplete one is asked for once more and then is an error.

@@ -1,14 +1,15 @@
 //! What each strategy lets the next attempt see.
 
 use super::compose::{bullets, present};
-use super::{memory, stop};
-use crate::recipe::{Recipe, Strategy, prompts};
+use super::{memory, stop, tree};
+use crate::recipe::{Dial, Recipe, Strategy, prompts};
 use crate::record::{Mark, Review, RunState, Trial, Verdict};
 
 /// The earlier trial whose attempt the next one starts from.
 pub(super) fn parent(recipe: &Recipe, trials: &[Trial]) -> Option<u32> {
     let checked = || trials.iter().filter(|trial| trial.score.is_some());
     let parent = match recipe.strategy {
+        Strategy::TreeSearch => return tree::select(trials, recipe.dial(Dial::Children) as usize),
         Strategy::Single | Strategy::Retry => None,
         strategy if recipe.backtrack && !strategy.is_blind() => stop::best(checked()),
         _ => checked().next_back(),
@@ -21,6 +22,9 @@ pub(super) fn history(recipe: &Recipe, state: &RunState) -> Vec<(&'static str, S
     let Some((current, earlier)) = state.trials.split_last() else { return Vec::new() };
     let parent = current.parent.and_then(|number| state.trial(number));
     let attempt = parent.and_then(|trial| Some(trial.attempt.as_ref()?.answer.clone()));
+    // An actor that came to no answer has none to be shown.
+    let attempt = attempt
+        .filter(|_| parent.and_then(|t| t.attempt.as_ref()).is_some_and(|a| a.gave_none.is_none()));
 
     let (attempt, told_it_failed, failures) = match recipe.strategy {
         Strategy::Single | Strategy::Retry => return Vec::new(),
@@ -29,7 +33,9 @@ pub(super) fn history(recipe: &Recipe, state: &RunState) -> Vec<(&'static str, S
         Strategy::Refine | Strategy::WeakestAspect => {
             (attempt, false, parent.and_then(unreviewed_failures))
         }
-        Strategy::Reflexion => (attempt.filter(|_| recipe.show_last_attempt), true, None),
+        Strategy::Reflexion | Strategy::TreeSearch => {
+            (attempt.filter(|_| recipe.show_last_attempt), true, None)
+        }
         Strategy::BlindReflection => (attempt.filter(|_| recipe.show_last_attempt), false, None),
     };
     let notices = [

@@ -47,7 +47,7 @@ impl<W: World> Run<'_, W> {
             let tests = run.unless_stopped(usable).await?.map_err(Halt::error)?;
             Ok(if tests.is_empty() { Err(Message::new("self-tests.none")) } else { Ok(tests) })
         };
-        let tests = self.call_until_usable(path, Role::Tester, request, read).await?;
+        let tests = self.call_until_usable(path, Role::Tester, request, 2, read).await?;
         tests.map_err(|_| Halt::error(Message::new("self-tests.unusable")))
     }
 }

@@ -72,6 +72,9 @@ pub trait World {
         None
     }
 
+    /// The body of Wikipedia's reply to a GET of `url`.
+    async fn wikipedia(&self, url: &str) -> Result<String, Message>;
+
     /// Whether the hidden checks also run on the answers that the loop went on to replace.
     fn grades_every_answer(&self) -> bool {
         false

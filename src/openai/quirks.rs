@@ -11,7 +11,9 @@ use super::{DiagnosisKind, mentions};
 use crate::text::Message;
 
 /// The parameters that a request can do without, and the words by which errors name each.
-const OPTIONAL: [(&str, &[&str]); 6] = [
+const OPTIONAL: [(&str, &[&str]); 8] = [
+    ("tool_choice", &["tool_choice", "tool choice", "tool-choice"]),
+    ("tools", &["tools", "tool", "function calling", "functions"]),
     ("temperature", &["temperature"]),
     ("max_tokens", &["max_tokens"]),
     ("max_completion_tokens", &["max_completion_tokens"]),
@@ -70,11 +72,17 @@ impl Quirks {
         sent: &Value,
         complaint: &Complaint,
     ) -> Option<Message> {
-        if !matches!(complaint.status, 400 | 422) || complaint.kind() != DiagnosisKind::Refused {
-            return None;
-        }
         let words = complaint.words();
         let parameter = blamed(sent, &complaint.param.to_ascii_lowercase(), &words)?;
+        let is_refusal = match complaint.status {
+            // For a model without tools, OpenRouter finds no endpoint and llama.cpp fails.
+            400 | 404 | 422 | 500 | 501 if parameter.starts_with("tool") => true,
+            400 | 422 => complaint.kind() == DiagnosisKind::Refused,
+            _ => false,
+        };
+        if !is_refusal {
+            return None;
+        }
         let value = &sent[parameter];
         let is_cap = CAPS.contains(&parameter);
         let about_the_value = mentions(&words, &ABOUT_THE_VALUE);
@@ -100,7 +108,10 @@ impl Quirks {
 }
 
 pub(super) fn dropped(parameter: &str) -> Message {
-    Message::new("client.notice.dropped").with("parameter", parameter)
+    match parameter {
+        "tools" => Message::new("client.notice.no-tools"),
+        _ => Message::new("client.notice.dropped").with("parameter", parameter),
+    }
 }
 
 /// The parameter in the error's `param`, else the first in its words: later ones are advice or an echo.

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Preset, strict};
 use crate::recipe::Named;
-use crate::record::{ChatMessage, Request, ToolCall};
+use crate::record::{ChatMessage, Request, Tool, ToolCall};
 
 /// The two names of the cap on a reply's tokens.
 pub(super) const CAPS: [&str; 2] = ["max_tokens", "max_completion_tokens"];
@@ -53,6 +53,15 @@ pub(super) fn build(
             streams = preset != Preset::Groq;
         } else {
             left_out.push("response_format");
+        }
+    }
+    if let Some(Tool { name, description, parameters }) = &request.tool {
+        let function =
+            json!({ "name": name, "description": description, "parameters": parameters });
+        if offer("tools", json!([{ "type": "function", "function": function }])) {
+            offer("tool_choice", json!({ "type": "function", "function": { "name": name } }));
+        } else {
+            left_out.push("tools");
         }
     }
     // These two send usage unasked, and Mistral refuses any field that it does not know.

@@ -161,8 +161,10 @@ impl Playhead {
 fn length(step: Step) -> f64 {
     let least = match step.kind {
         StepKind::Tests | StepKind::Attempt | StepKind::Reflect => 2200,
+        StepKind::Draft | StepKind::Plan => 3000,
+        StepKind::Act => 1900,
         StepKind::Check | StepKind::Advise => 1700,
-        StepKind::Remember => 1200,
+        StepKind::Remember | StepKind::Search => 1200,
         StepKind::Finish => 800,
     };
     step.milliseconds.clamp(least, 5000).into()
@@ -173,7 +175,7 @@ mod tests {
     use super::*;
 
     fn step(during: usize, after: Option<usize>) -> Step {
-        Step { kind: StepKind::Attempt, trial: 1, during, after, milliseconds: 0 }
+        Step { kind: StepKind::Attempt, trial: 1, nested: None, during, after, milliseconds: 0 }
     }
 
     fn run(head: &mut Playhead, steps: &[Step], growing: bool) {

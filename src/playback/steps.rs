@@ -1,12 +1,16 @@
 //! The log as the steps that a person steps through.
 
 use crate::recipe::named;
-use crate::record::{Event, Happening, Role};
+use crate::record::{Event, Happening, Path, Role};
 
 named! {
     pub enum StepKind {
         Tests = "tests",
         Attempt = "attempt",
+        Act = "act",
+        Draft = "draft",
+        Search = "search",
+        Plan = "plan",
         Check = "check",
         Reflect = "reflect",
         Remember = "remember",
@@ -15,11 +19,32 @@ named! {
     }
 }
 
+impl StepKind {
+    /// The step of the loop that it is, or is a part of.
+    pub fn in_loop(self) -> Self {
+        match self {
+            Self::Act | Self::Draft | Self::Search | Self::Plan => Self::Attempt,
+            other => other,
+        }
+    }
+
+    /// That of the actor's call at `path`.
+    fn of_actor(path: &Path) -> Self {
+        let kinds = [("move", Self::Act), ("round", Self::Draft), ("plan", Self::Plan)];
+        kinds
+            .into_iter()
+            .find(|(name, _)| path.has_step(name))
+            .map_or(Self::Attempt, |(_, kind)| kind)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     pub kind: StepKind,
     /// 0 for the finish.
     pub trial: u32,
+    /// Within a plan: the step, and the trial of its own loop.
+    pub nested: Option<(u32, u32)>,
     /// How many events to show while the step is under way.
     pub during: usize,
     /// How many once it is over; `None` while it is not.
@@ -44,9 +69,18 @@ pub fn steps(events: &[Event]) -> Vec<Step> {
             Happening::CallStarted { role: Role::Reflector, .. } => {
                 (None, Some((StepKind::Reflect, with)))
             }
+            Happening::CallStarted { role: Role::Actor, .. } => {
+                (None, Some((StepKind::of_actor(&event.path), with)))
+            }
+            Happening::Searched { .. } if event.path.has_step("round") => {
+                (None, Some((StepKind::Search, before)))
+            }
             Happening::Reflected { .. } => (Some(with), Some((StepKind::Remember, with))),
             Happening::Scored { .. }
             | Happening::Remembered { .. }
+            | Happening::Moved { .. }
+            | Happening::Drafted { .. }
+            | Happening::Planned { .. }
             | Happening::Advised { .. }
             | Happening::Finished => (Some(with), None),
             Happening::Stopped { .. } => (Some(before), Some((StepKind::Finish, before))),
@@ -56,14 +90,20 @@ pub fn steps(events: &[Event]) -> Vec<Step> {
         if let Some(open) = steps.last_mut().filter(|step| step.after.is_none()) {
             (open.after, open.milliseconds) = (ends, event.at.saturating_sub(began));
             if let Happening::CallStarted { role, .. } = event.what {
-                open.kind = if role == Role::Tester { StepKind::Tests } else { open.kind };
+                open.kind = match role {
+                    Role::Tester => StepKind::Tests,
+                    Role::Actor => StepKind::of_actor(&event.path),
+                    _ => open.kind,
+                };
                 open.during = with;
                 continue;
             }
         }
         if let Some((kind, during)) = begins {
-            let trial = event.path.trial().unwrap_or(0);
-            steps.push(Step { kind, trial, during, after: None, milliseconds: 0 });
+            let (trial, nested) = (event.path.trial().unwrap_or(0), event.path.nested());
+            // A search is one event.
+            let after = (kind == StepKind::Search).then_some(with);
+            steps.push(Step { kind, trial, nested, during, after, milliseconds: 0 });
             began = event.at;
         }
     }

@@ -1,13 +1,21 @@
 //! What is going on, in words.
 
 use super::{Step, StepKind};
-use crate::recipe::{Named, Recipe};
+use crate::recipe::{Named, Recipe, Strategy};
 use crate::record::{Consultation, Next, RunState, StopReason, Trial};
-use crate::text::Message;
+use crate::text::{self, Message};
 
 /// One sentence for the step on show. `state` is the fold of the events on show.
 pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> Message {
+    let inner =
+        step.nested.and_then(|(at, trial)| Some((at, trial, state.step_run(step.trial, at)?)));
+    if let Some((at, trial, run)) = inner {
+        let step = Step { trial, nested: None, ..step };
+        let told = caption(&recipe.for_step(""), run, step, settled);
+        return Message::new("story.in-step").with("step", at).with_message("what", told);
+    }
     let trial = state.trial(step.trial);
+    let work = trial.map(|trial| &trial.work);
     let pending = trial.and_then(|trial| trial.calls.last()).filter(|call| call.reply().is_none());
     let persons_turn = pending.is_some_and(|call| call.request.for_person);
     let failures = trial.map_or(0, |trial| trial.failure_count());
@@ -24,6 +32,23 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
         (StepKind::Advise, _) => {
             advice_sentence(trial.and_then(|trial| trial.consultation.as_ref()))
         }
+        (StepKind::Act | StepKind::Draft | StepKind::Plan | StepKind::Attempt, true)
+            if trial.is_some_and(Trial::is_cut_off) =>
+        {
+            Message::new("story.cut-off")
+        }
+        (StepKind::Act | StepKind::Draft | StepKind::Search | StepKind::Plan, _) => {
+            work_sentence(step.kind, trial.unwrap_or(&Trial::default()), settled)
+        }
+        (StepKind::Attempt, false) if work.is_some_and(|work| !work.plan.is_empty()) => {
+            Message::new("story.assembling")
+        }
+        (StepKind::Attempt, false) if recipe.strategy == Strategy::TreeSearch && step.trial > 1 => {
+            match trial.and_then(|trial| trial.parent) {
+                Some(parent) => Message::new("story.growing").with("parent", parent),
+                None => Message::new("story.try-again"),
+            }
+        }
         (StepKind::Attempt, false) if step.trial == 1 && lessons > 0 => {
             Message::new("story.first-try-with-notes").with("count", lessons)
         }
@@ -32,9 +57,6 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
             Message::new("story.try-with-lessons").with("count", lessons)
         }
         (StepKind::Attempt, false) => Message::new("story.try-again"),
-        (StepKind::Attempt, true) if trial.is_some_and(Trial::is_cut_off) => {
-            Message::new("story.cut-off")
-        }
         (StepKind::Attempt, true)
             if trial.and_then(|t| t.attempt.as_ref()).is_some_and(|a| a.edited) =>
         {
@@ -62,6 +84,37 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
         (StepKind::Remember, true) => Message::new("story.remembered"),
     };
     message.with("trial", step.trial)
+}
+
+/// For the steps that an actor takes on the way to its attempt.
+fn work_sentence(kind: StepKind, Trial { work, attempt, .. }: &Trial, settled: bool) -> Message {
+    let quoted = |text: &str| text::excerpt(text, 60);
+    match (kind, settled) {
+        (StepKind::Act, true) => match work.moves.last() {
+            Some(last) if last.action.is_empty() => Message::new("story.no-action"),
+            Some(last) if last.refused => {
+                Message::new("story.refused").with("action", quoted(&last.action))
+            }
+            Some(last) => Message::new("story.acted").with("action", quoted(&last.action)),
+            None => Message::new("story.call-failed"),
+        }
+        .with("n", work.moves.len()),
+        (StepKind::Act, false) => Message::new("story.acting").with("n", work.moves.len() + 1),
+        (StepKind::Search, true) => {
+            let last = work.searches_in("round").last().cloned().unwrap_or_default();
+            Message::new("story.searched")
+                .with("query", quoted(&last.query))
+                .with("count", last.passages.len())
+        }
+        (StepKind::Search, false) => Message::new("story.searching"),
+        (StepKind::Draft, true) if attempt.is_some() => Message::new("story.draft-unusable"),
+        (StepKind::Draft, true) if work.drafts.len() > 1 => Message::new("story.revised"),
+        (StepKind::Draft, true) => Message::new("story.drafted"),
+        (StepKind::Draft, false) if work.drafts.is_empty() => Message::new("story.drafting"),
+        (StepKind::Draft, false) => Message::new("story.revising"),
+        (_, true) => Message::new("story.planned").with("count", work.plan.len()),
+        (_, false) => Message::new("story.planning"),
+    }
 }
 
 fn advice_sentence(consultation: Option<&Consultation>) -> Message {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use super::{Language, Named, Place, Rubric, Scale, Tests, json, named, read};
+use super::{Chore, Language, Named, Place, Rubric, Scale, Tests, json, named, read};
 use crate::text::{self, Message};
 
 named! {
@@ -31,6 +31,8 @@ named! {
         JavaScript = "javascript",
         LlmRubric = "llm-rubric",
         Human = "human",
+        Household = "household",
+        Citations = "citations",
     }
 }
 
@@ -89,6 +91,10 @@ pub struct Check {
     /// Seconds that the code may run.
     pub timeout: Option<f64>,
     pub scale: Scale,
+    /// The judge first searches the sources, and holds the facts to what it finds.
+    pub grounded: bool,
+    /// A failure says what was wanted. Off, it only says that the answer is wrong.
+    pub reveal: bool,
 }
 
 /// What a check asks of an answer, before any negation.
@@ -119,6 +125,10 @@ pub enum Rule {
     Script(Language, String),
     Judge(Rubric),
     Human(Rubric),
+    /// The answer's lines, as commands, do this task.
+    Household(Chore),
+    /// The answer cites its references, and each is one of these titles.
+    Citations(Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -155,6 +165,8 @@ impl Check {
             entry_point: None,
             timeout: None,
             scale: Scale::default(),
+            grounded: false,
+            reveal: true,
         }
     }
 
@@ -205,6 +217,12 @@ impl Check {
             // A person needs no rubric to say yes or no.
             Human if value.is_null() => Rule::Human(Rubric::Text(String::new())),
             Human => Rule::Human(Rubric::read(value)?),
+            Household => Rule::Household(Chore::read(value)?),
+            // In a run, the engine fills in what was retrieved, which may be nothing.
+            Citations if value.is_null() || value.as_array().is_some_and(Vec::is_empty) => {
+                Rule::Citations(Vec::new())
+            }
+            Citations => Rule::Citations(list(value)?),
         })
     }
 }
@@ -292,6 +310,8 @@ impl Serialize for Check {
             ("entry_point", self.entry_point.clone().map(Value::from)),
             ("timeout", self.timeout.map(Value::from)),
             ("scale", (self.scale != Scale::default()).then(|| self.scale.name().into())),
+            ("grounded", self.grounded.then_some(true.into())),
+            ("reveal", (!self.reveal).then_some(false.into())),
         ];
         let set = entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         set.collect::<Map<_, _>>().serialize(serializer)

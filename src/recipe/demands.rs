@@ -1,7 +1,10 @@
 //! What a run of a recipe can take: trials, calls, a model, a person.
 
 use super::prompts::Prompt;
-use super::{Check, CheckKind, Language, MemoryKind, Recipe, Rubric, Rule, Strategy};
+use super::{Actor, Check, CheckKind, Dial, Language, MemoryKind, Recipe, Rubric, Rule, Strategy};
+
+/// How often the researcher is asked for a reply that fits its schema.
+pub const RESEARCH_TRIES: u32 = 3;
 
 impl Recipe {
     /// The most trials that a run can have.
@@ -13,7 +16,7 @@ impl Recipe {
     pub fn call_limit(&self, index: usize) -> u32 {
         let (roles, trials) = (&self.roles, self.trial_limit());
         let sent = |prompt, human: bool| u32::from(self.uses(prompt) && !human);
-        let between = sent(Prompt::Reflector, roles.reflector.human)
+        let between = u32::from(self.strategy.reflects() && !roles.reflector.human)
             + sent(Prompt::Summary, roles.reflector.human);
         let judged = self.checks_of(index).filter(|check| !self.is_for_person(check));
         let judging = judged.map(|check| match check.rule() {
@@ -22,22 +25,46 @@ impl Recipe {
             _ => 0,
         });
         sent(Prompt::Tests, roles.tester.human)
-            + trials * sent(Prompt::Actor, roles.actor.human)
+            + trials * self.attempt_calls(index)
             + (trials - 1) * between
             + judging.sum::<u32>()
+    }
+
+    /// The same for one attempt.
+    fn attempt_calls(&self, index: usize) -> u32 {
+        let steps = self.dial(Dial::MaxSteps);
+        match self.actor {
+            _ if self.roles.actor.human => 0,
+            Actor::Direct | Actor::ChainOfThought => 1,
+            Actor::React => self.task(index).chore().map_or(steps, |chore| chore.actions),
+            Actor::Researcher => 1 + self.dial(Dial::Rounds),
+            Actor::Planner => 2 + steps * self.for_step("").call_limit(0),
+        }
+    }
+
+    /// The further calls of such a run if every reply is asked for again as often as it can be.
+    pub fn repeat_limit(&self, index: usize) -> u32 {
+        let attempts = self.trial_limit() * self.attempt_calls(index);
+        let per_call = match self.actor {
+            Actor::Researcher => RESEARCH_TRIES - 1,
+            Actor::Planner => 1,
+            _ => 0,
+        };
+        self.call_limit(index) - attempts + attempts * per_call
     }
 
     /// Whether a run of case `index` cannot do without a person.
     pub fn needs_person(&self, index: usize) -> bool {
         let roles = &self.roles;
         roles.actor.human
-            || roles.reflector.human && self.uses(Prompt::Reflector)
+            || roles.reflector.human && (self.strategy.reflects() || self.uses(Prompt::Step))
+            || roles.judge.human && self.uses(Prompt::Step)
             || roles.tester.human && self.uses(Prompt::Tests)
             || self.checks_of(index).any(|check| self.is_for_person(check))
     }
 
     pub fn uses_notebook(&self) -> bool {
-        self.strategy.reflects() && self.memory.kind == MemoryKind::Notebook
+        self.strategy.chooses_memory() && self.memory.kind == MemoryKind::Notebook
     }
 
     /// Whether the person, and no model, gives the verdict of `check`.

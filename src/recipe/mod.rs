@@ -1,6 +1,8 @@
 //! What to run: the recipe format, its templates and its validation.
 
+mod agents;
 mod check;
+mod chore;
 mod code;
 mod demands;
 mod expected;
@@ -13,15 +15,21 @@ pub mod prompts;
 mod read;
 mod resolve;
 mod rubric;
+mod sources;
 pub mod template;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
+pub use agents::{Dial, Dials};
 pub use check::{Bounds, Check, CheckKind, Needles, Rule};
+pub use chore::{Chore, ChoreKind};
 pub use code::{Language, TestCall, Tests};
+pub use demands::RESEARCH_TRIES;
 pub(crate) use fields::Fields;
 pub use named::Named;
 pub(crate) use named::named;
@@ -29,6 +37,7 @@ pub use place::{Place, Problem};
 pub use read::read_checks;
 pub use resolve::Task;
 pub use rubric::{Criterion, Rubric, Scale};
+pub use sources::{Article, SourceKind, Sources};
 
 /// The newest recipe format that this build reads.
 pub const VERSION: u32 = 1;
@@ -60,9 +69,16 @@ pub struct Recipe {
     /// The run waits after each failed trial, for the person to add a hint.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ask_for_hints: bool,
+    #[serde(flatten)]
+    pub dials: Dials,
+    #[serde(skip_serializing_if = "Sources::is_unset")]
+    pub sources: Sources,
     pub memory: Memory,
     pub stop: StopRules,
     pub roles: Roles,
+    /// Those that are no role's one prompt, by [`prompts::Prompt::key`].
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub prompts: BTreeMap<String, String>,
     /// Never empty: a recipe without cases has one empty case.
     pub cases: Vec<Case>,
 }
@@ -91,13 +107,19 @@ named! {
         BlindReflection = "blind-reflection",
         Refine = "refine",
         WeakestAspect = "weakest-aspect",
+        TreeSearch = "tree-search",
     }
 }
 
 impl Strategy {
     /// Whether a reflector writes a lesson between trials.
     pub fn reflects(self) -> bool {
-        matches!(self, Self::Reflexion | Self::BlindReflection)
+        matches!(self, Self::Reflexion | Self::BlindReflection | Self::TreeSearch)
+    }
+
+    /// Whether `memory.kind` says what is kept. A tree keeps each lesson at its node.
+    pub fn chooses_memory(self) -> bool {
+        self.reflects() && self != Self::TreeSearch
     }
 
     /// Whether the next attempt works from a judge's review.
@@ -123,6 +145,9 @@ named! {
         #[default]
         Direct = "direct",
         ChainOfThought = "chain-of-thought",
+        React = "react",
+        Researcher = "researcher",
+        Planner = "planner",
     }
 }
 

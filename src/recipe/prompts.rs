@@ -1,6 +1,6 @@
 //! The roles' prompts: which there are, the parts that each can place, and the defaults.
 
-use super::{CheckKind, MemoryKind, Recipe, Strategy};
+use super::{Actor, CheckKind, MemoryKind, Recipe, Strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {
@@ -9,11 +9,30 @@ pub enum Prompt {
     Summary,
     Judge,
     Tests,
+    React,
+    Household,
+    Draft,
+    Revision,
+    Plan,
+    Step,
+    Whole,
+    Passages,
+    Grounding,
 }
 
 impl Prompt {
-    pub const ALL: [Prompt; 5] =
-        [Prompt::Actor, Prompt::Reflector, Prompt::Summary, Prompt::Judge, Prompt::Tests];
+    pub const ALL: [Prompt; 14] = {
+        use Prompt::*;
+        [
+            Actor, Reflector, Summary, Judge, Tests, React, Household, Draft, Revision, Plan, Step,
+            Whole, Passages, Grounding,
+        ]
+    };
+
+    /// Its name under the recipe's `prompts`, if that is where it stands.
+    pub fn key(self) -> Option<&'static str> {
+        self.pointer().strip_prefix("/prompts/")
+    }
 
     /// Where a recipe overrides it.
     pub fn pointer(self) -> &'static str {
@@ -23,6 +42,15 @@ impl Prompt {
             Prompt::Summary => "/memory/prompt",
             Prompt::Judge => "/roles/judge/prompt",
             Prompt::Tests => "/roles/tester/prompt",
+            Prompt::React => "/prompts/react",
+            Prompt::Household => "/prompts/household",
+            Prompt::Draft => "/prompts/draft",
+            Prompt::Revision => "/prompts/revision",
+            Prompt::Plan => "/prompts/plan",
+            Prompt::Step => "/prompts/step",
+            Prompt::Whole => "/prompts/whole",
+            Prompt::Passages => "/prompts/passages",
+            Prompt::Grounding => "/prompts/grounding",
         }
     }
 
@@ -45,6 +73,14 @@ impl Prompt {
             Prompt::Summary => &["lessons", "lesson", "size"],
             Prompt::Judge => &["task", "answer", "rubric", "format"],
             Prompt::Tests => &["task", "format"],
+            Prompt::React => &["task"],
+            Prompt::Household => &["task", "room"],
+            Prompt::Draft => &["task", "words", "format"],
+            Prompt::Revision => &["task", "draft", "critiques", "passages", "words", "format"],
+            Prompt::Plan => &["task", "steps"],
+            Prompt::Step => &["task", "plan", "done", "step"],
+            Prompt::Whole => &["task", "done"],
+            Prompt::Passages | Prompt::Grounding => &["passages"],
         }
     }
 }
@@ -76,6 +112,12 @@ pub const PYTHON_TESTS: &str = prompt_file!("format-tests-python");
 pub const JAVASCRIPT_TESTS: &str = prompt_file!("format-tests-javascript");
 /// The `{{format}}` of the `chain-of-thought` actor.
 pub const CHAIN_OF_THOUGHT: &str = prompt_file!("format-chain-of-thought");
+/// The researcher's `{{format}}`, and what its tool is said to do.
+pub const DRAFT_FORMAT: &str = prompt_file!("format-draft");
+pub const REVISION_FORMAT: &str = prompt_file!("format-revision");
+pub const RESEARCH_TOOL: &str = prompt_file!("tool-research");
+/// What the judge of a plan's `{{step}}` is asked.
+pub const STEP_RUBRIC: &str = prompt_file!("rubric-step");
 
 pub fn default(prompt: Prompt, strategy: Strategy) -> &'static str {
     match prompt {
@@ -85,21 +127,40 @@ pub fn default(prompt: Prompt, strategy: Strategy) -> &'static str {
         Prompt::Summary => prompt_file!("summary"),
         Prompt::Judge => prompt_file!("judge"),
         Prompt::Tests => prompt_file!("tests"),
+        Prompt::React => prompt_file!("react"),
+        Prompt::Household => prompt_file!("household"),
+        Prompt::Draft => prompt_file!("draft"),
+        Prompt::Revision => prompt_file!("revision"),
+        Prompt::Plan => prompt_file!("plan"),
+        Prompt::Step => prompt_file!("step"),
+        Prompt::Whole => prompt_file!("whole"),
+        Prompt::Passages => prompt_file!("passages"),
+        Prompt::Grounding => prompt_file!("grounding"),
     }
 }
 
 impl Recipe {
     /// Whether a run of this recipe can send `prompt`.
     pub fn uses(&self, prompt: Prompt) -> bool {
+        // A person who plays the actor just answers, unless there is a world to act in.
+        let is = |actor| self.actor == actor && !self.roles.actor.human;
+        let judges = || self.all_checks().filter(|check| check.kind == CheckKind::LlmRubric);
         match prompt {
             Prompt::Actor => true,
-            Prompt::Reflector => self.strategy.reflects(),
-            Prompt::Summary => self.strategy.reflects() && self.memory.kind == MemoryKind::Summary,
-            Prompt::Judge => {
-                let own = self.cases.iter().flat_map(|case| &case.checks);
-                self.checks.iter().chain(own).any(|check| check.kind == CheckKind::LlmRubric)
+            Prompt::Reflector => {
+                self.strategy.reflects() || is(Actor::Planner) && !self.strategy.is_blind()
             }
+            Prompt::Summary => {
+                self.strategy.chooses_memory() && self.memory.kind == MemoryKind::Summary
+            }
+            Prompt::Judge => is(Actor::Planner) || judges().next().is_some(),
             Prompt::Tests => self.self_tests.is_some(),
+            Prompt::React => self.reacts_in_documents(),
+            Prompt::Household => self.actor == Actor::React && self.has_household(),
+            Prompt::Draft | Prompt::Revision => is(Actor::Researcher),
+            Prompt::Plan | Prompt::Step | Prompt::Whole => is(Actor::Planner),
+            Prompt::Passages => self.sources.given.is_some(),
+            Prompt::Grounding => judges().any(|check| check.grounded),
         }
     }
 
@@ -114,16 +175,20 @@ impl Recipe {
             Prompt::Summary => self.memory.prompt.as_deref(),
             Prompt::Judge => self.roles.judge.prompt.as_deref(),
             Prompt::Tests => self.roles.tester.prompt.as_deref(),
+            _ => self.prompts.get(prompt.key()?).map(String::as_str),
         }
     }
 
-    pub(super) fn own_template_mut(&mut self, prompt: Prompt) -> &mut Option<String> {
-        match prompt {
-            Prompt::Actor => &mut self.roles.actor.prompt,
-            Prompt::Reflector => &mut self.roles.reflector.prompt,
-            Prompt::Summary => &mut self.memory.prompt,
-            Prompt::Judge => &mut self.roles.judge.prompt,
-            Prompt::Tests => &mut self.roles.tester.prompt,
+    pub fn set_template(&mut self, prompt: Prompt, text: Option<String>) {
+        let key = prompt.key().unwrap_or_default();
+        match (prompt, text) {
+            (Prompt::Actor, text) => self.roles.actor.prompt = text,
+            (Prompt::Reflector, text) => self.roles.reflector.prompt = text,
+            (Prompt::Summary, text) => self.memory.prompt = text,
+            (Prompt::Judge, text) => self.roles.judge.prompt = text,
+            (Prompt::Tests, text) => self.roles.tester.prompt = text,
+            (_, Some(text)) => drop(self.prompts.insert(key.to_owned(), text)),
+            (_, None) => drop(self.prompts.remove(key)),
         }
     }
 }

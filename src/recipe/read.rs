@@ -20,9 +20,16 @@ const KEYS: &[&str] = &[
     "structured_output",
     "self_tests",
     "ask_for_hints",
+    "max_steps",
+    "rounds",
+    "word_limit",
+    "step_trials",
+    "children",
+    "sources",
     "memory",
     "stop",
     "roles",
+    "prompts",
     "cases",
 ];
 const CHECK_KEYS: &[&str] = &[
@@ -37,6 +44,8 @@ const CHECK_KEYS: &[&str] = &[
     "entry_point",
     "timeout",
     "scale",
+    "grounded",
+    "reveal",
 ];
 const MAX_TOKENS: u32 = 1_000_000_000;
 const MAX_SECONDS: f64 = 86_400.0;
@@ -60,9 +69,12 @@ pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
         structured_output: fields.flag("structured_output").unwrap_or(false),
         self_tests: None,
         ask_for_hints: fields.flag("ask_for_hints").unwrap_or(false),
+        dials: Dials::read(&mut fields),
+        sources: Sources::read(&mut fields),
         memory: memory(&mut fields),
         stop: stop_rules(&mut fields),
         roles: roles(&mut fields),
+        prompts: own_prompts(&mut fields),
         cases: fields.list("cases", case),
     };
     if recipe.cases.is_empty() {
@@ -118,6 +130,8 @@ pub(super) fn check(value: &Value, place: Place, problems: &mut Vec<Problem>) ->
         entry_point: fields.text("entry_point").map(|name| name.trim().to_owned()),
         timeout: fields.number("timeout", 0.01, MAX_TIMEOUT),
         scale: fields.named("scale").unwrap_or_default(),
+        grounded: fields.flag("grounded").unwrap_or(false),
+        reveal: fields.flag("reveal").unwrap_or(true),
     }
 }
 
@@ -166,4 +180,10 @@ fn roles(recipe: &mut Fields) -> Roles {
         judge: role("judge"),
         tester: role("tester"),
     }
+}
+
+fn own_prompts(recipe: &mut Fields) -> BTreeMap<String, String> {
+    let keys: Vec<_> = prompts::Prompt::ALL.iter().filter_map(|prompt| prompt.key()).collect();
+    let mut fields = recipe.nested("prompts", &keys);
+    keys.iter().filter_map(|key| Some((key.to_string(), fields.text(key)?))).collect()
 }

@@ -16,6 +16,8 @@ pub struct Task {
     pub prompt: String,
     pub visible: Vec<Check>,
     pub hidden: Vec<Check>,
+    /// The titles of the articles that the actor is handed.
+    pub given: Vec<String>,
 }
 
 /// Enough to act on; a big file with one bad column would otherwise give thousands.
@@ -38,6 +40,8 @@ impl Recipe {
             memory: self.memory.clone(),
             stop: self.stop.clone(),
             roles: self.roles.clone(),
+            sources: self.sources.clone(),
+            prompts: self.prompts.clone(),
             cases: vec![case],
             ..*self
         }
@@ -46,39 +50,68 @@ impl Recipe {
     pub fn with_explicit_prompts(mut self) -> Recipe {
         for prompt in Prompt::ALL {
             let text = self.uses(prompt).then(|| self.template(prompt).to_owned());
-            *self.own_template_mut(prompt) = text;
+            self.set_template(prompt, text);
+        }
+        self.dials = self.explicit_dials();
+        if !self.uses_sources() {
+            self.sources = Sources::default();
+        } else if self.sources.kind != SourceKind::Own {
+            self.sources.documents = Default::default();
         }
         self
     }
 
     /// The reverse, for editing: prompts that equal the defaults are left unsaid again.
     pub fn with_implicit_prompts(mut self) -> Recipe {
-        let strategy = self.strategy;
         for prompt in Prompt::ALL {
-            self.own_template_mut(prompt)
-                .take_if(|text| text == prompts::default(prompt, strategy));
+            if self.own_template(prompt) == Some(prompts::default(prompt, self.strategy)) {
+                self.set_template(prompt, None);
+            }
         }
         self
     }
 
-    /// Whether case `index` would run just as `recorded` did. Labels make no difference.
+    /// Whether case `index` would run just as `recorded` did. Labels make no difference, nor does a
+    /// person's having stepped into a role.
     pub fn runs_like(&self, index: usize, recorded: &Recipe) -> bool {
         let (title, description) = (recorded.title.clone(), recorded.description.clone());
-        Recipe { title, description, ..self.resolved(index) } == *recorded
+        let mut own = Recipe {
+            title,
+            description,
+            ..self.with_case(self.cases.get(index).cloned().unwrap_or_default())
+        };
+        let (Roles { actor, reflector, judge, tester }, theirs) = (&mut own.roles, &recorded.roles);
+        actor.human |= theirs.actor.human;
+        reflector.human |= theirs.reflector.human;
+        judge.human |= theirs.judge.human;
+        tester.human |= theirs.tester.human;
+        own.with_explicit_prompts() == *recorded
     }
 
     pub fn task(&self, index: usize) -> Task {
         let empty = Case::default();
         let case = self.cases.get(index).unwrap_or(&empty);
         let checks = self.checks_of(index).map(|check| check.filled(&case.vars));
+        let checks = checks.chain(self.implied_check(index));
         let (hidden, visible) = checks.partition(|check| check.hidden);
         let value = |name: &str| case.vars.get(name).map(template::as_text);
+        let given = self.sources.given.as_deref().filter(|_| self.uses(Prompt::Passages));
+        let given = template::fill(given.unwrap_or_default(), &value);
+        let given = given.split([';', '\n']).map(str::trim).filter(|title| !title.is_empty());
         Task {
             system: template::fill(&self.system, &value).trim_end().to_owned(),
             prompt: template::fill(&self.prompt, &value).trim_end().to_owned(),
             visible,
             hidden,
+            given: given.map(String::from).collect(),
         }
+    }
+
+    /// A researcher's citations are always checked.
+    fn implied_check(&self, index: usize) -> Option<Check> {
+        let is_written = self.checks_of(index).any(|check| check.kind == CheckKind::Citations);
+        let is_needed = self.actor == Actor::Researcher && !self.roles.actor.human && !is_written;
+        is_needed.then(|| Check::new(CheckKind::Citations, Value::Null))
     }
 
     /// The task of a resolved recipe, with the tests that its run has written as the last visible check.
@@ -120,6 +153,9 @@ impl Recipe {
         };
         note("/system", &self.system, &[]);
         note("/prompt", &self.prompt, &[]);
+        if let Some(given) = self.sources.given.as_ref().filter(|_| self.uses(Prompt::Passages)) {
+            note("/sources/given", given, &[]);
+        }
         for prompt in Prompt::ALL {
             if let Some(own) = self.own_template(prompt).filter(|_| self.uses(prompt)) {
                 note(prompt.pointer(), own, prompt.parts());
@@ -136,6 +172,9 @@ impl Recipe {
         if self.prompt.is_empty() {
             let message = Message::new("recipe.no-prompt");
             problems.push(Problem { place: Place::at("/prompt"), message });
+        }
+        if self.uses_sources() {
+            problems.extend(self.sources.problems());
         }
         for index in 0..self.cases.len() {
             for problem in self.validate_case(index) {
@@ -182,10 +221,19 @@ impl Recipe {
                 problems.push(Problem { place: place.key("value"), message });
             }
         }
-        let needs_visible = self.strategy.needs_visible_check() && self.self_tests.is_none();
-        let lacking = if checks.is_empty() && self.self_tests.is_none() {
+        problems.extend(self.misfits(index));
+        if self.sources.given.is_some() && self.task(index).given.len() > Sources::MAX_GIVEN {
+            let message = Message::new("sources.too-many-given").with("limit", Sources::MAX_GIVEN);
+            problems
+                .push(Problem { place: Place::at("/sources/given"), message: in_case(message) });
+        }
+        let lacking = if self.self_tests.is_some() || self.implied_check(index).is_some() {
+            None
+        } else if checks.is_empty() {
             Some(Message::new("recipe.no-checks"))
-        } else if needs_visible && checks.iter().all(|(_, check)| check.hidden) {
+        } else if self.strategy.needs_visible_check()
+            && checks.iter().all(|(_, check)| check.hidden)
+        {
             Some(Message::new("recipe.only-hidden").with("strategy", self.strategy.name()))
         } else {
             None

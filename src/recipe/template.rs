@@ -87,3 +87,12 @@ pub fn as_text(value: &Value) -> Cow<'_, str> {
         other => other.to_string().into(),
     }
 }
+
+/// The template that gives exactly `text`.
+pub fn literal(text: &str) -> String {
+    let escaped = pieces(text).into_iter().map(|piece| match piece {
+        Piece::Text(text) => text.to_owned(),
+        other => other.source().replacen("{{", "\\{{", 1),
+    });
+    escaped.collect()
+}

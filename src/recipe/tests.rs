@@ -45,6 +45,7 @@ fn a_typical_recipe_becomes_a_task() {
         prompt: "Give the seat as JSON.\nBooking: Seat #12, please.".into(),
         visible: vec![Check::new(CheckKind::ContainsJson, schema)],
         hidden: vec![Check { hidden: true, ..pattern }],
+        given: Vec::new(),
     };
     assert_eq!(recipe.task(0), expected);
     let places: Vec<_> = recipe.placed_checks(0).iter().map(|(at, _)| at.to_string()).collect();

@@ -38,9 +38,20 @@ pub struct Request {
     /// A schema to offer to the server's own structured-output mode.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub json_schema: Option<Value>,
+    /// A tool that the model is to answer by calling, where the server has tools.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tool: Option<Tool>,
     /// The person answers it. It is sent nowhere, and counts as no call.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub for_person: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// The JSON Schema of its arguments.
+    pub parameters: Value,
 }
 
 impl Request {
@@ -132,6 +143,13 @@ pub struct Reply {
     /// What the client did on its own, such as dropping a refused parameter.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Message>,
+}
+
+impl Reply {
+    /// The arguments of its first tool call, or else its text.
+    pub fn content(&self) -> &str {
+        self.tool_calls.first().map_or(&self.text, |call| &call.arguments)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

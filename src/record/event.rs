@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value, from_value, json};
 
-use super::{Outcome, Pitfall, Reply, Request, Role, Verdict};
+use super::{Draft, Move, Outcome, Pitfall, Reply, Request, Role, Room, Search, Verdict};
 use crate::recipe::named;
 use crate::text::Message;
 
@@ -76,13 +76,35 @@ pub enum Happening {
         halt: Halt,
         partial: String,
     },
-    /// What the notebook had for this task, which memory starts with.
+    /// What memory starts the trial with: from the notebook, or from a tree's path.
     Recalled {
         lessons: Vec<Lesson>,
     },
     /// The self-written tests that were kept.
     TestsWritten {
         tests: Vec<String>,
+    },
+    /// The household, before the first move.
+    Entered {
+        room: Arc<Room>,
+    },
+    Moved {
+        turn: Arc<Move>,
+    },
+    Searched {
+        search: Arc<Search>,
+    },
+    Drafted {
+        draft: Arc<Draft>,
+    },
+    /// Each step then has a loop of its own, under `trial/N/step/K`.
+    Planned {
+        steps: Vec<String>,
+    },
+    /// `chosen` is the trial of that step's loop whose attempt stands.
+    StepEnded {
+        step: u32,
+        chosen: Option<u32>,
     },
     Attempted {
         attempt: Arc<Attempt>,
@@ -157,6 +179,12 @@ impl Path {
     pub fn trial(&self) -> Option<u32> {
         self.0.strip_prefix("trial/")?.split('/').next()?.parse().ok()
     }
+
+    /// Within the loop of a plan's step: that step, and the trial of its loop, both from 1.
+    pub fn nested(&self) -> Option<(u32, u32)> {
+        let (step, rest) = self.0.split_once("/step/")?.1.split_once("/trial/")?;
+        Some((step.parse().ok()?, rest.split('/').next()?.parse().ok()?))
+    }
 }
 
 impl fmt::Display for Path {
@@ -169,13 +197,16 @@ impl fmt::Display for Path {
 pub struct Attempt {
     /// What the checks see.
     pub answer: String,
-    /// What a `chain-of-thought` actor wrote before its answer.
+    /// What a `chain-of-thought` actor wrote before its answer, or the moves of `react`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub thoughts: String,
     /// An incomplete attempt is never checked.
     pub complete: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<Message>,
+    /// The actor came to no answer, for this reason, and so fails every check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gave_none: Option<Message>,
     /// A person rewrote it, in a fork.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub edited: bool,
@@ -183,7 +214,14 @@ pub struct Attempt {
 
 impl Attempt {
     pub fn new(answer: String) -> Self {
-        Self { answer, thoughts: String::new(), complete: true, note: None, edited: false }
+        Self {
+            answer,
+            thoughts: String::new(),
+            complete: true,
+            note: None,
+            gave_none: None,
+            edited: false,
+        }
     }
 }
 

@@ -128,25 +128,16 @@ impl Record {
         let task = self.header.recipe.task(0);
         let mut state = RunState::default();
         for (position, event) in events.iter().enumerate() {
-            let trial = event.path.trial().and_then(|number| state.trial(number));
-            let next = state.trials.len() as u32 + 1;
-            let known = |number: &Option<u32>| number.is_none_or(|n| state.trial(n).is_some());
-            let fits = match &event.what {
-                Happening::TrialStarted { parent } => {
-                    event.path.trial() == Some(next) && next <= MAX_TRIALS && known(parent)
+            let fits = match (event.path.trial(), event.path.nested()) {
+                (Some(trial), Some((step, inner))) => {
+                    state.step_run(trial, step).is_some_and(|run| {
+                        !run.finished && !ends_run(event) && fits(event, run, Some(inner), [1, 0])
+                    })
                 }
-                Happening::CallFinished { .. } | Happening::CallFailed { .. } => trial
-                    .is_some_and(|trial| trial.calls.iter().any(|call| call.path == event.path)),
-                Happening::Checked { hidden, .. } => trial.is_some_and(|trial| match hidden {
-                    true => trial.hidden.len() < task.hidden.len(),
-                    false => {
-                        let own = usize::from(!state.self_tests.is_empty());
-                        trial.verdicts.len() < task.visible.len() + own
-                    }
-                }),
-                Happening::Stopped { chosen, .. } => known(chosen),
-                Happening::Finished => state.halt.is_some(),
-                _ => trial.is_some(),
+                (trial, _) => {
+                    let own = usize::from(!state.self_tests.is_empty());
+                    fits(event, &state, trial, [task.visible.len() + own, task.hidden.len()])
+                }
             };
             if !fits || event.seq != position || state.finished {
                 return Err(Message::new("record.out-of-place").with("position", position));
@@ -154,5 +145,41 @@ impl Record {
             state.apply(event);
         }
         Ok(())
+    }
+}
+
+fn ends_run(event: &Event) -> bool {
+    matches!(event.what, Happening::Stopped { .. } | Happening::Finished)
+}
+
+/// Whether `event`, of trial `number`, can follow `state` in a loop with so many checks.
+fn fits(
+    event: &Event,
+    state: &RunState,
+    number: Option<u32>,
+    [visible, hidden]: [usize; 2],
+) -> bool {
+    let trial = number.and_then(|number| state.trial(number));
+    let next = state.trials.len() as u32 + 1;
+    let knows =
+        |run: &RunState, number: &Option<u32>| number.is_none_or(|n| run.trial(n).is_some());
+    match &event.what {
+        Happening::TrialStarted { parent } => {
+            number == Some(next) && next <= MAX_TRIALS && knows(state, parent)
+        }
+        Happening::CallFinished { .. } | Happening::CallFailed { .. } => {
+            trial.is_some_and(|trial| trial.calls.iter().any(|call| call.path == event.path))
+        }
+        Happening::Checked { hidden: true, .. } => trial.is_some_and(|t| t.hidden.len() < hidden),
+        Happening::Checked { .. } => trial.is_some_and(|trial| trial.verdicts.len() < visible),
+        Happening::Planned { .. } => {
+            event.path.nested().is_none() && trial.is_some_and(|trial| trial.work.plan.is_empty())
+        }
+        Happening::StepEnded { step, chosen } => {
+            number.and_then(|n| state.step_run(n, *step)).is_some_and(|run| knows(run, chosen))
+        }
+        Happening::Stopped { chosen, .. } => knows(state, chosen),
+        Happening::Finished => state.halt.is_some(),
+        _ => trial.is_some(),
     }
 }

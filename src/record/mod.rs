@@ -8,7 +8,9 @@ mod note;
 mod pitfall;
 mod state;
 mod summary;
+pub mod tree;
 mod verdict;
+mod work;
 
 pub use call::*;
 pub use event::*;
@@ -19,3 +21,4 @@ pub use pitfall::*;
 pub use state::*;
 pub use summary::Summary;
 pub use verdict::*;
+pub use work::*;

@@ -22,7 +22,9 @@ pub struct RunState {
 pub struct Trial {
     pub number: u32,
     pub parent: Option<u32>,
+    /// Those of its plan's steps among them.
     pub calls: Vec<Call>,
+    pub work: Work,
     pub attempt: Option<Arc<Attempt>>,
     pub verdicts: Vec<Verdict>,
     pub score: Option<Score>,
@@ -63,6 +65,22 @@ impl RunState {
     }
 
     pub fn apply(&mut self, event: &Event) {
+        let Some((step, inner)) = event.path.nested() else {
+            return self.apply_to(event.path.trial(), event);
+        };
+        self.elapsed_ms = event.at;
+        let Some(trial) = self.trial_mut(event.path.trial()) else { return };
+        trial.follow_call(event);
+        if let Some(step) = trial.step_mut(step) {
+            step.run.apply_to(Some(inner), event);
+        }
+    }
+
+    fn trial_mut(&mut self, number: Option<u32>) -> Option<&mut Trial> {
+        self.trials.get_mut((number? as usize).checked_sub(1)?)
+    }
+
+    fn apply_to(&mut self, trial: Option<u32>, event: &Event) {
         self.elapsed_ms = event.at;
         match &event.what {
             Happening::TrialStarted { parent } => {
@@ -78,8 +96,8 @@ impl RunState {
             }
             Happening::Finished => self.finished = true,
             _ => {
-                let number = event.path.trial();
-                if let Some(trial) = self.trials.iter_mut().find(|t| Some(t.number) == number) {
+                if let Some(trial) = self.trial_mut(trial) {
+                    trial.follow_call(event);
                     trial.apply(event);
                 }
             }
@@ -88,6 +106,11 @@ impl RunState {
 
     pub fn trial(&self, number: u32) -> Option<&Trial> {
         self.trials.get((number as usize).checked_sub(1)?)
+    }
+
+    /// The run of step `step` of the plan of `trial`.
+    pub fn step_run(&self, trial: u32, step: u32) -> Option<&RunState> {
+        Some(&self.trial(trial)?.work.plan.get((step as usize).checked_sub(1)?)?.run)
     }
 
     pub fn chosen_trial(&self) -> Option<&Trial> {
@@ -159,7 +182,7 @@ impl RunState {
 }
 
 impl Trial {
-    fn apply(&mut self, Event { path, what, .. }: &Event) {
+    fn follow_call(&mut self, Event { path, what, .. }: &Event) {
         let mut end_call = |status| {
             if let Some(call) = self.calls.iter_mut().find(|call| call.path == *path) {
                 call.status = status;
@@ -175,6 +198,29 @@ impl Trial {
                 self.calls.retain(|call| call.path != *path);
                 let (path, status) = (path.clone(), CallStatus::Pending);
                 self.calls.push(Call { path, role, request, status });
+            }
+            _ => {}
+        }
+    }
+
+    fn step_mut(&mut self, step: u32) -> Option<&mut PlanStep> {
+        self.work.plan.get_mut((step as usize).checked_sub(1)?)
+    }
+
+    fn apply(&mut self, Event { path, what, .. }: &Event) {
+        match what.clone() {
+            Happening::Entered { room } => self.work.entrance = Some(room),
+            Happening::Moved { turn } => self.work.moves.push(turn),
+            Happening::Searched { search } => self.work.searches.push((path.clone(), search)),
+            Happening::Drafted { draft } => self.work.drafts.push(draft),
+            Happening::Planned { steps } => {
+                let unstarted = |text| PlanStep { text, run: RunState::default() };
+                self.work.plan = steps.into_iter().map(unstarted).collect();
+            }
+            Happening::StepEnded { step, chosen } => {
+                if let Some(PlanStep { run, .. }) = self.step_mut(step) {
+                    (run.chosen, run.finished) = (chosen, true);
+                }
             }
             Happening::Attempted { attempt } => self.attempt = Some(attempt),
             Happening::Checked { hidden: false, verdict } => self.verdicts.push(verdict),
@@ -196,8 +242,15 @@ impl Trial {
         }
     }
 
+    /// Its calls for `role`, without those of its plan's steps.
+    pub fn own_calls(&self, role: Role) -> impl DoubleEndedIterator<Item = &Call> {
+        // A trial with a plan is never itself within a step.
+        let is_own = |call: &Call| self.work.plan.is_empty() || call.path.nested().is_none();
+        self.calls.iter().filter(move |call| call.role == role && is_own(call))
+    }
+
     pub fn last_call(&self, role: Role) -> Option<&Call> {
-        self.calls.iter().rev().find(|call| call.role == role)
+        self.own_calls(role).next_back()
     }
 
     pub fn advice(&self) -> Option<&Advice> {
@@ -245,7 +298,9 @@ impl Call {
     /// As [`Call::tokens`], or else an estimate.
     pub fn estimated_tokens(&self) -> u64 {
         let (reasoning, text) = self.received();
-        let bytes = || self.request.bytes() + reasoning.len() + text.len();
+        let tools = self.reply().into_iter().flat_map(|reply| &reply.tool_calls);
+        let arguments: usize = tools.map(|call| call.arguments.len()).sum();
+        let bytes = || self.request.bytes() + reasoning.len() + text.len() + arguments;
         self.tokens().unwrap_or_else(|| estimate_tokens(bytes()))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Passage;
 use crate::recipe::{Language, named};
 use crate::text::Message;
 
@@ -123,6 +124,9 @@ pub struct Review {
     pub feedback: String,
     pub weaknesses: Vec<String>,
     pub threshold: f64,
+    /// What a grounded judge was shown, which may be nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passages: Option<Vec<Passage>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use super::Message;
 
-const FILES: [&str; 11] = [
+const FILES: [&str; 14] = [
+    include_str!("../../locales/en/agents.json"),
     include_str!("../../locales/en/cases.json"),
     include_str!("../../locales/en/checks.json"),
     include_str!("../../locales/en/client.json"),
@@ -16,7 +17,9 @@ const FILES: [&str; 11] = [
     include_str!("../../locales/en/pitfalls.json"),
     include_str!("../../locales/en/recipe.json"),
     include_str!("../../locales/en/run.json"),
+    include_str!("../../locales/en/scene.json"),
     include_str!("../../locales/en/ui.json"),
+    include_str!("../../locales/en/worlds.json"),
 ];
 
 static ENGLISH: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {

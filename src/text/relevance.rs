@@ -1,6 +1,6 @@
 //! Ranking documents for a query, by BM25.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::terms::terms;
 
@@ -9,39 +9,55 @@ const SATURATION: f64 = 1.2;
 /// How far a long document is marked down (b).
 const LENGTH_PENALTY: f64 = 0.75;
 
-/// The position and score of each document that shares a term with `query`: the best first, and
-/// equals in their own order.
-pub fn rank(query: &str, documents: &[&str]) -> Vec<(usize, f64)> {
-    // For each term of the query, how often each document has it.
-    let mut counts: BTreeMap<String, BTreeMap<usize, f64>> =
-        terms(query).into_iter().map(|term| (term, BTreeMap::new())).collect();
-    let mut lengths = Vec::new();
-    for (position, document) in documents.iter().enumerate() {
-        let terms = terms(document);
-        for term in &terms {
-            if let Some(holders) = counts.get_mut(term) {
-                *holders.entry(position).or_default() += 1.0;
+/// Documents, ready for any number of queries.
+#[derive(Default)]
+pub struct Index {
+    /// For each term, the documents that have it and how often.
+    holders: BTreeMap<String, Vec<(usize, f64)>>,
+    lengths: Vec<f64>,
+}
+
+impl Index {
+    pub fn add(&mut self, document: &str) {
+        let (position, terms) = (self.lengths.len(), terms(document));
+        self.lengths.push(terms.len() as f64);
+        for term in terms {
+            let holders = self.holders.entry(term).or_default();
+            match holders.last_mut().filter(|(last, _)| *last == position) {
+                Some((_, count)) => *count += 1.0,
+                None => holders.push((position, 1.0)),
             }
         }
-        lengths.push(terms.len() as f64);
     }
 
-    let total = documents.len() as f64;
-    let mean_length = lengths.iter().sum::<f64>() / total;
-    let mut scores = BTreeMap::<usize, f64>::new();
-    for holders in counts.values() {
-        // The added 1 keeps a term's weight positive even when every document has it.
-        let holding = holders.len() as f64;
-        let rarity = ((total - holding + 0.5) / (holding + 0.5)).ln_1p();
-        for (&position, count) in holders {
-            let length = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * lengths[position] / mean_length;
-            *scores.entry(position).or_default() +=
-                rarity * count * (SATURATION + 1.0) / (count + SATURATION * length);
+    /// The position and score of each document that shares a term with `query`: the best first,
+    /// and equals in their own order.
+    pub fn rank(&self, query: &str) -> Vec<(usize, f64)> {
+        let total = self.lengths.len() as f64;
+        let mean_length = self.lengths.iter().sum::<f64>() / total;
+        let mut scores = BTreeMap::<usize, f64>::new();
+        for holders in BTreeSet::from_iter(terms(query)).iter().flat_map(|t| self.holders.get(t)) {
+            // The added 1 keeps a term's weight positive even when every document has it.
+            let holding = holders.len() as f64;
+            let rarity = ((total - holding + 0.5) / (holding + 0.5)).ln_1p();
+            for &(position, count) in holders {
+                let length =
+                    1.0 - LENGTH_PENALTY + LENGTH_PENALTY * self.lengths[position] / mean_length;
+                *scores.entry(position).or_default() +=
+                    rarity * count * (SATURATION + 1.0) / (count + SATURATION * length);
+            }
         }
+        let mut ranked: Vec<_> = scores.into_iter().collect();
+        ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        ranked
     }
-    let mut ranked: Vec<_> = scores.into_iter().collect();
-    ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    ranked
+}
+
+/// As [`Index::rank`], for one query.
+pub fn rank(query: &str, documents: &[&str]) -> Vec<(usize, f64)> {
+    let mut index = Index::default();
+    documents.iter().for_each(|document| index.add(document));
+    index.rank(query)
 }
 
 #[cfg(test)]

@@ -57,7 +57,9 @@ pub fn verdict(check: &Check, rubric: &Rubric, opinions: Vec<Opinion>) -> Verdic
     Verdict {
         score: if check.negated { 1.0 - score } else { score },
         note,
-        review: Some(Review { score, criteria, feedback, weaknesses, threshold }.into()),
+        review: Some(
+            Review { score, criteria, feedback, weaknesses, threshold, passages: None }.into(),
+        ),
         ..super::report::verdict(findings)
     }
 }

@@ -8,4 +8,4 @@ pub mod literal;
 pub mod number;
 pub mod pattern;
 pub mod repeats;
-mod words;
+pub mod words;

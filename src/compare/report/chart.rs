@@ -18,8 +18,10 @@ const LINE_HEIGHT: f64 = 19.0;
 const INK: &str = "#1a1f2e";
 const MUTED: &str = "#586178";
 /// In the order of the strategies. `style/report.css` has the same, and their dark forms.
-const COLOURS: [&str; 8] =
-    ["#2354d3", "#667085", "#a86a00", "#08746b", "#7536cc", "#b0246f", "#4d7c0f", "#c2410c"];
+const COLOURS: [&str; 9] = [
+    "#2354d3", "#667085", "#a86a00", "#08746b", "#7536cc", "#b0246f", "#4d7c0f", "#c2410c",
+    "#0e7490",
+];
 /// Colour is never the only signal.
 const SHAPES: [&str; 4] = [
     "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",

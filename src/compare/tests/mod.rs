@@ -180,6 +180,10 @@ impl Clock for Bench {
 }
 
 impl Lab for Bench {
+    async fn wikipedia(&self, url: &str) -> Result<String, Message> {
+        panic!("{url} was asked for")
+    }
+
     fn model(&self) -> &impl Model {
         self
     }

@@ -1,7 +1,8 @@
 //! A loop that comes back to where it has been.
 
 use super::{Scene, Signature, answer, brief, code, sign, signature};
-use crate::record::{Finding, Pitfall, PitfallKind, Trial};
+use crate::recipe::Strategy;
+use crate::record::{Finding, Pitfall, PitfallKind, Trial, tree};
 use crate::text::Message;
 
 /// Keeping an answer that passes, as a blind reflection may, is no mistake.
@@ -13,6 +14,9 @@ pub(super) fn same_answer(&Scene { earlier, trial, .. }: &Scene) -> Option<Pitfa
         other.score.is_some() && (answer(other) == answer(trial) || alike())
     };
     let first = earlier.iter().find(is_same).filter(|_| !failures.is_empty())?;
+    if trial.attempt.as_ref()?.gave_none.is_some() {
+        return None;
+    }
     let evidence = match code(trial) {
         Some(_) => Message::new("pitfall-evidence.same-code"),
         None => Message::new("pitfall-evidence.same-answer"),
@@ -45,8 +49,13 @@ pub(super) fn same_lesson(scene: &Scene, lesson: &str) -> Option<Pitfall> {
     Some(Pitfall::new(PitfallKind::Repeat, evidence))
 }
 
-pub(super) fn oscillation(&Scene { earlier, trial, .. }: &Scene) -> Option<Pitfall> {
-    let mut checked = earlier.iter().rev().filter(|other| other.score.is_some());
+pub(super) fn oscillation(&Scene { recipe, earlier, trial, .. }: &Scene) -> Option<Pitfall> {
+    // In a tree, only an attempt's own line leads to it.
+    let line = match recipe.strategy {
+        Strategy::TreeSearch => tree::lineage(earlier, trial.parent),
+        _ => earlier.iter().collect(),
+    };
+    let mut checked = line.into_iter().rev().filter(|other| other.score.is_some());
     let (between, first) = (checked.next()?, checked.next()?);
     let (now, then) = (signature(trial), signature(between));
     if now == then || now != signature(first) {

@@ -56,11 +56,12 @@ fn at_fault<'a>(scene: &Scene<'a>, check: usize, found: &Finding) -> &'a str {
 }
 
 /// Words in which a lesson may speak of such a failure without quoting it. `None` where they could
-/// be any: a pattern or a script is described by what it means.
+/// be any: a pattern or a script is described by what it means, and a room by its things.
 fn topic(kind: CheckKind) -> Option<&'static str> {
     use CheckKind::*;
     Some(match kind {
-        Regex | Python | JavaScript => return None,
+        Regex | Python | JavaScript | Household => return None,
+        Citations => "cite citation reference source title search 인용 출처 참고 引用 出典 参考",
         IsJson | ContainsJson => {
             "json schema field key property value type format quote string integer number fence \
              markdown 형식 필드 키 값 따옴표 문자열 정수 숫자 形式 キー 値 引用符 文字列 整数 数値"

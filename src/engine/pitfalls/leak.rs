@@ -26,7 +26,7 @@ fn feedback<'a>(
 
 fn visible_answer(scene: &Scene) -> Option<Message> {
     let mut failed = feedback(scene).filter_map(|(index, _)| scene.task.visible.get(index));
-    match failed.find(|check| check.expected_answer().is_some()) {
+    match failed.find(|check| check.reveal && check.expected_answer().is_some()) {
         Some(check) => about(check, Message::new("pitfall-evidence.leak-told")),
         None => {
             let check = scene.task.steering_answer(scene.recipe)?;

@@ -50,7 +50,8 @@ impl<W: World> Run<'_, W> {
 
     async fn notice(&mut self, trial: &Path, step: &str, look: impl Fn(&Scene) -> Vec<Pitfall>) {
         let path = trial.join("pitfalls").join(step);
-        if self.log.replay(&path).is_some() {
+        // The small loop of a plan's step is too short to go wrong in these ways.
+        if self.log.replay(&path).is_some() || self.within.is_some() {
             return;
         }
         let trials = trial.trial().and_then(|number| self.state().trials.get(..number as usize));

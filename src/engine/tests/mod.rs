@@ -55,6 +55,9 @@ pub(crate) struct Scripted {
     attended: bool,
     unconnected: bool,
     notes: Vec<Note>,
+    /// Wikipedia's replies, and the addresses that were asked for.
+    pages: RefCell<VecDeque<String>>,
+    urls: RefCell<Vec<String>>,
 }
 
 impl Scripted {
@@ -190,6 +193,10 @@ impl World for Scripted {
     }
     fn notebook(&self) -> &[Note] {
         &self.notes
+    }
+    async fn wikipedia(&self, url: &str) -> Result<String, Message> {
+        self.urls.borrow_mut().push(url.to_owned());
+        self.pages.borrow_mut().pop_front().ok_or_else(|| Message::new("no network"))
     }
 }
 

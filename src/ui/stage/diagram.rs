@@ -26,7 +26,7 @@ pub(super) fn diagram(stage: Stage) -> AnyView {
     let player = app.player;
     let strategy = Memo::new(move |_| recipe.read().strategy);
     let message = Memo::new(move |_| message(stage));
-    let doing = Memo::new(move |_| player.step.get().map(|step| step.kind));
+    let doing = Memo::new(move |_| player.step.get().map(|step| step.kind.in_loop()));
     // Writing the tests is the evaluator's work.
     let at = move |kind| {
         doing.get() == Some(kind) || kind == StepKind::Check && doing.get() == Some(StepKind::Tests)
@@ -112,7 +112,12 @@ fn message(Stage { app, recipe, .. }: Stage) -> Option<(Arrow, &'static str, Str
         t_count("trial.failures", trial.map_or(0, |trial| trial.failure_count()))
     };
     Some(match step.kind {
-        StepKind::Tests | StepKind::Advise => return None,
+        StepKind::Tests
+        | StepKind::Advise
+        | StepKind::Act
+        | StepKind::Draft
+        | StepKind::Search
+        | StepKind::Plan => return None,
         StepKind::Attempt if step.trial > 1 && !strategy.reflects() => {
             (Arrow::Again, "actor", t(&format!("diagram-again.{}", strategy.name())))
         }

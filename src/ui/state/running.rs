@@ -19,8 +19,17 @@ pub struct Forking {
 impl App {
     /// Runs the case on show.
     pub fn run(self) {
+        self.run_as(false);
+    }
+
+    /// The same with the person as the actor, and in every other role if no model is connected.
+    pub fn run_by_hand(self) {
+        self.run_as(true);
+    }
+
+    fn run_as(self, by_hand: bool) {
         spawn_local(async move {
-            let Some(recipe) = self.editor.runnable().await else {
+            let Some(mut recipe) = self.editor.runnable().await else {
                 self.arrive_at(Pane::Recipe);
                 let places =
                     self.editor.problems.get_untracked().into_iter().map(|problem| problem.place);
@@ -35,7 +44,12 @@ impl App {
                 }
                 return;
             };
-            let case = self.editor.case.get_untracked();
+            let (case, roles) = (self.editor.case.get_untracked(), &mut recipe.roles);
+            let alone = by_hand && self.connection.read_untracked().is_none();
+            roles.actor.human |= by_hand;
+            for role in [&mut roles.reflector, &mut roles.judge, &mut roles.tester] {
+                role.human |= alone;
+            }
             self.start_run(
                 Record::new(page::new_id(), page::timestamp(), &recipe, case),
                 0,

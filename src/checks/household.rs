@@ -1,0 +1,43 @@
+//! `household`: the answer's lines are played as commands, in the room of the check's seed.
+
+use super::report::{marked, quote, trimmed};
+use crate::recipe::Chore;
+use crate::record::{FailureClass, Finding};
+use crate::text::Message;
+use crate::worlds::household::{Ending, Episode};
+
+pub fn done(answer: &str, chore: Chore, negated: bool) -> Vec<Finding> {
+    let (mut episode, mut spans, mut start) = (Episode::new(chore), Vec::new(), 0);
+    for line in answer.split_inclusive('\n') {
+        let span = trimmed(answer, start..start + line.len());
+        start += line.len();
+        if episode.ending().is_some() {
+            break;
+        } else if !span.is_empty() {
+            episode.act(String::new(), line.trim().to_owned());
+            spans.push(span);
+        }
+    }
+    let last = spans.last().cloned().unwrap_or_default();
+    let ending = match (episode.ending(), negated) {
+        (Some(Ending::Done), true) => return vec![Finding::new(Message::new("household.done"))],
+        (Some(Ending::Done), _) | (_, true) => return Vec::new(),
+        (Some(Ending::Stuck), _) => {
+            Message::new("household.stuck").with("action", quote(&answer[last.clone()]))
+        }
+        (Some(Ending::OutOfActions), _) => {
+            Message::new("household.out-of-actions").with("count", chore.actions)
+        }
+        (Some(Ending::GaveUp) | None, _) => Message::new("household.unfinished"),
+    };
+    let told = |class: FailureClass| Message::new(&class.code()).with_message("ending", ending);
+    vec![match episode.slips.first() {
+        Some(slip) => {
+            let span = spans[slip.action].clone();
+            let message = told(FailureClass::Hallucination).with("n", slip.action + 1);
+            let message = message.with("action", quote(&answer[span.clone()]));
+            marked(message.with("observation", &slip.observation), span)
+        }
+        None => marked(told(FailureClass::InefficientPlanning), last),
+    }]
+}

@@ -1,0 +1,66 @@
+//! The researcher's structured reply: its schema, and reading one.
+
+use serde_json::{Value, json};
+
+use super::json::find;
+use super::prose::words;
+use super::schema;
+use crate::recipe::json as document;
+use crate::record::Draft;
+use crate::text::{self, Message};
+
+const MAX_QUERIES: usize = 3;
+const MAX_REFERENCES: usize = 20;
+
+/// A revision also lists its references.
+pub fn schema(is_revision: bool) -> Value {
+    let text = json!({ "type": "string" });
+    let list = |least: usize, most: usize| json!({ "type": "array", "items": { "type": "string", "minLength": 1 }, "minItems": least, "maxItems": most });
+    let object = |properties: Value| {
+        let required: Vec<_> =
+            properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
+        json!({ "type": "object", "properties": properties, "required": required })
+    };
+    let mut fields = json!({
+        "answer": { "type": "string", "minLength": 1 },
+        "reflection": object(json!({ "missing": text, "superfluous": text })),
+        "search_queries": list(1, MAX_QUERIES),
+    });
+    if is_revision {
+        fields["references"] = list(0, MAX_REFERENCES);
+    }
+    object(fields)
+}
+
+/// The draft in `reply`, or what the model is to be told is wrong with it.
+pub fn read(reply: &str, is_revision: bool, word_limit: usize) -> Result<Draft, Message> {
+    let schema = schema::compile(&schema(is_revision), false)?;
+    let verdict = super::json::contains_json(reply, Some(&schema), false)?;
+    let fitting = find::candidates(reply).into_iter().map(|candidate| &reply[candidate.span]);
+    let mut fitting = fitting.filter(|source| verdict.is_pass() && schema.fits(source) == Ok(true));
+    let Some(source) = fitting.next_back() else {
+        return Err(
+            Message::new("research.misfit").with("problems", verdict.reason().replace('\n', " "))
+        );
+    };
+    let value = document::parse(source)?;
+    let text = |value: &Value| value.as_str().unwrap_or_default().trim().to_owned();
+    let lines = |key: &str| {
+        let line =
+            |item| text::excerpt(&text(item).split_whitespace().collect::<Vec<_>>().join(" "), 300);
+        value[key].as_array().into_iter().flatten().map(line).collect()
+    };
+    let draft = Draft {
+        answer: text(&value["answer"]),
+        missing: text(&value["reflection"]["missing"]),
+        superfluous: text(&value["reflection"]["superfluous"]),
+        queries: lines("search_queries"),
+        references: if is_revision { lines("references") } else { Vec::new() },
+    };
+    match words::spans(&draft.answer).count() {
+        count if count > word_limit => {
+            Err(Message::new("research.too-long").with("count", count).with("limit", word_limit))
+        }
+        _ => Ok(draft),
+    }
+}

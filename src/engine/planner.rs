@@ -1,0 +1,110 @@
+//! The planner: a plan, then the loop itself for each step, then the whole.
+
+use std::sync::Arc;
+
+use super::compose::{around, present};
+use super::{Run, World, stop};
+use crate::recipe::Dial;
+use crate::recipe::prompts::Prompt;
+use crate::record::*;
+use crate::text::{self, Message};
+
+const STEP_CHARACTERS: usize = 400;
+
+impl<W: World> Run<'_, W> {
+    /// Gives the reply that is the answer. With no usable plan, the task is its one step.
+    pub(super) async fn plan(
+        &mut self,
+        trial: &Path,
+        briefing: &ChatMessage,
+    ) -> Result<Arc<Reply>, Halt> {
+        let limit = self.recipe.dial(Dial::MaxSteps) as usize;
+        let request = self.actor_request(around(
+            briefing,
+            self.recipe,
+            Prompt::Plan,
+            &[("steps", limit.to_string())],
+        ));
+        let read = async |_: &Self, reply: &Reply| Ok(steps_in(reply, limit));
+        let steps =
+            self.call_until_usable(&trial.join("plan"), Role::Actor, request, 2, read).await?;
+        let steps = steps.unwrap_or_else(|_| vec![Message::new("plan.only-step").to_string()]);
+        let steps = match self.log.note(trial.join("plan"), Happening::Planned { steps }).await {
+            Happening::Planned { steps } => steps,
+            _ => return Err(Halt::error(Message::new("plan.damaged"))),
+        };
+
+        let numbered: Vec<_> =
+            steps.iter().zip(1..).map(|(text, n)| format!("{n}. {text}")).collect();
+        let mut done = Vec::new();
+        for ((text, line), step) in steps.iter().zip(&numbered).zip(1..) {
+            let parts = present([
+                ("plan", Some(numbered.join("\n"))),
+                ("done", (!done.is_empty()).then(|| done.join("\n\n"))),
+                ("step", Some(line.clone())),
+            ]);
+            let task = around(briefing, self.recipe, Prompt::Step, &parts);
+            let task: Vec<_> = task.into_iter().map(|message| message.content).collect();
+            let result = self.do_step(trial, step, text, task.join("\n\n")).await?;
+            done.push(format!("{line}\n{result}"));
+        }
+        self.answer(
+            trial,
+            around(briefing, self.recipe, Prompt::Whole, &[("done", done.join("\n\n"))]),
+        )
+        .await
+    }
+
+    /// A step that never passes leaves its best attempt, and the plan goes on.
+    async fn do_step(
+        &mut self,
+        trial: &Path,
+        step: u32,
+        text: &str,
+        prompt: String,
+    ) -> Result<String, Halt> {
+        let (recipe, number) = (self.recipe.for_step(text), self.state().trials.len() as u32);
+        let mut inner = Run::new(&recipe, self.world, self.log.lend());
+        (inner.within, inner.task.prompt) = (Some((number, step)), prompt);
+        let halt = Box::pin(inner.trials()).await?;
+        if halt.reason == StopReason::Stopped {
+            return Err(halt);
+        }
+        let chosen = stop::choose(recipe.strategy, &inner.state().trials);
+        let attempt = chosen.and_then(|number| inner.state().trial(number)?.attempt.clone());
+        self.log.note(trial.join("step").join(step), Happening::StepEnded { step, chosen }).await;
+        Ok(attempt.map(|attempt| attempt.answer.trim().to_owned()).unwrap_or_default())
+    }
+}
+
+/// The numbered lines of a reply, or else its bullets. What is indented under one is only detail.
+fn steps_in(reply: &Reply, limit: usize) -> Result<Vec<String>, Message> {
+    fn numbered(line: &str) -> Option<&str> {
+        let line = line.trim_start_matches(['#', '*', ' ']);
+        let line = line.strip_prefix("Step ").unwrap_or(line);
+        let rest = line.strip_prefix(char::is_numeric)?.trim_start_matches(char::is_numeric);
+        rest.strip_prefix(['.', ')', ':', '．', '、'])
+            .filter(|rest| !rest.starts_with(char::is_numeric))
+    }
+    fn bulleted(line: &str) -> Option<&str> {
+        line.trim_start().strip_prefix(['-', '*', '•'])?.strip_prefix(' ')
+    }
+    if reply.ending != Ending::Complete {
+        return Err(Message::new("plan.cut-off"));
+    }
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let listed = [numbered as fn(&str) -> Option<&str>, bulleted].into_iter().find_map(|item| {
+        let outermost = reply.text.lines().filter(|line| item(line).is_some()).map(indent).min()?;
+        let lines =
+            reply.text.lines().filter(|line| indent(line) <= outermost + 1).filter_map(item);
+        let steps = lines.map(|text| text::excerpt(text.replace("**", "").trim(), STEP_CHARACTERS));
+        Some(steps.filter(|text| !text.is_empty()).collect::<Vec<_>>())
+    });
+    match listed.unwrap_or_default() {
+        steps if steps.is_empty() => Err(Message::new("plan.no-list")),
+        steps if steps.len() > limit => {
+            Err(Message::new("plan.too-long").with("count", steps.len()).with("limit", limit))
+        }
+        steps => Ok(steps),
+    }
+}

@@ -1,0 +1,131 @@
+//! Searching the sources. A search is an effect like any other, and is recorded.
+
+use std::sync::Arc;
+
+use super::compose::compose;
+use super::{Run, World};
+use crate::recipe::prompts::Prompt;
+use crate::recipe::{SourceKind, Sources};
+use crate::record::*;
+use crate::text::{self, Message};
+use crate::worlds::documents::{self, Collection, Query};
+use crate::worlds::wikipedia;
+
+/// A grounded judge searches for the task and for this many of the answer's sentences.
+const CLAIMS: usize = 5;
+const EVIDENCE: usize = 6;
+
+impl<W: World> Run<'_, W> {
+    pub(super) async fn search(
+        &mut self,
+        path: Path,
+        query: Query<'_>,
+    ) -> Result<Arc<Search>, Halt> {
+        self.admit(&path)?;
+        if let Some(Happening::Searched { search }) = self.log.replay(&path) {
+            return Ok(search);
+        }
+        let sources = &self.recipe.sources;
+        let passages = match sources.kind {
+            SourceKind::Wikipedia => {
+                self.unless_cut_short(self.ask_wikipedia(query)).await?.map_err(Halt::error)?
+            }
+            kind => {
+                let articles = || {
+                    if kind == SourceKind::Own {
+                        sources.documents.clone()
+                    } else {
+                        documents::bundled()
+                    }
+                };
+                self.collection.get_or_init(|| Collection::new(articles())).answer(query)
+            }
+        };
+        let search = Arc::new(Search { query: query.words().to_owned(), passages });
+        self.log.append(path, Happening::Searched { search: search.clone() }).await;
+        Ok(search)
+    }
+
+    async fn ask_wikipedia(&self, query: Query<'_>) -> Result<Vec<Passage>, Message> {
+        let language = self.recipe.sources.language.as_deref().unwrap_or(Sources::DEFAULT_LANGUAGE);
+        let ask = async |query: Query<'_>| {
+            wikipedia::read(&self.world.wikipedia(&wikipedia::url(language, query)).await?, query)
+        };
+        let found = ask(query).await?;
+        match wikipedia::loosened(query.words()) {
+            Some(words) if found.is_empty() && matches!(query, Query::Search(_)) => {
+                ask(Query::Search(&words)).await
+            }
+            _ => Ok(found),
+        }
+    }
+
+    /// The articles that the task hands to the actor; an empty message if there are none.
+    pub(super) async fn given_passages(&mut self, trial: &Path) -> Result<ChatMessage, Halt> {
+        let mut passages = Vec::new();
+        for (at, title) in self.task.given.clone().iter().enumerate() {
+            let found =
+                self.search(trial.join("given").join(at + 1), Query::Article(title)).await?;
+            if found.passages.is_empty() {
+                return Err(Halt::error(
+                    Message::new("sources.no-article").with("title", text::excerpt(title, 80)),
+                ));
+            }
+            passages.extend(found.passages.iter().cloned());
+        }
+        Ok(match passages.is_empty() {
+            true => ChatMessage::new(Speaker::User, ""),
+            false => compose(self.recipe, Prompt::Passages, &[("passages", listed(&passages))]),
+        })
+    }
+
+    /// What the sources say of the task and of the claims in `answer`.
+    pub(super) async fn evidence(
+        &mut self,
+        check: &Path,
+        answer: &str,
+    ) -> Result<Vec<Passage>, Halt> {
+        let task = self.task.prompt.clone();
+        let queries = [task.as_str()].into_iter().chain(documents::sentences(answer).take(CLAIMS));
+        let mut searches = Vec::new();
+        for (at, words) in queries.filter(|words| !words.trim().is_empty()).enumerate() {
+            let words = text::excerpt(words.trim(), 500);
+            searches
+                .push(self.search(check.join("search").join(at + 1), Query::Search(&words)).await?);
+        }
+        // Each search's best comes before any second best.
+        let ranked = (0..documents::RESULTS)
+            .flat_map(|rank| searches.iter().filter_map(move |one| one.passages.get(rank)));
+        Ok(distinct(ranked).into_iter().take(EVIDENCE).collect())
+    }
+
+    /// The titles of all that the actor has been shown in this run.
+    pub(super) fn retrieved(&self) -> Vec<String> {
+        let work = self.state().trials.iter().map(|trial| &trial.work);
+        let searches =
+            work.flat_map(|work| work.searches_in("round").chain(work.searches_in("given")));
+        distinct(searches.flat_map(|one| &one.passages).map(|passage| &passage.title))
+    }
+}
+
+pub(super) fn distinct<'a, T: Clone + PartialEq + 'a>(
+    items: impl Iterator<Item = &'a T>,
+) -> Vec<T> {
+    items.fold(Vec::new(), |mut kept, item| {
+        kept.extend(Some(item).filter(|item| !kept.contains(item)).cloned());
+        kept
+    })
+}
+
+/// Passages as a prompt holds them. They have no numbers, which a model would take for citations.
+pub(super) fn listed(passages: &[Passage]) -> String {
+    let entry = |Passage { title, text }: &Passage| {
+        format!("{title}: {}", text.split_whitespace().collect::<Vec<_>>().join(" "))
+    };
+    let entries: Vec<_> = passages.iter().map(entry).collect();
+    if entries.is_empty() {
+        Message::new("desk.no-passages").to_string()
+    } else {
+        entries.join("\n")
+    }
+}

@@ -1,0 +1,89 @@
+//! One trial in the household, and the heuristics that end it.
+
+use super::command::{Command, Verb};
+use super::*;
+use crate::recipe::Chore;
+use crate::record::Move;
+
+/// One action may get the same observation this many times running, and no more.
+const SAME_RESULTS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Done,
+    GaveUp,
+    Stuck,
+    OutOfActions,
+}
+
+/// An action on a thing that was not held or not there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slip {
+    /// From 0.
+    pub action: usize,
+    pub observation: String,
+}
+
+pub struct Episode {
+    chore: Chore,
+    house: House,
+    /// Each action, as it was understood, and what came of it.
+    history: Vec<(Option<Command>, String)>,
+    pub slips: Vec<Slip>,
+}
+
+impl Episode {
+    pub fn new(chore: Chore) -> Self {
+        Self { chore, house: House::generate(chore), history: Vec::new(), slips: Vec::new() }
+    }
+
+    pub fn room(&self) -> Room {
+        self.house.seen()
+    }
+
+    /// The room and the task, as the agent is first told them.
+    pub fn opening(&self) -> String {
+        self.house.opening().to_string()
+    }
+
+    pub fn act(&mut self, thought: String, action: String) -> Move {
+        let command = Command::read(&action);
+        let result = match &command {
+            Some(command) => self.house.obey(command),
+            None => Err(Message::new("room.malformed").into()),
+        };
+        let mut observation =
+            result.as_ref().unwrap_or_else(|refusal| &refusal.message).to_string();
+        if result.as_ref().is_err_and(|refusal| refusal.hallucinated) {
+            self.slips.push(Slip { action: self.history.len(), observation: observation.clone() });
+        }
+        self.history.push((command, observation.clone()));
+        let room = self.room();
+        let more = match self.ending() {
+            Some(Ending::Done) => Some(Message::new("room.done")),
+            None if self.chore.hints => {
+                Some(Message::new("room.choices").with("choices", room.choices.join("; ")))
+            }
+            _ => None,
+        };
+        observation.extend(more.map(|more| format!(" {more}")));
+        Move { thought, action, observation, refused: result.is_err(), room: Some(room.into()) }
+    }
+
+    pub fn actions(&self) -> usize {
+        self.history.len()
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        let last = self.history.last()?;
+        let running = self.history.iter().rev().take_while(|earlier| *earlier == last).count();
+        [
+            (Ending::Done, self.house.is_done()),
+            (Ending::GaveUp, last.0.as_ref().is_some_and(|command| command.verb == Verb::GiveUp)),
+            (Ending::Stuck, running > SAME_RESULTS),
+            (Ending::OutOfActions, self.actions() >= self.chore.actions as usize),
+        ]
+        .into_iter()
+        .find_map(|(ending, holds)| holds.then_some(ending))
+    }
+}

@@ -1,0 +1,116 @@
+//! ReAct's plain-text protocol: finding the thought and the action in a reply.
+
+use crate::text;
+
+const MAX_THOUGHT: usize = 2000;
+const MAX_ACTION: usize = 500;
+const DRESS: [char; 7] = ['*', '_', '`', '#', '>', '-', ' '];
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Turn {
+    pub thought: String,
+    /// One line; empty if the reply has none.
+    pub action: String,
+    /// A line break follows the action, so a reply that was cut off later still has all of it.
+    pub is_closed: bool,
+}
+
+/// The first action and all before it. Models often go on to invent observations, which are dropped.
+/// Without the label, the first line that `is_action` takes is the action.
+pub fn read(reply: &str, is_action: &dyn Fn(&str) -> bool) -> Turn {
+    let lower = reply.to_ascii_lowercase();
+    let end = label(&lower, "observation").filter(|(start, _)| opens_line(reply, *start));
+    let said = &reply[..end.map_or(reply.len(), |(start, _)| start)];
+    let (before, rest) = match label(&lower[..said.len()], "action") {
+        Some((start, after)) => (&said[..start], skip_fence(&said[after..])),
+        None => {
+            let mut at = 0;
+            let is_one = |line: &str| {
+                is_action(undressed(line)) || {
+                    at += line.len();
+                    false
+                }
+            };
+            _ = said.split_inclusive('\n').any(is_one);
+            said.split_at(at)
+        }
+    };
+    let before = match label(&lower[..before.len()], "thought") {
+        Some((start, after)) if opens_line(reply, start) => &before[after..],
+        _ => before,
+    };
+    let (line, is_closed) = rest.split_once('\n').map_or((rest, false), |(line, _)| (line, true));
+    Turn {
+        thought: text::excerpt(
+            before.trim_matches(|c: char| c.is_whitespace() || "*_#`".contains(c)),
+            MAX_THOUGHT,
+        ),
+        action: text::excerpt(undressed(line), MAX_ACTION),
+        is_closed,
+    }
+}
+
+/// Where `name:` starts and ends, as in `**Action 2:**`. One that opens a line is preferred.
+fn label(lower: &str, name: &str) -> Option<(usize, usize)> {
+    let found = lower.match_indices(name).filter_map(|(at, _)| {
+        let is_padding = |c: char| c.is_ascii_digit() || " *_".contains(c);
+        let rest =
+            lower[at + name.len()..].trim_start_matches(is_padding).strip_prefix([':', '：'])?;
+        (!lower[..at].ends_with(char::is_alphanumeric)).then(|| (at, lower.len() - rest.len()))
+    });
+    found.min_by_key(|(at, _)| !opens_line(lower, *at))
+}
+
+fn opens_line(text: &str, at: usize) -> bool {
+    let before = text[..at].trim_end_matches(DRESS);
+    before.is_empty() || before.ends_with('\n')
+}
+
+fn skip_fence(text: &str) -> &str {
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() || "*_".contains(c));
+    text.strip_prefix("```").and_then(|rest| rest.split_once('\n')).map_or(text, |(_, rest)| rest)
+}
+
+fn undressed(line: &str) -> &str {
+    line.trim().trim_matches(DRESS)
+}
+
+/// A move as a prompt holds it.
+pub fn written(thought: &str, action: &str) -> String {
+    let lines =
+        [("Thought", thought), ("Action", action)].into_iter().filter(|(_, t)| !t.is_empty());
+    lines.map(|(name, text)| format!("{name}: {text}")).collect::<Vec<_>>().join("\n")
+}
+
+pub fn observed(observation: &str) -> String {
+    format!("Observation: {observation}")
+}
+
+/// What can be done in documents.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Inquiry<'a> {
+    Search(&'a str),
+    Lookup(&'a str),
+    Finish(&'a str),
+}
+
+impl<'a> Inquiry<'a> {
+    /// `Search[words]`, or the same with round brackets or a colon.
+    pub fn read(action: &'a str) -> Option<Self> {
+        let (verb, rest) = action.split_at(action.find(['[', '(', ':'])?);
+        let argument = match rest.split_at(1) {
+            ("[", rest) => rest.rsplit_once(']')?.0,
+            ("(", rest) => rest.rsplit_once(')')?.0,
+            (_, rest) => rest,
+        };
+        let argument = argument.trim();
+        let unquoted = ['"', '\''].iter().find_map(|q| argument.strip_prefix(*q)?.strip_suffix(*q));
+        let argument = Some(unquoted.unwrap_or(argument).trim()).filter(|text| !text.is_empty())?;
+        match verb.to_ascii_lowercase().replace([' ', '-', '_'], "").as_str() {
+            "search" => Some(Self::Search(argument)),
+            "lookup" => Some(Self::Lookup(argument)),
+            "finish" => Some(Self::Finish(argument)),
+            _ => None,
+        }
+    }
+}
