@@ -11,9 +11,9 @@ use reflexion::record::{Edit, Next, PitfallKind, Role, Speaker, StopReason};
 use reflexion::{editing, text};
 
 /// Each may import only those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 16] = [
     "text", "recipe", "record", "worlds", "checks", "engine", "openai", "files", "editing",
-    "playback", "compare", "protocol", "browser", "ui",
+    "playback", "compare", "learn", "share", "protocol", "browser", "ui",
 ];
 
 /// Each source file's path and its code, without tests.

@@ -5,6 +5,7 @@ mod check;
 mod chore;
 mod code;
 mod demands;
+pub mod exercise;
 mod expected;
 mod fields;
 pub mod json;
@@ -79,6 +80,8 @@ pub struct Recipe {
     /// Those that are no role's one prompt, by [`prompts::Prompt::key`].
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub prompts: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exercise: Option<exercise::Exercise>,
     /// Never empty: a recipe without cases has one empty case.
     pub cases: Vec<Case>,
 }

@@ -30,6 +30,7 @@ const KEYS: &[&str] = &[
     "stop",
     "roles",
     "prompts",
+    "exercise",
     "cases",
 ];
 const CHECK_KEYS: &[&str] = &[
@@ -75,6 +76,7 @@ pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
         stop: stop_rules(&mut fields),
         roles: roles(&mut fields),
         prompts: own_prompts(&mut fields),
+        exercise: exercise::Exercise::read(&mut fields),
         cases: fields.list("cases", case),
     };
     if recipe.cases.is_empty() {

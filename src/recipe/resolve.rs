@@ -42,6 +42,7 @@ impl Recipe {
             roles: self.roles.clone(),
             sources: self.sources.clone(),
             prompts: self.prompts.clone(),
+            exercise: self.exercise.clone(),
             cases: vec![case],
             ..*self
         }

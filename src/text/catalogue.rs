@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::Message;
 
-const FILES: [&str; 14] = [
+const FILES: [&str; 19] = [
     include_str!("../../locales/en/agents.json"),
     include_str!("../../locales/en/cases.json"),
     include_str!("../../locales/en/checks.json"),
@@ -20,6 +20,11 @@ const FILES: [&str; 14] = [
     include_str!("../../locales/en/scene.json"),
     include_str!("../../locales/en/ui.json"),
     include_str!("../../locales/en/worlds.json"),
+    include_str!("../../locales/en/learn.json"),
+    include_str!("../../locales/en/share.json"),
+    include_str!("../../locales/en/present.json"),
+    include_str!("../../locales/en/offline.json"),
+    include_str!("../../locales/en/language.json"),
 ];
 
 static ENGLISH: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {

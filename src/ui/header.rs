@@ -18,7 +18,8 @@ pub fn header() -> AnyView {
     view! {
         <header class="top">
             <h1><img src="icon.svg" alt="" width="24" height="24" /><span>{t("app.name")}</span></h1>
-            <nav>{link(Route::Playground, t("nav.playground"))} {link(Route::Compare, t("nav.compare"))} {link(Route::Library, t("nav.library"))}</nav>
+            <nav>{link(Route::Playground, t("nav.playground"))} {link(Route::Compare, t("nav.compare"))} {link(Route::Learn, t("nav.learn"))} {link(Route::Library, t("nav.library"))}</nav>
+            {super::offline::entry()}
             {icon_button(Icon::Theme, t("theme.switch"), switch_theme)}
             <button
                 type="button"

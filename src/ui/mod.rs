@@ -4,9 +4,12 @@ mod compare;
 mod connect;
 mod header;
 mod keys;
+mod learn;
 mod library;
 mod notebook;
 mod notices;
+mod offline;
+mod present;
 mod recipe;
 mod stage;
 mod state;
@@ -44,9 +47,12 @@ fn page() -> impl IntoView {
             {move || match app.route.get() {
                 Route::Playground => playground(),
                 Route::Compare => compare::compare(),
+                Route::Learn => learn::learn(),
                 Route::Library => library::library(),
             }}
             {connect::dialog()}
+            {present::overlay()}
+            {offline::overlay()}
             {notices::toasts()}
         </Show>
     }

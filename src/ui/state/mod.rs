@@ -26,6 +26,7 @@ pub use setup::{Incoming, Setup};
 pub enum Route {
     Playground,
     Compare,
+    Learn,
     Library,
 }
 
@@ -34,13 +35,17 @@ impl Route {
         match self {
             Route::Playground => "#/playground",
             Route::Compare => "#/compare",
+            Route::Learn => "#/learn",
             Route::Library => "#/library",
         }
     }
 
     fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        let named = [Route::Compare, Route::Library].into_iter().find(|route| route.hash() == hash);
+        let named = [Route::Compare, Route::Learn, Route::Library].into_iter().find(|route| {
+            hash.strip_prefix(route.hash())
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        });
         named.unwrap_or(Route::Playground)
     }
 }

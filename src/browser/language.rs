@@ -1,0 +1,1 @@
+//! Fetching the text of a language.

@@ -1,0 +1,1 @@
+//! The service worker, from the page.

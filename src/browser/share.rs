@@ -1,0 +1,1 @@
+//! Links and hand-ins in the browser.

@@ -1,0 +1,1 @@
+//! The course: its chapters, and how each one's task is checked.

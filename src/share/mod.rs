@@ -1,0 +1,1 @@
+//! Links, hand-ins and the class table.

@@ -1,0 +1,7 @@
+//! The course.
+
+use leptos::prelude::*;
+
+pub fn learn() -> AnyView {
+    ().into_any()
+}
