@@ -6,8 +6,10 @@ use std::path::Path;
 
 use fancy_regex::Regex;
 use reflexion::compare::{Ablation, view};
-use reflexion::recipe::{Actor, CheckKind, Language, MemoryKind, Named, Scale, Strategy};
-use reflexion::record::{Edit, Next, PitfallKind, Role, Speaker, StopReason};
+use reflexion::recipe::{
+    Actor, CheckKind, ChoreKind, Language, MemoryKind, Named, Scale, Strategy,
+};
+use reflexion::record::{Edit, FailureClass, Next, PitfallKind, Role, Speaker, StopReason};
 use reflexion::{editing, text};
 
 /// Each may import only those before it.
@@ -75,6 +77,8 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<CheckKind>(&["kind", "kind-not", "kind-hint"]));
     codes.extend(named::<Strategy>(&["strategy", "strategy-hint", "upcoming", "diagram-again"]));
     codes.extend(named::<Actor>(&["actor-kind"]));
+    codes.extend(named::<ChoreKind>(&["chore", "room-goal"]));
+    codes.extend(FailureClass::ALL.iter().map(|class| class.code()));
     codes.extend(named::<MemoryKind>(&["memory-kind"]));
     codes.extend(named::<StopReason>(&["stop"]));
     codes.extend(named::<PitfallKind>(&["pitfall", "pitfall-remedy"]));

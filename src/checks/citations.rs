@@ -14,7 +14,12 @@ type Reference<'a> = (u32, &'a str, Range<usize>);
 pub fn with_references(answer: &str, references: &[String]) -> String {
     let lines = references.iter().enumerate().map(|(at, title)| match numbered(title) {
         Some(_) => format!("\n{}", title.trim()),
-        None => format!("\n[{}] {}", at + 1, title.trim()),
+        None => {
+            let (number, title) = (at + 1, title.trim());
+            let bare =
+                [". ", ") "].iter().find_map(|mark| title.strip_prefix(&format!("{number}{mark}")));
+            format!("\n[{number}] {}", bare.unwrap_or(title))
+        }
     });
     let list: String = lines.collect();
     if list.is_empty() { answer.to_owned() } else { format!("{answer}\n\nReferences:{list}") }
@@ -102,7 +107,7 @@ fn markers(text: &str) -> BTreeMap<u32, Range<usize>> {
 /// that merely holds a known one is another work.
 fn names(reference: &str, known: &BTreeSet<String>) -> bool {
     const CUTS: usize = 8;
-    let cuts = [": ", " - ", " – ", " — ", " ("]
+    let cuts = [": ", " - ", " – ", " — ", " (", " ["]
         .into_iter()
         .flat_map(|mark| reference.match_indices(mark).take(CUTS));
     cuts.map(|(at, _)| &reference[..at])
@@ -113,4 +118,49 @@ fn names(reference: &str, known: &BTreeSet<String>) -> bool {
 fn plain(title: &str) -> String {
     let words = terms::words(title).collect::<Vec<_>>().join(" ").to_lowercase();
     words.strip_prefix("the ").unwrap_or(&words).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn problems(text: &str, references: &[&str]) -> String {
+        let references: Vec<_> = references.iter().map(|title| title.to_string()).collect();
+        let retrieved = ["The Salt Orchard", "Ambrel", "등대"].map(String::from);
+        let found = sound(&with_references(text, &references), &retrieved, false);
+        let codes = found.iter().map(|one| one.message.code.trim_start_matches("citations."));
+        codes.collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn each_marker_needs_a_reference_that_was_retrieved() {
+        let cases: [(&str, &[&str], &str); 12] = [
+            ("a [1]. b [2][3].", &["salt orchard", "**AMBREL**", "등대"], ""),
+            ("a [1, 2] [1–2]", &["Ambrel: a market town", "\"Ambrel\" (article)"], ""),
+            ("a [2]", &["[2] Ambrel"], ""),
+            ("a [1] [2] [3]", &["1. Ambrel", "2) Ambrel", "Ambrel [3]"], ""),
+            ("a [1]\n\nSources:\n- [1]: Ambrel\n", &[], ""),
+            ("a [sic] [1704]", &["Ambrel"], "none"),
+            ("a [1]", &[], "unlisted"),
+            ("a [1-3]", &["Ambrel"], "unlisted unlisted"),
+            ("a [1]", &["A History of Ambrel"], "invented"),
+            ("a [1]", &["Ambrel", "https://a.test/Ambrel"], "invented"),
+            ("a [1]", &[" "], "invented"),
+            ("", &[], "none"),
+        ];
+        for (text, references, expected) in cases {
+            assert_eq!(problems(text, references), expected, "{text} {references:?}");
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn any_answer_is_marked_within_itself(answer in r"(\[1\]|[\[\]19,–:\n é-]|\PC){0,40}") {
+            let found = sound(&answer, &[], false);
+            assert!(!found.is_empty());
+            for span in found.iter().filter_map(|one| one.span.as_ref()) {
+                assert!(answer.get(span.start..span.end).is_some());
+            }
+        }
+    }
 }

@@ -80,11 +80,15 @@ impl<W: World> Run<'_, W> {
 /// The numbered lines of a reply, or else its bullets. What is indented under one is only detail.
 fn steps_in(reply: &Reply, limit: usize) -> Result<Vec<String>, Message> {
     fn numbered(line: &str) -> Option<&str> {
-        let line = line.trim_start_matches(['#', '*', ' ']);
-        let line = line.strip_prefix("Step ").unwrap_or(line);
-        let rest = line.strip_prefix(char::is_numeric)?.trim_start_matches(char::is_numeric);
-        rest.strip_prefix(['.', ')', ':', '．', '、'])
-            .filter(|rest| !rest.starts_with(char::is_numeric))
+        let line = line.trim_start().trim_start_matches(['#', '*', '(', ' ']);
+        let named = line.split_at_checked(5).filter(|(word, _)| word.eq_ignore_ascii_case("step "));
+        let rest = named.map_or(line, |(_, rest)| rest).strip_prefix(char::is_numeric)?;
+        let rest = rest.trim_start_matches(char::is_numeric).trim_start_matches('*');
+        // "1.5 cups" and "3 - 1" are no steps.
+        let marked =
+            rest.strip_prefix(['.', ':']).filter(|rest| !rest.starts_with(char::is_numeric));
+        let dashed = || named.and(rest.trim_start().strip_prefix(['-', '–', '—']));
+        marked.or(rest.strip_prefix([')', '．', '、', '：'])).or_else(dashed)
     }
     fn bulleted(line: &str) -> Option<&str> {
         line.trim_start().strip_prefix(['-', '*', '•'])?.strip_prefix(' ')
@@ -92,7 +96,8 @@ fn steps_in(reply: &Reply, limit: usize) -> Result<Vec<String>, Message> {
     if reply.ending != Ending::Complete {
         return Err(Message::new("plan.cut-off"));
     }
-    let indent = |line: &str| line.len() - line.trim_start().len();
+    let indent =
+        |line: &str| line[..line.len() - line.trim_start().len()].replace('\t', "    ").len();
     let listed = [numbered as fn(&str) -> Option<&str>, bulleted].into_iter().find_map(|item| {
         let outermost = reply.text.lines().filter(|line| item(line).is_some()).map(indent).min()?;
         let lines =
@@ -106,5 +111,44 @@ fn steps_in(reply: &Reply, limit: usize) -> Result<Vec<String>, Message> {
             Err(Message::new("plan.too-long").with("count", steps.len()).with("limit", limit))
         }
         steps => Ok(steps),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn steps(text: &str) -> Result<String, String> {
+        let found = steps_in(&Reply { text: text.into(), ..Reply::default() }, 3);
+        found.map(|steps| steps.join("|")).map_err(|problem| problem.code)
+    }
+
+    #[test]
+    fn a_plan_is_read_in_any_dress() {
+        for text in [
+            "Here is my plan:\n1. a\n2. b\nGood luck!",
+            "1) a\r\n\r\n2) b\r\n",
+            "(1) a\n(2) b",
+            "**1.** a\n**2. b**",
+            "### Step 1: a\n- detail\n### Step 2: b",
+            "**Step 1**: a\nSTEP 2 - b",
+            "1. a\n   1. detail\n\t2. detail\n2. b",
+            " 9. a\n10. b",
+            "- a\n  - detail\n* b",
+            "１．a\n2、b",
+            "1. a\n1.5 cups are enough\n3 - 1 is two\n2. b",
+        ] {
+            assert_eq!(steps(text), Ok("a|b".into()), "{text}");
+        }
+        assert_eq!(steps("Just do it."), Err("plan.no-list".into()));
+        assert_eq!(steps("1.\n2."), Err("plan.no-list".into()));
+        assert_eq!(steps("1. a\n2. b\n3. c\n4. d"), Err("plan.too-long".into()));
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn any_reply_gives_steps_or_a_problem(text in r"(Step |[1２.)*#( \t\n•、é-]|\PC){0,40}") {
+            assert!(steps(&text).ok().is_none_or(|steps| !steps.is_empty() && !steps.contains('\n')));
+        }
     }
 }

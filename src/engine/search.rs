@@ -27,6 +27,8 @@ impl<W: World> Run<'_, W> {
         }
         let sources = &self.recipe.sources;
         let passages = match sources.kind {
+            // Wikipedia would refuse it, and so end the run.
+            _ if query.words().trim().is_empty() => Vec::new(),
             SourceKind::Wikipedia => {
                 self.unless_cut_short(self.ask_wikipedia(query)).await?.map_err(Halt::error)?
             }

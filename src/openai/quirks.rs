@@ -42,6 +42,25 @@ const ABOUT_THE_VALUE: [&str; 16] = [
     "invalid schema",
 ];
 
+/// Signs that tools are refused. The word alone also turns up in models' names and in other errors.
+const NO_TOOLS: [&str; 15] = [
+    "support",
+    "requires --",
+    "not allowed",
+    "not permitted",
+    "not enabled",
+    "not available",
+    "not implemented",
+    "cannot use tools",
+    "unknown field",
+    "unknown name",
+    "unknown param",
+    "unrecognized",
+    "invalid tool",
+    "invalid schema",
+    "extra inputs",
+];
+
 /// Parameters refused, by endpoint and model. Clones share what they learn.
 #[derive(Clone, Default)]
 pub struct Quirks(Rc<RefCell<Vec<Refusal>>>);
@@ -76,7 +95,7 @@ impl Quirks {
         let parameter = blamed(sent, &complaint.param.to_ascii_lowercase(), &words)?;
         let is_refusal = match complaint.status {
             // For a model without tools, OpenRouter finds no endpoint and llama.cpp fails.
-            400 | 404 | 422 | 500 | 501 if parameter.starts_with("tool") => true,
+            400 | 404 | 422 | 500 | 501 if is_about_tools(parameter) => true,
             400 | 422 => complaint.kind() == DiagnosisKind::Refused,
             _ => false,
         };
@@ -117,15 +136,24 @@ pub(super) fn dropped(parameter: &str) -> Message {
 /// The parameter in the error's `param`, else the first in its words: later ones are advice or an echo.
 fn blamed(sent: &Value, param: &str, words: &str) -> Option<&'static str> {
     let text = if param.is_empty() { words } else { param };
+    // "Contact support" refuses nothing.
+    let refuses_tools =
+        !param.is_empty() || mentions(&words.replace("contact support", ""), &NO_TOOLS);
     let candidates = OPTIONAL.iter().filter(|(name, _)| sent.get(name).is_some());
+    let candidates = candidates.filter(|(name, _)| refuses_tools || !is_about_tools(name));
     let places = candidates.filter_map(|(name, aliases)| {
         Some((aliases.iter().filter_map(|alias| find_word(text, alias)).min()?, *name))
     });
     places.min().map(|(_, name)| name)
 }
 
+fn is_about_tools(parameter: &str) -> bool {
+    parameter.starts_with("tool")
+}
+
+/// Not within a longer name, such as `max_tokens_x` or a model's `llama-tool-use`.
 fn find_word(text: &str, word: &str) -> Option<usize> {
-    let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let joins = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-' && is_about_tools(word);
     let mut places = text.match_indices(word).map(|(at, _)| at);
     places.find(|&at| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
 }

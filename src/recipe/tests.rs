@@ -1,3 +1,4 @@
+mod agents;
 mod mistakes;
 mod places;
 mod templates;

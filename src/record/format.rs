@@ -62,7 +62,10 @@ impl Record {
         let (before, cause) = (&self.events[..setback], &self.events[setback].what);
         // An error straight after a reply means that the replies to that question were unusable.
         let gave_up = match cause {
-            Happening::Stopped { halt, .. } => halt.error.is_some(),
+            // Unless it is the search that the reply asked for which failed.
+            Happening::Stopped { halt, .. } => {
+                halt.error.as_ref().is_some_and(|error| !error.code.starts_with("wikipedia."))
+            }
             other => matches!(other, Happening::Checked { .. }),
         };
         let question = before.last().map(|last| last.path.parent());

@@ -72,7 +72,7 @@ fn skip_fence(text: &str) -> &str {
 }
 
 fn undressed(line: &str) -> &str {
-    line.trim().trim_matches(DRESS)
+    line.trim_matches(|c: char| c.is_whitespace() || DRESS.contains(&c))
 }
 
 /// A move as a prompt holds it.
@@ -99,18 +99,28 @@ impl<'a> Inquiry<'a> {
     pub fn read(action: &'a str) -> Option<Self> {
         let (verb, rest) = action.split_at(action.find(['[', '(', ':'])?);
         let argument = match rest.split_at(1) {
-            ("[", rest) => rest.rsplit_once(']')?.0,
-            ("(", rest) => rest.rsplit_once(')')?.0,
+            ("[", rest) => bracketed(rest, ['[', ']'])?,
+            ("(", rest) => bracketed(rest, ['(', ')'])?,
             (_, rest) => rest,
         };
         let argument = argument.trim();
         let unquoted = ['"', '\''].iter().find_map(|q| argument.strip_prefix(*q)?.strip_suffix(*q));
         let argument = Some(unquoted.unwrap_or(argument).trim()).filter(|text| !text.is_empty())?;
-        match verb.to_ascii_lowercase().replace([' ', '-', '_'], "").as_str() {
+        match verb.to_ascii_lowercase().replace(DRESS, "").as_str() {
             "search" => Some(Self::Search(argument)),
             "lookup" => Some(Self::Lookup(argument)),
             "finish" => Some(Self::Finish(argument)),
             _ => None,
         }
     }
+}
+
+/// Up to the bracket that closes the one before `text`, as a second action or a remark may follow.
+fn bracketed(text: &str, [open, close]: [char; 2]) -> Option<&str> {
+    let mut depth = 1;
+    let end = text.find(|c| {
+        depth += i32::from(c == open) - i32::from(c == close);
+        depth == 0
+    });
+    Some(&text[..end.or_else(|| text.rfind(close))?])
 }

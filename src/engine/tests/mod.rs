@@ -1,14 +1,20 @@
 //! Scenarios on scripted replies and a virtual clock.
 
+mod every_actor;
 mod forks;
 mod judges;
 mod notebook;
 mod person;
+mod planner;
 mod prompts;
+mod react;
 mod records;
+mod researcher;
 mod resuming;
 mod self_tests;
+mod sources;
 mod stopping;
+mod tree;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -18,7 +24,7 @@ use std::task::Poll;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::recipe::{Check, Language, Vars};
+use crate::recipe::{Check, CheckKind, Language, Vars};
 use crate::record::*;
 use crate::text::Message;
 
@@ -28,6 +34,8 @@ pub(crate) enum Turn {
     Say(&'static str),
     Uncounted(&'static str),
     CutOff(&'static str),
+    /// Calls the request's tool with these arguments.
+    Submit(&'static str),
     Fail,
     /// Streams this and then never ends.
     Hang(&'static str),
@@ -74,6 +82,13 @@ impl Scripted {
     fn prompt(&self, index: usize) -> String {
         self.requests.borrow()[index].messages.last().unwrap().content.clone()
     }
+
+    /// Every message of request `index`.
+    fn conversation(&self, index: usize) -> String {
+        let requests = self.requests.borrow();
+        let messages = requests[index].messages.iter().map(|message| message.content.as_str());
+        messages.collect::<Vec<_>>().join("\n\n")
+    }
 }
 
 /// Resolves once `flag` is set, by being polled over and over.
@@ -96,6 +111,7 @@ impl Model for Scripted {
         let usage = Some(Usage { total: CALL_TOKENS, ..Usage::default() });
         let (text, ending, usage) = match turn {
             Say(text) => (text, Ending::Complete, usage),
+            Submit(_) => ("", Ending::Complete, usage),
             Uncounted(text) => (text, Ending::Complete, None),
             CutOff(text) => (text, Ending::Length, usage),
             Type(..) | WalkAway => panic!("a model was called in the person's turn"),
@@ -107,11 +123,16 @@ impl Model for Scripted {
             }
         };
         self.now.set(self.now.get() + CALL_MS);
-        Ok(Reply { text: text.into(), ending, usage, ..Reply::default() })
+        let mut tool_calls = Vec::new();
+        if let Submit(arguments) = turn {
+            let name = request.tool.clone().expect("no tool was offered").name;
+            tool_calls.push(ToolCall { name, arguments: arguments.into(), ..ToolCall::default() });
+        }
+        Ok(Reply { text: text.into(), ending, usage, tool_calls, ..Reply::default() })
     }
 }
 
-/// Stands in for every type of check: the answer must hold the value. The value `unusable`
+/// Stands in for all but the agents' checks: the answer must hold the value. The value `unusable`
 /// cannot be run at all, and `fragile` breaks on an answer that holds `boom`.
 impl Checker for Scripted {
     async fn lint(&self, check: &Check) -> Option<Message> {
@@ -120,6 +141,10 @@ impl Checker for Scripted {
 
     async fn check(&self, answer: &str, check: &Check, _: &Vars) -> Verdict {
         self.checked.set(self.checked.get() + 1);
+        if matches!(check.kind, CheckKind::Household | CheckKind::Citations | CheckKind::ExactMatch)
+        {
+            return crate::checks::run(answer, check);
+        }
         match check.value.as_str().unwrap_or("{") {
             "fragile" if answer.contains("boom") => Verdict::error(Message::new("timed out")),
             wanted if answer.contains(wanted) => Verdict::passed(),
@@ -233,4 +258,25 @@ pub(crate) fn play(changes: Value, turns: &[Turn]) -> (Record, Scripted) {
     assert_eq!(world.turns.borrow().len(), 0, "calls that were never made");
     assert_eq!(*world.seen.borrow(), record.events, "the watcher sees every event");
     (record, world)
+}
+
+/// `base`, with the keys of `changes` laid over it.
+fn with(mut base: Value, changes: Value) -> Value {
+    base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    base
+}
+
+#[track_caller]
+fn assert_holds(text: &str, wanted: &[&str], unwanted: &[&str]) {
+    for part in wanted {
+        assert!(text.contains(part), "no {part:?} in {text:?}");
+    }
+    for part in unwanted {
+        assert!(!text.contains(part), "{part:?} in {text:?}");
+    }
+}
+
+/// The failure messages of a run's first trial.
+fn first_failures(record: &Record) -> Vec<String> {
+    record.state().trials[0].failures().map(|(_, finding)| finding.text.clone()).collect()
 }

@@ -4,6 +4,7 @@ mod field_cases;
 mod reasoning;
 mod requests;
 mod stream;
+mod tools;
 mod world;
 
 use serde_json::{Value, json};
