@@ -18,6 +18,8 @@ const LATER = [
   ...under("ui::recipe::", "schema:: code:: rubric:: try_check:: yaml::"),
   ...under("ui::recipe::checks::", "form value_fields bound"),
   ...under("ui::stage::", "turn:: chart::chart> fork::branches fork::column"),
+  ...under("ui::stage::scene::", "room:: tree:: furniture::"),
+  ...under("ui::stage::work::", "moves:: research:: plan:: passages:: asking calls_of last_prompt"),
   ...under("ui::state::", "session::Session>::start session::Live"),
   ...under("App>::", "compare open_cell run go_on fork import take_in"),
   ...under("Comparison>::", "restore open export halt load show"),

@@ -1,6 +1,7 @@
 //! Showing a log over time. It reads the events and never touches the engine.
 
 mod highlight;
+mod layout;
 mod lines;
 mod marks;
 mod playhead;
@@ -8,6 +9,7 @@ mod steps;
 mod story;
 
 pub use highlight::{Token, highlight, highlight_reply};
+pub use layout::tree_layout;
 pub use lines::{Line, LineKind, check_lines};
 pub use marks::{Changes, Edit, Segment, coloured, compare, marked};
 pub use playhead::{Mode, Playhead};

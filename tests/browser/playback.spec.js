@@ -3,10 +3,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 
-import axe from "axe-core";
-
 import { dist } from "../../scripts/lib/serve.js";
 import { expect, openExample, press, ready, test, trial } from "./support/fixtures.js";
+import { faultsOf } from "./support/inspect.js";
 
 const bundled = (path) =>
   readFileSync(new URL(`../../public/examples/${path}`, import.meta.url), "utf8");
@@ -152,26 +151,7 @@ for (const [width, height, colorScheme] of [
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.goto(site.url);
     await ready(page);
-    await page.evaluate(axe.source);
-    const inspect = async (view) => {
-      const faults = await page.evaluate(async () => {
-        const panes = [
-          ...document.querySelectorAll(
-            "html, .top, .stage, .trials, .recipe-forms, .transport, dialog, .library",
-          ),
-        ];
-        const { violations } = await window.axe.run();
-        return [
-          ...panes
-            .filter((pane) => pane.scrollWidth > pane.clientWidth + 1)
-            .map((pane) => `${pane.className} overflows`),
-          ...violations
-            .filter((v) => ["serious", "critical"].includes(v.impact))
-            .flatMap((v) => v.nodes.map((n) => `${v.id}: ${n.html}`)),
-        ];
-      });
-      expect(faults, view).toEqual([]);
-    };
+    const inspect = async (view) => expect(await faultsOf(page), view).toEqual([]);
 
     await inspect("opening");
     await page.keyboard.press("End");

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion::playback;
-use reflexion::record::{CallStatus, Edit, Role};
+use reflexion::record::{Call, CallStatus, Edit, Role};
 use reflexion::text::Message;
 
 use super::answer::answer_box;
@@ -17,12 +17,17 @@ const DIFF_WORTH_SHOWING: f64 = 0.6;
 
 pub(super) fn attempt(card: Card) -> AnyView {
     let Card { stage, branch, number, trial, before } = card;
-    let call = Memo::new(move |_| trial.read().last_call(Role::Actor).cloned());
+    // ReAct and the researcher come to their answers without a call of its own.
+    let call = Memo::new(move |_| {
+        trial.read().last_call(Role::Actor).filter(|call| call.path.has_step("actor")).cloned()
+    });
     let attempt = Memo::new(move |_| trial.read().attempt.clone());
     let verdicts = Memo::new(move |_| trial.read().verdicts.clone());
     let changes = Memo::new(move |_| {
         let (before, now) = (before.get()?, attempt.get().filter(|attempt| attempt.complete)?);
-        Some((before.number, playback::compare(&before.attempt?.answer, &now.answer)))
+        let earlier =
+            before.attempt.filter(|it| it.gave_none.is_none() && now.gave_none.is_none())?;
+        Some((before.number, playback::compare(&earlier.answer, &now.answer)))
     });
     let wanted = RwSignal::new(None::<bool>);
     let diffing = move || {
@@ -32,7 +37,7 @@ pub(super) fn attempt(card: Card) -> AnyView {
     };
 
     let extras = move || {
-        let (call, attempt) = (call.get()?, attempt.get());
+        let (call, attempt) = (call.get(), attempt.get());
         let diff = changes.read().as_ref().map(|(number, changes)| {
             let since = |code| Message::new(code).with("trial", number).to_string();
             match changes.is_empty() {
@@ -42,20 +47,25 @@ pub(super) fn attempt(card: Card) -> AnyView {
                 }),
             }
         });
-        let author = authorship(&call, attempt.as_ref().is_some_and(|attempt| attempt.edited));
-        let rewrite = attempt.filter(|_| branch.playing);
+        let edited = attempt.as_ref().is_some_and(|attempt| attempt.edited);
+        let author =
+            trial.read_untracked().last_call(Role::Actor).map(|call| authorship(call, edited));
+        let rewrite = attempt.filter(|_| branch.can_fork());
         let rewrite =
             rewrite.map(|it| fork::opener(stage, Edit::Attempt, number, it.answer.clone()));
-        Some((author, diff, prompt_link(card, &call), rewrite))
+        (author, diff, call.map(|call| prompt_link(card, &call)), rewrite)
     };
     let body = move || {
-        let call = call.get()?;
-        if call.status == CallStatus::Pending {
-            return Some(under_way(card, "answer", call));
+        let call = call.get();
+        if let Some(call) = call.clone().filter(|call| call.status == CallStatus::Pending) {
+            return under_way(card, "answer", call);
         }
-        let ((reasoning, text), attempt) = (call.received(), attempt.get());
-        let thoughts =
-            attempt.as_ref().and_then(|it| reply::reasoning(t("trial.thoughts"), &it.thoughts));
+        let ((reasoning, text), attempt) =
+            (call.as_ref().map_or(("", ""), Call::received), attempt.get());
+        let thoughts = attempt.as_ref().filter(|_| call.is_some());
+        let thoughts = thoughts.and_then(|it| reply::reasoning(t("trial.thoughts"), &it.thoughts));
+        let is_blank = attempt.as_ref().is_some_and(|it| it.answer.is_empty()) && call.is_none();
+        let blank = is_blank.then(|| hint(t("work.no-answer")));
         let marker_note = attempt.as_ref().and_then(|attempt| attempt.note.clone());
         let as_written = attempt.as_ref().is_none_or(|attempt| !attempt.edited);
         let answer = attempt.map_or_else(|| text.to_owned(), |attempt| attempt.answer.clone());
@@ -66,11 +76,11 @@ pub(super) fn attempt(card: Card) -> AnyView {
                 .then(|| answer_box(&answer, &verdicts.read(), changes.as_ref(), language))
         };
         let reasoning = reply::reasoning(t("trial.reasoning"), reasoning).filter(|_| as_written);
-        let remarks = as_written.then(|| reply::remarks(&call));
+        let remarks = call.as_ref().filter(|_| as_written).map(reply::remarks);
         let marker_note = marker_note.map(|text| note("quiet", text.to_string()));
-        Some((reasoning, thoughts, marked, remarks, marker_note).into_any())
+        (reasoning, thoughts, marked, blank, remarks, marker_note).into_any()
     };
-    let begun = Memo::new(move |_| call.read().is_some());
+    let begun = Memo::new(move |_| call.read().is_some() || attempt.read().is_some());
     let section = move || part("actor", t("trial.attempt"), extras.into_any(), body.into_any());
     (move || begun.get().then(section)).into_any()
 }

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use reflexion::playback::StepKind;
-use reflexion::recipe::{MemoryKind, Named, Recipe, Strategy};
-use reflexion::record::{Outcome, Trial};
+use reflexion::recipe::prompts::Prompt;
+use reflexion::recipe::{Named, Recipe, Strategy};
+use reflexion::record::{Outcome, Role, Trial};
 use reflexion::text::Message;
 
 use super::Stage;
@@ -22,7 +23,7 @@ enum Arrow {
 }
 
 pub(super) fn diagram(stage: Stage) -> AnyView {
-    let Stage { app, recipe, .. } = stage;
+    let Stage { app, loop_recipe: recipe, .. } = stage;
     let player = app.player;
     let strategy = Memo::new(move |_| recipe.read().strategy);
     let message = Memo::new(move |_| message(stage));
@@ -38,6 +39,12 @@ pub(super) fn diagram(stage: Stage) -> AnyView {
             _ if is_played(&recipe.read(), role) => t("diagram.you"),
             "evaluator" if doing.get() == Some(StepKind::Tests) && player.is_busy() => {
                 t("diagram-busy.tester")
+            }
+            "actor" if at(kind) && player.is_busy() => {
+                match player.step.get().map(|step| step.kind) {
+                    Some(own) if own != kind => t(&format!("diagram-work.{}", own.name())),
+                    _ => t("diagram-busy.actor"),
+                }
             }
             _ if at(kind) && player.is_busy() => t(&format!("diagram-busy.{role}")),
             "memory" => memory_status(stage),
@@ -104,25 +111,26 @@ pub(super) fn diagram(stage: Stage) -> AnyView {
 }
 
 /// The arrow in use, with the tone and the text of what travels along it.
-fn message(Stage { app, recipe, .. }: Stage) -> Option<(Arrow, &'static str, String)> {
-    let (step, state, strategy) =
-        (app.player.step.get()?, app.player.state.read(), recipe.read().strategy);
+fn message(stage: Stage) -> Option<(Arrow, &'static str, String)> {
+    let Stage { app, loop_recipe: recipe, loop_state, .. } = stage;
+    let (mut step, state, strategy) =
+        (app.player.step.get()?, loop_state.read(), recipe.read().strategy);
+    step.trial = step.nested.map_or(step.trial, |(_, inner)| inner);
+    // Of an actor's many steps, only the first is brought anything.
+    let calls = state.trial(step.trial).map_or(0, |trial| trial.own_calls(Role::Actor).count());
+    if step.kind.in_loop() == StepKind::Attempt && (calls > 1 || step.kind == StepKind::Search) {
+        return None;
+    }
     let numbered = |code| Message::new(code).with("trial", step.trial).to_string();
     let failures = |trial: Option<&Trial>| {
         t_count("trial.failures", trial.map_or(0, |trial| trial.failure_count()))
     };
-    Some(match step.kind {
-        StepKind::Tests
-        | StepKind::Advise
-        | StepKind::Act
-        | StepKind::Draft
-        | StepKind::Search
-        | StepKind::Plan => return None,
+    Some(match step.kind.in_loop() {
         StepKind::Attempt if step.trial > 1 && !strategy.reflects() => {
             (Arrow::Again, "actor", t(&format!("diagram-again.{}", strategy.name())))
         }
         StepKind::Attempt if state.memory.is_empty() => (Arrow::Task, "", String::new()),
-        StepKind::Attempt if recipe.read().memory.kind == MemoryKind::Summary => {
+        StepKind::Attempt if recipe.read().uses(Prompt::Summary) => {
             (Arrow::Lessons, "memory", t("diagram.summary"))
         }
         StepKind::Attempt => {
@@ -138,6 +146,7 @@ fn message(Stage { app, recipe, .. }: Stage) -> Option<(Arrow, &'static str, Str
             Outcome::Passed => (Arrow::Done, "good", t("diagram.pass")),
             _ => (Arrow::Done, "finish", t("diagram.stop")),
         },
+        _ => return None,
     })
 }
 
@@ -150,12 +159,13 @@ fn is_played(recipe: &Recipe, role: &str) -> bool {
     }
 }
 
-fn memory_status(Stage { app, recipe, .. }: Stage) -> String {
-    let (held, memory) = (app.player.state.read().memory.len(), recipe.read().memory.clone());
-    match memory.kind {
-        MemoryKind::Window | MemoryKind::Notebook => {
-            Message::new("diagram.held").with("held", held).with("count", memory.size).to_string()
-        }
-        MemoryKind::Summary => t("diagram.one-summary"),
+fn memory_status(Stage { loop_recipe, loop_state, .. }: Stage) -> String {
+    let (held, recipe) = (loop_state.read().memory.len(), loop_recipe.read());
+    match recipe.uses(Prompt::Summary) {
+        true => t("diagram.one-summary"),
+        false => Message::new("diagram.held")
+            .with("held", held)
+            .with("count", recipe.memory.size)
+            .to_string(),
     }
 }

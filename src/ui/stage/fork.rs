@@ -52,8 +52,8 @@ pub(super) fn branches(stage: Stage, edit: Edit, from: u32) -> AnyView {
     let original = Memo::new(move |_| RunState::of(events.as_deref().unwrap_or_default()));
     view! {
         <div class="branches">
-            {column(stage, t("fork.original"), Branch { state: original, playing: false }, from)}
-            {column(stage, t(&format!("fork-branch.{}", edit.name())), Branch { state: player.state, playing: true }, from)}
+            {column(stage, t("fork.original"), Branch { state: original, playing: false, within: None }, from)}
+            {column(stage, t(&format!("fork-branch.{}", edit.name())), Branch { state: player.state, playing: true, within: None }, from)}
         </div>
     }
     .into_any()

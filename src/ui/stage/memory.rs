@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion::playback::StepKind;
-use reflexion::recipe::MemoryKind;
+use reflexion::recipe::prompts::Prompt;
 use reflexion::record::{Lesson, RunState, Trial};
 use reflexion::text::{self, Message};
 
@@ -11,26 +11,29 @@ use crate::ui::t;
 use crate::ui::widgets::list;
 
 pub(super) fn panel(stage: Stage) -> AnyView {
-    let Stage { app, recipe, .. } = stage;
+    let Stage { app, recipe, loop_recipe, loop_state, .. } = stage;
     let (player, charted) = (app.player, chart::charted(stage));
-    let lessons = Memo::new(move |_| player.state.read().memory.clone());
+    let lessons = Memo::new(move |_| loop_state.read().memory.clone());
     let coming = Memo::new(move |_| {
         let step = player.step.get()?;
         let on_its_way = step.kind == StepKind::Reflect
             || step.kind == StepKind::Remember && !player.settled.get();
-        on_its_way.then_some(step.trial)
+        on_its_way.then_some(step.nested.map_or(step.trial, |(_, inner)| inner))
     });
     let note = move |lesson: Lesson| {
         let label = match lesson.trial {
             0 => Some(t("memory.recalled")),
-            _ if recipe.read_untracked().memory.kind == MemoryKind::Summary => None,
+            _ if loop_recipe.read_untracked().uses(Prompt::Summary) => None,
             trial => Some(trial.to_string()),
         };
         view! { <li>{label.map(|label| view! { <b>{label}</b> })}<span>{text::excerpt(&lesson.text, 2000)}</span></li> }
     };
     let empty = move || {
-        let text =
-            if recipe.read().strategy.reflects() { t("memory.empty") } else { t("memory.unused") };
+        let text = if loop_recipe.read().strategy.reflects() {
+            t("memory.empty")
+        } else {
+            t("memory.unused")
+        };
         (lessons.read().is_empty() && coming.read().is_none())
             .then(|| view! { <li class="blank">{text}</li> })
     };

@@ -10,15 +10,17 @@ mod parts;
 mod prompt;
 mod reply;
 mod result;
+mod scene;
 mod transport;
 mod trial;
 mod turn;
 mod verdicts;
+mod work;
 
 use leptos::prelude::*;
 use reflexion::playback;
 use reflexion::recipe::{Named, Recipe};
-use reflexion::record::Call;
+use reflexion::record::{Call, RunState};
 use reflexion::text::Message;
 
 use super::state::{App, Origin, Route, app};
@@ -35,6 +37,9 @@ struct Stage {
     app: App,
     /// The run's own recipe, or the one being edited while there is no run.
     recipe: Memo<Recipe>,
+    /// The recipe and the state of the loop that is turning: the run's, or that of a plan's step.
+    loop_recipe: Memo<Recipe>,
+    loop_state: Memo<RunState>,
     /// The call whose prompt is open.
     inspected: RwSignal<Option<Call>>,
 }
@@ -45,7 +50,18 @@ pub fn stage() -> AnyView {
         Some(header) => header.recipe.clone(),
         None => app.editor.recipe.read().resolved(app.editor.case.get()),
     });
-    let stage = Stage { app, recipe, inspected: RwSignal::new(None) };
+    let within = Memo::new(move |_| {
+        app.player.step.get().and_then(|step| Some((step.trial, step.nested?.0)))
+    });
+    let loop_recipe = Memo::new(move |_| match within.read().is_some() {
+        true => recipe.read().for_step(""),
+        false => recipe.get(),
+    });
+    let loop_state = Memo::new(move |_| {
+        let state = app.player.state.read();
+        within.get().and_then(|(trial, step)| state.step_run(trial, step)).unwrap_or(&state).clone()
+    });
+    let stage = Stage { app, recipe, loop_recipe, loop_state, inspected: RwSignal::new(None) };
     let caption = Memo::new(move |_| caption(stage).to_string());
     let begun = Memo::new(move |_| app.player.state.read().trials.len() as u32);
     let run = Memo::new(move |_| app.session.id());
@@ -58,7 +74,7 @@ pub fn stage() -> AnyView {
         let shared = parting.read().as_ref().map_or(begun.get(), |(.., trial)| trial - 1);
         (1..=shared).map(|number| (run.get(), number)).collect()
     };
-    let branch = trial::Branch { state: app.player.state, playing: true };
+    let branch = trial::Branch { state: app.player.state, playing: true, within: None };
 
     view! {
         <section class="stage" aria-label=t("pane.run")>
@@ -76,12 +92,15 @@ pub fn stage() -> AnyView {
             </div>
             {download(app)}
             {result::banner(stage)}
-            <div class="trials" class:of-code=move || recipe.read().answer_language(0).is_some() tabindex="0" role="group" aria-label=t("stage.trials")>
-                {list(cards, move |(_, number)| trial::card(stage, branch, number))}
-                {move || match parting.get() {
-                    Some((_, edit, trial)) => fork::branches(stage, edit, trial),
-                    None => upcoming(stage, begun),
-                }}
+            <div class="floor">
+                {scene::scene(stage)}
+                <div class="trials" class:of-code=move || recipe.read().answer_language(0).is_some() tabindex="0" role="group" aria-label=t("stage.trials")>
+                    {list(cards, move |(_, number)| trial::card(stage, branch, number))}
+                    {move || match parting.get() {
+                        Some((_, edit, trial)) => fork::branches(stage, edit, trial),
+                        None => upcoming(stage, begun),
+                    }}
+                </div>
             </div>
             {prompt::dialog(stage)}
             {fork::dialog(stage)}

@@ -1,7 +1,7 @@
 //! The parts of a trial's card that follow its attempt, and what all parts share.
 
 use leptos::prelude::*;
-use reflexion::playback::StepKind;
+use reflexion::playback::{Step, StepKind};
 use reflexion::recipe::Named;
 use reflexion::record::{Call, CallStatus, Consultation, Edit, Next, Pitfall, Role};
 use reflexion::text::Message;
@@ -21,7 +21,11 @@ pub(super) fn prompt_link(card: Card, call: &Call) -> AnyView {
     labelled_link(card, call, t("trial.see-prompt"))
 }
 
-fn labelled_link(Card { stage, branch, .. }: Card, call: &Call, label: String) -> AnyView {
+pub(super) fn labelled_link(
+    Card { stage, branch, .. }: Card,
+    call: &Call,
+    label: String,
+) -> AnyView {
     let call = call.clone();
     button("link", None, label, move || {
         // The run may be further on than playback, and have the reply.
@@ -63,9 +67,8 @@ pub(super) fn under_way(
 /// The judge's calls for the visible or the hidden checks: the one under way, and links to all.
 fn judging(card: Card, hidden: bool) -> (Memo<Vec<Call>>, AnyView) {
     let calls = Memo::new(move |_| -> Vec<Call> {
-        let is_ours =
-            |call: &&Call| call.role == Role::Judge && call.path.has_step("hidden") == hidden;
-        card.trial.read().calls.iter().filter(is_ours).cloned().collect()
+        let is_ours = |call: &&Call| call.path.has_step("hidden") == hidden;
+        card.trial.read().own_calls(Role::Judge).filter(is_ours).cloned().collect()
     });
     let pending = Memo::new(move |_| {
         calls.read().last().filter(|call| call.status == CallStatus::Pending).cloned()
@@ -93,12 +96,16 @@ fn judging(card: Card, hidden: bool) -> (Memo<Vec<Call>>, AnyView) {
 pub(super) fn checks(card: Card) -> AnyView {
     let Card { stage, branch, number, trial, before } = card;
     let checking = Memo::new(move |_| {
-        branch.playing && stage.app.player.is_busy_with(StepKind::Check, number)
+        let is_ours =
+            |step: Step| step.kind == StepKind::Check && branch.trial_of(step) == Some(number);
+        stage.app.player.is_busy() && stage.app.player.step.get().is_some_and(is_ours)
     });
     let verdicts = Memo::new(move |_| trial.read().verdicts.clone());
     let begun = Memo::new(move |_| {
-        let judged = |call: &Call| call.role == Role::Judge && !call.path.has_step("hidden");
-        checking.get() || !verdicts.read().is_empty() || trial.read().calls.iter().any(judged)
+        let judged = |call: &Call| !call.path.has_step("hidden");
+        checking.get()
+            || !verdicts.read().is_empty()
+            || trial.read().own_calls(Role::Judge).any(judged)
     });
     let score = move || {
         let scored = trial.with(|trial| trial.score.map(|_| memory::score(trial)))?;
@@ -108,9 +115,13 @@ pub(super) fn checks(card: Card) -> AnyView {
         before.read().as_ref().map(|it| it.verdicts.clone()).unwrap_or_default()
     });
     let list = move || {
-        let task = stage.app.session.task.read();
-        let list = verdict_list(&task.as_ref()?.visible, &verdicts.read(), &earlier.read());
-        let blind = stage.recipe.read().strategy.is_blind() && !checking.get();
+        let checks = match branch.within {
+            Some(_) => stage.recipe.read().for_step("").checks,
+            None => stage.app.session.task.read().as_ref()?.visible.clone(),
+        };
+        let list = verdict_list(&checks, &verdicts.read(), &earlier.read());
+        let blind =
+            stage.recipe.read().strategy.is_blind() && branch.within.is_none() && !checking.get();
         Some((list, blind.then(|| note("quiet", t("trial.blind")))))
     };
     let section = move || {
@@ -137,7 +148,7 @@ pub(super) fn written(card: Card, role: Role, title: String) -> AnyView {
         };
         let is_last =
             |call: &Call| trial.last_call(role).is_some_and(|last| last.path == call.path);
-        let calls = trial.calls.iter().filter(|call| call.role == role);
+        let calls = trial.own_calls(role);
         calls.map(|call| (call.clone(), kept.clone().filter(|_| is_last(call)))).collect()
     };
     let section = move |(call, kept): (Call, Option<(String, bool)>)| {
@@ -153,7 +164,7 @@ pub(super) fn written(card: Card, role: Role, title: String) -> AnyView {
                     .into_any()
             }
         };
-        let rewrite = (branch.playing && kept.is_some() && role == Role::Reflector)
+        let rewrite = (branch.can_fork() && kept.is_some() && role == Role::Reflector)
             .then(|| fork::opener(stage, Edit::Lesson, number, text));
         let extras = (authorship(&call, edited), prompt_link(card, &call), rewrite);
         part(role.name(), title.clone(), extras.into_any(), body)
@@ -166,7 +177,7 @@ pub(super) fn advice(Card { stage, branch, number, trial, .. }: Card) -> AnyView
     let session = stage.app.session;
     let consultation = Memo::new(move |_| trial.read().consultation.clone());
     let followed =
-        Memo::new(move |_| branch.playing && branch.state.read().trial(number + 1).is_some());
+        Memo::new(move |_| branch.can_fork() && branch.state.read().trial(number + 1).is_some());
     let awaited = Memo::new(move |_| {
         let whole = session.whole.read();
         let open = whole.trial(number).is_some_and(|trial| trial.advice().is_none());

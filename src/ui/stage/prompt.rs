@@ -11,7 +11,7 @@ use super::answer::{clipped, plain_box};
 use crate::ui::t;
 use crate::ui::widgets::{hint, modal};
 
-const HIGHLIGHTED: [&str; 9] = [
+const HIGHLIGHTED: [&str; 13] = [
     "attempt",
     "answer",
     "failures",
@@ -21,6 +21,10 @@ const HIGHLIGHTED: [&str; 9] = [
     "lessons",
     "lesson",
     "hints",
+    "passages",
+    "draft",
+    "critiques",
+    "done",
 ];
 
 pub(super) fn dialog(Stage { inspected, .. }: Stage) -> AnyView {
@@ -43,13 +47,17 @@ fn body(call: &Call) -> AnyView {
         section(t("prompt.schema"), plain_box("answer code", &format!("{schema:#}")))
     });
     let reply =
-        call.reply().map(|reply| section(t("prompt.reply"), plain_box("answer", &reply.text)));
+        call.reply().map(|reply| section(t("prompt.reply"), plain_box("answer", reply.content())));
+    let tool = request.tool.as_ref().map(|tool| {
+        section(t("prompt.tool"), plain_box("answer code", &format!("{:#}", tool.parameters)))
+    });
     view! {
         <div class="dialog-body">
             {hint(facts(call).join(" · "))}
             <p class="legend">{legend.collect_view()}</p>
             {request.messages.iter().map(message).collect_view()}
             {schema}
+            {tool}
             {reply}
         </div>
     }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion::recipe::Named;
-use reflexion::record::{Call, CallStatus, Ending, Path, Streaming, Wait};
+use reflexion::record::{Call, CallStatus, Ending, Path, Reply, Streaming, Wait};
 use reflexion::text::Message;
 
 use super::Stage;
@@ -20,7 +20,8 @@ pub(super) fn arriving(Stage { app, .. }: Stage, class: &'static str, path: Path
     });
     let so_far = Memo::new(move |_| match finished.read().as_ref() {
         Some(call) => {
-            Streaming { text: tail(app.player.revealed(call.received().1)), ..Streaming::default() }
+            let text = call.reply().map_or(call.received().1, Reply::content);
+            Streaming { text: tail(app.player.revealed(text)), ..Streaming::default() }
         }
         None => app.session.streaming.with(|live| Streaming {
             text: tail(&live.text),

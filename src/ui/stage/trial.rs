@@ -2,14 +2,14 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use reflexion::playback::StepKind;
-use reflexion::recipe::Named;
+use reflexion::playback::{Step, StepKind};
+use reflexion::recipe::{Named, Strategy};
 use reflexion::record::{Call, CallStatus, Outcome, Role, RunState, Trial};
 use reflexion::text::Message;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::{Stage, attempt, parts};
-use crate::ui::widgets::{Icon, badge};
+use super::{Stage, attempt, parts, work};
+use crate::ui::widgets::{Icon, badge, hint};
 use crate::ui::{t, t_count};
 
 /// Where a card's trial comes from.
@@ -18,6 +18,22 @@ pub(super) struct Branch {
     pub state: Memo<RunState>,
     /// Whether it is the run on the stage, and not the one that that was forked from.
     pub playing: bool,
+    /// For the loop of a plan's step: the trial that made the plan, and the step.
+    pub within: Option<(u32, u32)>,
+}
+
+impl Branch {
+    /// Whether a fork can start from it.
+    pub fn can_fork(self) -> bool {
+        self.playing && self.within.is_none()
+    }
+
+    /// The trial of this loop that `step` belongs to, if it is one of this loop's own.
+    pub fn trial_of(self, step: Step) -> Option<u32> {
+        let within = step.nested.map(|(at, _)| (step.trial, at));
+        (self.playing && within == self.within)
+            .then(|| step.nested.map_or(step.trial, |(_, inner)| inner))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +63,8 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
         let broke = state.halt.as_ref().is_some_and(|halt| halt.error.is_some());
         let last_word = if broke { Some(state.trials.len() as u32) } else { state.chosen };
         let at_the_end = step.kind == StepKind::Finish && last_word == Some(number);
-        (step.trial == number || at_the_end).then_some(step.kind)
+        (branch.trial_of(step) == Some(number) || at_the_end && branch.can_fork())
+            .then_some(step.kind)
     });
 
     let element = NodeRef::<html::Article>::new();
@@ -58,16 +75,28 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
             request_animation_frame(move || keep_in_view(&element));
         }
     });
-    let title = Message::new("trial.title").with("trial", number).to_string();
+    let title = if branch.within.is_some() {
+        Message::new("plan.try")
+    } else {
+        Message::new("trial.title")
+    };
+    let title = title.with("trial", number).to_string();
+    let origin = move || {
+        let parent = trial.read().parent.filter(|_| branch.within.is_none());
+        let parent = parent.filter(|_| stage.recipe.read().strategy == Strategy::TreeSearch)?;
+        Some(hint(Message::new("tree.from").with("trial", parent).to_string()))
+    };
 
     view! {
-        <article class="trial card" node_ref=element aria-label=title.clone() data-doing=move || doing.get().map(Named::name)>
+        <article class=if branch.within.is_some() { "step-trial" } else { "trial card" } data-number=number node_ref=element aria-label=title.clone() data-doing=move || doing.get().map(Named::name)>
             <div class="trial-head">
                 <h3>{title.clone()}</h3>
+                {origin}
                 {move || chosen().then(|| badge("quiet", None, t("trial.chosen")))}
                 {move || trial.with(status)}
             </div>
             {parts::written(card, Role::Tester, t("self-tests.name"))}
+            {work::work(card)}
             {attempt::attempt(card)}
             {parts::checks(card)}
             {parts::written(card, Role::Reflector, t("trial.reflection"))}
@@ -84,9 +113,10 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
 fn keep_in_view(card: &web_sys::Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
-    card.query_selector(":scope > :nth-last-child(1 of :not(.pitfall))")
-        .unwrap_or_else(|_| card.last_element_child())
-        .inspect(|part| part.scroll_into_view_with_scroll_into_view_options(&options));
+    let part = card.query_selector(":scope > :nth-last-child(1 of :not(.pitfall))");
+    let Some(part) = part.unwrap_or_else(|_| card.last_element_child()) else { return };
+    let latest = part.query_selector(":scope > .turns > :last-child").ok().flatten();
+    latest.unwrap_or(part).scroll_into_view_with_scroll_into_view_options(&options);
 }
 
 fn status(trial: &Trial) -> Option<AnyView> {

@@ -7,8 +7,8 @@ use reflexion::record::{Advice, Call, Next, Role};
 use reflexion::text::{self, Message};
 use serde_json::{Value, json};
 
-use super::Stage;
 use super::answer::plain_box;
+use super::{Stage, work};
 use crate::ui::state::Session;
 use crate::ui::t;
 use crate::ui::widgets::*;
@@ -17,7 +17,10 @@ use crate::ui::widgets::*;
 pub(super) fn form(stage: Stage, call: &Call) -> AnyView {
     let session = stage.app.session;
     if call.role == Role::Judge {
-        return check_in_turn(session, call).map(|check| review(session, &check)).into_any();
+        return check_in_turn(stage, call).map(|check| review(session, &check)).into_any();
+    }
+    if call.path.has_step("move") {
+        return work::move_form(session, call);
     }
     // The reflector's material is on the card already.
     let sent = call.request.messages.iter().filter(|_| call.role != Role::Reflector);
@@ -87,9 +90,14 @@ fn panel(fields: AnyView, buttons: AnyView) -> AnyView {
 }
 
 /// Checks are done in order, so it is the first without a verdict.
-fn check_in_turn(session: Session, call: &Call) -> Option<Check> {
+fn check_in_turn(Stage { app, recipe, .. }: Stage, call: &Call) -> Option<Check> {
+    let session = app.session;
     let (task, state) = (session.task.get_untracked()?, session.whole.read_untracked());
     let trial = state.trial(call.path.trial()?)?;
+    if let Some((step, _)) = call.path.nested() {
+        let step = trial.work.plan.get((step as usize).checked_sub(1)?)?;
+        return recipe.read_untracked().for_step(&step.text).task(0).visible.pop();
+    }
     match call.path.has_step("hidden") {
         true => task.hidden.get(trial.hidden.len()).cloned(),
         false => task.visible.get(trial.verdicts.len()).cloned(),

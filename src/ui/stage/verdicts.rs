@@ -122,6 +122,7 @@ fn review(review: &Review) -> AnyView {
         <ul class="criteria" style=("--threshold", review.threshold.to_string())>
             {review.criteria.iter().map(criterion).collect_view()}
         </ul>
+        {review.passages.as_deref().map(super::work::evidence)}
         {(!review.feedback.is_empty()).then(|| plain_box("lesson", &review.feedback))}
         {(count > 0).then(|| fold(t_count("review.weaknesses", count), false.into(), weaknesses.into_any()))}
     }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use reflexion::browser::page::PageClock;
 use reflexion::engine::Clock;
-use reflexion::playback::{Mode, Playhead, Step, StepKind};
+use reflexion::playback::{Mode, Playhead, Step};
 use reflexion::record::RunState;
 
 use super::Session;
@@ -101,12 +101,6 @@ impl Player {
     /// Plays on as the engine works, from the step that it is at.
     pub fn follow(self) {
         self.steer(|head, steps, _| *head = Playhead::following(steps));
-    }
-
-    /// Whether a step of this kind is visibly under way in this trial.
-    pub fn is_busy_with(self, kind: StepKind, trial: u32) -> bool {
-        self.is_busy()
-            && self.step.get().is_some_and(|step| (step.kind, step.trial) == (kind, trial))
     }
 
     pub fn is_busy(self) -> bool {

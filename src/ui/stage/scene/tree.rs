@@ -1,0 +1,120 @@
+//! The tree of attempts as it grows, with the path to the one in hand.
+
+use leptos::prelude::*;
+use reflexion::playback;
+use reflexion::record::tree::{self, Node};
+use reflexion::text::{self, Message};
+
+use super::super::Stage;
+use crate::ui::widgets::{Icon, hint, list};
+use crate::ui::{t, t_count};
+
+#[derive(Clone, Copy)]
+struct Drawing {
+    nodes: Memo<Vec<Node>>,
+    places: Memo<Vec<(f64, u32)>>,
+    /// From the root to the attempt under way, or to the one that was chosen.
+    path: Memo<Vec<u32>>,
+}
+
+impl Drawing {
+    fn place(self, number: u32) -> (f64, u32) {
+        self.places.read().get(number as usize - 1).copied().unwrap_or_default()
+    }
+}
+
+pub(super) fn tree(Stage { app, .. }: Stage) -> AnyView {
+    let state = app.player.state;
+    let nodes = Memo::new(move |_| tree::nodes(&state.read().trials));
+    let places = Memo::new(move |_| playback::tree_layout(&nodes.read()));
+    let path = Memo::new(move |_| {
+        let state = state.read();
+        let tip = state.chosen.unwrap_or(state.trials.len() as u32);
+        tree::lineage(&state.trials, Some(tip)).iter().map(|trial| trial.number).collect::<Vec<_>>()
+    });
+    let drawing = Drawing { nodes, places, path };
+    let size = move || {
+        places
+            .read()
+            .iter()
+            .fold((1.0f64, 1), |(x, y), place| (x.max(place.0 + 1.0), y.max(place.1 + 1)))
+    };
+    let branch = move |on_path: bool| {
+        let nodes = nodes.read();
+        let edges = nodes
+            .iter()
+            .filter(|node| path.read().contains(&node.number) == on_path)
+            .filter_map(|node| {
+                let ((from, row), (to, _)) =
+                    (drawing.place(node.parent?), drawing.place(node.number));
+                Some(format!("M{from} {row}.3c0 .35 {across} .1 {across} .45", across = to - from))
+            });
+        edges.collect::<String>()
+    };
+    let legend =
+        move || if state.read().chosen.is_some() { t("tree.chosen-path") } else { t("tree.path") };
+    let numbers = move || (1..=nodes.read().len() as u32).collect();
+    view! {
+        <section class="card tree-card" aria-label=t("tree.title")>
+            <div class="scene-head"><h3>{t("tree.title")}</h3><span class="tree-key">{move || hint(legend())}</span></div>
+            <div class="tree-window">
+                <div class="tree" style=("--columns", move || size().0.to_string()) style=("--rows", move || size().1.to_string())>
+                    <svg aria-hidden="true" preserveAspectRatio="none" viewBox=move || format!("-.5 -.5 {} {}", size().0, size().1)>
+                        <path d=move || branch(false) />
+                        <path class="on-path" d=move || branch(true) />
+                    </svg>
+                    {list(numbers, move |number| node(drawing, number))}
+                </div>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+fn node(drawing: Drawing, number: u32) -> AnyView {
+    let node = Memo::new(move |_| drawing.nodes.read().get(number as usize - 1).copied());
+    let element = NodeRef::<leptos::html::Button>::new();
+    // A tree that outgrows its window keeps its newest node in sight.
+    Effect::new(move || {
+        if let Some(node) = element.get() {
+            request_animation_frame(move || {
+                let Ok(Some(window)) = node.closest(".tree-window") else { return };
+                window.set_scroll_left(node.offset_left() - window.client_width() / 2);
+                window.set_scroll_top(node.offset_top() - window.client_height() / 2);
+            });
+        }
+    });
+    let show_card = move |_| {
+        let card = document().query_selector(&format!(".trial[data-number='{number}']"));
+        card.into_iter().flatten().for_each(|card| card.scroll_into_view());
+    };
+    let facts = move || {
+        let node = node.get()?;
+        let score = node
+            .score
+            .map_or("–".to_owned(), |score| format!("{}%", (score * 100.0 + 1e-9) as u32));
+        let mean = Message::new("tree.mean").with("mean", text::hundredths(node.value()));
+        Some(view! {
+            <b>{node.passed.then(|| Icon::Tick.view())}{score}</b>
+            <span>{t_count("tree.visits", node.visits as usize)}</span>
+            <span>{(node.visits > 0).then(|| mean.to_string())}</span>
+        })
+    };
+    view! {
+        <button
+            type="button"
+            class="tree-node"
+            node_ref=element
+            class:on-path=move || drawing.path.read().contains(&number)
+            class:good=move || node.get().is_some_and(|node| node.passed)
+            style=("--column", move || drawing.place(number).0.to_string())
+            style=("--row", move || drawing.place(number).1.to_string())
+            on:click=show_card
+        >
+            <span class="unseen">{Message::new("trial.title").with("trial", number).to_string()}": "</span>
+            <i aria-hidden="true">{number}</i>
+            {facts}
+        </button>
+    }
+    .into_any()
+}
