@@ -5,8 +5,14 @@ mod ui;
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
-    reflexion::browser::api::install();
-    ui::mount();
+    use reflexion::browser::{api, language};
+
+    language::install_in_page();
+    api::install();
+    wasm_bindgen_futures::spawn_local(async {
+        language::prepare().await;
+        ui::mount();
+    });
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
+    reflexion::browser::language::install_in_worker();
     reflexion::browser::importer::listen();
 }
 

@@ -17,7 +17,7 @@ use crate::openai::Connection;
 use crate::protocol::Command;
 use crate::recipe::{CheckKind, Place, Problem, Recipe, json, read_checks};
 use crate::record::{Outcome, Record};
-use crate::text::Message;
+use crate::text::{Locale, Message};
 
 type Answer = Result<JsValue, Message>;
 type Method = fn([JsValue; 3]) -> LocalBoxFuture<'static, Answer>;
@@ -35,7 +35,8 @@ pub fn install() {
     for (name, method) in methods {
         let function =
             Closure::<dyn Fn(JsValue, JsValue, JsValue) -> Promise>::new(move |a, b, c| {
-                let rejection = |cause: Message| js_sys::Error::new(&cause.to_string()).into();
+                let rejection =
+                    |cause: Message| js_sys::Error::new(&cause.said_in(Locale::English)).into();
                 future_to_promise(method([a, b, c]).map(move |answer| answer.map_err(rejection)))
             });
         _ = Reflect::set(&api, &name.into(), &function.into_js_value());
@@ -150,8 +151,9 @@ fn from_js(name: &str, value: &JsValue) -> Result<Value, Message> {
     let unusable =
         |cause: String| Message::new("api.not-json").with("name", name).with("cause", cause);
     let text = JSON::stringify(value).map_err(|error| unusable(page::describe(&error)))?;
-    text.as_string()
-        .map_or(Ok(Value::Null), |text| json::parse(&text).map_err(|e| unusable(e.to_string())))
+    text.as_string().map_or(Ok(Value::Null), |text| {
+        json::parse(&text).map_err(|e| unusable(e.said_in(Locale::English)))
+    })
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {

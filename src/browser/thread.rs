@@ -12,7 +12,7 @@ use web_sys::{MessageChannel, Worker, WorkerOptions, WorkerType};
 use super::channel::{self, Inbox, Outbox};
 use super::page::{PageClock, window};
 use crate::engine::Clock;
-use crate::text::Message;
+use crate::text::{Locale, Message};
 
 /// For the download, on poor Wi-Fi.
 const START_MS: u32 = 120_000;
@@ -62,7 +62,8 @@ impl Thread {
     /// Opens a conversation of its own with the worker.
     pub fn connect(&self) -> (Outbox, Inbox) {
         let pair = MessageChannel::new().expect("a page can make a channel");
-        _ = self.worker.post_message_with_transfer(&JsValue::NULL, &Array::of1(&pair.port2()));
+        let language = Locale::spoken().tag().into();
+        _ = self.worker.post_message_with_transfer(&language, &Array::of1(&pair.port2()));
         channel::open(pair.port1())
     }
 

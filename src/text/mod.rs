@@ -1,7 +1,9 @@
 //! Translatable text: a [`Message`] is a catalogue code with arguments, worded only when shown.
 
 mod catalogue;
+mod locale;
 pub mod relevance;
+pub mod store;
 pub mod terms;
 
 use std::collections::BTreeMap;
@@ -10,7 +12,8 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-pub use catalogue::{english, has_code};
+pub use catalogue::{catalogue_paths, english, has_code, stays_english};
+pub use locale::Locale;
 
 /// Something to say to a person or a model. Records store codes, so a code is never removed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +62,11 @@ impl Message {
         self
     }
 
+    /// Its words for a model or a program, which do not follow the interface as `to_string` does.
+    pub fn said_in(&self, locale: Locale) -> String {
+        catalogue::word(self, locale)
+    }
+
     /// Whether this, or a message inside it, is `code`.
     pub fn says(&self, code: &str) -> bool {
         let inside = |arg: &Arg| matches!(arg, Arg::Message(inner) if inner.says(code));
@@ -68,7 +76,7 @@ impl Message {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&catalogue::word(self))
+        f.write_str(&self.said_in(Locale::spoken()))
     }
 }
 
@@ -96,9 +104,24 @@ fn list(code: &str, items: &[impl AsRef<str>]) -> Arg {
     match items.as_slice() {
         [] | [_] => Arg::Text(items.concat()),
         [rest @ .., last] => {
-            Arg::Message(Message::new(code).with("rest", rest.join(", ")).with("last", last))
+            let list = Message::new(code).with("rest", rest.join(", ")).with("last", last);
+            let has_own_commas = rest.iter().any(|item| item.contains(", "));
+            Arg::Message(if has_own_commas { list.with("verbatim", "") } else { list })
         }
     }
+}
+
+/// Whether each comma in the argument `name` parts two items, and so may be a language's own.
+fn is_series(Message { code, args }: &Message, name: &str) -> bool {
+    code.starts_with("list.") && name == "rest" && !args.contains_key("verbatim")
+}
+
+/// One message a line, all worded only when shown.
+pub fn lines(messages: impl Iterator<Item = Message>) -> Arg {
+    let join = |above, below| {
+        Arg::Message(Message::new("list.lines").with_arg("above", above).with_arg("below", below))
+    };
+    messages.map(Arg::Message).reduce(join).unwrap_or(Arg::Text(String::new()))
 }
 
 /// The first `limit` characters of `text`, with an ellipsis if there were more.
@@ -109,12 +132,13 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     }
 }
 
-/// With a comma between thousands.
+/// With a comma between thousands; in Dutch, where that would read as a fraction, with a space.
 pub fn grouped(count: u64) -> String {
     if count < 1000 {
         count.to_string()
     } else {
-        format!("{},{:03}", grouped(count / 1000), count % 1000)
+        let gap = if Locale::spoken() == Locale::Dutch { '\u{a0}' } else { ',' };
+        format!("{}{gap}{:03}", grouped(count / 1000), count % 1000)
     }
 }
 

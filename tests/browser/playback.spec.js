@@ -133,6 +133,7 @@ test("with reduced motion nothing is animated", async ({ page, site }) => {
 });
 
 test("the theme can be switched, and is remembered", async ({ app }) => {
+  await press(app, "Language and settings");
   await press(app, "Switch between light and dark");
   await app.reload();
   await expect(app.locator("body")).toHaveCSS("background-color", "rgb(14, 17, 24)");

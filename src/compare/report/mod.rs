@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use super::view::{Export, Lens, Listing, Outline, Snapshot};
 use super::{Experiment, Plan, Results, Status, Tally};
 use crate::recipe::{CheckKind, Named};
-use crate::text::{self, Message};
+use crate::text::{self, Locale, Message};
 
 const STYLE: [&str; 2] =
     [include_str!("../../../style/base.css"), include_str!("../../../style/report.css")];
@@ -50,7 +50,7 @@ pub fn outline(plan: &Plan) -> Outline {
     let models: BTreeSet<_> =
         roles.map(|role| role.model.as_ref().unwrap_or(&plan.model)).collect();
     let is_python = |kind| matches!(kind, CheckKind::Python | CheckKind::PythonTests);
-    Outline {
+    Locale::readers().during(|| Outline {
         id: plan.id.clone(),
         title: plan.title(),
         source: source(plan),
@@ -59,7 +59,7 @@ pub fn outline(plan: &Plan) -> Outline {
         cases: (0..plan.cases()).map(|case| plan.case_label(case)).collect(),
         models: models.into_iter().cloned().collect(),
         python: plan.recipe.checks_of(0).any(|check| is_python(check.kind)),
-    }
+    })
 }
 
 fn source(plan: &Plan) -> String {
@@ -84,17 +84,17 @@ pub fn snapshot(experiment: &Experiment, lens: &Lens, seconds_left: Option<f64>)
     let errors_note = |cause| {
         Message::new("report.errors").with("count", errors.len()).with_message("cause", cause)
     };
-    let left = seconds_left.map(|seconds| format!(" · {}", numbers::time_left(seconds)));
-    Snapshot {
+    let left = || seconds_left.map(|seconds| format!(" · {}", numbers::time_left(seconds)));
+    Locale::readers().during(|| Snapshot {
         finished: experiment.finished(),
         errors: errors.len(),
-        progress: progress(experiment) + &left.unwrap_or_default(),
+        progress: progress(experiment) + &left().unwrap_or_default(),
         notes: Vec::from_iter(first_error.map(errors_note)),
         baseline: results.baseline,
         results: findings(experiment, &results).json(),
         marks: grid::marks(&statuses),
         flags: grid::flags(&experiment.plan, &statuses),
-    }
+    })
 }
 
 fn progress(experiment: &Experiment) -> String {
@@ -135,12 +135,12 @@ fn findings(experiment: &Experiment, results: &Results) -> Node {
 /// A chart or the report, as a file that needs nothing else.
 pub fn file(experiment: &Experiment, lens: &Lens, kind: Export) -> String {
     let (plan, results) = (&experiment.plan, Results::of(experiment, lens));
-    let axis = match kind {
-        Export::ByTrial => Axis::Trial,
-        Export::ByTokens => Axis::Tokens,
-        _ => return format!("<!doctype html>\n{}\n", document(experiment, &results)),
-    };
-    format!("{}\n", chart::standing_alone(plan, &results, axis, source(plan)))
+    let drawn = |axis| format!("{}\n", chart::standing_alone(plan, &results, axis, source(plan)));
+    Locale::readers().during(|| match kind {
+        Export::ByTrial => drawn(Axis::Trial),
+        Export::ByTokens => drawn(Axis::Tokens),
+        _ => format!("<!doctype html>\n{}\n", document(experiment, &results)),
+    })
 }
 
 fn document(experiment: &Experiment, results: &Results) -> Node {
@@ -165,7 +165,7 @@ fn document(experiment: &Experiment, results: &Results) -> Node {
         grid::table(plan, &experiment.statuses()),
         el("p").class("hint").text(t("report.made-with")),
     ]);
-    el("html").set("lang", "en").children([head, body])
+    el("html").set("lang", Locale::spoken().tag()).children([head, body])
 }
 
 /// What `window.reflexion.compare` resolves to. Unlike the results, it counts every run's calls.

@@ -20,6 +20,8 @@ pub enum Icon {
     Theme,
     Dots,
     Pencil,
+    Globe,
+    Plug,
 }
 
 impl Icon {
@@ -40,6 +42,10 @@ impl Icon {
             Icon::Bin => "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9",
             Icon::Theme => "M8 2a6 6 0 100 12A6 6 0 008 2v12M10 3v10M12 4v8",
             Icon::Pencil => "M2.5 13.5l.7-3L11 2.7 13.3 5l-7.8 7.8zM9.5 4.2l2.3 2.3",
+            Icon::Globe => {
+                "M8 1.5a6.5 6.5 0 100 13 6.5 6.5 0 000-13c-3.6 3.6-3.6 9.4 0 13 3.6-3.6 3.6-9.4 0-13M1.5 8h13"
+            }
+            Icon::Plug => "M6 1.5v3M10 1.5v3M4 4.5h8V7a4 4 0 01-8 0zM8 11v3.5",
             Icon::Dots => "M3 8h.3M7.9 8h.3M12.7 8h.3",
         };
         let solid = matches!(self, Icon::Play | Icon::Pause | Icon::Stop);

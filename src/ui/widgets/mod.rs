@@ -5,9 +5,11 @@ mod icon;
 mod list;
 mod overlays;
 mod text;
+mod traces;
 
 pub use controls::*;
 pub use icon::Icon;
 pub use list::list;
 pub use overlays::{menu, modal};
 pub use text::{Look, source, text_area, typing_area};
+pub use traces::Traces;
