@@ -25,7 +25,7 @@ mod world;
 use std::cell::OnceCell;
 
 use journal::{Journal, Log};
-pub use stop::choose;
+pub use stop::{choose, rule as stop_rule};
 pub use world::*;
 
 use crate::recipe::{Check, Recipe, Task};

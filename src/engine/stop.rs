@@ -17,7 +17,7 @@ impl<W: World> Run<'_, W> {
 }
 
 /// The first rule that holds after the latest trial.
-pub(super) fn rule(recipe: &Recipe, trials: &[Trial]) -> Option<StopReason> {
+pub fn rule(recipe: &Recipe, trials: &[Trial]) -> Option<StopReason> {
     let steered = !recipe.strategy.is_blind();
     let looping = steered && recipe.strategy != Strategy::Single;
     let reached =
