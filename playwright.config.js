@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-import { launchOptions } from "./scripts/lib/browser.js";
+import { launchOptions, uncached } from "./scripts/lib/browser.js";
 
 export default defineConfig({
   testDir: "tests/browser",
@@ -9,10 +9,10 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  use: { launchOptions, viewport: { width: 1440, height: 900 } },
+  use: { launchOptions, ...uncached, viewport: { width: 1440, height: 900 } },
   projects: [
-    { name: "scripted", testIgnore: "real-models.spec.js", fullyParallel: true },
+    { name: "scripted", testIgnore: "real-*.spec.js", fullyParallel: true },
     // A real model takes every core, and would starve the others' deadlines.
-    { name: "real", testMatch: "real-models.spec.js", dependencies: ["scripted"] },
+    { name: "real", testMatch: "real-*.spec.js", dependencies: ["scripted"], workers: 1 },
   ],
 });

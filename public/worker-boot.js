@@ -1,9 +1,13 @@
-// Starts the WebAssembly that the worker is named after. The page passes the build's id, so that a
-// cache never pairs it with another build's worker.
+// Starts the WebAssembly that the worker is named after. The page passes its build's id, so that
+// neither a cache nor a server that has moved on pairs it with another build's worker.
 
-const build = self.location.search;
+const query = self.location.search;
 
-import(`./${self.name}.js${build}`)
-  .then((worker) => worker.default({ module_or_path: `${self.name}_bg.wasm${build}` }))
+import(`./${self.name}.js${query}`)
+  .then((worker) =>
+    query === `?${worker.build}`
+      ? worker.default({ module_or_path: `${self.name}_bg.wasm${query}` })
+      : postMessage("outdated"),
+  )
   // A rejection would pass unseen; an error reaches the page.
   .catch(reportError);

@@ -10,7 +10,7 @@ import { chromium } from "@playwright/test";
 
 import { experiments } from "./bench/compare.js";
 import { pythonCheck } from "./bench/python.js";
-import { launchOptions, ready } from "./lib/browser.js";
+import { launchOptions, ready, uncached } from "./lib/browser.js";
 import { dist, listen } from "./lib/serve.js";
 
 const BUDGET_BYTES = 500_000;
@@ -107,7 +107,7 @@ function kilobytes(bytes) {
 async function timeToReady(path) {
   const times = [];
   for (let visit = 0; visit < REPEATS; visit++) {
-    const page = await browser.newPage();
+    const page = await browser.newPage(uncached);
     const devtools = await page.context().newCDPSession(page);
     await devtools.send("Network.enable");
     await devtools.send("Network.emulateNetworkConditions", NETWORK);

@@ -32,4 +32,5 @@ const manifest = Object.entries(PACKAGES).map(([language, sources]) => {
   const sizes = paths.map((path) => [path, statSync(join(folder, path)).size]);
   return [language, Object.fromEntries(sizes)];
 });
-writeFileSync(join(folder, "files.json"), JSON.stringify(Object.fromEntries(manifest)));
+const listing = { build: "0", ...Object.fromEntries(manifest) };
+writeFileSync(join(folder, "files.json"), JSON.stringify(listing));

@@ -25,6 +25,7 @@ const failed = [
   "prettier --check .",
   "eslint --max-warnings 0 .",
   "tsc --checkJs",
+  "tsc --project tsconfig.worker.json",
   "ruff format --check",
   "ruff check",
   "mypy",

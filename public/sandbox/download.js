@@ -16,8 +16,14 @@ export async function download(language, progress) {
   try {
     // The build lists the sizes, since a server that compresses reports other ones.
     const manifest = await get("files.json", stop.signal, () => {});
+    const listing = JSON.parse(await manifest.text());
+    if (
+      listing.build !== parent.document.querySelector("meta[name=build]")?.getAttribute("content")
+    ) {
+      throw new Error("the site has a new version, so reload the page");
+    }
     /** @type {[string, number][]} */
-    const sizes = Object.entries(JSON.parse(await manifest.text())[language]);
+    const sizes = Object.entries(listing[language]);
     const total = sizes.reduce((sum, [, size]) => sum + size, 0);
     let loaded = 0;
     const count = (/** @type {number} */ bytes) => {

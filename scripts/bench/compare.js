@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { connect, ready } from "../lib/browser.js";
+import { connect, ready, uncached } from "../lib/browser.js";
 import { listen, serve } from "../lib/serve.js";
 
 /** @typedef {import("@playwright/test").Browser} Browser */
@@ -59,7 +59,7 @@ async function reply(request, response) {
  * @param {number} count
  */
 async function bareLoop(browser, site, baseUrl, count) {
-  const page = await browser.newPage();
+  const page = await browser.newPage(uncached);
   await page.goto(`${site}icon.svg`);
   const ms = await page.evaluate(
     async ({ baseUrl, count, atOnce }) => {
@@ -90,7 +90,7 @@ async function bareLoop(browser, site, baseUrl, count) {
  * @param {number} count
  */
 async function experiment(browser, site, baseUrl, count) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage({ ...uncached, viewport: { width: 1440, height: 900 } });
   await page.goto(`${site}#/compare`);
   await ready(page);
   await page.locator("main:not([aria-busy])").waitFor();

@@ -1,6 +1,6 @@
 // A Python check from reply to verdict, against the first one, which starts a cold interpreter.
 
-import { ready } from "../lib/browser.js";
+import { ready, uncached } from "../lib/browser.js";
 import { serve } from "../lib/serve.js";
 
 const VISITS = 3;
@@ -26,7 +26,7 @@ export async function pythonCheck(browser) {
   /** @type {Record<string, number[]>} */
   const times = { cold: [], apart: [], together: [] };
   for (let visit = 0; visit < VISITS; visit++) {
-    const page = await browser.newPage();
+    const page = await browser.newPage(uncached);
     await page.goto(site.url);
     await ready(page);
     await time(page, { type: "no-repeats" }, 0);

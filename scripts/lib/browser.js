@@ -11,6 +11,9 @@ export const launchOptions = {
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
 };
 
+/** A service worker hides requests from routing, and its caching would be counted in a measurement. */
+export const uncached = /** @type {const} */ ({ serviceWorkers: "block" });
+
 /** @param {Page} page */
 export async function ready(page) {
   await page.waitForFunction(() => performance.getEntriesByName("ready").length > 0);

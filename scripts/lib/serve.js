@@ -12,11 +12,11 @@ export const dist = join(root, "dist");
 
 /**
  * Serves dist/ on loopback.
- * @param {{ port?: number, base?: string }} [options] port 0 takes any free one
+ * @param {{ port?: number, base?: string, folder?: string }} [options] port 0 takes any free one
  * @returns {Promise<{ url: string, close: () => void }>}
  */
-export async function serve({ port = 0, base = "/" } = {}) {
-  const files = sirv(dist, { dev: true, etag: true });
+export async function serve({ port = 0, base = "/", folder = dist } = {}) {
+  const files = sirv(folder, { dev: true, etag: true });
   return listen(port, base, (request, response) => {
     if (!request.url?.startsWith(base)) return void response.writeHead(404).end();
     request.url = request.url.slice(base.length - 1);

@@ -20,8 +20,11 @@ pub fn save(connection: &Connection, key: &str, remember: bool) {
         scope.set("model", Some(&connection.model));
         scope.set("silence", Some(&connection.silence_seconds.to_string()));
     }
-    let (name, key) =
-        (key_name(&connection.base_url), Some(key.trim()).filter(|key| !key.is_empty()));
+    save_key(&connection.base_url, key, remember);
+}
+
+pub fn save_key(base_url: &str, key: &str, remember: bool) {
+    let (name, key) = (key_name(base_url), Some(key.trim()).filter(|key| !key.is_empty()));
     Scope::Tab.set(&name, key.filter(|_| !remember));
     Scope::Device.set(&name, key.filter(|_| remember));
 }

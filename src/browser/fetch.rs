@@ -1,16 +1,43 @@
-//! The client's transport, on gloo-net. It runs in the engine's worker.
+//! The client's transport, on gloo-net, which runs in the engine's worker; and scripts on demand.
 
-use gloo_net::http::{Request, RequestBuilder};
-use js_sys::{Object, Reflect, Uint8Array};
-use wasm_bindgen::JsCast;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use gloo_net::http::{Request, RequestBuilder, Response};
+use js_sys::{Object, Promise, Reflect, Uint8Array};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortController, Navigator, PermissionState, PermissionStatus, ReadableStreamDefaultReader,
     ReferrerPolicy, RequestCredentials, RequestMode, RequestRedirect,
 };
 
+use super::in_page;
 use super::in_worker::scope;
-use crate::openai::{Body, HttpRequest, HttpResponse, NetworkError, Transport};
+use crate::openai::{Body, HttpRequest, HttpResponse, NetworkError, Preset, Transport};
+
+#[wasm_bindgen]
+extern "C" {
+    fn import(url: &str) -> Promise;
+}
+
+thread_local! {
+    static FAILED_IMPORTS: RefCell<BTreeMap<&'static str, u32>> = RefCell::default();
+}
+
+/// The exports of one of the site's JavaScript modules, for the page or a worker.
+pub(super) async fn script<T: JsCast>(path: &'static str) -> Option<T> {
+    // A browser remembers that an import has failed, so each new try takes a new address.
+    let url = match FAILED_IMPORTS.with_borrow(|failed| failed.get(path).copied()) {
+        Some(failures) => format!("./{path}?{failures}"),
+        None => format!("./{path}"),
+    };
+    let module = JsFuture::from(import(&url)).await.ok();
+    if module.is_none() {
+        FAILED_IMPORTS.with_borrow_mut(|failed| *failed.entry(path).or_default() += 1);
+    }
+    module.map(JsCast::unchecked_into)
+}
 
 pub struct Fetch;
 
@@ -37,21 +64,35 @@ fn guarded(builder: RequestBuilder) -> Result<(RequestBuilder, Abort), NetworkEr
     Ok((builder, abort))
 }
 
+async fn ask_server(request: &HttpRequest) -> Result<(Response, Abort), NetworkError> {
+    let method = if request.body.is_some() { Request::post } else { Request::get };
+    let (builder, abort) = guarded(method(&request.url))?;
+    // A redirect could carry a key to another endpoint.
+    let builder = builder.redirect(RequestRedirect::Error);
+    let builder = request.headers.iter().fold(builder, |b, (name, value)| b.header(name, value));
+    let built = match &request.body {
+        Some(body) => builder.body(body),
+        None => builder.build(),
+    };
+    let response = built.map_err(|_| NetworkError)?.send().await.map_err(|_| NetworkError)?;
+    Ok((response, abort))
+}
+
+async fn ask_page(request: &HttpRequest) -> Result<(Response, Abort), NetworkError> {
+    let abort = Abort(AbortController::new().map_err(|_| NetworkError)?);
+    let response = in_page::respond(request.body.as_deref(), &abort.0.signal()).await;
+    Ok((response.ok_or(NetworkError)?.into(), abort))
+}
+
 impl Transport for Fetch {
     type Body = Stream;
 
     async fn send(&self, request: &HttpRequest) -> Result<HttpResponse<Stream>, NetworkError> {
-        let method = if request.body.is_some() { Request::post } else { Request::get };
-        let (builder, abort) = guarded(method(&request.url))?;
-        // A redirect could carry a key to another endpoint.
-        let builder = builder.redirect(RequestRedirect::Error);
-        let builder =
-            request.headers.iter().fold(builder, |b, (name, value)| b.header(name, value));
-        let built = match &request.body {
-            Some(body) => builder.body(body),
-            None => builder.build(),
+        let (response, abort) = if request.url.starts_with(Preset::InPage.base_url()) {
+            ask_page(request).await?
+        } else {
+            ask_server(request).await?
         };
-        let response = built.map_err(|_| NetworkError)?.send().await.map_err(|_| NetworkError)?;
         let reader = response.body().map(|body| body.get_reader().unchecked_into());
         Ok(HttpResponse {
             status: response.status(),

@@ -7,7 +7,7 @@ use futures::channel::oneshot;
 use futures::future::{Either, Shared, select};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageChannel, Worker, WorkerOptions, WorkerType};
+use web_sys::{MessageChannel, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 use super::channel::{self, Inbox, Outbox};
 use super::page::{PageClock, window};
@@ -32,17 +32,17 @@ impl Thread {
         let ready =
             js_sys::Promise::new(&mut |resolve, _| thread.worker.set_onmessage(Some(&resolve)));
         let ready = wasm_bindgen_futures::JsFuture::from(ready);
-        let loaded =
-            match select(ready, pin!(thread.unless_crashed(PageClock.sleep(START_MS)))).await {
-                Either::Left(_) => true,
-                Either::Right(_) => false,
-            };
-        if loaded { Ok(thread) } else { Err(unavailable()) }
+        let said = match select(ready, pin!(thread.unless_crashed(PageClock.sleep(START_MS)))).await
+        {
+            Either::Left((Ok(event), _)) => event.unchecked_into::<MessageEvent>().data(),
+            _ => return Err(unavailable()),
+        };
+        if said == "outdated" { Err(Message::new("offline.outdated")) } else { Ok(thread) }
     }
 
     fn spawn(binary: &str) -> Option<Self> {
-        let script = window().document()?.query_selector("script[data-wasm]").ok()??;
-        let build = script.get_attribute("data-wasm")?.replace('/', "");
+        let stamp = window().document()?.query_selector("meta[name=build]").ok()??;
+        let build = stamp.get_attribute("content")?;
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         options.set_name(binary);

@@ -87,6 +87,11 @@ pub(super) struct Adviser<'a> {
 
 impl Adviser<'_> {
     pub fn fault(&self, fault: &Fault) -> Diagnosis {
+        if self.connection.preset() == Preset::InPage
+            && let Some(diagnosis) = self.fault_in_page(fault)
+        {
+            return diagnosis;
+        }
         let bad_reply = |summary, fix| Diagnosis::new(DiagnosisKind::BadReply, summary, fix);
         let too_long =
             || Message::new("client.fix.too-long").with("limit", MAX_REPLY_BYTES / MEGABYTE);
@@ -115,6 +120,36 @@ impl Adviser<'_> {
                 too_long(),
             ),
         }
+    }
+
+    /// Where advice about a server would mislead.
+    fn fault_in_page(&self, fault: &Fault) -> Option<Diagnosis> {
+        use DiagnosisKind as Kind;
+        let (kind, summary, fix) = match fault {
+            Fault::Opaque => {
+                (Kind::Unreachable, Message::new("client.in-page.no-runtime"), "client.fix.runtime")
+            }
+            Fault::Silent(seconds) => (
+                Kind::Silent,
+                Message::new("client.in-page.silent").with("count", seconds),
+                "client.fix.smaller",
+            ),
+            Fault::Said(complaint) if complaint.status == 404 => (
+                Kind::UnknownModel,
+                Message::new("client.in-page.missing").with("model", self.name(self.model)),
+                "client.fix.download",
+            ),
+            Fault::Said(complaint) => {
+                let (kind, fix) = match complaint.kind() {
+                    Kind::TooLarge => (Kind::TooLarge, "client.fix.shorten"),
+                    _ => (Kind::Refused, "client.fix.other-weights"),
+                };
+                let detail = self.detail(&complaint.message);
+                (kind, Message::new("client.in-page.failed").with("detail", detail), fix)
+            }
+            _ => return None,
+        };
+        Some(Diagnosis::new(kind, summary, Message::new(fix)))
     }
 
     fn complaint(&self, complaint: &Complaint) -> Diagnosis {

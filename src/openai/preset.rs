@@ -1,6 +1,6 @@
 //! The servers that we know something about.
 
-use super::url::{Url, normalise_base_url};
+use super::url::{IN_PAGE, Url, normalise_base_url};
 use crate::recipe::{Named, named};
 use crate::text::Message;
 
@@ -19,6 +19,8 @@ named! {
         DeepSeek = "deepseek",
         Azure = "azure",
         Custom = "custom",
+        /// No server at all: the transport hands its requests to a model in the page.
+        InPage = "in-page",
     }
 }
 
@@ -41,6 +43,7 @@ impl Preset {
             Self::DeepSeek => "DeepSeek",
             Self::Azure => "Azure OpenAI",
             Self::Custom => return Message::new("client.preset.custom").to_string(),
+            Self::InPage => return Message::new("client.preset.in-page").to_string(),
         };
         name.to_owned()
     }
@@ -60,6 +63,7 @@ impl Preset {
             Self::DeepSeek => "https://api.deepseek.com",
             Self::Azure => "https://RESOURCE.openai.azure.com/openai/v1",
             Self::Custom => "",
+            Self::InPage => IN_PAGE,
         }
     }
 
@@ -69,7 +73,7 @@ impl Preset {
     }
 
     pub fn needs_key(self) -> bool {
-        !self.is_local() && self != Self::Custom
+        !self.is_local() && !matches!(self, Self::Custom | Self::InPage)
     }
 
     /// One line of advice on setting it up.
@@ -87,6 +91,7 @@ impl Preset {
             }
             Self::Azure => Message::new("client.hint.azure"),
             Self::Custom => Message::new("client.hint.custom"),
+            Self::InPage => Message::new("client.hint.in-page"),
         }
     }
 
@@ -97,6 +102,7 @@ impl Preset {
         let fits = |preset: &Self| {
             let usual = Url::split(preset.base_url());
             match preset {
+                Self::InPage => base_url == IN_PAGE,
                 Self::Azure => AZURE_DOMAINS.iter().any(|domain| url.host.ends_with(domain)),
                 _ if preset.is_local() => url.is_local() && url.port == usual.port,
                 _ => url.host == usual.host,

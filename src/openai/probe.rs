@@ -41,6 +41,10 @@ impl<T: Transport, C: Clock> Client<T, C> {
     pub(super) async fn diagnose(&self, fault: Fault, model: &str) -> Diagnosis {
         let adviser = self.adviser(model);
         let first = adviser.fault(&fault);
+        // There is no network to probe.
+        if self.connection.preset() == Preset::InPage {
+            return first;
+        }
         let opaque = matches!(fault, Fault::Opaque);
         if !opaque && !matches!(first.kind, DiagnosisKind::WrongPath | DiagnosisKind::UnknownModel)
         {
@@ -86,6 +90,9 @@ impl<T: Transport, C: Clock> Client<T, C> {
     /// Why the list of models could not be had.
     pub(super) async fn diagnose_listing(&self, fault: Fault) -> Diagnosis {
         let adviser = self.adviser(&self.connection.model);
+        if self.connection.preset() == Preset::InPage {
+            return adviser.fault(&fault);
+        }
         if !matches!(fault, Fault::Opaque) {
             return self.with_better_path(adviser.fault(&fault), &adviser).await;
         }

@@ -2,11 +2,17 @@
 
 use crate::text::Message;
 
+/// The base URL of the model in the page. It has no scheme, so no server can have it.
+pub(super) const IN_PAGE: &str = "in-page";
+
 /// The form of a base URL under which requests are made and keys are kept.
 ///
 /// No refusal repeats `text`: people paste keys into the wrong field.
 pub fn normalise_base_url(text: &str) -> Result<String, Message> {
     let text = text.trim();
+    if text == IN_PAGE {
+        return Ok(text.to_owned());
+    }
     let url = Url::split(text);
     let scheme = url.scheme.to_ascii_lowercase();
     if scheme != "http" && scheme != "https" {

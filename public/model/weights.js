@@ -1,0 +1,160 @@
+// Gets weights on to the shelf, from the web or from a file. src/browser/in_page.rs calls this, and
+// words the codes that it fails with.
+
+import { hasGpu, runtime, threads } from "./builds.js";
+import * as shelf from "./shelf.js";
+
+/**
+ * @import { Entry } from "./shelf.js"
+ * @typedef {{ name: string, title: string, url: string, size: number, gpu: boolean }} Offer
+ * @typedef {(stored: number, size: number) => void} Progress
+ */
+
+/** Every piece but the last has this size, so two tabs at one download write the same pieces. */
+const PIECE = 4 << 20;
+const SILENCE_MS = 120_000;
+
+export const { remove } = shelf;
+
+/** @returns {Promise<string>} as JSON: the models on offer and on the shelf, and what would run them */
+export async function survey() {
+  const response = await fetch(new URL("models.json", import.meta.url));
+  /** @type {Offer[]} */
+  const offers = await response.json();
+  const entries = await shelf.entries().catch(() => Promise.reject(new Error("storage")));
+  const offered = offers.map((offer) => {
+    const entry = entries.find(({ name, source }) => name === offer.name && source === offer.url);
+    const url = new URL(offer.url, document.baseURI);
+    return { ...offer, host: url.host, stored: entry?.stored ?? 0 };
+  });
+  const others = entries
+    .filter((entry) => !offers.some(({ name, url }) => name === entry.name && url === entry.source))
+    .map((entry) => ({ ...entry, title: entry.name, url: "", host: "", gpu: false }));
+  // Weights on the shelf win their name, since they are what a call to it would run.
+  const free = offered.filter((offer) => !others.some(({ name }) => name === offer.name));
+  return JSON.stringify({ models: [...free, ...others], gpu: await hasGpu(), threads: threads() });
+}
+
+/**
+ * @param {string} name
+ * @param {string} url
+ * @param {number} size
+ * @param {Progress} progress
+ * @param {AbortSignal} cancelled
+ */
+export async function download(name, url, size, progress, cancelled) {
+  const begun = (await shelf.entries()).find(
+    (entry) => entry.name === name && entry.source === url,
+  );
+  const entry = begun ?? { name, source: url, size, stored: 0 };
+  await needRoom(size - entry.stored);
+
+  const stop = new AbortController();
+  cancelled.throwIfAborted();
+  cancelled.addEventListener("abort", () => stop.abort());
+  const watch = () => setTimeout(() => stop.abort(), SILENCE_MS);
+  let silence = watch();
+  /** @type {Progress} */
+  const heard = (stored) => {
+    clearTimeout(silence);
+    silence = watch();
+    progress(stored, size);
+  };
+  try {
+    if (entry.stored < size) {
+      const response = await fetch(url, {
+        headers: entry.stored > 0 ? { range: `bytes=${entry.stored}-` } : {},
+        signal: stop.signal,
+        cache: "no-store",
+        credentials: "omit",
+        referrerPolicy: "no-referrer",
+      });
+      if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
+      // A server may ignore the range and send it all.
+      const stored = response.status === 206 ? entry.stored : 0;
+      await store({ ...entry, stored }, response.body, heard, stop.signal);
+    }
+  } finally {
+    clearTimeout(silence);
+    stop.abort();
+  }
+  fetchRuntime();
+}
+
+/**
+ * Copies a file, so that it is still there after a reload.
+ * @param {string} name
+ * @param {File} file
+ * @param {Progress} progress
+ * @param {AbortSignal} cancelled
+ */
+export async function copy(name, file, progress, cancelled) {
+  if (!(await isGguf(file))) throw new Error("not-gguf");
+  if (/-\d{5}-of-(?!00001)\d{5}\.gguf$/i.test(file.name)) throw new Error("split");
+  await needRoom(file.size);
+  const entry = { name, source: `${file.size} ${file.lastModified}`, size: file.size, stored: 0 };
+  try {
+    await store(entry, file.stream(), progress, cancelled);
+  } catch (error) {
+    await shelf.remove(name);
+    throw error;
+  }
+  fetchRuntime();
+}
+
+/** Whoever has the weights expects them to run offline, so this draws the runtime into the cache. */
+function fetchRuntime() {
+  if (!navigator.serviceWorker?.controller) return;
+  const { wasm, glue } = runtime();
+  for (const url of glue ? [wasm, glue] : [wasm]) {
+    fetch(url)
+      .then((response) => response.arrayBuffer())
+      .catch(() => {});
+  }
+}
+
+const isGguf = async (/** @type {Blob} */ file) => (await file.slice(0, 4).text()) === "GGUF";
+
+/** @param {number} bytes */
+async function needRoom(bytes) {
+  const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
+  if (bytes > quota - usage) throw new Error("full");
+}
+
+/**
+ * @param {Entry} entry
+ * @param {ReadableStream<Uint8Array<ArrayBuffer>>} rest the bytes after those that `entry` has
+ * @param {Progress} progress
+ * @param {AbortSignal} signal
+ */
+async function store(entry, rest, progress, signal) {
+  const buffer = new Uint8Array(PIECE);
+  let filled = 0;
+  const flush = async () => {
+    const piece = new Blob([buffer.subarray(0, filled)]);
+    // A guest network answers with its sign-in page.
+    if (entry.stored === 0 && !(await isGguf(piece))) throw new Error("not-gguf");
+    entry = await shelf.append(entry, piece).catch(() => Promise.reject(new Error("full")));
+    filled = 0;
+  };
+  const wrongSize = async () => {
+    await shelf.remove(entry.name);
+    return new Error("wrong-size");
+  };
+  /** @param {Uint8Array} chunk */
+  const write = async (chunk) => {
+    if (entry.stored + filled + chunk.length > entry.size) throw await wrongSize();
+    for (let at = 0; at < chunk.length;) {
+      const part = chunk.subarray(at, at + PIECE - filled);
+      buffer.set(part, filled);
+      [at, filled] = [at + part.length, filled + part.length];
+      // The last piece waits for the end of the stream, which shows that the size was right.
+      if (filled === PIECE && entry.stored + filled < entry.size) await flush();
+    }
+    progress(entry.stored + filled, entry.size);
+  };
+  progress(entry.stored, entry.size);
+  await rest.pipeTo(new WritableStream({ write }), { signal });
+  await flush();
+  if (entry.stored !== entry.size) throw await wrongSize();
+}
