@@ -12,6 +12,8 @@ const { scope } = registration;
 const PATHS = Object.keys(SITE.files);
 /** Few enough to leave a poor connection to the page. */
 const AT_ONCE = 3;
+/** English stands in for a file of these that is "not found", but not for one that fails to come. */
+const TRANSLATED = ["locales/", "learn/", "prompts/"];
 
 /** Copies of the site at other paths of this origin have caches of their own. */
 const openCache = () => caches.open(`reflexion ${scope}`);
@@ -23,8 +25,13 @@ worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(prune()));
 
 worker.addEventListener("fetch", (event) => {
-  const path = event.request.method === "GET" ? pathOf(event.request.url) : undefined;
+  const { method, mode, url } = event.request;
+  if (method !== "GET") return;
+  const path = pathOf(url);
   if (path) event.respondWith(respond(path));
+  else if (mode !== "navigate" && TRANSLATED.some((folder) => url.startsWith(scope + folder))) {
+    event.respondWith(new Response(null, { status: 404 }));
+  }
 });
 
 worker.addEventListener("message", (event) => {

@@ -13,7 +13,9 @@ import { fail, find, run } from "./lib/shell.js";
  * the second module, which tests/browser/playback.spec.js notices.
  */
 const LATER = [
-  ...under("ui::", "compare:: notebook:: connect::form connect::Form"),
+  ...under("ui::", "compare:: notebook:: offline::dialog offline::news offline::progress"),
+  ...under("ui::connect::", "body form:: in_page:: parts:: server:: transfer::Transfer>::start"),
+  ...under("browser::", "in_page:: sign_in::start sign_in::Return>::finish"),
   ...under("ui::library::", "library section row run_row draft_row experiment_row"),
   ...under("ui::recipe::", "schema:: code:: rubric:: try_check:: yaml::"),
   ...under("ui::recipe::checks::", "form value_fields bound"),

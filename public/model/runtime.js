@@ -10,12 +10,17 @@ const BATCH_TOKENS = { cpu: 32, gpu: 512 };
 
 /** @type {{ id: string, wllama: Wllama } | undefined} */
 let current;
-/** @type {Awaited<ReturnType<typeof download>> | undefined} */
+/** @type {ReturnType<typeof download> | undefined} */
 let files;
+let failures = 0;
 
-/** Fetches the runtime, which fails only for want of a network. */
-export async function fetchRuntime() {
-  files ??= await download();
+/** Fetches the runtime, once for all the calls that wait. It fails only for want of a network. */
+export function fetchRuntime() {
+  return (files ??= download().catch((error) => {
+    files = undefined;
+    failures += 1;
+    throw error;
+  }));
 }
 
 /** wllama's own worker would fetch these past the offline cache, and hang if they did not come. */
@@ -28,8 +33,9 @@ async function download() {
   const { wasm, glue } = runtime();
   const binary = new Blob([await get(wasm)], { type: "application/wasm" });
   const code = glue && new TextDecoder().decode(await get(glue));
+  // A browser remembers that an import has failed, so each new try takes a new address.
   /** @type {typeof import("@wllama/wllama")} */
-  const library = await import(new URL("vendor/wllama.js", import.meta.url).href);
+  const library = await import(new URL(`vendor/wllama.js?${failures}`, import.meta.url).href);
   return { library, wasm: URL.createObjectURL(binary), code };
 }
 
@@ -56,7 +62,7 @@ export async function load(id, weights) {
  */
 async function start(id, weights, device) {
   await unload();
-  const { library, wasm, code } = (files ??= await download());
+  const { library, wasm, code } = await fetchRuntime();
   /** @type {string[]} llama.cpp gives its reasons only in its log. */
   const errors = [];
   const quiet = () => {};

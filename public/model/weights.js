@@ -48,6 +48,7 @@ export async function download(name, url, size, progress, cancelled) {
   );
   const entry = begun ?? { name, source: url, size, stored: 0 };
   await needRoom(size - entry.stored);
+  const beside = fetchRuntime(cancelled);
 
   const stop = new AbortController();
   cancelled.throwIfAborted();
@@ -78,7 +79,7 @@ export async function download(name, url, size, progress, cancelled) {
     clearTimeout(silence);
     stop.abort();
   }
-  fetchRuntime();
+  await beside;
 }
 
 /**
@@ -92,6 +93,7 @@ export async function copy(name, file, progress, cancelled) {
   if (!(await isGguf(file))) throw new Error("not-gguf");
   if (/-\d{5}-of-(?!00001)\d{5}\.gguf$/i.test(file.name)) throw new Error("split");
   await needRoom(file.size);
+  const beside = fetchRuntime(cancelled);
   const entry = { name, source: `${file.size} ${file.lastModified}`, size: file.size, stored: 0 };
   try {
     await store(entry, file.stream(), progress, cancelled);
@@ -99,18 +101,20 @@ export async function copy(name, file, progress, cancelled) {
     await shelf.remove(name);
     throw error;
   }
-  fetchRuntime();
+  await beside;
 }
 
-/** Whoever has the weights expects them to run offline, so this draws the runtime into the cache. */
-function fetchRuntime() {
+/**
+ * Whoever has the weights expects them to run offline, so this draws the runtime into the cache.
+ * If it does not come, the first call asks for it again.
+ * @param {AbortSignal} cancelled
+ */
+async function fetchRuntime(cancelled) {
   if (!navigator.serviceWorker?.controller) return;
   const { wasm, glue } = runtime();
-  for (const url of glue ? [wasm, glue] : [wasm]) {
-    fetch(url)
-      .then((response) => response.arrayBuffer())
-      .catch(() => {});
-  }
+  const draw = async (/** @type {URL} */ url) =>
+    (await fetch(url, { signal: cancelled })).body?.pipeTo(new WritableStream());
+  await Promise.allSettled((glue ? [wasm, glue] : [wasm]).map(draw));
 }
 
 const isGguf = async (/** @type {Blob} */ file) => (await file.slice(0, 4).text()) === "GGUF";

@@ -48,8 +48,8 @@ export function stamp(folder) {
 
   const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((path) => path.replaceAll("\\", "/"))
-    // Many servers refuse to serve hidden files.
-    .filter((path) => !/(^|\/)\./.test(path) && statSync(join(folder, path)).isFile())
+    // Many servers refuse to serve hidden files, and weights have a store of their own.
+    .filter((path) => !/(^|\/)\.|\.gguf$/.test(path) && statSync(join(folder, path)).isFile())
     .sort();
   const files = Object.fromEntries(paths.map((path) => [path, describe(folder, path)]));
   const build = sha256(JSON.stringify(files)).slice(0, 16);
