@@ -48,7 +48,8 @@ fn faults(locale: Locale, english: &Strings, own: &Strings) -> Vec<String> {
     let surplus = own.keys().filter(|key| !english.contains_key(*key));
     let mut faults: Vec<_> = surplus.map(|key| format!("{key} is surplus")).collect();
     for (key, source) in english {
-        let plural = key.strip_suffix(".one").and_then(|stem| english.get(&format!("{stem}.other")));
+        let plural =
+            key.strip_suffix(".one").and_then(|stem| english.get(&format!("{stem}.other")));
         let fault = match own.get(key) {
             None if plural.is_some() && locale != Locale::Dutch => continue,
             None => "is missing".to_owned(),
@@ -93,7 +94,8 @@ fn assert_none(faults_of: impl Fn(Locale) -> Vec<String>) {
 fn every_catalogue_is_whole() {
     assert_none(|locale| {
         let folder = format!("locales/{}", locale.tag());
-        let names: BTreeSet<_> = files("locales/en").into_keys().chain(files(&folder).into_keys()).collect();
+        let names: BTreeSet<_> =
+            files("locales/en").into_keys().chain(files(&folder).into_keys()).collect();
         let of_file = |name: String| {
             let mut english = strings(&format!("locales/en/{name}"));
             let mut own = strings(&format!("{folder}/{name}"));

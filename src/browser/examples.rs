@@ -1,10 +1,12 @@
 //! The bundled examples and task sets, fetched from beside the page.
 
+use std::sync::Arc;
+
 use futures::future::join3;
 use gloo_net::http::Request;
 use serde_json::Value;
 
-use crate::recipe::json;
+use crate::recipe::{Article, json};
 use crate::record::Record;
 use crate::text::Message;
 
@@ -37,6 +39,17 @@ pub async fn index(folder: &str) -> Result<Vec<Entry>, Message> {
 /// The recipe of a task set.
 pub async fn set(id: &str) -> Result<Value, Message> {
     json::parse(&get(&format!("sets/{id}/recipe.json")).await?)
+}
+
+/// The bundled collection. The worker has its own copy.
+pub async fn articles() -> Result<Arc<[Article]>, Message> {
+    let articles = json::parse(&get("sources/articles.json").await?)?;
+    let article = |one: &Value| {
+        let [title, text] =
+            ["title", "text"].map(|key| one[key].as_str().unwrap_or_default().into());
+        Article { title, text }
+    };
+    Ok(articles.as_array().into_iter().flatten().map(article).collect())
 }
 
 pub async fn load(id: &str) -> Result<Example, Message> {

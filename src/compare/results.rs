@@ -3,7 +3,8 @@
 use super::stats::{self, Share};
 use super::view::{Lens, Prices};
 use super::{Experiment, Plan, Status, Tally};
-use crate::recipe::Strategy;
+use crate::recipe::{Named, Strategy};
+use crate::record::FailureClass;
 
 pub struct Results {
     pub baseline: usize,
@@ -25,6 +26,8 @@ pub struct Standing {
     pub solved: Ratio,
     /// One for each trial that the arm can have, and after which every answer was graded.
     pub curve: Vec<Point>,
+    /// For each trial, the runs whose latest attempt then had each class of household failure.
+    pub classes: Vec<[usize; 2]>,
     pub first_trial: Ratio,
     pub recovery: Ratio,
     pub exhaustion: Ratio,
@@ -129,6 +132,11 @@ fn standing(cases: &Cases, arm: usize, trials: usize, prices: &Prices) -> Standi
         Point { trial, solved, tokens: tokens as f64 / runs.len() as f64 }
     };
     let is_known = |trial: &usize| runs.iter().all(|run| run.after(*trial).solved.is_some());
+    let classes = |trial| {
+        let failed =
+            |class| runs.iter().filter(|run| run.after(trial).class == Some(class)).count();
+        std::array::from_fn(|at| failed(FailureClass::ALL[at]))
+    };
     let looped = mean_tokens(|run| run.trials() > 1);
     let at_once = mean_tokens(|run| run.trials() == 1 && run.visible_passed);
     Standing {
@@ -138,6 +146,7 @@ fn standing(cases: &Cases, arm: usize, trials: usize, prices: &Prices) -> Standi
             .filter(|trial| !runs.is_empty() && is_known(trial))
             .map(point)
             .collect(),
+        classes: (1..=trials).filter(|_| !runs.is_empty()).map(classes).collect(),
         first_trial: if is_known(&1) { of_all(Tally::solved_first) } else { Ratio(0, 0) },
         recovery: Ratio(count(Tally::recovered), count(|run| run.failed_first)),
         exhaustion: of_all(|run| run.reached_limit && !run.solved),

@@ -1,5 +1,6 @@
 //! Files that people bring and take away.
 
+pub mod articles;
 pub mod cases;
 pub mod decode;
 mod document;

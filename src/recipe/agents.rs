@@ -135,7 +135,7 @@ impl Recipe {
                 kind if check.grounded && kind != CheckKind::LlmRubric => {
                     ("grounded", "recipe.only-judges")
                 }
-                kind if !check.reveal && (kind.takes_rubric() || kind.language().is_some()) => {
+                kind if !check.reveal && !kind.can_withhold() => {
                     ("reveal", "recipe.always-revealed")
                 }
                 _ => return None,

@@ -66,6 +66,11 @@ impl CheckKind {
         matches!(self, Self::LlmRubric | Self::Human)
     }
 
+    /// Whether it takes `reveal: false`. Code and judges always give their reasons.
+    pub fn can_withhold(self) -> bool {
+        !self.takes_rubric() && self.language().is_none()
+    }
+
     pub fn takes_bounds(self) -> bool {
         matches!(self, Self::WordCount | Self::CharCount)
     }

@@ -1,8 +1,8 @@
 //! The Library: what is saved in this browser.
 
+use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use leptos::{ev, html};
 use reflexion::browser::experiments::Lock;
 use reflexion::browser::library::{self, Contents};
 use reflexion::compare::view;
@@ -13,7 +13,7 @@ use web_sys::DragEvent;
 
 use super::stage::outcome_badge;
 use super::state::{App, Origin, Route, app};
-use super::widgets::{Icon, button, hint, icon_button, modal, note};
+use super::widgets::{Icon, button, file_button, files_in, hint, icon_button, modal, note};
 use super::{t, t_count};
 
 /// Rows drawn at first, and added by each "Show more".
@@ -225,19 +225,8 @@ fn when(timestamp: &str) -> String {
 }
 
 pub fn import_button(class: &'static str, label: String) -> AnyView {
-    let (app, picker) = (app(), NodeRef::<html::Input>::new());
-    let chosen = move |_| {
-        if let Some(picker) = picker.get_untracked() {
-            app.import(picker.files());
-            // Or choosing the same file again, once it is mended, would do nothing.
-            picker.set_value("");
-        }
-    };
-    view! {
-        {button(class, None, label, move || _ = picker.get_untracked().map(|picker| picker.click()))}
-        <input type="file" hidden multiple accept=".yaml,.yml,.json,.txt,.csv,.tsv,.xlsx,.jsonl,.ndjson,.gz" node_ref=picker on:change=chosen />
-    }
-    .into_any()
+    let (app, accept) = (app(), ".yaml,.yml,.json,.txt,.csv,.tsv,.xlsx,.jsonl,.ndjson,.gz");
+    file_button(class, label, accept, move |files| app.import(files))
 }
 
 /// A file dropped anywhere on the page is imported.
@@ -250,6 +239,6 @@ pub fn accept_drops() {
     };
     window_event_listener(ev::dragover, move |event| _ = with_files(&event));
     window_event_listener(ev::drop, move |event| {
-        _ = with_files(&event).map(|data| app.import(data.files()))
+        _ = with_files(&event).map(|data| app.import(files_in(data.files())))
     });
 }

@@ -1,4 +1,4 @@
-//! Success by trial and by tokens, as SVG. The page restyles it by its classes; a file has its colours.
+//! Success by trial and by tokens, and the household's failures by class, as SVG. The page restyles it by its classes; a file has its colours.
 
 use super::markup::{Node, el};
 use super::numbers::{grouped, percent};
@@ -6,6 +6,7 @@ use super::{arm_label, t};
 use crate::compare::results::Point;
 use crate::compare::{Plan, Results};
 use crate::recipe::{Named, Strategy, named};
+use crate::record::FailureClass;
 use crate::text::Message;
 
 const WIDTH: f64 = 440.0;
@@ -34,6 +35,7 @@ named! {
     pub enum Axis {
         Trial = "by-trial",
         Tokens = "by-tokens",
+        Class = "by-class",
     }
 }
 
@@ -75,7 +77,7 @@ struct Scale {
 impl Scale {
     fn of(results: &Results, axis: Axis) -> Self {
         let curves = results.arms.iter().map(|arm| &arm.curve);
-        if axis == Axis::Trial {
+        if axis != Axis::Tokens {
             let last = curves.flatten().map(|point| point.trial).max().unwrap_or(0).max(1) as u64;
             let ticks = (1..=last).filter(|trial| last <= 12 || *trial == 1 || trial % 5 == 0);
             return Self { from: 0.6, to: last as f64 + 0.4, ticks: ticks.collect() };
@@ -123,6 +125,11 @@ fn wrapped(text: &str) -> Vec<String> {
 fn sized(plan: &Plan, results: &Results, axis: Axis, footnotes: Vec<String>) -> Node {
     let (scale, title) = (Scale::of(results, axis), t(&format!("chart-title.{}", axis.name())));
     let (legend, end) = legend(plan);
+    let (classes, end) = if axis == Axis::Class { class_legend(end) } else { (el("g"), end) };
+    let marks = |arm| match axis {
+        Axis::Class => bars(plan, results, arm, &scale),
+        _ => curve(plan, results, arm, &scale, axis),
+    };
     let height = end + 10.0 + 14.0 * footnotes.len() as f64;
     let paper = el("rect").at([("width", WIDTH), ("height", height)]).set("fill", "#fff");
     let paper = paper.only_if(!footnotes.is_empty());
@@ -134,8 +141,9 @@ fn sized(plan: &Plan, results: &Results, axis: Axis, footnotes: Vec<String>) -> 
         paper,
         heading.set("font-size", 14).set("font-weight", 650),
         axes(&scale, axis),
-        el("g").children((0..plan.arms.len()).map(|arm| curve(plan, results, arm, &scale, axis))),
+        el("g").children((0..plan.arms.len()).map(marks)),
         legend,
+        classes,
         el("g").set("fill", MUTED).set("font-size", 10).children(footnotes),
     ])
 }
@@ -147,7 +155,8 @@ fn axes(scale: &Scale, axis: Axis) -> Node {
         [rule.set("stroke", "#dfe2ea"), label(percent(share), LEFT - 6.0, y(share) + 4.0, "end")]
     };
     let tick = |at: &u64| label(grouped(*at), scale.x(*at as f64), BOTTOM + 17.0, "middle");
-    let name = t(&format!("chart-axis.{}", axis.name()));
+    let along = if axis == Axis::Class { Axis::Trial } else { axis };
+    let name = t(&format!("chart-axis.{}", along.name()));
     let axes = el("g").class("muted").set("fill", MUTED).children((0..=4).flat_map(level));
     let name = label(name, (LEFT + RIGHT) / 2.0, BOTTOM + 35.0, "middle");
     axes.children(scale.ticks.iter().map(tick)).children([name])
@@ -158,8 +167,8 @@ fn curve(plan: &Plan, results: &Results, arm: usize, scale: &Scale, axis: Axis) 
     // Arms often share a point, and side by side each one's interval can be seen.
     let gap = ((scale.x(2.0) - scale.x(1.0)) * 0.6 / count).min(9.0);
     let x = |point: &Point| match axis {
-        Axis::Trial => scale.x(point.trial as f64) + (arm as f64 - (count - 1.0) / 2.0) * gap,
         Axis::Tokens => scale.x(point.tokens),
+        _ => scale.x(point.trial as f64) + (arm as f64 - (count - 1.0) / 2.0) * gap,
     };
     let points = results.arms[arm].curve.iter();
     let corners = points.clone().map(|p| format!("{:.1},{:.1}", x(p), y(p.solved.value)));
@@ -183,6 +192,54 @@ fn curve(plan: &Plan, results: &Results, arm: usize, scale: &Scale, axis: Axis) 
     };
     let line = line.set("fill", "none").set("stroke-width", 2).set("stroke-linejoin", "round");
     series(plan, arm).children([line]).children(points.map(mark))
+}
+
+/// A bar for each trial, with the classes stacked and the arm's marker on top.
+fn bars(plan: &Plan, results: &Results, arm: usize, scale: &Scale) -> Node {
+    let (standing, count) = (&results.arms[arm], plan.arms.len() as f64);
+    let (runs, slot) =
+        (standing.solved.1, ((scale.x(2.0) - scale.x(1.0)) * 0.75 / count).min(30.0));
+    let bar = |(trial, counts): (usize, &[usize; 2])| {
+        let x = scale.x(trial as f64) + (arm as f64 - (count - 1.0) / 2.0) * slot;
+        let mut top = BOTTOM;
+        let piece = |(class, failed): (&FailureClass, &usize)| {
+            let height = BOTTOM - y(*failed as f64 / runs as f64);
+            top -= height;
+            let tip = Message::new("chart.class")
+                .with("arm", arm_label(plan, arm))
+                .with("trial", trial)
+                .with("class", t(&format!("failure-class.{}", class.name())))
+                .with("failed", failed)
+                .with("runs", runs);
+            block(*class, [x - slot * 0.4, top, slot * 0.8, height])
+                .children([el("title").text(tip)])
+        };
+        let pieces: Vec<_> = FailureClass::ALL.iter().zip(counts).map(piece).collect();
+        el("g").children(pieces).children([marker(arm, x, top - 7.0)])
+    };
+    series(plan, arm).children((1..).zip(&standing.classes).map(bar))
+}
+
+/// The classes differ by their fill, as colour tells the arms apart.
+fn block(class: FailureClass, [x, y, width, height]: [f64; 4]) -> Node {
+    let opacity = if class == FailureClass::Hallucination { 1.0 } else { 0.22 };
+    el("rect")
+        .at([("x", x), ("y", y), ("width", width), ("height", height)])
+        .set("fill-opacity", opacity)
+}
+
+/// The classes' keys on a line below `above`, and its y.
+fn class_legend(above: f64) -> (Node, f64) {
+    let y = above + LINE_HEIGHT;
+    let entry = |(x, class): (f64, &FailureClass)| {
+        let name = t(&format!("failure-class.{}", class.name()));
+        [
+            block(*class, [x, y - 9.0, 10.0, 10.0]).set("stroke", MUTED),
+            label(name, x + 15.0, y, "start"),
+        ]
+    };
+    let entries = [12.0, 160.0].into_iter().zip(FailureClass::ALL).flat_map(entry);
+    (el("g").class("muted").set("fill", MUTED).children(entries), y)
 }
 
 /// The legend, flowed into lines, and the y of the last.

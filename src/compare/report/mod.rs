@@ -122,8 +122,12 @@ fn findings(experiment: &Experiment, results: &Results) -> Node {
             el("figcaption").class("hint").text(t(&format!("chart-hint.{}", axis.name())));
         el("figure").class("card").children([chart::draw(plan, results, axis), caption])
     };
+    let is_drawn = |axis: &Axis| {
+        let mut counts = results.arms.iter().flat_map(|arm| arm.classes.iter().flatten());
+        *axis != Axis::Class || counts.any(|count| *count > 0)
+    };
     let details = [
-        el("div").class("charts").children([Axis::Trial, Axis::Tokens].map(figure)),
+        el("div").class("charts").children(Axis::ALL.iter().copied().filter(is_drawn).map(figure)),
         tables::pairings(plan, results),
         tables::metrics(plan, results),
     ];

@@ -217,3 +217,29 @@ fn what_a_hidden_judge_has_not_seen_is_unknown_and_not_unsolved() {
     assert_eq!((arm.first_trial, arm.solved), (Ratio(0, 0), Ratio(1, 1)));
     assert_eq!(Vec::from_iter(arm.curve.iter().map(|point| point.trial)), [3]);
 }
+
+#[test]
+fn household_failures_are_counted_by_class_and_by_trial() {
+    let script = |text: &str, _| {
+        let action = if text.contains("Q:wild") && !text.contains("LESSON") {
+            "put owl on moon"
+        } else {
+            "look"
+        };
+        Ok(if text.contains("two sentences") {
+            "LESSON".into()
+        } else {
+            format!("Action: {action}")
+        })
+    };
+    let changes = json!({ "actor": "react", "checks": [{ "type": "household" }], "stop": { "max_trials": 2 } });
+    let experiment =
+        unstarted("wild wild tame", changes, json!({ "strategies": ["retry", "reflexion"] }));
+    Bench::new(script).sit(&experiment, json!({}));
+    let classes: Vec<_> = results(&experiment).arms.into_iter().map(|arm| arm.classes).collect();
+    assert_eq!(classes, [[[2, 1], [2, 1]], [[2, 1], [0, 3]]]);
+
+    let report = |experiment| report::file(experiment, &Lens::default(), view::Export::Report);
+    assert!(report(&experiment).contains("Reflexion, trial 2. Inefficient planning: 3 of 3."));
+    assert!(!report(&finished("never", json!({}), json!({})).0).contains("Why household"));
+}

@@ -7,7 +7,7 @@ use reflexion::text::Message;
 use serde_json::{Value, json};
 
 use super::fields::{Field, has_mistake, mistakes, options};
-use super::{code, rubric, schema, try_check};
+use super::{agents, code, rubric, schema, try_check};
 use crate::ui::state::{Editor, edited};
 use crate::ui::t;
 use crate::ui::widgets::*;
@@ -122,6 +122,7 @@ fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool
         {field("name").line(t("check-form.name"))}
         {field("weight").placeholder(1).number(t("check-form.weight"))}
         {checkbox(t("check-form.negated"), Signal::derive(move || check.read().negated), move |on| retype(kind.get_untracked(), on))}
+        {move || kind.get().can_withhold().then(|| field("reveal").flag(t("check-form.reveal"), true))}
         {move || kind.get().is_json().then(|| field("assert_formats").flag(t("check-form.formats"), true))}
         {(!editor.comparing).then(|| checkbox(t("check-form.own"), own.into(), move_check))}
     };
@@ -158,6 +159,8 @@ fn value_fields(editor: Editor, check: Place, kind: CheckKind) -> AnyView {
             {mistakes(&unique_id(), place).1}
         }
         .into_any(),
+        CheckKind::Household => agents::chore(editor, place),
+        CheckKind::Citations => agents::citations(place),
         CheckKind::NoRepeats => mistakes(&unique_id(), place).1,
         CheckKind::Regex => value.area("", t("check-form.pattern"), Look::Code),
         CheckKind::Levenshtein => view! {

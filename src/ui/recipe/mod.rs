@@ -1,5 +1,6 @@
 //! The recipe's forms.
 
+mod agents;
 mod cases;
 mod checks;
 mod code;
@@ -7,6 +8,7 @@ mod fields;
 mod rubric;
 mod schema;
 mod settings;
+mod sources;
 mod try_check;
 mod yaml;
 

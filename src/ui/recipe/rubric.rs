@@ -32,6 +32,7 @@ pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
     });
     view! {
         {rubric}
+        {(kind == CheckKind::LlmRubric).then(|| Field::new(check.key("grounded")).flag(t("check-form.grounded"), false))}
         {Field::new(check.key("scale")).choice::<Scale>("row", t("rubric.scale"), "scale")}
         {Field::new(check.key("threshold")).placeholder(Rubric::DEFAULT_THRESHOLD).number(t("rubric.threshold"))}
     }

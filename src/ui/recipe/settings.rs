@@ -8,6 +8,7 @@ use reflexion::text::{self, Message};
 use serde_json::Value;
 
 use super::fields::{Field, has_mistake, options};
+use super::{agents, sources};
 use crate::ui::state::{Editor, edited};
 use crate::ui::t;
 use crate::ui::widgets::{Look, button, fold, hint, note};
@@ -19,6 +20,11 @@ pub fn settings() -> AnyView {
         Memo::new(move |_| strategy.get() != Strategy::Single),
         Memo::new(move |_| strategy.get().reflects()),
     );
+    let kind = Memo::new(move |_| editor.recipe.read().actor);
+    let has_sources = Memo::new(move |_| {
+        let is_set = editor.document.read().get("sources").is_some();
+        is_set || kind.get() == Actor::ChainOfThought || editor.recipe.read().uses_sources()
+    });
     let summarises = Memo::new(move |_| editor.recipe.read().uses(Prompt::Summary));
     let wrong_in = move |pointers: &'static [&str]| {
         Signal::derive(move || {
@@ -44,16 +50,16 @@ pub fn settings() -> AnyView {
     };
     let memory = || {
         view! {
-            {Field::at("/memory/kind").choice::<MemoryKind>("row", t("form.memory"), "memory-kind")}
+            {move || (strategy.get() != Strategy::TreeSearch).then(|| Field::at("/memory/kind").choice::<MemoryKind>("row", t("form.memory"), "memory-kind"))}
             {Field::at("/memory/size").placeholder(Memory::DEFAULT_SIZE).number(t("form.memory-size"))}
         }
     };
 
     let actor = view! {
-        {Field::at("/actor").choice::<Actor>("row", t("form.actor"), "actor-kind")}
         {role("/roles/actor")}
         {Field::at("/system").placeholder(t("form.none")).area("", t("form.system"), Look::Template)}
         {prompt(editor, Prompt::Actor, t("form.actor-prompt"))}
+        {agents::prompts(editor, false)}
         {Field::at("/show_last_attempt").flag(t("form.show-last"), true)}
         {Field::at("/backtrack").flag(t("form.backtrack"), false)}
         {Field::at("/structured_output").flag(t("form.structured"), false)}
@@ -66,8 +72,16 @@ pub fn settings() -> AnyView {
     };
     let judged = Memo::new(move |_| editor.recipe.read().uses(Prompt::Judge));
     let judge = move || {
-        let fields = (role("/roles/judge"), prompt(editor, Prompt::Judge, t("form.judge-prompt")));
-        fold(t("form.judge-settings"), wrong_in(&["/roles/judge"]), fields.into_any())
+        let fields = (
+            role("/roles/judge"),
+            prompt(editor, Prompt::Judge, t("form.judge-prompt")),
+            agents::prompts(editor, true),
+        );
+        fold(
+            t("form.judge-settings"),
+            wrong_in(&["/roles/judge", "/prompts/grounding"]),
+            fields.into_any(),
+        )
     };
     // A comparison has no person, but a recipe may come with one, who must then be unticked.
     let has_person = Memo::new(move |was| {
@@ -101,8 +115,12 @@ pub fn settings() -> AnyView {
         {move || loops.get().then(trials)}
         {cost}
         {move || reflects.get().then(memory)}
+        {Field::at("/actor").choice::<Actor>("row", t("form.actor"), "actor-kind")}
+        {move || (kind.get() != Actor::Direct).then(|| hint(t(&format!("actor-hint.{}", kind.get().name()))))}
+        {agents::dials(editor)}
         <div class="folds">
-            {fold(t("form.actor-settings"), wrong_in(&["/actor", "/roles/actor", "/system"]), actor.into_any())}
+            {move || has_sources.get().then(|| fold(t("sources.title"), wrong_in(&["/sources"]), sources::sources(editor)))}
+            {fold(t("form.actor-settings"), wrong_in(&["/roles/actor", "/system", "/prompts"]), actor.into_any())}
             {fold(t("form.reflector-settings"), wrong_in(&["/roles/reflector", "/memory/prompt"]), reflector.into_any())}
             {move || judged.get().then(judge)}
             {fold(t("self-tests.name"), wrong_in(&["/self_tests", "/roles/tester"]), self_tests(editor))}
@@ -143,7 +161,7 @@ fn role(pointer: &str) -> AnyView {
 }
 
 /// It shows the default to edit from, and the recipe holds it only once it differs.
-fn prompt(editor: Editor, prompt: Prompt, label: String) -> AnyView {
+pub(super) fn prompt(editor: Editor, prompt: Prompt, label: String) -> AnyView {
     let place = move || Place::at(prompt.pointer());
     let default = move || Value::from(prompts::default(prompt, editor.recipe.read().strategy));
     let own = Memo::new(move |_| editor.get(&place()));

@@ -16,23 +16,24 @@ pub fn transport() -> AnyView {
     let (player, steps) = (app.player, app.session.steps);
     let count = Memo::new(move |_| steps.read().len());
     let position = move || player.head.get().position();
-    let segment = move |(index, kind, trial): (usize, StepKind, u32)| {
+    let segment = move |(index, kind, trial): (usize, StepKind, Option<u32>)| {
         let filled = Memo::new(move |_| (position() - index as f64).clamp(0.0, 1.0));
         view! {
             <span
                 class="segment"
                 data-doing=kind.name()
-                data-trial=(kind == StepKind::Attempt).then_some(trial)
+                data-trial=trial
                 style=("--filled", move || filled.get().to_string())
             />
         }
     };
     let outline = move || {
-        steps
-            .get()
-            .into_iter()
-            .enumerate()
-            .map(|(index, Step { kind, trial, .. })| (index, kind, trial))
+        let mut numbered = 0;
+        steps.get().into_iter().enumerate().map(move |(index, Step { kind, trial, .. })| {
+            let opens = kind.in_loop() == StepKind::Attempt
+                && std::mem::replace(&mut numbered, trial) != trial;
+            (index, kind, opens.then_some(trial))
+        })
     };
     let begun = Memo::new(move |_| player.head.get().begun);
     let is_awaited = Memo::new(move |_| {

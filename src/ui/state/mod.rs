@@ -1,6 +1,7 @@
 //! The page's state, in signals.
 
 mod comparison;
+mod documents;
 mod editor;
 mod notices;
 mod player;

@@ -143,11 +143,12 @@ impl App {
         });
     }
 
-    pub fn import(self, files: Option<web_sys::FileList>) {
-        let files: Vec<_> = files
-            .iter()
-            .flat_map(|list| (0..list.length()).filter_map(|at| list.get(at)))
-            .collect();
+    pub fn import(self, files: Vec<web_sys::File>) {
+        let (documents, files): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| self.is_document(&file.name()));
+        if !documents.is_empty() {
+            self.add_documents(self.editor_in_view(), documents);
+        }
         spawn_local(async move {
             let mut refusals = Vec::new();
             for file in files {

@@ -1,0 +1,76 @@
+//! The settings that only some actors, strategies and checks have.
+
+use leptos::prelude::*;
+use reflexion::editing::Codec;
+use reflexion::recipe::prompts::Prompt;
+use reflexion::recipe::{Chore, ChoreKind, Dial, Named, Place, Strategy};
+use serde_json::Value;
+
+use super::fields::{Field, mistakes, options};
+use super::settings::prompt;
+use crate::ui::state::Editor;
+use crate::ui::t;
+use crate::ui::widgets::{Look, hint, list, unique_id};
+
+pub fn dials(editor: Editor) -> AnyView {
+    let compares_trees = move || {
+        let strategies = editor.get(&Place::at("/compare/strategies")).unwrap_or_default();
+        strategies.as_array().is_some_and(|all| all.contains(&Strategy::TreeSearch.name().into()))
+    };
+    let is_read = move |dial: &Dial| match dial {
+        Dial::Children if editor.comparing => compares_trees(),
+        _ => editor.recipe.read().reads(*dial),
+    };
+    list(move || Dial::ALL.iter().copied().filter(is_read).collect(), dial)
+}
+
+fn dial(dial: Dial) -> AnyView {
+    let label = t(&format!("dial.{}", dial.name()));
+    Field::new(Place::root().key(dial.name())).placeholder(dial.range()[1]).number(label)
+}
+
+/// Those under `prompts` that the recipe sends: the judge's, or else the actor's.
+pub fn prompts(editor: Editor, of_judge: bool) -> AnyView {
+    let is_sent = move |one: &Prompt| {
+        one.key().is_some()
+            && (*one == Prompt::Grounding) == of_judge
+            && editor.recipe.read().uses(*one)
+    };
+    let field = move |one: Prompt| {
+        prompt(editor, one, t(&format!("agent-prompt.{}", one.key().unwrap_or_default())))
+    };
+    list(move || Prompt::ALL.into_iter().filter(is_sent).collect(), field)
+}
+
+/// The value of a `household` check.
+pub fn chore(editor: Editor, value: Place) -> AnyView {
+    let number = |key, default: u32| {
+        Field::new(value.key(key)).placeholder(default).number(t(&format!("chore-form.{key}")))
+    };
+    let (task, by_seed) = (StoredValue::new(value.key("task")), "by-seed");
+    let given = Memo::new(move |_| editor.get(&task.read_value()));
+    let mut kinds = options::<ChoreKind>("chore");
+    kinds.insert(0, (by_seed.into(), t("chore-form.by-seed")));
+    // A variable stays on offer, as what the recipe came with.
+    let written = given.get_untracked().and_then(|kind| kind.as_str().map(String::from));
+    kinds.extend(written.filter(|kind| ChoreKind::parse(kind).is_err()).map(|it| (it.clone(), it)));
+    let write = Callback::new(move |kind: Option<Value>| {
+        editor.set(&task.get_value(), kind.filter(|kind| kind != by_seed))
+    });
+    view! {
+        {Field::new(task.get_value()).bound(given.into(), write).one_of("row", t("chore-form.task"), kinds, by_seed)}
+        {number("seed", Chore::DEFAULT_SEED)}
+        {number("places", Chore::DEFAULT_PLACES)}
+        {number("actions", Chore::DEFAULT_ACTIONS)}
+        {Field::new(value.key("hints")).flag(t("chore-form.hints"), false)}
+        {mistakes(&unique_id(), value).1}
+    }
+    .into_any()
+}
+
+/// The value of a `citations` check.
+pub fn citations(value: Place) -> AnyView {
+    let titles =
+        Field::new(value).codec(Codec::Lines).area("", t("citations.titles"), Look::Template);
+    (titles, hint(t("citations.titles-hint"))).into_any()
+}
