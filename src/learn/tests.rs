@@ -31,7 +31,9 @@ fn codes_in(folder: &str) -> Vec<String> {
     let call = fancy_regex::Regex::new(r#"\b(?:w|say|of)\(\s*"([a-z.-]+)""#).unwrap();
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let codes = |path: std::path::PathBuf| match fs::read_to_string(&path) {
-        Ok(code) => call.captures_iter(&code).map(|found| found.unwrap()[1].to_owned()).collect(),
+        Ok(code) => {
+            call.captures_iter(code.as_str()).map(|found| found.unwrap()[1].to_owned()).collect()
+        }
         Err(_) => codes_in(path.to_str().unwrap()),
     };
     paths.flat_map(codes).collect()
