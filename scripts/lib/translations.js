@@ -7,8 +7,8 @@ import { join } from "node:path";
 
 export const TRANSLATED = ["ko", "ja", "nl"];
 
-/** What a world says. `stays_english` in src/text/catalogue.rs has the same rule. */
-const STAYS_ENGLISH = /^(room|desk\.)/;
+/** What a world says is never translated. src/text/catalogue.rs has the same rule. */
+const STAYS_ENGLISH = "worlds.json";
 /** What the engine reads in a reply, or a model must write to be understood. */
 const KEYWORDS = [
   /Thought:|Observation:|Final answer:/g,
@@ -39,6 +39,7 @@ export function faultsOf(root, tag) {
   const course = ["public/learn/en.json", `public/learn/${tag}.json`];
   return [...pairsIn("locales"), course, ...pairsIn("prompts")].flatMap(([source, path]) => {
     const [english, own] = [read(source), read(path)];
+    if (path.endsWith(STAYS_ENGLISH)) return own ? `${path}: is never read; remove it` : [];
     const compare = path.endsWith(".json") ? stringFaults : promptFaults;
     const faults = english === undefined ? ["has no English file"] : compare(english, own, tag);
     return faults.map((fault) => `${path}: ${fault}`);
@@ -54,7 +55,7 @@ export function faultsOf(root, tag) {
 export function stringFaults(englishFile, ownFile, tag) {
   /** @type {Strings} */
   const english = JSON.parse(englishFile);
-  const wanted = Object.keys(english).filter((code) => !STAYS_ENGLISH.test(code));
+  const wanted = Object.keys(english);
   if (ownFile === undefined) return wanted.length > 0 ? ["is missing"] : [];
   /** @type {Strings} */
   let own;

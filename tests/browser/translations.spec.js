@@ -15,7 +15,7 @@ test("a language without files lacks its interface, its chapters and its prompts
 });
 
 test("each kind of fault in a string is found", () => {
-  const english = { a: "{n}", b: "b", "c.one": "one", "c.other": "{count}", "room.x": "x" };
+  const english = { a: "{n}", b: "b", "c.one": "one", "c.other": "{count}" };
   const whole = { a: "{n}!", b: "B", "c.other": "{count}" };
   const faults = (changes, tag = "ko") =>
     stringFaults(JSON.stringify(english), JSON.stringify({ ...whole, ...changes }), tag);
