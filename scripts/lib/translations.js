@@ -79,7 +79,9 @@ export function stringFaults(englishFile, ownFile, tag) {
   const codes = [...ownFile.matchAll(/^\s*"([^"]+)":/gm)].map(([, code]) => code);
   return [
     ...wanted.flatMap((code) => (faultOf(code) ? `${code} ${faultOf(code)}` : [])),
-    ...Object.keys(own).flatMap((code) => (Object.hasOwn(english, code) ? [] : `${code} is unknown`)),
+    ...Object.keys(own).flatMap((code) =>
+      Object.hasOwn(english, code) ? [] : `${code} is unknown`,
+    ),
     ...codes.flatMap((code, at) => (codes.indexOf(code) === at ? [] : `${code} comes twice`)),
   ];
 }

@@ -86,7 +86,7 @@ fn news(app: App) -> AnyView {
 
 fn dialog() -> AnyView {
     with_cache(Cache::refresh);
-    let state = Signal::from(STATE.with(ArcRwSignal::clone));
+    let state = RwSignal::from(STATE.with(ArcRwSignal::clone));
     let phase = Memo::new(move |_| state.read().phase);
     let close = || IS_OPEN.with(|open| open.set(false));
     let verdict = move || match phase.get() {

@@ -27,7 +27,8 @@ const sources = {
   ],
 };
 const caption = (page) => page.locator(".caption");
-const place = (page, name) => page.locator(".place", { has: page.getByText(name, { exact: true }) });
+const place = (page, name) =>
+  page.locator(".place", { has: page.getByText(name, { exact: true }) });
 
 /** The captions of the next `count` steps, from the start. */
 async function stepThrough(page, ...captions) {
@@ -38,7 +39,10 @@ async function stepThrough(page, ...captions) {
   }
 }
 
-test("ReAct searches, is helped past a malformed action, and is replayed move by move", async ({ app, model }) => {
+test("ReAct searches, is helped past a malformed action, and is replayed move by move", async ({
+  app,
+  model,
+}) => {
   model.script(
     "Thought: Find the barge.\nAction: Search[Red Kite]\nObservation: It was built in Rome.",
     "I should google it.",
@@ -46,7 +50,11 @@ test("ReAct searches, is helped past a malformed action, and is replayed move by
     "Action: Lookup[born]",
     "Thought: Found it.\nAction: Finish[Tolby]",
   );
-  await prepare(app, model, { actor: "react", sources, checks: [{ type: "exact-match", value: "tolby" }] });
+  await prepare(app, model, {
+    actor: "react",
+    sources,
+    checks: [{ type: "exact-match", value: "tolby" }],
+  });
   await runToEnd(app);
   const moves = trial(app, 1).locator(".moves > li");
   await expect(moves).toHaveCount(5);
@@ -59,17 +67,25 @@ test("ReAct searches, is helped past a malformed action, and is replayed move by
   await stepThrough(app, "move 1: Search[Red Kite]", "move 2: the reply has no action.");
   await expect(moves).toHaveCount(2);
   await moves.nth(1).getByRole("button", { name: "2" }).click();
-  await expect(app.getByRole("dialog")).toContainText("Observation: (Red Kite) Red Kite is a barge");
+  await expect(app.getByRole("dialog")).toContainText(
+    "Observation: (Red Kite) Red Kite is a barge",
+  );
 });
 
 test("a person plays the household by clicking and typing, with no model", async ({ app }) => {
   const value = { seed: 3, task: "heat", places: 6 };
-  await upload(app, "recipe.json", { prompt: "Do it.", actor: "react", checks: [{ type: "household", value }] });
+  await upload(app, "recipe.json", {
+    prompt: "Do it.",
+    actor: "react",
+    checks: [{ type: "household", value }],
+  });
   await press(app, "Dismiss");
   await press(app, "Play it yourself");
   await expect(app.locator(".place")).toHaveCount(6);
   await expect(app.locator(".thing")).toHaveCount(0);
-  const [, thing, target] = /^heat the (\w+) and put it \w+ the (\w+)$/.exec(await app.locator(".room-card h3").textContent());
+  const [, thing, target] = /^heat the (\w+) and put it \w+ the (\w+)$/.exec(
+    await app.locator(".room-card h3").textContent(),
+  );
 
   let made = 0;
   const move = async (action) => {
@@ -86,7 +102,8 @@ test("a person plays the household by clicking and typing, with no model", async
   await expect(app.locator(".observation.warn")).toContainText("That is not a command.");
   for (const name of await app.locator(".place b").allTextContents()) {
     await move(click(`go to ${name}`));
-    if ((await place(app, name).getAttribute("data-status")) === "closed") await move(click(`open ${name}`));
+    if ((await place(app, name).getAttribute("data-status")) === "closed")
+      await move(click(`open ${name}`));
     await expect(place(app, name)).toHaveAttribute("data-status", /^(searched|empty)$/);
     await expect(place(app, name)).toHaveAttribute("aria-current", "location");
     if (await place(app, name).getByText(thing).count()) break;
@@ -99,7 +116,8 @@ test("a person plays the household by clicking and typing, with no model", async
   await move(press(app, `heat ${thing} with microwave`));
   await expect(app.locator(".agent")).toHaveText(`hot ${thing}`);
   await move(click(`go to ${target}`));
-  if (await app.getByRole("button", { name: `open ${target}` }).count()) await move(click(`open ${target}`));
+  if (await app.getByRole("button", { name: `open ${target}` }).count())
+    await move(click(`open ${target}`));
   await click(`put ${thing}`);
   await skipToEnd(app);
   await expect(caption(app)).toHaveText("Passed at trial 1.");
@@ -107,12 +125,22 @@ test("a person plays the household by clicking and typing, with no model", async
   await expect(app.locator(".stale")).toHaveCount(0);
 });
 
-test("a household trial that goes in circles is classed, and can be forked", async ({ app, model }) => {
-  model.answer = ({ text }) => (text.includes("Failures:") ? "Search first." : "Action: put unicorn on moon");
-  await prepare(app, model, { actor: "react", checks: [{ type: "household" }], stop: { max_trials: 2 } });
+test("a household trial that goes in circles is classed, and can be forked", async ({
+  app,
+  model,
+}) => {
+  model.answer = ({ text }) =>
+    text.includes("Failures:") ? "Search first." : "Action: put unicorn on moon";
+  await prepare(app, model, {
+    actor: "react",
+    checks: [{ type: "household" }],
+    stop: { max_trials: 2 },
+  });
   await runToEnd(app);
   await expect(trial(app, 1).locator(".moves > li")).toHaveCount(4);
-  await expect(trial(app, 1).locator(".verdicts")).toContainText("four times running. Hallucination: action 1");
+  await expect(trial(app, 1).locator(".verdicts")).toContainText(
+    "four times running. Hallucination: action 1",
+  );
   expect(model.requests[5].text).toContain("- Search first.");
 
   await trial(app, 2).getByRole("button", { name: "Rewrite this attempt" }).click();
@@ -129,25 +157,47 @@ const draft = (answer, references) =>
     references,
   });
 const called = (args) =>
-  stream(delta({ tool_calls: [{ function: { name: "submit", arguments: args } }] }), finish(), DONE);
+  stream(
+    delta({ tool_calls: [{ function: { name: "submit", arguments: args } }] }),
+    finish(),
+    DONE,
+  );
 const RESEARCH = { actor: "researcher", rounds: 1, sources, checks: [], strategy: "single" };
 
-test("the researcher answers by tool call, and an invented citation fails", async ({ app, model }) => {
-  model.script(called('{"answer": 1}'), called(draft("A boat.")), called(draft("By Ola [1], of oak [2].", ["Red Kite", "Oak Barges"])));
+test("the researcher answers by tool call, and an invented citation fails", async ({
+  app,
+  model,
+}) => {
+  model.script(
+    called('{"answer": 1}'),
+    called(draft("A boat.")),
+    called(draft("By Ola [1], of oak [2].", ["Red Kite", "Oak Barges"])),
+  );
   await prepare(app, model, RESEARCH);
   await runToEnd(app);
   expect(model.requests[0].body.tool_choice.function.name).toBe("submit");
   const card = trial(app, 1);
   await expect(card.locator(".asked-again")).toHaveCount(1);
-  await expect(card.locator(".critique").first().locator("dd")).toHaveText(["The builder.", "The guess.", "Red Kite barge"]);
+  await expect(card.locator(".critique").first().locator("dd")).toHaveText([
+    "The builder.",
+    "The guess.",
+    "Red Kite barge",
+  ]);
   await expect(card.locator(".searches .passages b").first()).toHaveText("Red Kite");
   await expect(card.locator(".answer .failure")).toHaveText("[2] Oak Barges");
   await expect(card.locator(".verdicts")).toContainText("which was never retrieved");
   await stepThrough(app, "a first draft", "“Red Kite barge” finds", "a revision", "failed on");
 });
 
-test("on a server without tools, the researcher answers in prompted JSON", async ({ app, model }) => {
-  model.script(json(400, { error: { message: "tiny does not support tools" } }), "Here: " + draft("A boat."), draft("By Ola [1].", ["Red Kite"]));
+test("on a server without tools, the researcher answers in prompted JSON", async ({
+  app,
+  model,
+}) => {
+  model.script(
+    json(400, { error: { message: "tiny does not support tools" } }),
+    "Here: " + draft("A boat."),
+    draft("By Ola [1].", ["Red Kite"]),
+  );
   await prepare(app, model, RESEARCH);
   await runToEnd(app);
   expect(model.requests.map(({ body }) => "tools" in body)).toEqual([true, false, false]);
@@ -165,9 +215,22 @@ test("a grounded judge shows the passages that it was given", async ({ app, mode
   await expect(app.locator(".evidence [open] p")).toHaveText("She was born in Tolby.");
 });
 
-test("a plan is a checklist, and a step that fails has its own small loop", async ({ app, model }) => {
+test("a plan is a checklist, and a step that fails has its own small loop", async ({
+  app,
+  model,
+}) => {
   const [good, bad] = ['{"score": 1}', '{"score": 0, "reason": "No verb."}'];
-  model.script("1. Pick a word\n2. Say it", "yes", good, "hm", bad, "Use a verb.", "I say yes", good, "Yes, yes.");
+  model.script(
+    "1. Pick a word\n2. Say it",
+    "yes",
+    good,
+    "hm",
+    bad,
+    "Use a verb.",
+    "I say yes",
+    good,
+    "Yes, yes.",
+  );
   await prepare(app, model, { actor: "planner" });
   await runToEnd(app);
   const steps = app.locator(".plan > li");
@@ -180,17 +243,30 @@ test("a plan is a checklist, and a step that fails has its own small loop", asyn
   const { text } = await download(app, app.getByRole("button", { name: "Export run" }));
   await upload(app, "plan.run.json", text);
   await expect(app.locator(".toast")).toContainText("Imported plan.run.json");
-  await stepThrough(app, "a plan of 2 steps", "Step 1 of the plan", "passed", "Step 2", "failed on", "a lesson");
+  await stepThrough(
+    app,
+    "a plan of 2 steps",
+    "Step 1 of the plan",
+    "passed",
+    "Step 2",
+    "failed on",
+    "a lesson",
+  );
   expect(await standing()).toEqual(["done", "begun"]);
   await expect(app.locator(".node.active strong")).toHaveText("Reflector");
 });
 
-test("the tree is drawn as it grows, with scores, visits and the chosen path", async ({ app, model }) => {
+test("the tree is drawn as it grows, with scores, visits and the chosen path", async ({
+  app,
+  model,
+}) => {
   model.script("a", "root lesson", "x", "weak lesson", "a b", "strong lesson", "a b c");
   const checks = ["a", "b", "c"].map((value) => ({ type: "contains", value }));
   await prepare(app, model, { strategy: "tree-search", checks, stop: { max_trials: 6 } });
   await runToEnd(app);
-  await expect(app.locator(".tree-node b")).toHaveText(["33%", "0", "66%", "100%"].map((score) => RegExp(`^${score}`)));
+  await expect(app.locator(".tree-node b")).toHaveText(
+    ["33%", "0", "66%", "100%"].map((score) => RegExp(`^${score}`)),
+  );
   await expect(app.locator(".tree-node").first()).toContainText("4 visitsmean 0.50");
   await expect(app.locator(".tree-node.on-path i")).toHaveText(["1", "3", "4"]);
   await expect(app.locator(".notes li span")).toHaveText(["root lesson", "strong lesson"]);
@@ -202,9 +278,18 @@ for (const [width, height, colorScheme] of [
   [360, 740, "dark"],
   [1280, 720, "light"],
 ]) {
-  test(`at ${width} px, ${colorScheme}, the agents' recordings fit and axe finds nothing serious`, async ({ app }) => {
+  test(`at ${width} px, ${colorScheme}, the agents' recordings fit and axe finds nothing serious`, async ({
+    app,
+  }) => {
     await app.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    for (const title of ["household", "Two hops", "Research", "Checked against", "Plan, then", "tree search"]) {
+    for (const title of [
+      "household",
+      "Two hops",
+      "Research",
+      "Checked against",
+      "Plan, then",
+      "tree search",
+    ]) {
       await app.setViewportSize({ width: 1280, height });
       await openExample(app, title);
       await app.setViewportSize({ width, height });

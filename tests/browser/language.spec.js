@@ -254,7 +254,10 @@ test("text that cannot be fetched is never shown as a code", async ({ page, site
 });
 
 for (const tag of Object.keys(NAMES)) {
-  test(`in ${tag}, the header fits 360 px and axe finds nothing serious`, async ({ page, site }) => {
+  test(`in ${tag}, the header fits 360 px and axe finds nothing serious`, async ({
+    page,
+    site,
+  }) => {
     const folders = readdirSync(new URL("../../locales", import.meta.url));
     test.skip(!folders.includes(tag), "it has no catalogue");
     await page.setViewportSize({ width: 360, height: 740 });

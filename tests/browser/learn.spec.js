@@ -121,8 +121,14 @@ const CHAPTERS = {
     const improve = task(page, "rubric.improve");
     await pick(improve, "Start");
     await expect(improve).toContainText("Criterion 3 is empty.");
-    const more = ["Length: three sentences", "Risk: it is named", "Order: news first", "Tone: plain"];
-    for (const [at, line] of more.entries()) await page.getByLabel(`Criterion ${at + 3}`).fill(line);
+    const more = [
+      "Length: three sentences",
+      "Risk: it is named",
+      "Order: news first",
+      "Tone: plain",
+    ];
+    for (const [at, line] of more.entries())
+      await page.getByLabel(`Criterion ${at + 3}`).fill(line);
     await press(page, "Check");
     await done(task(page, "rubric.criteria"));
     await pick(improve, "Start");
@@ -155,7 +161,10 @@ const CHAPTERS = {
     const figures = await ours.locator(".learn-bars b").allTextContents();
     const values = figures.map((figure) => parseInt(figure.replace(",", "")));
     const prices = [0, 1, 2].map((arm) => values[arm + 3] / values[arm]);
-    await ours.getByRole("button").nth(prices.indexOf(Math.min(...prices))).click();
+    await ours
+      .getByRole("button")
+      .nth(prices.indexOf(Math.min(...prices)))
+      .click();
   },
 };
 
@@ -172,7 +181,9 @@ async function faults(page) {
         .filter((v) => ["serious", "critical"].includes(v.impact))
         .flatMap((v) => v.nodes.map((n) => `${v.id}: ${n.html}`)),
       // A code or an argument that has no words.
-      ...(document.querySelector("main").innerText.match(/\b[a-z]+\.[a-z]+[.-][a-z]+|\{[a-z]+\}/g) ?? []),
+      ...(document
+        .querySelector("main")
+        .innerText.match(/\b[a-z]+\.[a-z]+[.-][a-z]+|\{[a-z]+\}/g) ?? []),
     ];
   });
 }
@@ -238,7 +249,9 @@ test("a chapter leaves the Playground as it was, and its own run waits", async (
 
 test("the words come in the page's language, with English for its gaps", async ({ app }) => {
   await app.route("**/learn/en.json", (route) => route.abort(), { times: 1 });
-  await app.route("**/learn/eo.json", (route) => route.fulfill({ json: { "loop.title": "Buklo" } }));
+  await app.route("**/learn/eo.json", (route) =>
+    route.fulfill({ json: { "loop.title": "Buklo" } }),
+  );
   await app.getByRole("link", { name: "Learn" }).click();
   await expect(app.getByRole("alert")).toContainText("Could not load learn/en.json");
   await app.evaluate(() => (document.documentElement.lang = "eo"));

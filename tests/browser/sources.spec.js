@@ -2,23 +2,41 @@
 
 import { listen } from "../../scripts/lib/serve.js";
 import { prepareComparison, runComparison } from "./support/compare.js";
-import { expect, prepare, press, ready, runToEnd, test, trial, upload } from "./support/fixtures.js";
+import {
+  expect,
+  prepare,
+  press,
+  ready,
+  runToEnd,
+  test,
+  trial,
+  upload,
+} from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 
 const ASKS = { actor: "react", strategy: "single", checks: [{ type: "exact-match", value: "x" }] };
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 const openSources = (page) => page.getByText("Sources to search").click();
 
-test("the person's files are searched in Korean and Japanese, and a bad one loses no other", async ({ app, model }) => {
-  model.script("Action: Search[등대를 세운 사람]", "Action: Search[橋を架けた人]", "Action: Finish[x]");
+test("the person's files are searched in Korean and Japanese, and a bad one loses no other", async ({
+  app,
+  model,
+}) => {
+  model.script(
+    "Action: Search[등대를 세운 사람]",
+    "Action: Search[橋を架けた人]",
+    "Action: Finish[x]",
+  );
   await prepare(app, model, ASKS);
   await openSources(app);
   await app.getByLabel("Search in").selectOption("My files");
-  await app.locator(".fold input[type=file]").setInputFiles([
-    file("a.md", "# <b>바람섬</b>\n\n바람섬의 등대는 한도윤이 세웠다."),
-    file("scan.txt", "%PDF-1.7"),
-    file("霧谷.txt", "霧谷の橋は森田が架けた。"),
-  ]);
+  await app
+    .locator(".fold input[type=file]")
+    .setInputFiles([
+      file("a.md", "# <b>바람섬</b>\n\n바람섬의 등대는 한도윤이 세웠다."),
+      file("scan.txt", "%PDF-1.7"),
+      file("霧谷.txt", "霧谷の橋は森田が架けた。"),
+    ]);
   await expect(app.locator(".toast")).toContainText("scan.txt");
   await upload(app, "dropped.md", "Dropped on the page.");
   await expect(app.getByText("3 documents.")).toBeVisible();
@@ -50,7 +68,11 @@ test("the bundled articles can be read and filtered", async ({ app, model }) => 
   await expect(titles).toHaveText(["Joren Halvik"]);
 });
 
-test("Wikipedia is asked without the key, and a search that fails can be continued", async ({ app, model, context }) => {
+test("Wikipedia is asked without the key, and a search that fails can be continued", async ({
+  app,
+  model,
+  context,
+}) => {
   const asked = [];
   const pages = [{ index: 1, title: "Zwolle", extract: "Zwolle ligt aan de IJssel." }];
   const wikipedia = await listen(0, "", (request, response) => {
@@ -60,7 +82,9 @@ test("Wikipedia is asked without the key, and a search that fails can be continu
   });
   await context.route("https://nl.wikipedia.org/**", async (route) => {
     const { pathname, search } = new URL(route.request().url());
-    await route.fulfill({ response: await route.fetch({ url: wikipedia.url + pathname + search }) });
+    await route.fulfill({
+      response: await route.fetch({ url: wikipedia.url + pathname + search }),
+    });
   });
   model.connection.apiKey = "sk-only-for-the-model";
   model.script("Action: Search[Zwolle & rivier]", "Action: Finish[x]");
@@ -96,7 +120,10 @@ test("an agent is set up in the forms alone", async ({ app, model }) => {
   await app.getByLabel("Prompt for the household").fill("My own words. {{task}} {{room}}");
   await runToEnd(app);
   await expect(app.locator(".place")).toHaveCount(5);
-  expect(model.requests.map(({ text }) => /My own words.*cool the/s.test(text))).toEqual([true, true]);
+  expect(model.requests.map(({ text }) => /My own words.*cool the/s.test(text))).toEqual([
+    true,
+    true,
+  ]);
 });
 
 test("Compare charts the household's failures by class and by trial", async ({ app, model }) => {
@@ -113,7 +140,10 @@ test("Compare charts the household's failures by class and by trial", async ({ a
     cases: [1, 2].map((seed) => ({ vars: { seed } })),
   });
   await runComparison(app, 6);
-  const tips = await app.getByRole("img", { name: "Why household tasks failed" }).locator("title").allTextContents();
+  const tips = await app
+    .getByRole("img", { name: "Why household tasks failed" })
+    .locator("title")
+    .allTextContents();
   expect(tips.filter((tip) => tip.startsWith("Reflexion") && tip.endsWith("2 of 2."))).toEqual([
     "Reflexion, trial 1. Hallucination: 2 of 2.",
     "Reflexion, trial 2. Inefficient planning: 2 of 2.",

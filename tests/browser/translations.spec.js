@@ -3,7 +3,12 @@
 import { expect, test } from "@playwright/test";
 
 import { root } from "../../scripts/lib/shell.js";
-import { TRANSLATED, faultsOf, promptFaults, stringFaults } from "../../scripts/lib/translations.js";
+import {
+  TRANSLATED,
+  faultsOf,
+  promptFaults,
+  stringFaults,
+} from "../../scripts/lib/translations.js";
 
 for (const tag of TRANSLATED) {
   test(`the translation into ${tag} is whole`, () => expect(faultsOf(root, tag)).toEqual([]));

@@ -48,7 +48,7 @@ pub fn settings() -> AnyView {
             Field::at("/strategy").choice::<Strategy>("bare", t("form.strategy"), "strategy");
         (choice, move || hint(t(&format!("strategy-hint.{}", strategy.get().name()))))
     };
-    let memory = || {
+    let memory = move || {
         view! {
             {move || (strategy.get() != Strategy::TreeSearch).then(|| Field::at("/memory/kind").choice::<MemoryKind>("row", t("form.memory"), "memory-kind"))}
             {Field::at("/memory/size").placeholder(Memory::DEFAULT_SIZE).number(t("form.memory-size"))}

@@ -52,7 +52,10 @@ export function upload(page, name, content) {
   const buffer = Buffer.from(
     typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
   );
-  return page.locator("input[type=file]").first().setInputFiles({ name, mimeType: "text/plain", buffer });
+  return page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name, mimeType: "text/plain", buffer });
 }
 
 /** Connects `model` and opens RECIPE with `changes`. */
