@@ -120,7 +120,7 @@ test("a person plays the household by clicking and typing, with no model", async
     await move(click(`open ${target}`));
   await click(`put ${thing}`);
   await skipToEnd(app);
-  await expect(caption(app)).toHaveText("Passed at trial 1.");
+  await expect(caption(app)).toHaveText("Passed at the first trial.");
   await expect(app.locator("[data-figure=calls] dd")).toHaveText("0");
   await expect(app.locator(".stale")).toHaveCount(0);
 });
@@ -247,7 +247,7 @@ test("a plan is a checklist, and a step that fails has its own small loop", asyn
     app,
     "a plan of 2 steps",
     "Step 1 of the plan",
-    "passed",
+    "passes",
     "Step 2",
     "failed on",
     "a lesson",

@@ -111,7 +111,7 @@ test("an agent is set up in the forms alone", async ({ app, model }) => {
   await app.getByLabel("Type of check").selectOption("Household task");
   await expect(app.getByLabel("Way of answering")).toHaveValue("react");
   await expect(app.getByLabel("Rounds of search")).toHaveCount(0);
-  await app.getByLabel("Task", { exact: true }).selectOption("Cool");
+  await app.getByLabel("Kind of task").selectOption("Cool");
   await app.getByLabel("Places").fill("99");
   await expect(app.locator(".check")).toContainText("from 4 to 10");
   await app.getByLabel("Places").fill("5");
