@@ -31,8 +31,9 @@ fn read(name: &str, bytes: &[u8]) -> Result<Article, Message> {
     let stem = name.rsplit_once('.').map(|(stem, _)| stem);
     let titles = [declared, heading, stem, Some(name), Some("1")].into_iter().flatten();
     // Semicolons part the titles under `given`.
-    let tidy =
-        |title: &str| title.split_whitespace().collect::<Vec<_>>().join(" ").replace(';', ",");
+    let tidy = |title: &str| {
+        title.split_whitespace().collect::<Vec<_>>().join(" ").replace([';', '；'], ",")
+    };
     let title = titles.map(tidy).find(|title| !title.is_empty()).unwrap_or_default();
     match body.trim() {
         "" => Err(Message::new("sources.incomplete")),

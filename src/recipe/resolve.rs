@@ -98,7 +98,7 @@ impl Recipe {
         let value = |name: &str| case.vars.get(name).map(template::as_text);
         let given = self.sources.given.as_deref().filter(|_| self.uses(Prompt::Passages));
         let given = template::fill(given.unwrap_or_default(), &value);
-        let given = given.split([';', '\n']).map(str::trim).filter(|title| !title.is_empty());
+        let given = given.split([';', '；', '\n']).map(str::trim).filter(|title| !title.is_empty());
         Task {
             system: template::fill(&self.system, &value).trim_end().to_owned(),
             prompt: template::fill(&self.prompt, &value).trim_end().to_owned(),

@@ -66,15 +66,15 @@ pub(super) fn room(Stage { app, .. }: Stage) -> AnyView {
     let is_drawn = Memo::new(move |_| !room.read().places.is_empty());
     let names =
         move || room.read().places.iter().map(|spot| spot.name.clone()).enumerate().collect();
-    let play = move || button("", Some(Icon::Play), t("room.play"), move || app.run_by_hand());
+    let play = move || button("", Some(Icon::Play), t("floor.play"), move || app.run_by_hand());
     let floor = move || {
         match is_drawn.get() {
         true => view! { <div class="room" lang="en">{list(names, move |(at, name)| place(map, at, name))}{agent(map)}</div> }.into_any(),
-        false => hint(t("room.not-yet")),
+        false => hint(t("floor.not-yet")),
     }
     };
     view! {
-        <section class="card room-card" aria-label=t("room.title") class:solved=move || room.read().done>
+        <section class="card room-card" aria-label=t("floor.title") class:solved=move || room.read().done>
             <div class="scene-head">
                 <h3 lang="en">{move || room.read().done.then(|| Icon::Tick.view())}<span>{move || room.read().goal.clone()}</span></h3>
                 {move || (!session.running.get()).then(play)}
@@ -115,7 +115,7 @@ fn place(map: Map, at: usize, name: String) -> AnyView {
                 {drawing(&name)}
                 <b>{name.clone()}</b>
             </button>
-            <span class="place-status">{move || spot.read().things.is_some().then(|| Icon::Tick.view())}<span>{move || t(&format!("room-status.{}", status.get()))}</span></span>
+            <span class="place-status">{move || spot.read().things.is_some().then(|| Icon::Tick.view())}<span>{move || t(&format!("floor-status.{}", status.get()))}</span></span>
             <div class="things">{list(things, move |thing| lying(map, spot, at, thing))}</div>
         </div>
     }
@@ -150,8 +150,8 @@ fn agent(map: Map) -> AnyView {
     };
     let held = Memo::new(move |_| map.room.read().holding.clone());
     let told = move || match held.get() {
-        Some(thing) => Message::new("room.agent-holds").with("thing", thing.name).to_string(),
-        None => t("room.agent"),
+        Some(thing) => Message::new("floor.agent-holds").with("thing", thing.name).to_string(),
+        None => t("floor.agent"),
     };
     view! {
         <div class="agent" role="img" aria-label=told style=("--x", toward(|(column, _)| (f64::from(column) - 1.5) / 1.5)) style=("--y", toward(|(_, row)| f64::from(row) - 1.0))>
