@@ -4,8 +4,9 @@ import { execFileSync } from "node:child_process";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { connect, ready, uncached } from "../lib/browser.js";
-import { listen, serve } from "../lib/serve.js";
+import { connect, ready, uncached, upload } from "../lib/browser.js";
+import { serve } from "../lib/serve.js";
+import { chunk, serveModel } from "./model.js";
 
 /** @typedef {import("@playwright/test").Browser} Browser */
 /** @typedef {import("@playwright/test").Page} Page */
@@ -20,7 +21,7 @@ const SCHEMA = { type: "object", required: ["id"], properties: { id: { type: "in
  * @returns {Promise<string>} the rows to print
  */
 export async function experiments(browser) {
-  const [site, model] = [await serve(), await listen(0, "/v1", reply)];
+  const [site, model] = [await serve(), await serveModel(reply)];
   const bare = await bareLoop(browser, site.url, model.url, 1000);
   const small = await experiment(browser, site.url, model.url, 1000);
   const large = await experiment(browser, site.url, model.url, 10_000);
@@ -39,17 +40,10 @@ export async function experiments(browser) {
 
 /** @type {import("node:http").RequestListener} */
 async function reply(request, response) {
-  response.setHeader("access-control-allow-origin", "*");
-  response.setHeader("access-control-allow-headers", "content-type");
-  response.setHeader("access-control-max-age", "3600");
-  if (request.method === "OPTIONS") return void response.writeHead(204).end();
   const id = Number(/Note (\d+)/.exec(await text(request))?.[1]);
   const content = JSON.stringify({ id, remark: `${id} `.repeat(1000).slice(0, 1000) });
-  const usage = { prompt_tokens: 20, completion_tokens: 250, total_tokens: 270 };
-  const chunk = { choices: [{ index: 0, delta: { content }, finish_reason: "stop" }], usage };
   await sleep(REPLY_MS);
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+  response.end(chunk(content, 250));
 }
 
 /**
@@ -99,12 +93,7 @@ async function experiment(browser, site, baseUrl, count) {
 
   const cases = Array.from({ length: count }, (_, n) => ({ vars: { n } }));
   const recipe = { prompt: "Note {{n}}", checks: [{ type: "is-json", value: SCHEMA }], cases };
-  const file = {
-    name: "recipe.json",
-    mimeType: "text/plain",
-    buffer: Buffer.from(JSON.stringify(recipe)),
-  };
-  await page.locator("input[type=file]").setInputFiles(file);
+  await upload(page, "recipe.json", recipe);
   await page
     .locator(".drop")
     .getByText(`${count.toLocaleString("en")} cases`)

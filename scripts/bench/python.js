@@ -2,6 +2,7 @@
 
 import { ready, uncached } from "../lib/browser.js";
 import { serve } from "../lib/serve.js";
+import { median } from "./figures.js";
 
 const VISITS = 3;
 const CHECKS = 7;
@@ -63,9 +64,4 @@ function time(page, check, pause) {
     },
     { answer: ANSWER, check, pause },
   );
-}
-
-/** @param {number[]} list */
-function median(list) {
-  return list.toSorted((a, b) => a - b)[list.length >> 1];
 }

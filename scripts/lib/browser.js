@@ -81,3 +81,19 @@ export async function download(page, button) {
   const [file] = await Promise.all([page.waitForEvent("download"), button.click()]);
   return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
 }
+
+/**
+ * Imports a file.
+ * @param {Page} page
+ * @param {string} name
+ * @param {string | Buffer | object} content an object is written as JSON
+ */
+export function upload(page, name, content) {
+  const buffer = Buffer.from(
+    typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+  );
+  return page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name, mimeType: "text/plain", buffer });
+}

@@ -2,7 +2,7 @@
 
 import { test as base, expect } from "@playwright/test";
 
-import { connect, ready } from "../../../scripts/lib/browser.js";
+import { connect, ready, upload } from "../../../scripts/lib/browser.js";
 import { serve } from "../../../scripts/lib/serve.js";
 import { startModel } from "./model.js";
 
@@ -47,16 +47,6 @@ export const RECIPE = {
   prompt: "Say yes.",
   checks: [{ type: "contains", value: "yes" }],
 };
-
-export function upload(page, name, content) {
-  const buffer = Buffer.from(
-    typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
-  );
-  return page
-    .locator("input[type=file]")
-    .first()
-    .setInputFiles({ name, mimeType: "text/plain", buffer });
-}
 
 /** Connects `model` and opens RECIPE with `changes`. */
 export async function prepare(page, model, changes = {}) {
