@@ -13,7 +13,7 @@ const FIRST: &str = "
     diagram-idle examples field-type figure fork-open form kind.contains-json kind.regex
     language-menu library.untitled line list memory memory-kind nav outcome pane reply result role
     self-tests.name source stage stale stop.passed storage story strategy strategy-hint.reflexion
-    summary theme transport trial upcoming.reflexion yaml.title language
+    summary theme transport trial upcoming.reflexion worker yaml.title language
 ";
 /// The codes that this holds are compiled in too.
 const OPENING: &str = "public/examples/order-json/recording.json";
@@ -45,7 +45,9 @@ fn main() {
         catalogue.push((name, Vec::from_iter(heads).join(" ")));
     }
 
-    let folders = [PathBuf::from("locales/en")].into_iter().chain(listed(Path::new("prompts")));
+    // src/recipe/prompts.rs includes the English prompts itself.
+    let translations = listed(Path::new("prompts")).into_iter().filter(|it| !it.ends_with("en"));
+    let folders = [PathBuf::from("locales/en")].into_iter().chain(translations);
     let included = |path: PathBuf| {
         let path = path.to_string_lossy().replace('\\', "/");
         format!(r#"({path:?}, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/{path}")))"#)

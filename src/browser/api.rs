@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::Blob;
 
-use super::{experiments, files, importer, jobs, page, runner};
+use super::{experiments, files, importer, jobs, language, page, runner};
 use crate::compare::Settings;
 use crate::files::cases::Choices;
 use crate::openai::Connection;
@@ -95,6 +95,7 @@ async fn run(recipe: JsValue, connection: JsValue) -> Answer {
         return Err(Message::new("api.needs-person"));
     }
     let connection = Some(read_connection(&from_js("connection", &connection)?)?);
+    language::load_prompts(&recipe).await?;
     let record = Record::new(page::new_id(), page::timestamp(), &recipe, 0);
     let (_never_sent, stop) = oneshot::channel();
     let record = runner::run(record, connection, None, stop).await?;

@@ -13,7 +13,8 @@ use super::in_worker::scope;
 use super::page::{PageClock, window};
 use super::settings::Scope;
 use crate::engine::Clock;
-use crate::text::{self, Locale, store};
+use crate::recipe::Recipe;
+use crate::text::{self, Locale, Message, store};
 
 const CHOSEN: &str = "language";
 const UNTRANSLATED: &str = "null";
@@ -64,8 +65,18 @@ pub async fn load(locale: Locale) -> bool {
     fetch_all(paths.clone()).await && paths.iter().any(exists)
 }
 
+/// Fetches what a model is sent in the language of `recipe`, so that English never stands in unseen.
+pub async fn load_prompts(recipe: &Recipe) -> Result<(), Message> {
+    let language = recipe.language;
+    let paths = [recipe.prompt_paths(), text::catalogue_paths(language)].concat();
+    match language.is_english() || fetch_all(paths).await {
+        true => Ok(()),
+        false => Err(Message::new("form.language-unreachable").with("language", language.own_name())),
+    }
+}
+
 /// Fetches the files that are not held yet, and gives whether all are now.
-pub async fn fetch_all(paths: Vec<String>) -> bool {
+async fn fetch_all(paths: Vec<String>) -> bool {
     let fetch = async |path: String| {
         if store::held(&path).is_none() {
             let response = Request::get(&url(&path)).send().await.ok()?;
@@ -93,8 +104,8 @@ pub fn install_in_worker() {
 /// With the build's id, as the workers' files are, so that a cache never gives another build's.
 fn url(path: &str) -> String {
     let of_page = |page: web_sys::Window| {
-        let script = page.document()?.query_selector("script[data-wasm]").ok()??;
-        Some(format!("?{}", script.get_attribute("data-wasm")?.replace('/', "")))
+        let stamp = page.document()?.query_selector("meta[name=build]").ok()??;
+        Some(format!("?{}", stamp.get_attribute("content")?))
     };
     let build = web_sys::window().map_or_else(|| Some(scope().location().search()), of_page);
     format!("{path}{}", build.unwrap_or_default())

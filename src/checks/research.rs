@@ -7,7 +7,7 @@ use super::prose::words;
 use super::schema;
 use crate::recipe::json as document;
 use crate::record::Draft;
-use crate::text::{self, Message};
+use crate::text::{self, Locale, Message};
 
 const MAX_QUERIES: usize = 3;
 const MAX_REFERENCES: usize = 20;
@@ -33,15 +33,14 @@ pub fn schema(is_revision: bool) -> Value {
 }
 
 /// The draft in `reply`, or what the model is to be told is wrong with it.
-pub fn read(reply: &str, is_revision: bool, word_limit: usize) -> Result<Draft, Message> {
+pub fn read(reply: &str, is_revision: bool, word_limit: usize, language: Locale) -> Result<Draft, Message> {
     let schema = schema::compile(&schema(is_revision), false)?;
     let verdict = super::json::contains_json(reply, Some(&schema), false)?;
     let fitting = find::candidates(reply).into_iter().map(|candidate| &reply[candidate.span]);
     let mut fitting = fitting.filter(|source| verdict.is_pass() && schema.fits(source) == Ok(true));
     let Some(source) = fitting.next_back() else {
-        return Err(
-            Message::new("research.misfit").with("problems", verdict.reason().replace('\n', " "))
-        );
+        let problems = verdict.clone().said_in(language).reason().replace('\n', " ");
+        return Err(Message::new("research.misfit").with("problems", problems));
     };
     let value = document::parse(source)?;
     let text = |value: &Value| value.as_str().unwrap_or_default().trim().to_owned();

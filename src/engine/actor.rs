@@ -7,7 +7,7 @@ use super::{Run, World, strategy};
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Actor, RoleSettings, Rule};
 use crate::record::*;
-use crate::text::Message;
+use crate::text::{Locale, Message, labels};
 
 impl<W: World> Run<'_, W> {
     pub(super) async fn act(&mut self, trial: &Path) -> Result<Arc<Attempt>, Halt> {
@@ -17,13 +17,14 @@ impl<W: World> Run<'_, W> {
             actor => actor,
         };
         let briefing = self.briefing(trial, actor).await?;
+        let language = self.recipe.language;
         let attempt = Arc::new(match actor {
             Actor::Direct | Actor::ChainOfThought => {
-                attempt_in(&*self.answer(trial, vec![briefing]).await?, actor)
+                attempt_in(&*self.answer(trial, vec![briefing]).await?, actor, language)
             }
             Actor::React => self.react(trial, &briefing).await?,
             Actor::Researcher => self.research(trial, &briefing).await?,
-            Actor::Planner => attempt_in(&*self.plan(trial, &briefing).await?, Actor::Direct),
+            Actor::Planner => attempt_in(&*self.plan(trial, &briefing).await?, Actor::Direct, language),
         });
         let attempted = Happening::Attempted { attempt: attempt.clone() };
         match self.log.note(trial.join("attempt"), attempted).await {
@@ -43,7 +44,7 @@ impl<W: World> Run<'_, W> {
         parts.extend(strategy::hints(self.state()).map(|hints| ("hints", hints)));
         parts.push(("task", self.task.prompt.clone()));
         if actor == Actor::ChainOfThought {
-            parts.push(("format", prompts::CHAIN_OF_THOUGHT.to_owned()));
+            parts.push(("format", prompts::CHAIN_OF_THOUGHT.said_in(self.recipe.language).to_owned()));
         }
         let mut briefing = self.given_passages(trial).await?;
         append(&mut briefing, compose(self.recipe, Prompt::Actor, &parts));
@@ -75,11 +76,12 @@ impl<W: World> Run<'_, W> {
     }
 }
 
-fn attempt_in(reply: &Reply, actor: Actor) -> Attempt {
+fn attempt_in(reply: &Reply, actor: Actor, language: Locale) -> Attempt {
     let complete = reply.ending == Ending::Complete;
     let whole = Attempt { complete, ..Attempt::new(reply.text.clone()) };
+    let relabelled = labels::in_english(&reply.text, language, labels::FINAL_ANSWER);
     match actor {
-        Actor::ChainOfThought => match split_at_marker(&reply.text) {
+        Actor::ChainOfThought => match split_at_marker(&reply.text).or_else(|| split_at_marker(&relabelled)) {
             Some((thoughts, answer)) => {
                 Attempt { answer: answer.to_owned(), thoughts: thoughts.to_owned(), ..whole }
             }

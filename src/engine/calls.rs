@@ -41,14 +41,15 @@ impl<W: World> Run<'_, W> {
         loop {
             let reply = self.call(path.join("call").join(ask), role, request.clone()).await?;
             let problem = match read(self, &reply).await? {
-                Err(problem) if ask < tries => problem.to_string(),
+                Err(problem) if ask < tries => problem.said_in(self.recipe.language),
                 last => return Ok(last),
             };
             // A tool call goes back as text, which every server takes and which needs no signature.
             if !reply.content().trim().is_empty() {
                 request.messages.push(ChatMessage::new(Speaker::Assistant, reply.content()));
             }
-            let again = template::fill(prompts::ASK_AGAIN, &|_| Some(problem.as_str().into()));
+            let again = prompts::ASK_AGAIN.said_in(self.recipe.language);
+            let again = template::fill(again, &|_| Some(problem.as_str().into()));
             request.messages.push(ChatMessage::new(Speaker::User, again));
             ask += 1;
         }

@@ -62,7 +62,7 @@ fn shifted(parts: &[Part], by: usize) -> Vec<Part> {
 fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<ChatMessage> {
     let own = recipe.template(prompt).replace("\r\n", "\n");
     let placed = |name: &str| template::variables(&own).any(|used| used == name);
-    let unplaced = paragraphs(prompts::default(prompt, recipe.strategy))
+    let unplaced = paragraphs(recipe.default_template(prompt))
         .filter(|paragraph| template::variables(paragraph).any(|name| !placed(name)))
         // The summary's instruction mentions its size, and is no material.
         .filter(|paragraph| paragraph.ends_with("}}"));
@@ -76,7 +76,7 @@ fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<Chat
     let mut all: Vec<&str> = unplaced.chain(paragraphs(&own)).collect();
     if prompt == Prompt::Actor {
         let task = all.iter().position(|text| template::variables(text).any(|n| n == "task"));
-        let extras = paragraphs(prompts::ACTOR_EXTRAS);
+        let extras = paragraphs(prompts::ACTOR_EXTRAS.said_in(recipe.language));
         let extras = extras.filter(|text| !template::variables(text).any(placed));
         all.splice(task.unwrap_or(0)..task.unwrap_or(0), extras);
     }

@@ -114,6 +114,7 @@ impl<W: World> Run<'_, W> {
             }
             _ => work.await,
         };
+        let verdict = verdict.said_in(self.recipe.language);
         let checked = Happening::Checked { hidden: check.hidden, verdict: verdict.clone() };
         self.log.append(path, checked).await;
         Ok(verdict)

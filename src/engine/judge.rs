@@ -63,6 +63,7 @@ impl<W: World> Run<'_, W> {
             }
         };
         let scores = if scale == Scale::Binary { prompts::BINARY } else { prompts::CONTINUOUS };
+        let [format, scores] = [format, scores].map(|file| file.said_in(self.recipe.language));
         let parts = present([
             ("task", Some(self.whole_task()).filter(|t| !t.is_empty())),
             ("answer", Some(fenced(answer))),

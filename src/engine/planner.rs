@@ -7,7 +7,7 @@ use super::{Run, World, stop};
 use crate::recipe::Dial;
 use crate::recipe::prompts::Prompt;
 use crate::record::*;
-use crate::text::{self, Message};
+use crate::text::{self, Locale, Message, labels};
 
 const STEP_CHARACTERS: usize = 400;
 
@@ -25,10 +25,11 @@ impl<W: World> Run<'_, W> {
             Prompt::Plan,
             &[("steps", limit.to_string())],
         ));
-        let read = async |_: &Self, reply: &Reply| Ok(steps_in(reply, limit));
+        let language = self.recipe.language;
+        let read = async |_: &Self, reply: &Reply| Ok(steps_in(reply, limit, language));
         let steps =
             self.call_until_usable(&trial.join("plan"), Role::Actor, request, 2, read).await?;
-        let steps = steps.unwrap_or_else(|_| vec![Message::new("plan.only-step").to_string()]);
+        let steps = steps.unwrap_or_else(|_| vec![Message::new("plan.only-step").said_in(language)]);
         let steps = match self.log.note(trial.join("plan"), Happening::Planned { steps }).await {
             Happening::Planned { steps } => steps,
             _ => return Err(Halt::error(Message::new("plan.damaged"))),
@@ -78,28 +79,34 @@ impl<W: World> Run<'_, W> {
 }
 
 /// The numbered lines of a reply, or else its bullets. What is indented under one is only detail.
-fn steps_in(reply: &Reply, limit: usize) -> Result<Vec<String>, Message> {
-    fn numbered(line: &str) -> Option<&str> {
+fn steps_in(reply: &Reply, limit: usize, language: Locale) -> Result<Vec<String>, Message> {
+    fn numbered(line: &str, language: Locale) -> Option<&str> {
         let line = line.trim_start().trim_start_matches(['#', '*', '(', ' ']);
-        let named = line.split_at_checked(5).filter(|(word, _)| word.eq_ignore_ascii_case("step "));
-        let rest = named.map_or(line, |(_, rest)| rest).strip_prefix(char::is_numeric)?;
-        let rest = rest.trim_start_matches(char::is_numeric).trim_start_matches('*');
+        let named = labels::after_step(line, language);
+        let rest = named.unwrap_or(line).strip_prefix(char::is_numeric)?;
+        let rest = rest.trim_start_matches(char::is_numeric);
+        // Korean puts the word after the number.
+        let counted = labels::after_step(rest, language).filter(|_| language == Locale::Korean);
+        let (named, rest) = (named.or(counted), counted.unwrap_or(rest).trim_start_matches('*'));
         // "1.5 cups" and "3 - 1" are no steps.
         let marked =
             rest.strip_prefix(['.', ':']).filter(|rest| !rest.starts_with(char::is_numeric));
         let dashed = || named.and(rest.trim_start().strip_prefix(['-', '–', '—']));
         marked.or(rest.strip_prefix([')', '．', '、', '：'])).or_else(dashed)
     }
-    fn bulleted(line: &str) -> Option<&str> {
-        line.trim_start().strip_prefix(['-', '*', '•'])?.strip_prefix(' ')
+    fn bulleted(line: &str, language: Locale) -> Option<&str> {
+        let line = line.trim_start();
+        let dotted = line.strip_prefix('・').filter(|_| language == Locale::Japanese);
+        dotted.or_else(|| line.strip_prefix(['-', '*', '•'])?.strip_prefix(' '))
     }
     if reply.ending != Ending::Complete {
         return Err(Message::new("plan.cut-off"));
     }
     let indent =
         |line: &str| line[..line.len() - line.trim_start().len()].replace('\t', "    ").len();
-    let listed = [numbered as fn(&str) -> Option<&str>, bulleted].into_iter().find_map(|item| {
-        let outermost = reply.text.lines().filter(|line| item(line).is_some()).map(indent).min()?;
+    let listed = [numbered as fn(&str, Locale) -> Option<&str>, bulleted].into_iter().find_map(|item| {
+        let item = |line| item(line, language);
+        let outermost = reply.text.lines().filter(|line| item(*line).is_some()).map(indent).min()?;
         let lines =
             reply.text.lines().filter(|line| indent(line) <= outermost + 1).filter_map(item);
         let steps = lines.map(|text| text::excerpt(text.replace("**", "").trim(), STEP_CHARACTERS));
@@ -119,7 +126,7 @@ mod tests {
     use super::*;
 
     fn steps(text: &str) -> Result<String, String> {
-        let found = steps_in(&Reply { text: text.into(), ..Reply::default() }, 3);
+        let found = steps_in(&Reply { text: text.into(), ..Reply::default() }, 3, Locale::English);
         found.map(|steps| steps.join("|")).map_err(|problem| problem.code)
     }
 

@@ -53,7 +53,7 @@ impl<W: World> Run<'_, W> {
                 .call(path.join("call/1"), Role::Actor, self.actor_request(messages.clone()))
                 .await?;
             let Turn { thought, action, is_closed } =
-                react::read(&reply.text, &|line| match episode {
+                react::read(&react::in_protocol(&reply.text, self.recipe.language), &|line| match episode {
                     Some(_) => household::is_command(line),
                     None => Inquiry::read(line).is_some(),
                 });

@@ -9,7 +9,7 @@ use crate::checks::{citations, research};
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Dial, RESEARCH_TRIES};
 use crate::record::*;
-use crate::text::Message;
+use crate::text::{Locale, Message};
 use crate::worlds::documents::Query;
 
 impl<W: World> Run<'_, W> {
@@ -55,16 +55,17 @@ impl<W: World> Run<'_, W> {
         passages: &[Passage],
     ) -> Result<Result<Arc<Draft>, Message>, Halt> {
         let (revises, words) = (!earlier.is_empty(), self.recipe.dial(Dial::WordLimit));
+        let language = self.recipe.language;
         let (prompt, format) = match revises {
             true => (Prompt::Revision, prompts::REVISION_FORMAT),
             false => (Prompt::Draft, prompts::DRAFT_FORMAT),
         };
         let parts = present([
             ("draft", earlier.last().map(|last| cited(last))),
-            ("critiques", critiques(earlier)),
+            ("critiques", critiques(earlier, language)),
             ("passages", revises.then(|| listed(passages))),
             ("words", Some(words.to_string())),
-            ("format", Some(format.to_owned())),
+            ("format", Some(format.said_in(language).to_owned())),
         ]);
         let mut request = self.actor_request(around(briefing, self.recipe, prompt, &parts));
         // The prompt asks for the same JSON, so a server that has no tools needs no other request.
@@ -72,12 +73,12 @@ impl<W: World> Run<'_, W> {
         if self.recipe.structured_output {
             request.json_schema = Some(parameters);
         } else {
-            let (name, description) = ("submit".to_owned(), prompts::RESEARCH_TOOL.to_owned());
+            let (name, description) = ("submit".to_owned(), prompts::RESEARCH_TOOL.said_in(language).to_owned());
             request.tool = Some(Tool { name, description, parameters });
         }
         let read = async |_: &Self, reply: &Reply| {
             Ok(match reply.ending {
-                Ending::Complete => research::read(reply.content(), revises, words as usize),
+                Ending::Complete => research::read(reply.content(), revises, words as usize, language),
                 _ => Err(Message::new("research.cut-off")),
             })
         };
@@ -96,12 +97,12 @@ fn cited(draft: &Draft) -> String {
     citations::with_references(&draft.answer, &draft.references)
 }
 
-fn critiques(drafts: &[Arc<Draft>]) -> Option<String> {
+fn critiques(drafts: &[Arc<Draft>], language: Locale) -> Option<String> {
     let said = drafts.iter().flat_map(|draft| {
         [("research.missing", &draft.missing), ("research.superfluous", &draft.superfluous)]
     });
     let said = said.filter(|(_, text)| !text.is_empty());
     let lines: Vec<_> =
-        said.map(|(code, text)| Message::new(code).with("text", text).to_string()).collect();
+        said.map(|(code, text)| Message::new(code).with("text", text).said_in(language)).collect();
     bullets(distinct(lines.iter()).iter().map(String::as_str))
 }

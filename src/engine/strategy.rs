@@ -43,7 +43,8 @@ pub(super) fn history(recipe: &Recipe, state: &RunState) -> Vec<(&'static str, S
         (recipe.strategy.refines() && attempt.is_some()).then_some(prompts::REVISE),
         earlier.last().is_some_and(Trial::is_cut_off).then_some(prompts::CUT_OFF),
     ];
-    let notice = notices.into_iter().flatten().map(String::from).reduce(|a, b| a + " " + &b);
+    let notices = notices.into_iter().flatten().map(|file| file.said_in(recipe.language));
+    let notice = notices.map(String::from).reduce(|a, b| a + " " + &b);
     let lessons = memory::as_text(recipe, &state.memory);
     let mut parts = present([
         ("attempt", attempt),

@@ -30,6 +30,7 @@ impl<W: World> Run<'_, W> {
             Language::Python => prompts::PYTHON_TESTS,
             Language::JavaScript => prompts::JAVASCRIPT_TESTS,
         };
+        let format = format.said_in(self.recipe.language);
         let parts =
             [("task", joined(&self.task.system, &self.task.prompt)), ("format", format.into())];
         let roles = &self.recipe.roles;

@@ -26,6 +26,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
+use crate::text::Locale;
+
 pub use agents::{Dial, Dials};
 pub use check::{Bounds, Check, CheckKind, Needles, Rule};
 pub use chore::{Chore, ChoreKind};
@@ -58,6 +60,9 @@ pub struct Recipe {
     pub system: String,
     pub prompt: String,
     pub checks: Vec<Check>,
+    /// Of the default prompts, and of the failures that a model is told.
+    #[serde(skip_serializing_if = "Locale::is_english")]
+    pub language: Locale,
     pub strategy: Strategy,
     pub actor: Actor,
     pub show_last_attempt: bool,

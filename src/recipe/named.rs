@@ -1,6 +1,6 @@
 //! Enums whose variants have the same fixed names in files, in the API and in catalogue codes.
 
-use crate::text::{self, Message};
+use crate::text::{self, Locale, Message};
 
 pub trait Named: Copy + PartialEq + 'static {
     const ALL: &'static [Self];
@@ -11,6 +11,14 @@ pub trait Named: Copy + PartialEq + 'static {
     fn parse(name: &str) -> Result<Self, Message> {
         let found = Self::ALL.iter().copied().find(|variant| variant.name() == name);
         found.ok_or_else(|| unknown(name, Self::ALL.iter().map(|variant| variant.name()).collect()))
+    }
+}
+
+impl Named for Locale {
+    const ALL: &'static [Self] = &Locale::ALL;
+
+    fn name(self) -> &'static str {
+        self.tag()
     }
 }
 

@@ -122,8 +122,8 @@ impl Problem {
     }
 
     pub fn listed_by(problems: &[Problem], word: &dyn Fn(&Problem) -> Message) -> Message {
-        let lines: Vec<_> = problems.iter().take(5).map(|one| word(one).to_string()).collect();
-        Message::new("import.problems").with("problems", lines.join("\n"))
+        let lines = crate::text::lines(problems.iter().take(5).map(word));
+        Message::new("import.problems").with_arg("problems", lines)
     }
 
     /// Whether `later` is likely to be a mere consequence of this mistake.

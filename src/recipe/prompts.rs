@@ -1,6 +1,7 @@
 //! The roles' prompts: which there are, the parts that each can place, and the defaults.
 
 use super::{Actor, CheckKind, MemoryKind, Recipe, Strategy};
+use crate::text::{Locale, store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {
@@ -85,41 +86,62 @@ impl Prompt {
     }
 }
 
+/// A file that each folder of `prompts/` has.
+#[derive(Clone, Copy)]
+pub struct File {
+    name: &'static str,
+    pub english: &'static str,
+}
+
+impl File {
+    pub fn said_in(self, language: Locale) -> &'static str {
+        let own = (!language.is_english()).then(|| store::get(&self.path(language)));
+        own.flatten().map_or(self.english, str::trim_ascii_end)
+    }
+
+    fn path(self, language: Locale) -> String {
+        format!("prompts/{}/{}.txt", language.tag(), self.name)
+    }
+}
+
 macro_rules! prompt_file {
     ($name:literal) => {
-        include_str!(concat!("../../prompts/en/", $name, ".txt")).trim_ascii_end()
+        File {
+            name: $name,
+            english: include_str!(concat!("../../prompts/en/", $name, ".txt")).trim_ascii_end(),
+        }
     };
 }
 
 /// The actor's `{{notice}}` after a failure whose details it is not shown.
-pub const FAILED: &str = prompt_file!("notice-failed");
+pub const FAILED: File = prompt_file!("notice-failed");
 /// The actor's `{{notice}}` after an incomplete reply.
-pub const CUT_OFF: &str = prompt_file!("notice-cut-off");
+pub const CUT_OFF: File = prompt_file!("notice-cut-off");
 /// The actor's `{{notice}}` when it is to work from a review.
-pub const REVISE: &str = prompt_file!("notice-revise");
+pub const REVISE: File = prompt_file!("notice-revise");
 /// Paragraphs that few runs need, and that would only clutter the actor's default prompt. Those
 /// that a prompt does not place itself go before its task.
-pub const ACTOR_EXTRAS: &str = prompt_file!("actor-extras");
+pub const ACTOR_EXTRAS: File = prompt_file!("actor-extras");
 /// The judge's `{{format}}`, for criteria and for free text, and the `{{scale}}` within it.
-pub const CRITERIA: &str = prompt_file!("format-criteria");
-pub const ONE_SCORE: &str = prompt_file!("format-score");
-pub const CONTINUOUS: &str = prompt_file!("scale-continuous");
-pub const BINARY: &str = prompt_file!("scale-binary");
+pub const CRITERIA: File = prompt_file!("format-criteria");
+pub const ONE_SCORE: File = prompt_file!("format-score");
+pub const CONTINUOUS: File = prompt_file!("scale-continuous");
+pub const BINARY: File = prompt_file!("scale-binary");
 /// What follows a reply that could not be used, with its `{{problem}}`.
-pub const ASK_AGAIN: &str = prompt_file!("ask-again");
+pub const ASK_AGAIN: File = prompt_file!("ask-again");
 /// The `{{format}}` of self-written tests.
-pub const PYTHON_TESTS: &str = prompt_file!("format-tests-python");
-pub const JAVASCRIPT_TESTS: &str = prompt_file!("format-tests-javascript");
+pub const PYTHON_TESTS: File = prompt_file!("format-tests-python");
+pub const JAVASCRIPT_TESTS: File = prompt_file!("format-tests-javascript");
 /// The `{{format}}` of the `chain-of-thought` actor.
-pub const CHAIN_OF_THOUGHT: &str = prompt_file!("format-chain-of-thought");
+pub const CHAIN_OF_THOUGHT: File = prompt_file!("format-chain-of-thought");
 /// The researcher's `{{format}}`, and what its tool is said to do.
-pub const DRAFT_FORMAT: &str = prompt_file!("format-draft");
-pub const REVISION_FORMAT: &str = prompt_file!("format-revision");
-pub const RESEARCH_TOOL: &str = prompt_file!("tool-research");
+pub const DRAFT_FORMAT: File = prompt_file!("format-draft");
+pub const REVISION_FORMAT: File = prompt_file!("format-revision");
+pub const RESEARCH_TOOL: File = prompt_file!("tool-research");
 /// What the judge of a plan's `{{step}}` is asked.
-pub const STEP_RUBRIC: &str = prompt_file!("rubric-step");
+pub const STEP_RUBRIC: File = prompt_file!("rubric-step");
 
-pub fn default(prompt: Prompt, strategy: Strategy) -> &'static str {
+fn default(prompt: Prompt, strategy: Strategy) -> File {
     match prompt {
         Prompt::Actor => prompt_file!("actor"),
         Prompt::Reflector if strategy.is_blind() => prompt_file!("reflector-blind"),
@@ -165,7 +187,18 @@ impl Recipe {
     }
 
     pub fn template(&self, prompt: Prompt) -> &str {
-        self.own_template(prompt).unwrap_or(default(prompt, self.strategy))
+        self.own_template(prompt).unwrap_or_else(|| self.default_template(prompt))
+    }
+
+    pub fn default_template(&self, prompt: Prompt) -> &'static str {
+        default(prompt, self.strategy).said_in(self.language)
+    }
+
+    /// The translated prompts that resolving it reads.
+    pub fn prompt_paths(&self) -> Vec<String> {
+        let is_read = |prompt: &Prompt| !self.language.is_english() && self.uses(*prompt);
+        let read = Prompt::ALL.into_iter().filter(is_read);
+        read.map(|prompt| default(prompt, self.strategy).path(self.language)).collect()
     }
 
     pub(super) fn own_template(&self, prompt: Prompt) -> Option<&str> {

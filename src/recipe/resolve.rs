@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use serde_json::{Map, Value};
 
-use super::prompts::{self, Prompt};
+use super::prompts::Prompt;
 use super::*;
 use crate::text::{self, Message};
 
@@ -65,7 +65,7 @@ impl Recipe {
     /// The reverse, for editing: prompts that equal the defaults are left unsaid again.
     pub fn with_implicit_prompts(mut self) -> Recipe {
         for prompt in Prompt::ALL {
-            if self.own_template(prompt) == Some(prompts::default(prompt, self.strategy)) {
+            if self.own_template(prompt).is_some_and(|own| own == self.default_template(prompt)) {
                 self.set_template(prompt, None);
             }
         }

@@ -107,7 +107,7 @@ fn resolving_writes_out_just_the_prompts_in_use() {
         ("blind-reflection", "summary", true, true),
     ] {
         let recipe = recipe(json!({ "strategy": strategy, "memory": { "kind": kind } }));
-        let default = |prompt| prompts::default(prompt, recipe.strategy).to_owned();
+        let default = |prompt| recipe.default_template(prompt).to_owned();
         let resolved = recipe.resolved(0);
         assert_eq!(resolved.roles.actor.prompt, Some(default(Prompt::Actor)));
         assert_eq!(resolved.roles.reflector.prompt, reflects.then(|| default(Prompt::Reflector)));

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Outcome, Record, StopReason};
+use crate::text::Locale;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,7 +33,7 @@ impl Record {
             calls: state.calls().count(),
             tokens: state.tokens(),
             answer: attempt.map(|attempt| attempt.answer.clone()),
-            error: state.error().map(ToString::to_string),
+            error: state.error().map(|cause| cause.said_in(Locale::English)),
         }
     }
 }

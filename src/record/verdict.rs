@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Passage;
 use crate::recipe::{Language, named};
-use crate::text::Message;
+use crate::text::{Locale, Message};
 
 named! {
     /// The four outcomes. A check gives any but `Incomplete`.
@@ -54,7 +54,7 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(message: Message) -> Self {
-        Self { text: message.to_string(), message, subject: None, span: None }
+        Self { text: message.said_in(Locale::English), message, subject: None, span: None }
     }
 
     pub fn about(self, subject: impl Into<String>) -> Self {
@@ -174,15 +174,24 @@ impl Verdict {
         cause.map(|finding| &finding.message)
     }
 
+    /// With its findings worded for a model that is addressed in `language`.
+    pub fn said_in(mut self, language: Locale) -> Self {
+        for finding in self.findings.iter_mut().filter(|_| !language.is_english()) {
+            finding.text = finding.message.said_in(language);
+        }
+        self
+    }
+
     /// The verdict in words, one finding a line.
     pub fn reason(&self) -> String {
+        let english = |message: &Message| message.said_in(Locale::English);
         let mut lines: Vec<String> = self.findings.iter().map(|found| found.text.clone()).collect();
         if let Some(review) = self.review.as_ref().filter(|_| lines.is_empty()) {
             lines.extend(Some(review.feedback.clone()).filter(|text| !text.is_empty()));
         }
         if lines.is_empty() || self.review.is_some() {
-            lines.extend(self.note.as_ref().map(Message::to_string));
+            lines.extend(self.note.as_ref().map(english));
         }
-        if lines.is_empty() { Message::new("verdict.passed").to_string() } else { lines.join("\n") }
+        if lines.is_empty() { english(&Message::new("verdict.passed")) } else { lines.join("\n") }
     }
 }

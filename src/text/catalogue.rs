@@ -12,6 +12,8 @@ use super::{Arg, Locale, Message, store};
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
 /// The English entries that the opening screen needs. `build.rs` picks them.
 const FIRST: &str = include_str!(concat!(env!("OUT_DIR"), "/first.json"));
+/// What a world says is parsed, and is echoed in commands, so it is English in every language.
+const STAYS_ENGLISH: &str = "worlds.json";
 
 type Entries = BTreeMap<String, String>;
 
@@ -55,18 +57,14 @@ pub fn has_code(code: &str) -> bool {
     entry(Locale::English, code, false).is_ok()
 }
 
-/// What a world says is parsed, and is echoed in commands, so it is English in every language.
-pub fn stays_english(code: &str) -> bool {
-    code.starts_with("room") || code.starts_with("desk.")
-}
-
 /// The paths of the files that hold the catalogue of `locale`.
 pub fn catalogue_paths(locale: Locale) -> Vec<String> {
-    let is_translated = |head: &str| !stays_english(&format!("{head}."));
-    let has_entries =
-        |heads: &str| heads.split_whitespace().any(|it| locale.is_english() || is_translated(it));
-    let files = FILES.iter().filter(|(_, heads)| has_entries(heads));
-    files.map(|(name, _)| path(locale, name)).collect()
+    files(locale).map(|(name, _)| path(locale, name)).collect()
+}
+
+fn files(locale: Locale) -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    let is_there = move |name| locale.is_english() || name != STAYS_ENGLISH;
+    FILES.iter().filter(move |(name, heads)| !heads.is_empty() && is_there(*name))
 }
 
 fn path(locale: Locale, name: &str) -> String {
@@ -82,7 +80,7 @@ enum Lack {
 /// A language with no plural needs no `….one`.
 fn entry(locale: Locale, code: &str, one: bool) -> Result<String, Lack> {
     let head = code.split('.').next();
-    let mut homes = FILES.iter().filter(|(_, heads)| heads.split(' ').any(|it| Some(it) == head));
+    let mut homes = files(locale).filter(|(_, heads)| heads.split(' ').any(|it| Some(it) == head));
     let mut lack = Lack::Unknown;
     CATALOGUES.with_borrow_mut(|all| {
         let Catalogue { entries, read } = &mut all[locale as usize];
@@ -109,8 +107,9 @@ fn entry(locale: Locale, code: &str, one: bool) -> Result<String, Lack> {
 pub(super) fn word(message: &Message, locale: Locale) -> String {
     let Message { code, args } = message;
     let one = matches!(args.get("count"), Some(Arg::Text(count)) if count == "1");
-    let inner = if stays_english(code) { Locale::English } else { locale };
-    let translated = (!inner.is_english()).then(|| entry(inner, code, one).ok()).flatten();
+    let translated = (!locale.is_english()).then(|| entry(locale, code, one).ok()).flatten();
+    // A sentence is in one language, down to its lists.
+    let inner = if translated.is_some() { locale } else { Locale::English };
     let said = |name: &str, arg: &Arg| match arg {
         Arg::Message(message) => word(message, inner),
         Arg::Text(items) if inner == Locale::Japanese && super::is_series(message, name) => {
@@ -173,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_world_speaks_english_down_to_its_lists() {
-        translate(Locale::Japanese, r#"{"room.choices": "可", "list.or": "{rest}か{last}"}"#);
+        translate(Locale::Japanese, r#"{"list.or": "{rest}か{last}"}"#);
         let choices = Message::new("room.choices").with_arg("choices", one_of(&["a", "b", "c"]));
         assert_eq!(choices.said_in(Locale::Japanese), "You can: a, b or c.");
     }

@@ -1,6 +1,7 @@
 //! Translatable text: a [`Message`] is a catalogue code with arguments, worded only when shown.
 
 mod catalogue;
+pub mod labels;
 mod locale;
 pub mod relevance;
 pub mod store;
@@ -12,7 +13,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-pub use catalogue::{catalogue_paths, english, has_code, stays_english};
+pub use catalogue::{catalogue_paths, english, has_code};
 pub use locale::Locale;
 
 /// Something to say to a person or a model. Records store codes, so a code is never removed.

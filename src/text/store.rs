@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 /// Gives a file at once, or `None` if it cannot be had now.
 pub type Source = fn(&str) -> Option<String>;
 
-/// The English catalogue, and the prompts of every language. The page must not refer to this.
+/// The English catalogue, and the translated prompts. The page must not refer to this.
 pub const COMPILED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/compiled.rs"));
 
 thread_local! {

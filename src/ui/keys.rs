@@ -11,12 +11,17 @@ pub fn listen() {
     let app = app();
     window_event_listener(ev::keydown, move |event| {
         if app.route.get_untracked() == Route::Playground
-            && !event.is_composing()
+            && !is_for_input_method(&event)
             && handle(app, &event)
         {
             event.prevent_default();
         }
     });
+}
+
+/// Safari ends a composition before the key that ends it, which only its code then gives away.
+pub fn is_for_input_method(event: &KeyboardEvent) -> bool {
+    event.is_composing() || event.key_code() == 229
 }
 
 fn handle(app: App, event: &KeyboardEvent) -> bool {

@@ -1,6 +1,6 @@
 //! ReAct's plain-text protocol: finding the thought and the action in a reply.
 
-use crate::text;
+use crate::text::{self, Locale, labels};
 
 const MAX_THOUGHT: usize = 2000;
 const MAX_ACTION: usize = 500;
@@ -13,6 +13,25 @@ pub struct Turn {
     pub action: String,
     /// A line break follows the action, so a reply that was cut off later still has all of it.
     pub is_closed: bool,
+}
+
+/// `reply` with the protocol's own labels and brackets, where it has those of `language`.
+pub fn in_protocol(reply: &str, language: Locale) -> String {
+    let reply = labels::in_english(reply, language, labels::MOVES);
+    if language != Locale::Japanese {
+        return reply;
+    }
+    let line = |line: &str| {
+        let mut pairs = [('［', '］'), ('「', '」'), ('（', '）')].into_iter();
+        let mended = pairs.find_map(|(open, close)| {
+            let (before, rest) = line.split_once(open)?;
+            let (argument, after) = rest.rsplit_once(close)?;
+            let is_action = ["Search", "Lookup", "Finish"].iter().any(|it| before.ends_with(it));
+            is_action.then(|| format!("{before}[{argument}]{after}"))
+        });
+        mended.unwrap_or_else(|| line.to_owned())
+    };
+    reply.split_inclusive('\n').map(line).collect()
 }
 
 /// The first action and all before it. Models often go on to invent observations, which are dropped.

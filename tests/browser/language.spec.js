@@ -1,10 +1,9 @@
 // The languages of the interface and of the prompts. The catalogues here are the English one with a
 // mark on each entry, so that no test depends on a translator's choice of words.
 
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 
-import axe from "axe-core";
-
+import { serve } from "../../scripts/lib/serve.js";
 import {
   RECIPE,
   apiCheck,
@@ -17,6 +16,7 @@ import {
   skipToEnd,
   test,
 } from "./support/fixtures.js";
+import { faultsOf } from "./support/inspect.js";
 import { held } from "./support/model.js";
 
 const NAMES = { en: "English", ko: "한국어", ja: "日本語", nl: "Nederlands" };
@@ -188,6 +188,24 @@ test.describe("with marked translations", () => {
     await expect(app.locator(".stale")).toHaveCount(0);
   });
 
+  test("a run does not start without the prompts of its language", async ({ app, model }) => {
+    await prepare(app, model);
+    await app.route("**/prompts/ko/**", (route) => route.abort());
+    await app.getByLabel("Prompt language").selectOption("ko");
+    const notice = "The default prompts in 한국어 could not be loaded";
+    await expect(app.locator(".toast")).toContainText(notice);
+    await button(app, "Dismiss").click();
+    await button(app, "Run").click();
+    await expect(app.locator(".toast")).toContainText(notice);
+    await expect(apiRun(app, model.connection, { language: "ko" })).rejects.toThrow(notice);
+    expect(model.requests).toEqual([]);
+
+    await app.unroute("**/prompts/ko/**");
+    model.script("no", "Agree.", "yes");
+    await runToEnd(app);
+    expect(model.requests[1].text).toContain(prompt("ko", "reflector").split("\n")[0]);
+  });
+
   test("an input method is not interrupted in the forms", async ({ app }) => {
     await app.getByText("Actor: prompt and model").click();
     await button(app, "YAML").click();
@@ -199,6 +217,26 @@ test.describe("with marked translations", () => {
       await expect(field).toHaveValue(/^한글日本$|[^ㅎ하ㄱ그]한글日本$/);
     }
     await expect(app.getByLabel("The recipe as YAML")).toHaveValue(/title: 한글日本/);
+  });
+
+  test("nor in the YAML, nor in a schema's fields", async ({ app }) => {
+    await app.locator(".check .entry").first().click();
+    const name = app.locator(".check input[type=text]").first();
+    await name.fill("");
+    await compose(app, [...HANGUL, ...KANJI]);
+    await expect(name).toHaveValue("한글日本");
+
+    await button(app, "YAML").click();
+    const yaml = app.getByLabel("The recipe as YAML");
+    await expect(yaml).toHaveValue(/한글日本/);
+    await yaml.fill("checks: [{ type: is-json }]\nprompt: a");
+    // Each stage is read, and reaches the forms, while it is still being composed.
+    const echoed = async () => {
+      const typed = (await yaml.inputValue()).split("prompt: ")[1];
+      await expect(app.locator(".prompt textarea")).toHaveValue(typed);
+    };
+    await compose(app, [...HANGUL, ...KANJI], echoed);
+    await expect(yaml).toHaveValue(/prompt: a한글日本$/);
   });
 
   test("nor in a person's turn, even as a language arrives", async ({ app, model }) => {
@@ -223,6 +261,36 @@ test.describe("with marked translations", () => {
     await app.locator(".turn .primary").click();
     await skipToEnd(app);
     await expect(app.locator(".result")).toContainText("ja»Passed");
+  });
+
+  test("keys that are pressed during a composition do nothing", async ({ app, model }) => {
+    await prepare(app, model, { roles: { actor: { human: true } } });
+    const cdp = await app.context().newCDPSession(app);
+    const enter = (windowsVirtualKeyCode, modifiers) =>
+      cdp.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key: "Enter", windowsVirtualKeyCode, modifiers });
+    const CONTROL = 2;
+    const pressKeys = async () => {
+      await compose(app, KANJI, async () => {
+        await enter(13, 0);
+        await enter(13, CONTROL);
+      });
+      // As Safari sends the key that ended it.
+      await enter(229, CONTROL);
+    };
+
+    await app.locator(".prompt textarea").focus();
+    await pressKeys();
+    await expect(app.locator(".turn")).toHaveCount(0);
+    await enter(13, CONTROL);
+    const field = app.locator(".turn textarea");
+    await field.fill("yes");
+    await pressKeys();
+    await compose(app, HANGUL);
+    await expect(field).toHaveValue("yes日本한글");
+    await enter(13, CONTROL);
+    await skipToEnd(app);
+    await expect(app.locator(".stage article")).toHaveCount(1);
+    await expect(app.locator(".stage article")).toContainText("yes日本한글");
   });
 });
 
@@ -255,8 +323,6 @@ test("text that cannot be fetched is never shown as a code", async ({ page, site
 
 for (const tag of Object.keys(NAMES)) {
   test(`in ${tag}, the header fits 360 px and axe finds nothing serious`, async ({ page, site }) => {
-    const folders = readdirSync(new URL("../../locales", import.meta.url));
-    test.skip(!folders.includes(tag), "it has no catalogue");
     await page.setViewportSize({ width: 360, height: 740 });
     await page.goto(site.url);
     await ready(page);
@@ -266,8 +332,27 @@ for (const tag of Object.keys(NAMES)) {
       const spare = await page.locator(part).evaluate((it) => it.clientWidth - it.scrollWidth);
       expect(spare, part).toBe(0);
     }
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate(() => window.axe.run());
-    expect(violations.filter(({ impact }) => /serious|critical/.test(impact))).toEqual([]);
+    expect(await faultsOf(page)).toEqual([]);
   });
 }
+
+test.describe("with the network off", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("another language, and its prompts, are still there", async ({ page, model }) => {
+    const site = await serve();
+    await page.goto(site.url);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    site.close();
+    await page.reload();
+    await ready(page);
+    await prepare(page, model, { language: "ja" });
+    model.script("no", "Agree.", "yes");
+    await runToEnd(page);
+    const [asked, failures] = [model.requests[1].text, prompt("ja", "reflector").split("\n\n")[3]];
+    expect(asked).toContain(failures.replace("{{failures}}", "- "));
+    expect(asked.match(/^- .*/m)[0]).toMatch(/\p{Script=Hiragana}/u);
+    await choose(page, "ko");
+    await expect(page.locator(".result")).toContainText(/\p{Script=Hangul}/u);
+  });
+});

@@ -3,6 +3,7 @@
 mod every_actor;
 mod forks;
 mod judges;
+mod languages;
 mod notebook;
 mod person;
 mod planner;

@@ -2,7 +2,11 @@
 
 use super::*;
 use crate::engine::actor::split_at_marker;
-use crate::recipe::prompts::{CHAIN_OF_THOUGHT, CUT_OFF, FAILED};
+use crate::recipe::prompts;
+
+const CHAIN_OF_THOUGHT: &str = prompts::CHAIN_OF_THOUGHT.english;
+const CUT_OFF: &str = prompts::CUT_OFF.english;
+const FAILED: &str = prompts::FAILED.english;
 
 const SHOWN: &str = "Your previous answer:\nfirst A";
 const LESSONS: &str = "Lessons from your earlier attempts. Apply them:";

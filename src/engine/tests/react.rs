@@ -81,7 +81,7 @@ fn running_out_of_steps_fails_every_check_even_a_negated_one() {
 fn a_reply_cut_off_before_its_action_ends_is_not_acted_on() {
     for said in ["Thought: I wonder", "Action: Finish[Ostwick]"] {
         let (record, world) = play(inquiry(json!({})), &[CutOff(said), Say("Finish[Ostwick]")]);
-        assert_holds(&world.prompt(1), &[crate::recipe::prompts::CUT_OFF], &[]);
+        assert_holds(&world.prompt(1), &[crate::recipe::prompts::CUT_OFF.english], &[]);
         let first = &record.state().trials[0];
         assert!(first.is_cut_off() && first.work.moves.is_empty());
     }

@@ -4,6 +4,7 @@ mod cases;
 mod checks;
 mod code;
 mod fields;
+mod language;
 mod rubric;
 mod schema;
 mod settings;

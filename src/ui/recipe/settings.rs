@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion::editing::Codec;
-use reflexion::recipe::prompts::{self, Prompt};
+use reflexion::recipe::prompts::Prompt;
 use reflexion::recipe::*;
 use reflexion::text::{self, Message};
 use serde_json::Value;
@@ -101,6 +101,7 @@ pub fn settings() -> AnyView {
         {move || loops.get().then(trials)}
         {cost}
         {move || reflects.get().then(memory)}
+        {super::language::choice()}
         <div class="folds">
             {fold(t("form.actor-settings"), wrong_in(&["/actor", "/roles/actor", "/system"]), actor.into_any())}
             {fold(t("form.reflector-settings"), wrong_in(&["/roles/reflector", "/memory/prompt"]), reflector.into_any())}
@@ -145,7 +146,7 @@ fn role(pointer: &str) -> AnyView {
 /// It shows the default to edit from, and the recipe holds it only once it differs.
 fn prompt(editor: Editor, prompt: Prompt, label: String) -> AnyView {
     let place = move || Place::at(prompt.pointer());
-    let default = move || Value::from(prompts::default(prompt, editor.recipe.read().strategy));
+    let default = move || Value::from(editor.recipe.read().default_template(prompt));
     let own = Memo::new(move |_| editor.get(&place()));
     let shown = Signal::derive(move || Some(own.get().unwrap_or_else(default)));
     let write = Callback::new(move |text: Option<Value>| {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::page::{self, PageClock};
 use reflexion::browser::settings::Scope;
-use reflexion::browser::{jobs, library};
+use reflexion::browser::{jobs, language, library};
 use reflexion::compare::setup;
 use reflexion::editing;
 use reflexion::engine::Clock;
@@ -163,6 +163,8 @@ impl Editor {
         self.read_yaml().await;
         self.lint().await;
         self.insisted.set(true);
+        let prompts = language::load_prompts(&self.recipe.get_untracked()).await;
+        prompts.map_err(|cause| self.notices.error(cause)).ok()?;
         untrack(|| {
             (self.problems.read().is_empty() && self.yaml_error().is_none())
                 .then(|| self.recipe.get())
