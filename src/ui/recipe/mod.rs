@@ -1,5 +1,6 @@
 //! The recipe's forms.
 
+mod agents;
 mod cases;
 mod checks;
 mod code;
@@ -8,6 +9,7 @@ mod language;
 mod rubric;
 mod schema;
 mod settings;
+mod sources;
 mod try_check;
 mod yaml;
 
