@@ -71,7 +71,9 @@ pub async fn load_prompts(recipe: &Recipe) -> Result<(), Message> {
     let paths = [recipe.prompt_paths(), text::catalogue_paths(language)].concat();
     match language.is_english() || fetch_all(paths).await {
         true => Ok(()),
-        false => Err(Message::new("form.language-unreachable").with("language", language.own_name())),
+        false => {
+            Err(Message::new("form.language-unreachable").with("language", language.own_name()))
+        }
     }
 }
 

@@ -33,7 +33,12 @@ pub fn schema(is_revision: bool) -> Value {
 }
 
 /// The draft in `reply`, or what the model is to be told is wrong with it.
-pub fn read(reply: &str, is_revision: bool, word_limit: usize, language: Locale) -> Result<Draft, Message> {
+pub fn read(
+    reply: &str,
+    is_revision: bool,
+    word_limit: usize,
+    language: Locale,
+) -> Result<Draft, Message> {
     let schema = schema::compile(&schema(is_revision), false)?;
     let verdict = super::json::contains_json(reply, Some(&schema), false)?;
     let fitting = find::candidates(reply).into_iter().map(|candidate| &reply[candidate.span]);

@@ -24,7 +24,9 @@ impl<W: World> Run<'_, W> {
             }
             Actor::React => self.react(trial, &briefing).await?,
             Actor::Researcher => self.research(trial, &briefing).await?,
-            Actor::Planner => attempt_in(&*self.plan(trial, &briefing).await?, Actor::Direct, language),
+            Actor::Planner => {
+                attempt_in(&*self.plan(trial, &briefing).await?, Actor::Direct, language)
+            }
         });
         let attempted = Happening::Attempted { attempt: attempt.clone() };
         match self.log.note(trial.join("attempt"), attempted).await {
@@ -44,7 +46,10 @@ impl<W: World> Run<'_, W> {
         parts.extend(strategy::hints(self.state()).map(|hints| ("hints", hints)));
         parts.push(("task", self.task.prompt.clone()));
         if actor == Actor::ChainOfThought {
-            parts.push(("format", prompts::CHAIN_OF_THOUGHT.said_in(self.recipe.language).to_owned()));
+            parts.push((
+                "format",
+                prompts::CHAIN_OF_THOUGHT.said_in(self.recipe.language).to_owned(),
+            ));
         }
         let mut briefing = self.given_passages(trial).await?;
         append(&mut briefing, compose(self.recipe, Prompt::Actor, &parts));
@@ -81,7 +86,9 @@ fn attempt_in(reply: &Reply, actor: Actor, language: Locale) -> Attempt {
     let whole = Attempt { complete, ..Attempt::new(reply.text.clone()) };
     let relabelled = labels::in_english(&reply.text, language, labels::FINAL_ANSWER);
     match actor {
-        Actor::ChainOfThought => match split_at_marker(&reply.text).or_else(|| split_at_marker(&relabelled)) {
+        Actor::ChainOfThought => match split_at_marker(&reply.text)
+            .or_else(|| split_at_marker(&relabelled))
+        {
             Some((thoughts, answer)) => {
                 Attempt { answer: answer.to_owned(), thoughts: thoughts.to_owned(), ..whole }
             }

@@ -29,7 +29,8 @@ impl<W: World> Run<'_, W> {
         let read = async |_: &Self, reply: &Reply| Ok(steps_in(reply, limit, language));
         let steps =
             self.call_until_usable(&trial.join("plan"), Role::Actor, request, 2, read).await?;
-        let steps = steps.unwrap_or_else(|_| vec![Message::new("plan.only-step").said_in(language)]);
+        let steps =
+            steps.unwrap_or_else(|_| vec![Message::new("plan.only-step").said_in(language)]);
         let steps = match self.log.note(trial.join("plan"), Happening::Planned { steps }).await {
             Happening::Planned { steps } => steps,
             _ => return Err(Halt::error(Message::new("plan.damaged"))),
@@ -104,14 +105,17 @@ fn steps_in(reply: &Reply, limit: usize, language: Locale) -> Result<Vec<String>
     }
     let indent =
         |line: &str| line[..line.len() - line.trim_start().len()].replace('\t', "    ").len();
-    let listed = [numbered as fn(&str, Locale) -> Option<&str>, bulleted].into_iter().find_map(|item| {
-        let item = |line| item(line, language);
-        let outermost = reply.text.lines().filter(|line| item(*line).is_some()).map(indent).min()?;
-        let lines =
-            reply.text.lines().filter(|line| indent(line) <= outermost + 1).filter_map(item);
-        let steps = lines.map(|text| text::excerpt(text.replace("**", "").trim(), STEP_CHARACTERS));
-        Some(steps.filter(|text| !text.is_empty()).collect::<Vec<_>>())
-    });
+    let listed =
+        [numbered as fn(&str, Locale) -> Option<&str>, bulleted].into_iter().find_map(|item| {
+            let item = |line| item(line, language);
+            let outermost =
+                reply.text.lines().filter(|line| item(*line).is_some()).map(indent).min()?;
+            let lines =
+                reply.text.lines().filter(|line| indent(line) <= outermost + 1).filter_map(item);
+            let steps =
+                lines.map(|text| text::excerpt(text.replace("**", "").trim(), STEP_CHARACTERS));
+            Some(steps.filter(|text| !text.is_empty()).collect::<Vec<_>>())
+        });
     match listed.unwrap_or_default() {
         steps if steps.is_empty() => Err(Message::new("plan.no-list")),
         steps if steps.len() > limit => {

@@ -53,9 +53,11 @@ impl<W: World> Run<'_, W> {
                 .call(path.join("call/1"), Role::Actor, self.actor_request(messages.clone()))
                 .await?;
             let Turn { thought, action, is_closed } =
-                react::read(&react::in_protocol(&reply.text, self.recipe.language), &|line| match episode {
-                    Some(_) => household::is_command(line),
-                    None => Inquiry::read(line).is_some(),
+                react::read(&react::in_protocol(&reply.text, self.recipe.language), &|line| {
+                    match episode {
+                        Some(_) => household::is_command(line),
+                        None => Inquiry::read(line).is_some(),
+                    }
                 });
             if reply.ending != Ending::Complete && !is_closed {
                 break false;

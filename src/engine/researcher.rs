@@ -73,12 +73,15 @@ impl<W: World> Run<'_, W> {
         if self.recipe.structured_output {
             request.json_schema = Some(parameters);
         } else {
-            let (name, description) = ("submit".to_owned(), prompts::RESEARCH_TOOL.said_in(language).to_owned());
+            let (name, description) =
+                ("submit".to_owned(), prompts::RESEARCH_TOOL.said_in(language).to_owned());
             request.tool = Some(Tool { name, description, parameters });
         }
         let read = async |_: &Self, reply: &Reply| {
             Ok(match reply.ending {
-                Ending::Complete => research::read(reply.content(), revises, words as usize, language),
+                Ending::Complete => {
+                    research::read(reply.content(), revises, words as usize, language)
+                }
                 _ => Err(Message::new("research.cut-off")),
             })
         };

@@ -96,7 +96,8 @@ impl Recipe {
     /// It is the same under every strategy, so that those can share their first attempt.
     pub fn for_step(&self, step: &str) -> Recipe {
         let mut check = Check::new(CheckKind::LlmRubric, Value::Null);
-        let rubric = template::fill(prompts::STEP_RUBRIC.said_in(self.language), &|_| Some(step.into()));
+        let rubric =
+            template::fill(prompts::STEP_RUBRIC.said_in(self.language), &|_| Some(step.into()));
         check.value = template::literal(&rubric).into();
         (check.name, check.scale) = (Some(Message::new("plan.check").to_string()), Scale::Binary);
         let mut own = self.with_case(Case { vars: self.cases[0].vars.clone(), checks: Vec::new() });

@@ -95,7 +95,11 @@ fn a_chain_of_thought_ends_at_either_marker() {
 #[test]
 fn react_reads_translated_labels_and_its_example_is_still_a_conversation() {
     for (locale, search, finish) in [
-        (Locale::Korean, "생각: 찾자.\n행동: Search[Brindlow]\n관찰: 없음", "Action: Finish[Ostwick]"),
+        (
+            Locale::Korean,
+            "생각: 찾자.\n행동: Search[Brindlow]\n관찰: 없음",
+            "Action: Finish[Ostwick]",
+        ),
         (Locale::Japanese, "思考：探す。\n行動：Search［Brindlow］", "Action：Finish「Ostwick」"),
         (Locale::Dutch, "Gedachte: zoeken.\nActie: Search[Brindlow]", "Actie: Finish[Ostwick]"),
     ] {
