@@ -13,7 +13,7 @@ import { fail, find, run } from "./lib/shell.js";
  * the second module, which tests/browser/playback.spec.js notices.
  */
 const LATER = [
-  ...under("ui::", "compare:: notebook:: connect::form connect::Form"),
+  ...under("ui::", "compare:: learn:: notebook:: connect::form connect::Form"),
   ...under("ui::library::", "library section row run_row draft_row experiment_row"),
   ...under("ui::recipe::", "schema:: code:: rubric:: try_check:: yaml::"),
   ...under("ui::recipe::checks::", "form value_fields bound"),

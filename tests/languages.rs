@@ -106,7 +106,6 @@ fn every_catalogue_is_whole() {
 }
 
 #[test]
-#[ignore = "the chapters are not translated yet"]
 fn every_course_is_whole() {
     let chapters = |locale: Locale| strings(&format!("public/learn/{}.json", locale.tag()));
     assert!(!chapters(Locale::English).is_empty());

@@ -19,3 +19,8 @@ pub fn recipe(prompt: &str, strategy: Strategy) -> Recipe {
         ],
     }))
 }
+
+/// The code that was meant. A phone adds spaces, and a Japanese input method has its own hyphens.
+pub fn guess(typed: &str) -> String {
+    super::narrow(typed.trim()).replace(['ー', '−', '‐', 'ｰ'], "-")
+}

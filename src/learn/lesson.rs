@@ -14,31 +14,25 @@ named! {
 
 /// The key that failed.
 pub const KEY: &str = "guests";
+/// The key, and what Dutch, Korean and Japanese would call it.
+const KEY_WORDS: &str = "guest,gasten,게스트,손님,방문객,ゲスト,客";
 /// Stems with which English, Dutch, Korean and Japanese ask for a number.
 const NUMBER_WORDS: &str = "integer,number,numeric,count,digit,how many,getal,aantal,cijfer,\
-    hoeveel,nummer,numeriek,정수,숫자,인원,개수,명수,몇 명,수를,수로,수만,数,何人";
+    hoeveel,nummer,numeriek,정수,숫자,자연수,인원,개수,명수,몇 명,수를,수로,수만,수여야,数,何人,何名";
 
 impl Quality {
     /// It goes by words, not by meaning, and the page says so.
     pub fn is_in(self, lesson: &str) -> bool {
-        let lesson: String = lesson.chars().map(narrow).collect::<String>().to_lowercase();
+        let lesson = super::narrow(&lesson.replace(['！', '？', '．'], "。")).to_lowercase();
+        let has_one_of = |words: &str| words.split(',').any(|word| lesson.contains(word));
         let has_int = || lesson.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == "int");
         match self {
             _ if lesson.trim().is_empty() => false,
-            Self::Place => lesson.contains(KEY),
-            Self::Change => NUMBER_WORDS.split(',').any(|word| lesson.contains(word)) || has_int(),
+            Self::Place => has_one_of(KEY_WORDS),
+            Self::Change => has_one_of(NUMBER_WORDS) || has_int(),
             Self::Short => sentences(&lesson) <= 2,
             Self::NoAnswer => !lesson.contains('{') && !lesson.contains("```"),
         }
-    }
-}
-
-/// An input method may give the full-width forms of Latin letters and signs.
-fn narrow(c: char) -> char {
-    match c {
-        '！' | '？' | '．' => '。',
-        '！'..='～' => char::from_u32(c as u32 - 0xFEE0).unwrap_or(c),
-        _ => c,
     }
 }
 

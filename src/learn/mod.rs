@@ -29,6 +29,15 @@ use serde_json::{Value, json};
 
 use crate::recipe::Recipe;
 
+/// An input method may give the full-width forms of Latin letters, digits and signs.
+fn narrow(text: &str) -> String {
+    let narrow = |c| match c {
+        '！'..='～' => char::from_u32(c as u32 - 0xFEE0).unwrap_or(c),
+        _ => c,
+    };
+    text.chars().map(narrow).collect()
+}
+
 /// One of the course's own recipes, with the person in every role.
 fn by_hand(mut document: Value) -> Recipe {
     let human = json!({ "human": true });

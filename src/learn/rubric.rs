@@ -59,6 +59,12 @@ pub fn recipe(recording: &Record, lines: &[String]) -> Recipe {
     }))
 }
 
+/// Those of the latest attempt that has any.
+pub fn last_scores(state: &RunState) -> Vec<f64> {
+    let review = state.trials.iter().rev().find_map(|it| it.verdicts.first()?.review.as_deref());
+    review.iter().flat_map(|review| &review.criteria).map(|mark| mark.score).collect()
+}
+
 /// The latest revision that was scored, against the attempt before it. It holds an aspect's name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Revision {

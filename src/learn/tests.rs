@@ -105,12 +105,15 @@ fn english_fills_a_translations_gaps_and_arguments_stay_text() {
 #[test]
 fn a_lesson_is_checked_in_four_languages() {
     use Quality::*;
-    let cases: [(&str, &[Quality]); 12] = [
+    let cases: [(&str, &[Quality]); 15] = [
         ("guests was a list, e.g. of names. Make it an integer.", &[]),
         ("Make Guests an int", &[]),
         ("guests was een lijst. Geef het aantal, bijv. 2.", &[]),
         ("guests가 배열이었습니다. 정수로 쓰세요.", &[]),
         ("ｇｕｅｓｔｓが配列でした。人数を整数で書いてください。", &[]),
+        ("De gasten waren een lijst. Maak er een geheel getal van.", &[]),
+        ("손님 이름 대신 손님 수를 적으세요.", &[]),
+        ("ゲストは名前ではなく人数にする。", &[]),
         ("Be more careful.", &[Place, Change]),
         ("Print guests properly.", &[Change]),
         ("Use a number.", &[Place]),
@@ -126,6 +129,12 @@ fn a_lesson_is_checked_in_four_languages() {
 }
 
 #[test]
+fn a_locker_code_may_come_from_any_keyboard() {
+    assert_eq!(["K-1237 ", "Ｋー１２３７", "　Ｋ－1237"].map(blindfold::guess), ["K-1237"; 3]);
+    assert_eq!(blindfold::guess("k-칠"), "k-칠");
+}
+
+#[test]
 fn the_reflector_takes_over_a_real_failure_about_a_number() {
     let recorded = recording(recordings::REFLECTOR);
     let record = lesson::hand_over(&recorded, Default::default()).verified().unwrap();
@@ -135,6 +144,9 @@ fn the_reflector_takes_over_a_real_failure_about_a_number() {
     let [(_, found)] = trial.failures().collect::<Vec<_>>()[..] else { panic!("not one failure") };
     assert_eq!((found.subject.as_deref(), &trial.lesson), (Some(lesson::KEY), &None));
     assert!(Quality::Change.is_in(&found.text), "{}", found.text);
+    // Its date is wrong too, which only the hidden check can tell.
+    let (task, answer) = (recorded.header.recipe.task(0), &trial.attempt.as_ref().unwrap().answer);
+    assert!(answer.contains("2027-01-31") && task.prompt.contains("1 February 2027"));
 }
 
 #[test]
@@ -146,6 +158,8 @@ fn the_recordings_show_what_the_chapters_say() {
     let weak = recording(recordings::WEAK_TESTS).state();
     assert_eq!((passes(&weak), weak.hidden_passed()), (vec![false, true], Some(false)));
     assert_eq!(weak.trials[0].failure_count(), 1);
+    let calls = weak.self_tests.iter().map(|test| test.contains("unique("));
+    assert_eq!(Vec::from_iter(calls), [true, false, false, false]);
     // That this code is good, tests/browser/learn.spec.js shows by running it.
     assert!(weak.trials[0].verdicts[0].code.as_ref().unwrap().program.contains("def unique("));
 
@@ -155,6 +169,11 @@ fn the_recordings_show_what_the_chapters_say() {
         )
     };
     assert_eq!(recordings::STUCK.map(noticed), [[PitfallKind::Repeat], [PitfallKind::Oscillation]]);
+    let stuck = recording(recordings::STUCK[0]).state();
+    let (attempt, lesson) = (&stuck.trials[0].attempt, &stuck.trials[0].lesson);
+    for text in [&attempt.as_ref().unwrap().answer, lesson.as_ref().unwrap()] {
+        assert!(text.contains("Math.max(...numbers)"));
+    }
     let swinging = recording(recordings::STUCK[1]).state();
     let failing = |trial: &Trial| {
         Vec::from_iter(

@@ -19,7 +19,7 @@ pub fn listen() {
     });
 }
 
-fn handle(app: App, event: &KeyboardEvent) -> bool {
+pub fn handle(app: App, event: &KeyboardEvent) -> bool {
     let target: Element = event_target(event);
     let within = |selector| matches!(target.closest(selector), Ok(Some(_)));
     let command = event.ctrl_key() || event.meta_key();

@@ -12,8 +12,8 @@ use reflexion::engine::Clock;
 use reflexion::protocol::Command;
 use reflexion::text::{Locale, Message};
 
-use crate::ui::state::{App, app};
-use crate::ui::t;
+use crate::ui::state::{App, Route, app};
+use crate::ui::{learn, t};
 use crate::ui::widgets::{Icon, Traces};
 
 /// Until then the network is left to the font and the first frames.
@@ -76,6 +76,9 @@ impl Languages {
         spawn_local(async move {
             // English is there to fall back on, so it does not wait for the network.
             let came = locale.is_english() || language::load(locale).await;
+            if came && self.app.route.get_untracked() == Route::Learn {
+                learn::fetch_words(locale).await;
+            }
             while self.composing.get_value() {
                 PageClock.sleep(COMPOSING_POLL_MS).await;
             }

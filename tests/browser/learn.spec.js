@@ -1,8 +1,7 @@
 // The course, with no model.
 
-import axe from "axe-core";
-
 import { expect, press, ready, test, trial } from "./support/fixtures.js";
+import { faultsOf } from "./support/inspect.js";
 
 const task = (page, goal) => page.locator(`[data-goal="${goal}"]`);
 const pick = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
@@ -25,6 +24,8 @@ const CHAPTERS = {
     const watch = task(page, "loop.watch");
     await pick(watch, "Step");
     await expect(trial(page, 1)).toContainText("withdrawn");
+    await page.keyboard.press("PageDown");
+    await expect(trial(page, 1)).toContainText("it must be");
     await undone(watch);
     await watch.getByLabel("Position in the run").press("End");
     await done(watch);
@@ -49,7 +50,7 @@ const CHAPTERS = {
     await send(told, "Your answer", "1234");
     await expect(told.locator(".answer")).toContainText("K-");
     await undone(told);
-    await send(told, "Your answer", "K-1237");
+    await send(told, "Your answer", "Ｋー１２３７ ");
     await done(told);
     await pick(task(page, "retry.baseline"), "Raw feedback");
   },
@@ -129,7 +130,9 @@ const CHAPTERS = {
     const score = async (number, length) => {
       const sliders = trial(page, number).getByRole("slider");
       await expect(sliders).toHaveCount(6);
-      for (let at = 0; at < 6; at++) await sliders.nth(at).fill(at === 2 ? length : "0.85");
+      // The second time, they start where they stood.
+      if (number === 1) for (const slider of await sliders.all()) await slider.fill("0.85");
+      await sliders.nth(2).fill(length);
       await pick(improve, "Send");
     };
     await expect(improve.getByLabel("Your answer")).toHaveValue(/library move/);
@@ -160,21 +163,14 @@ const CHAPTERS = {
 };
 
 async function faults(page) {
-  await page.evaluate(axe.source);
-  return page.evaluate(async () => {
-    const panes = [...document.querySelectorAll("html, .learn-rail, .learn-sheet, .learn-task")];
-    const { violations } = await window.axe.run("main");
-    return [
-      ...panes
-        .filter((pane) => pane.scrollWidth > pane.clientWidth + 1)
-        .map((pane) => `${pane.className} overflows`),
-      ...violations
-        .filter((v) => ["serious", "critical"].includes(v.impact))
-        .flatMap((v) => v.nodes.map((n) => `${v.id}: ${n.html}`)),
-      // A code or an argument that has no words.
-      ...(document.querySelector("main").innerText.match(/\b[a-z]+\.[a-z]+[.-][a-z]+|\{[a-z]+\}/g) ?? []),
-    ];
-  });
+  const own = await page.evaluate(() => [
+    ...[...document.querySelectorAll(".learn-rail, .learn-sheet, .learn-task")]
+      .filter((pane) => pane.scrollWidth > pane.clientWidth + 1)
+      .map((pane) => `${pane.className} overflows`),
+    // A code or an argument that has no words.
+    ...(document.querySelector("main").innerText.match(/\b[a-z]+\.[a-z]+[.-][a-z]+|\{[a-z]+\}/g) ?? []),
+  ]);
+  return [...own, ...(await faultsOf(page))];
 }
 
 for (const [width, height, colorScheme] of [
@@ -220,6 +216,20 @@ test("two tabs add to each other's progress, and it takes two presses to clear",
   await expect(other.getByText("2 of 8 chapters")).toBeVisible();
   await press(other, "Press again to clear it");
   await expect(page.getByText("0 of 8 chapters")).toBeVisible();
+  await other.getByRole("link", { name: "Go to chapter 1" }).click();
+  await expect(other.getByLabel("Position in the run")).toHaveValue("0");
+  await undone(task(other, "loop.watch"));
+});
+
+test("a lesson that leaves the model's wrong date ends in a false pass, and says so", async ({ page, site }) => {
+  await open(page, site, "reflector");
+  const lesson = task(page, "reflector.lesson");
+  await pick(lesson, "Start");
+  await lesson.getByLabel("What caused the failures").fill("손님 수를 정수로 쓰세요.");
+  await page.keyboard.press("Control+Enter");
+  await send(lesson, "Your answer", '{"date": "2027-01-31", "guests": 2}');
+  await expect(lesson).toContainText("a hidden check found a wrong value");
+  await done(lesson);
 });
 
 test("a chapter leaves the Playground as it was, and its own run waits", async ({ app }) => {
@@ -236,12 +246,44 @@ test("a chapter leaves the Playground as it was, and its own run waits", async (
   await expect(app.getByLabel("What caused the failures")).toHaveValue("Half a les");
 });
 
-test("the words come in the page's language, with English for its gaps", async ({ app }) => {
-  await app.route("**/learn/en.json", (route) => route.abort(), { times: 1 });
-  await app.route("**/learn/eo.json", (route) => route.fulfill({ json: { "loop.title": "Buklo" } }));
-  await app.getByRole("link", { name: "Learn" }).click();
-  await expect(app.getByRole("alert")).toContainText("Could not load learn/en.json");
-  await app.evaluate(() => (document.documentElement.lang = "eo"));
-  await press(app, "Try again");
-  await expect(app.getByRole("link", { name: "Buklo" })).toContainText("Follow a real model");
+test.describe("the words", () => {
+  const speak = async (page, name) => {
+    await page.locator("[popovertarget=page-menu]").click();
+    await press(page, name);
+  };
+  /** The interface needs one file to count as translated. */
+  const translate = async (page, tag, json) => {
+    await page.route(`**/locales/${tag}/learn.json*`, (route) => route.fulfill({ json: {} }));
+    await page.route(`**/learn/${tag}.json*`, (route) => (json ? route.fulfill({ json }) : route.abort()));
+  };
+
+  test("that do not come can be asked for again", async ({ app }) => {
+    await app.route("**/learn/en.json*", (route) => route.abort(), { times: 1 });
+    await app.getByRole("link", { name: "Learn" }).click();
+    await expect(app.getByRole("alert")).toContainText("Could not load learn/en.json");
+    await press(app, "Try again");
+    await expect(app.getByText("0 of 8 chapters done")).toBeVisible();
+  });
+
+  test("follow the language, with English for gaps, and the reader's work stays", async ({ page, site }) => {
+    await translate(page, "nl", { "reflector.title": "Jij reflecteert" });
+    await translate(page, "ko", null);
+    await open(page, site, "reflector");
+    await press(page, "Start");
+    await page.getByLabel("What caused the failures").fill("guests is een get");
+    const scrolled = () => page.locator(".learn-sheet").evaluate((sheet) => sheet.scrollTop);
+    expect(await scrolled()).toBeGreaterThan(0);
+
+    await speak(page, "Nederlands");
+    await expect(page.locator(".learn-head")).toContainText(/Jij reflecteert.*A failure says/);
+    await expect(page.locator(".turn textarea")).toHaveValue("guests is een get");
+    await expect.poll(scrolled).toBeGreaterThan(0);
+    await page.locator(".turn textarea").fill("guests is een getal");
+    await expect(page.locator(".learn-dock .badge.good")).toHaveCount(4);
+
+    await page.keyboard.press("Escape");
+    await speak(page, "한국어");
+    await expect(page.locator("html")).toHaveAttribute("lang", "ko");
+    await expect(page.locator(".learn-head h2")).toHaveText("You are the reflector");
+  });
 });

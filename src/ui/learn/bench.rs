@@ -8,10 +8,11 @@ use reflexion::browser::page;
 use reflexion::learn::Goal;
 use reflexion::recipe::Recipe;
 use reflexion::record::Record;
+use web_sys::{Element, KeyboardEvent};
 
 use super::state::lasting;
-use crate::ui::stage;
-use crate::ui::state::{App, Player, Session, app};
+use crate::ui::{keys, stage};
+use crate::ui::state::{App, Origin, Player, Session, app};
 
 thread_local! {
     static BENCHES: RefCell<Vec<(Goal, App)>> = RefCell::default();
@@ -31,15 +32,29 @@ pub fn bench(goal: Goal) -> App {
     })
 }
 
+/// Ends every chapter's run and takes it off its stage.
+pub fn clear() {
+    for (_, bench) in BENCHES.with_borrow(Vec::clone) {
+        end_quietly(bench);
+        bench.session.show(None, Origin::Library);
+        bench.player.seek(0.0);
+    }
+}
+
+/// The reader asked for it, and needs no notice.
+fn end_quietly(bench: App) {
+    bench.session.stop();
+    bench.session.running.set(false);
+}
+
 pub fn unstarted(recipe: &Recipe) -> Record {
     Record::new(page::new_id(), page::timestamp(), recipe, 0)
 }
 
 /// With no connection, so that no chapter can spend the reader's tokens.
 pub fn start(bench: App, record: Record) {
-    bench.session.stop();
-    // The reader asked for a fresh start, and needs no notice that the run before it ends.
-    bench.session.running.set(false);
+    end_quietly(bench);
+    bench.session.typed.set_value(String::new());
     bench.session.start(record, 0, None);
     bench.player.follow();
 }
@@ -47,9 +62,17 @@ pub fn start(bench: App, record: Record) {
 /// The Playground's stage, once `bench` has a run. `stepped` adds the bar that steers playback.
 pub fn stage(bench: App, stepped: bool) -> AnyView {
     let has_run = Memo::new(move |_| bench.session.header.read().is_some());
+    // The Playground's keys, but for the one that runs its recipe.
+    let pressed = move |event: KeyboardEvent| {
+        let in_turn = matches!(event_target::<Element>(&event).closest(".turn"), Ok(Some(_)));
+        let is_ours = if event.key() == "Enter" { in_turn } else { stepped };
+        if is_ours && !event.is_composing() && keys::handle(bench, &event) {
+            event.prevent_default();
+        }
+    };
     let draw = move || {
         view! {
-            <div class="learn-bench" class:stepped=stepped>
+            <div class="learn-bench" class:stepped=stepped on:keydown=pressed>
                 <Provider value=bench>{stage::stage()} {stepped.then(stage::transport)}</Provider>
             </div>
         }

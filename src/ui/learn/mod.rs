@@ -15,6 +15,7 @@ use super::state::Route;
 use super::t;
 use super::widgets::{Icon, note};
 use parts::{fetched, prose};
+pub use state::fetch_words;
 use state::{progress, say, w};
 
 pub fn learn() -> AnyView {
@@ -129,6 +130,7 @@ fn contents() -> AnyView {
             <div class="learn-row">{start}{meter()}</div>
         </header>
         <ul class="learn-contents">{Chapter::ALL.iter().map(card).collect_view()}</ul>
+        <p class="hint">{w("course.recorded")}</p>
         <p class="learn-row hint">
             {w("course.saved")}
             <button type="button" class="link" on:click=forget>{forget_label}</button>

@@ -1,7 +1,10 @@
 //! What chapters are made of: prose, tasks, choices, and things that are fetched first.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::future::Future;
 
+use futures::FutureExt;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::examples;
@@ -72,7 +75,9 @@ pub fn remark(said: impl Fn() -> Option<Remark> + Send + Sync + 'static) -> AnyV
 
 /// Buttons, each with the remark that it earns.
 pub fn choices(goal: Goal, options: Vec<(String, Remark)>) -> AnyView {
-    let picked = RwSignal::new(None::<(usize, Remark)>);
+    // A question that was answered shows its answer.
+    let right = options.iter().map(|(_, said)| said.clone()).enumerate().find(|(_, said)| said.0);
+    let picked = RwSignal::new(right.filter(|_| untrack(|| progress().has(goal))));
     let option = |(at, (label, said)): (usize, (String, Remark))| {
         let is_picked = move || picked.read().as_ref().is_some_and(|(own, _)| *own == at);
         toggle(label, is_picked, move || {
@@ -126,7 +131,14 @@ where
     F: Future<Output = Result<T, Message>> + 'static,
 {
     let result = RwSignal::new(None);
-    let fetch = move || spawn_local(async move { _ = result.try_set(Some(load().await)) });
+    let fetch = move || {
+        let mut loading = Box::pin(load());
+        // What is at hand is drawn at once, so that a change of language keeps the reader's place.
+        match loading.as_mut().now_or_never() {
+            Some(loaded) => result.set(Some(loaded)),
+            None => spawn_local(async move { _ = result.try_set(Some(loading.await)) }),
+        }
+    };
     fetch();
     let content = move || match result.get() {
         None => hint(t("learn.loading")),
@@ -143,7 +155,18 @@ where
 pub type Recording = (Record, u32);
 
 pub fn recorded(id: &'static str, draw: fn(Recording) -> AnyView) -> AnyView {
-    fetched(move || async move { examples::load(id).await?.recording }, draw)
+    thread_local! {
+        static SEEN: RefCell<BTreeMap<&'static str, Recording>> = RefCell::default();
+    }
+    let load = move || async move {
+        if let Some(recording) = SEEN.with_borrow(|seen| seen.get(id).cloned()) {
+            return Ok(recording);
+        }
+        let recording = examples::load(id).await?.recording?;
+        SEEN.with_borrow_mut(|seen| seen.insert(id, recording.clone()));
+        Ok(recording)
+    };
+    fetched(load, draw)
 }
 
 pub fn provenance((record, runs): &Recording) -> AnyView {

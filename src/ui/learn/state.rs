@@ -3,17 +3,15 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 
-use futures::future::join;
 use leptos::prelude::*;
-use reflexion::browser::examples;
+use reflexion::browser::language;
 use reflexion::browser::settings::Scope;
-use reflexion::learn::{Chapter, Goal, Words};
+use reflexion::learn::{Chapter, Goal, Words, rubric};
 use reflexion::recipe::Named;
-use reflexion::text::Message;
+use reflexion::text::{Locale, Message, store};
 
 thread_local! {
-    /// With the language that they were fetched for.
-    static WORDS: RefCell<(Option<String>, Words)> = RefCell::default();
+    static WORDS: RefCell<Words> = RefCell::default();
     static OWNER: Owner = Owner::default();
     static PROGRESS: Progress = lasting(|| Progress(RwSignal::default()));
 }
@@ -23,24 +21,28 @@ pub fn lasting<T>(make: impl FnOnce() -> T) -> T {
     OWNER.with(|owner| owner.with(|| untrack(make)))
 }
 
-/// In the page's language, and in English where that has no file or no entry.
+/// English first, as it fills the gaps of a translation.
+fn files(locale: Locale) -> Vec<String> {
+    let mut files = vec![Locale::English, locale];
+    files.dedup();
+    files.into_iter().map(|locale| format!("learn/{}.json", locale.tag())).collect()
+}
+
+/// Once this is done, the course is drawn in `locale` with no wait.
+pub async fn fetch_words(locale: Locale) {
+    language::fetch_all(files(locale)).await;
+}
+
+/// In the interface's language. Either file is enough to go on with.
 pub async fn load_words() -> Result<(), Message> {
-    let language = document().document_element().and_then(|root| root.get_attribute("lang"));
-    let language = language.unwrap_or_default();
-    if WORDS.with_borrow(|(loaded, _)| loaded.as_ref() == Some(&language)) {
-        return Ok(());
+    fetch_words(Locale::spoken()).await;
+    // The language may have changed meanwhile.
+    let (files, mut words) = (files(Locale::spoken()), Words::default());
+    let held = files.iter().filter_map(|path| store::held(path));
+    if held.filter(|file| words.add(file).is_ok()).count() == 0 {
+        return Err(Message::new("examples.unreachable").with("path", files[0].as_str()));
     }
-    let translation = async {
-        let code = language.split('-').next().filter(|code| !["", "en"].contains(code))?;
-        examples::get(&format!("learn/{code}.json")).await.ok()
-    };
-    let (english, translation) = join(examples::get("learn/en.json"), translation).await;
-    let mut words = Words::default();
-    let english = english.and_then(|file| words.add(&file));
-    if translation.is_none_or(|file| words.add(&file).is_err()) {
-        english?;
-    }
-    WORDS.set((Some(language), words));
+    WORDS.set(words);
     Ok(())
 }
 
@@ -51,7 +53,7 @@ pub fn w(code: &str) -> String {
 
 pub fn say(code: &str, args: &[(&str, &dyn Display)]) -> String {
     let args: Vec<_> = args.iter().map(|(name, value)| (*name, value.to_string())).collect();
-    WORDS.with_borrow(|(_, words)| words.say(code, &args))
+    WORDS.with_borrow(|words| words.say(code, &args))
 }
 
 /// The text for a `part` of `goal`.
@@ -82,7 +84,12 @@ impl Progress {
     }
 
     pub fn forget(self) {
-        Goal::ALL.iter().for_each(|goal| Scope::Device.set(&goal.storage_key(), None));
+        for &goal in Goal::ALL {
+            Scope::Device.set(&goal.storage_key(), None);
+            (0..Typed::MOST).for_each(|at| Scope::Tab.set(&Typed(goal, at).key(), None));
+        }
+        // A finished run would reach its goal again.
+        super::bench::clear();
         self.refresh();
     }
 
@@ -100,6 +107,9 @@ impl Progress {
 pub struct Typed(pub Goal, pub usize);
 
 impl Typed {
+    /// No task has more fields.
+    const MOST: usize = rubric::POINTS;
+
     fn key(self) -> String {
         format!("{}.typed.{}", self.0.storage_key(), self.1)
     }

@@ -29,6 +29,7 @@ use super::{t, t_count};
 pub use answer::answer_box;
 pub use result::outcome_badge;
 pub use transport::transport;
+pub use turn::FirstScores;
 pub use verdicts::verdict_list;
 
 /// What the parts of the stage share.

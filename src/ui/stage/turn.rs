@@ -104,6 +104,10 @@ fn check_in_turn(Stage { app, recipe, .. }: Stage, call: &Call) -> Option<Check>
     }
 }
 
+/// Where a judge's sliders start, in a view that provides this.
+#[derive(Clone, Copy)]
+pub struct FirstScores(pub Signal<Vec<f64>>);
+
 /// It answers as a judge would, so one reader serves both.
 fn review(session: Session, check: &Check) -> AnyView {
     let send = move |mut verdict: Value| {
@@ -127,7 +131,9 @@ fn review(session: Session, check: &Check) -> AnyView {
         }
     };
 
-    let scores = RwSignal::new(vec![0.0; criteria.len()]);
+    let mut first = use_context::<FirstScores>().map(|it| it.0.get_untracked()).unwrap_or_default();
+    first.resize(criteria.len(), 0.0);
+    let scores = RwSignal::new(first);
     let rows = criteria.iter().enumerate().map(|(at, criterion)| {
         let set = move |score: f64| scores.write()[at] = score;
         if check.scale == Scale::Binary {
@@ -138,7 +144,7 @@ fn review(session: Session, check: &Check) -> AnyView {
             let slid =
                 move |event| set(json::number(&event_target_value(&event)).unwrap_or_default());
             view! {
-                <input id=id type="range" min="0" max="1" step="0.05" value="0" on:input=slid />
+                <input id=id type="range" min="0" max="1" step="0.05" value=scores.read_untracked()[at].to_string() on:input=slid />
                 <span>{move || text::hundredths(scores.read()[at])}</span>
             }
             .into_any()

@@ -14,7 +14,7 @@ use reflexion::text::Message;
 
 use crate::ui::learn::bench::unstarted;
 use crate::ui::learn::parts::*;
-use crate::ui::learn::state::{progress, say, w};
+use crate::ui::learn::state::{Typed, progress, say, w};
 use crate::ui::stage::answer_box;
 use crate::ui::t;
 use crate::ui::widgets::*;
@@ -57,9 +57,13 @@ async fn run_with(size: u32) -> Result<RunState, Message> {
 }
 
 fn sizes() -> AnyView {
-    let size = RwSignal::new(None);
+    let kept = Typed(Goal::Window, 0);
+    let size = RwSignal::new(kept.get().and_then(|size| size.parse().ok()));
     let choice = |own: u32| {
-        toggle(own.to_string(), move || size.get() == Some(own), move || size.set(Some(own)))
+        toggle(own.to_string(), move || size.get() == Some(own), move || {
+            kept.set(&own.to_string());
+            size.set(Some(own));
+        })
     };
     let run = move || {
         size.get().map(|size| fetched(move || run_with(size), move |state| outcome(size, &state)))
@@ -77,6 +81,14 @@ fn sizes() -> AnyView {
     .into_any()
 }
 
+/// A tone, an icon and their words.
+fn mark(passed: bool) -> (&'static str, Icon, String) {
+    match passed {
+        true => ("good", Icon::Tick, t("line.passed")),
+        false => ("bad", Icon::Cross, t("line.failed")),
+    }
+}
+
 fn outcome(size: u32, state: &RunState) -> AnyView {
     let (tone, text) = match state.outcome() {
         Outcome::Passed if windows::is_smallest(size) => {
@@ -87,10 +99,7 @@ fn outcome(size: u32, state: &RunState) -> AnyView {
         _ => ("warn", w("memory.window.circles")),
     };
     let cell = |verdict: &Verdict| {
-        let (tone, icon, said) = match verdict.is_pass() {
-            true => ("good", Icon::Tick, t("line.passed")),
-            false => ("bad", Icon::Cross, t("line.failed")),
-        };
+        let (tone, icon, said) = mark(verdict.is_pass());
         view! { <td class=tone>{icon.view()}<span class="unseen">{said}</span></td> }
     };
     let row = |trial: &Trial| {
@@ -121,10 +130,13 @@ fn diagnose(goal: Goal, recording: Recording) -> AnyView {
     let (state, language) = (recording.0.state(), recording.0.header.recipe.answer_language(0));
     let card = |trial: &Trial| {
         let ran = trial.verdicts.iter().find_map(|verdict| verdict.code.as_ref())?;
-        let failure =
-            trial.failures().next().map(|(_, found)| note("bad", found.message.to_string()));
+        let call = |test: &TestResult| {
+            let (tone, icon, said) = mark(test.passed);
+            view! { <li class=tone>{icon.view()}<span class="unseen">{said}" "</span><code>{test.input.clone()}</code></li> }
+        };
+        let calls = view! { <ul class="learn-calls">{ran.tests.iter().map(call).collect_view()}</ul> };
         let code = answer_box(ran.program.trim(), &[], None, language);
-        Some(exhibit(trial_title(trial.number), (code, failure).into_any()))
+        Some(exhibit(trial_title(trial.number), (code, calls).into_any()))
     };
     let noticed = state.trials.last().map_or(&[][..], |trial| &trial.pitfalls);
     let option = |kind: PitfallKind| {

@@ -28,13 +28,16 @@ fn take_over(recording: Recording) -> AnyView {
         let part = match state.outcome() {
             _ if !Quality::ALL.iter().all(|quality| quality.is_in(&lesson)) => "lacking",
             _ if !state.finished => "act",
+            Outcome::Passed if state.hidden_passed() == Some(false) => "false-pass",
             Outcome::Passed => "passed",
             _ => "failed",
         };
         Some(part)
     });
+    // The lesson is what this chapter asks for, and it did its work in a false pass too.
+    let has_passed = Memo::new(move |_| matches!(said.get(), Some("passed" | "false-pass")));
     Effect::new(move || {
-        if said.get() == Some("passed") {
+        if has_passed.get() {
             progress().reach(Goal::Lesson);
         }
     });
@@ -60,9 +63,9 @@ fn take_over(recording: Recording) -> AnyView {
         <div on:input=move |_| typing.set(session.typed.get_value())>{bench::stage(bench, false)}</div>
         <div class="learn-dock">
             {checklist(judged)}
-            {remark(move || said.get().map(|part| (["act", "passed"].contains(&part), word_for(Goal::Lesson, part))))}
+            {remark(move || said.get().map(|part| (part == "act" || has_passed.get(), word_for(Goal::Lesson, part))))}
         </div>
-        {fold(w("reflector.theirs"), Signal::derive(move || said.get() == Some("passed")), theirs)}
+        {fold(w("reflector.theirs"), has_passed.into(), theirs)}
     };
     task(Goal::Lesson, content.into_any())
 }

@@ -62,8 +62,9 @@ fn round(goal: Goal, strategy: Strategy) -> AnyView {
     let running = Memo::new(move |_| session.running.get());
     let controls = move || match running.get() {
         true => answer_form(
-            move |text| {
-                let is_due = session.asking.get_untracked();
+            move |typed| {
+                let text = blindfold::guess(&typed);
+                let is_due = session.asking.get_untracked() && !text.is_empty();
                 if is_due {
                     session.answer(Advice { text, next: Next::GoOn });
                 }

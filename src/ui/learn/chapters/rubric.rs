@@ -7,6 +7,7 @@ use reflexion::learn::{Goal, recordings};
 use crate::ui::learn::bench::{self, bench};
 use crate::ui::learn::parts::*;
 use crate::ui::learn::state::{Typed, progress, say, w};
+use crate::ui::stage::FirstScores;
 use crate::ui::t;
 use crate::ui::widgets::*;
 
@@ -91,6 +92,9 @@ fn improve((record, _): Recording) -> AnyView {
             session.typed.set_value(text);
         }
     });
+
+    // Scoring again is then a matter of moving what changed.
+    provide_context(FirstScores(Signal::derive(move || rubric::last_scores(&session.whole.read()))));
 
     let revision = Memo::new(move |_| rubric::revision(&session.whole.read()));
     Effect::new(move || {
