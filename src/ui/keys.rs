@@ -24,7 +24,7 @@ pub fn is_for_input_method(event: &KeyboardEvent) -> bool {
     event.is_composing() || event.key_code() == 229
 }
 
-fn handle(app: App, event: &KeyboardEvent) -> bool {
+pub fn handle(app: App, event: &KeyboardEvent) -> bool {
     let target: Element = event_target(event);
     let within = |selector| matches!(target.closest(selector), Ok(Some(_)));
     let command = event.ctrl_key() || event.meta_key();
