@@ -1,6 +1,7 @@
 import { defineConfig } from "@playwright/test";
 
 import { launchOptions, uncached } from "./scripts/lib/browser.js";
+import { systemFirefox } from "./scripts/lib/tools.js";
 
 export default defineConfig({
   testDir: "tests/browser",
@@ -12,7 +13,17 @@ export default defineConfig({
   use: { launchOptions, ...uncached, viewport: { width: 1440, height: 900 } },
   projects: [
     { name: "scripted", testIgnore: "real-*.spec.js", fullyParallel: true },
+    {
+      name: "firefox",
+      testMatch: "smoke.spec.js",
+      use: {
+        browserName: "firefox",
+        // A stock Firefox, not Playwright's patched one.
+        channel: "moz-firefox",
+        launchOptions: { executablePath: systemFirefox(), args: [] },
+      },
+    },
     // A real model takes every core, and would starve the others' deadlines.
-    { name: "real", testMatch: "real-*.spec.js", dependencies: ["scripted"], workers: 1 },
+    { name: "real", testMatch: "real-*.spec.js", dependencies: ["scripted", "firefox"], workers: 1 },
   ],
 });

@@ -5,5 +5,6 @@ import { stamp } from "./lib/stamp.js";
 await import("./font.js");
 await import("./sandbox.js");
 await import("./model.js");
+await import("./licences.js");
 await import("./split.js");
 stamp(process.env.TRUNK_STAGING_DIR ?? "dist");

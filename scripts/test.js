@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 
 import { attempt, fail, root, run } from "./lib/shell.js";
-import { ensureBuildTools, ensureChromium, ensureLinters } from "./lib/tools.js";
+import { ensureBuildTools, ensureChromium, ensureLinters, systemFirefox } from "./lib/tools.js";
 
 ensureBuildTools();
 ensureLinters();
@@ -13,6 +13,9 @@ ensureChromium();
 const shared = Boolean(process.env.REFLEXION_SHARED);
 if (!shared) {
   console.log("REFLEXION_SHARED is not set: conformance and real-model tests will be skipped.");
+}
+if (!systemFirefox()) {
+  console.log("Firefox is not on PATH, and FIREFOX is not set: its smoke test will be skipped.");
 }
 
 // Linking the release build keeps one core busy for minutes, so the rest runs beside it.

@@ -1,4 +1,4 @@
-// A plain static server: the site needs no special headers.
+// A plain static server for tests and scripts. It is not server/, so they show that any will do.
 
 import { once } from "node:events";
 import { createServer } from "node:http";

@@ -20,7 +20,9 @@ export function ensurePackages() {
   const installed = join(root, "node_modules", ".package-lock.json");
   const lock = join(root, "package-lock.json");
   if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(lock).mtimeMs) {
-    run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"]);
+    // In a hook, this would inherit the flags of `npm install --global` or `npm pack --dry-run`.
+    const here = ["--global=false", "--dry-run=false"];
+    run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", ...here]);
   }
   prependToPath(join(root, "node_modules", ".bin"));
 }
@@ -65,6 +67,13 @@ export function ensureLinters() {
 export function systemChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   return process.env.CHROMIUM || names.map(find).find(Boolean);
+}
+
+/** @returns {string | undefined} the system's Firefox, which is driven by WebDriver BiDi */
+export function systemFirefox() {
+  const onMac = "/Applications/Firefox.app/Contents/MacOS/firefox";
+  const found = [...["firefox-esr", "firefox"].map(find), onMac];
+  return process.env.FIREFOX || found.find((path) => path && existsSync(path));
 }
 
 export function ensureChromium() {
