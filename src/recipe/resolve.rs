@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use serde_json::{Map, Value};
 
-use super::prompts::{self, Prompt};
+use super::prompts::Prompt;
 use super::*;
 use crate::text::{self, Message};
 
@@ -65,7 +65,7 @@ impl Recipe {
     /// The reverse, for editing: prompts that equal the defaults are left unsaid again.
     pub fn with_implicit_prompts(mut self) -> Recipe {
         for prompt in Prompt::ALL {
-            if self.own_template(prompt) == Some(prompts::default(prompt, self.strategy)) {
+            if self.own_template(prompt).is_some_and(|own| own == self.default_template(prompt)) {
                 self.set_template(prompt, None);
             }
         }
@@ -98,7 +98,7 @@ impl Recipe {
         let value = |name: &str| case.vars.get(name).map(template::as_text);
         let given = self.sources.given.as_deref().filter(|_| self.uses(Prompt::Passages));
         let given = template::fill(given.unwrap_or_default(), &value);
-        let given = given.split([';', '\n']).map(str::trim).filter(|title| !title.is_empty());
+        let given = given.split([';', '；', '\n']).map(str::trim).filter(|title| !title.is_empty());
         Task {
             system: template::fill(&self.system, &value).trim_end().to_owned(),
             prompt: template::fill(&self.prompt, &value).trim_end().to_owned(),

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion::editing::Codec;
-use reflexion::recipe::prompts::{self, Prompt};
+use reflexion::recipe::prompts::Prompt;
 use reflexion::recipe::*;
 use reflexion::text::{self, Message};
 use serde_json::Value;
@@ -118,6 +118,7 @@ pub fn settings() -> AnyView {
         {Field::at("/actor").choice::<Actor>("row", t("form.actor"), "actor-kind")}
         {move || (kind.get() != Actor::Direct).then(|| hint(t(&format!("actor-hint.{}", kind.get().name()))))}
         {agents::dials(editor)}
+        {super::language::choice()}
         <div class="folds">
             {move || has_sources.get().then(|| fold(t("sources.title"), wrong_in(&["/sources"]), sources::sources(editor)))}
             {fold(t("form.actor-settings"), wrong_in(&["/roles/actor", "/system", "/prompts"]), actor.into_any())}
@@ -163,7 +164,7 @@ fn role(pointer: &str) -> AnyView {
 /// It shows the default to edit from, and the recipe holds it only once it differs.
 pub(super) fn prompt(editor: Editor, prompt: Prompt, label: String) -> AnyView {
     let place = move || Place::at(prompt.pointer());
-    let default = move || Value::from(prompts::default(prompt, editor.recipe.read().strategy));
+    let default = move || Value::from(editor.recipe.read().default_template(prompt));
     let own = Memo::new(move |_| editor.get(&place()));
     let shown = Signal::derive(move || Some(own.get().unwrap_or_else(default)));
     let write = Callback::new(move |text: Option<Value>| {
