@@ -1,5 +1,6 @@
 // The flags of `reflexion-playground` and of `npm start`.
 
+import { isIP } from "node:net";
 import { parseArgs } from "node:util";
 
 /** @typedef {{ port: number, host: string, switches: Set<string> }} Flags */
@@ -70,8 +71,8 @@ export function readFlags(args, more = [], environment = process.env) {
   if (!/^\d+$/.test(port) || Number(port) > 65535) {
     throw new Error(`${portName} must be a number from 0 to 65535${port && `, not "${port}"`}.`);
   }
-  // To Node, an empty host means every network.
-  if (!/^[\w.-]+$|^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(host)) {
+  // To Node, "" and "0" would mean every network.
+  if (!isIP(host) && !/^(?![\d.]+$)[\w.-]+$/.test(host)) {
     throw new Error(`--host must be an address such as 192.168.1.20, not "${host}".`);
   }
   return { port: Number(port), host, switches };

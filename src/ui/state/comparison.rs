@@ -267,6 +267,9 @@ impl App {
         let comparison = self.comparison;
         comparison.pausing.set(false);
         comparison.running.set(true);
+        if !window().is_secure_context() {
+            self.notices.say(Message::new("compare.no-locks"));
+        }
         let watch = async {
             let mut wait = LOOK_MS;
             loop {

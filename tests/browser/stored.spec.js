@@ -1,0 +1,170 @@
+// Today's build opens, whole, all that earlier builds wrote into tests/fixtures/stored/.
+
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+
+import { root } from "../../scripts/lib/shell.js";
+import { byDifficulty, finished, sentence } from "./support/compare.js";
+import { download, expect, press, ready, test, trial, upload } from "./support/fixtures.js";
+import { restoreStorage } from "./support/storage.js";
+
+const STORED = join(root, "tests", "fixtures", "stored");
+const CODES = readdirSync(join(root, "locales", "en"))
+  .flatMap((name) => Object.keys(JSON.parse(readFileSync(join(root, "locales", "en", name)))))
+  .map((code) => code.replace(/\.other$/, ""));
+
+const exported = async (page, name, within = page) =>
+  (await download(page, within.getByRole("button", { name, exact: true }).first())).text;
+const rows = (page, section) => page.getByRole("region", { name: section }).getByRole("listitem");
+const row = (page, section, title) =>
+  rows(page, section).filter({ has: page.getByText(title, { exact: true }) });
+const openLibrary = (page) => page.getByRole("link", { name: "Library" }).click();
+
+/** A later build may add keys and raise the version, but may lose or change nothing. */
+function expectWhole(now, then) {
+  expect(JSON.parse(now)).toMatchObject({ ...JSON.parse(then), version: expect.any(Number) });
+}
+
+async function take(page, name, text) {
+  await upload(page, name, text);
+  await expect(page.locator(".toast")).toContainText(`Imported ${name}`);
+  await press(page, "Dismiss");
+}
+
+async function expectRunShown(page, text) {
+  const { recipe, events, fork } = JSON.parse(text);
+  await expect(page.locator(".field.title")).toContainText(recipe.title);
+  await expect(page.locator(".result").first()).toBeVisible();
+  for (const { path, type, attempt, lesson } of events) {
+    const said = { attempted: attempt?.answer, reflected: lesson }[type];
+    const [, number] = /^trial\/(\d+)\/\w+$/.exec(path) ?? [];
+    const place = fork ? page.locator("main") : trial(page, number);
+    if (said && number) await expect(place).toContainText(said);
+  }
+  expectWhole(await exported(page, "Export run"), text);
+}
+
+async function expectRecipeShown(page, text) {
+  await press(page, "File");
+  expect(await exported(page, "Export this recipe")).toBe(text);
+}
+
+/** The table is worked out from the events, so it shows that they still mean the same. */
+async function expectExperimentShown(page, text, table) {
+  await expect(page.locator(".field.title")).toContainText(JSON.parse(text).recipe.title);
+  await expect(sentence(page)).toBeVisible();
+  expectWhole(await exported(page, "Everything (JSON)"), text);
+  expect(await exported(page, "Runs (CSV)")).toBe(table);
+}
+
+for (const build of readdirSync(STORED)) {
+  const names = readdirSync(join(STORED, build));
+  const read = (name) => readFileSync(join(STORED, build, name), "utf8");
+  const ending = (end) => names.filter((name) => name.endsWith(end));
+  const tableOf = (name) => read(name.replace(/json$/, "csv"));
+  const titleOf = (name) => JSON.parse(read(name)).recipe.title;
+
+  test.describe(`from ${build}`, () => {
+    test("every message still has its wording", () => {
+      const codes = ending(".json").flatMap((name) =>
+        [...read(name).matchAll(/"code\\?": ?\\?"([a-z-]+\.[a-z.-]+)/g)].map(([, code]) => code),
+      );
+      expect(codes.length).toBeGreaterThan(0);
+      expect(codes.filter((code) => !CODES.includes(code))).toEqual([]);
+    });
+
+    test("runs", async ({ app }) => {
+      expect(ending(".run.json")).not.toEqual([]);
+      for (const name of ending(".run.json")) {
+        await take(app, name, read(name));
+        await expectRunShown(app, read(name));
+      }
+    });
+
+    test("recipes", async ({ app }) => {
+      expect(ending(".yaml")).not.toEqual([]);
+      for (const name of ending(".yaml")) {
+        await take(app, name, read(name));
+        await expectRecipeShown(app, read(name));
+      }
+    });
+
+    for (const name of ending(".experiment.json")) {
+      test(name, async ({ app }) => {
+        await upload(app, name, read(name));
+        await expectExperimentShown(app, read(name), tableOf(name));
+      });
+    }
+
+    if (!names.includes("storage.json")) return;
+
+    /** Opens the page on that build's storage. Only the model's port differs. */
+    async function comeBack(page, site, model, route) {
+      const text = read("storage.json").replaceAll(/http:\/\/127\.0\.0\.1:\d+/g, model.origin);
+      const dump = JSON.parse(text);
+      await restoreStorage(page, site, dump);
+      await page.goto(`${site.url}#/${route}`);
+      await ready(page);
+      return dump.databases.find(({ name }) => name === "reflexion-playground").stores;
+    }
+
+    test("the Library lists and opens all that the browser held", async ({ page, site, model }) => {
+      const stores = await comeBack(page, site, model, "library");
+      await expect(rows(page, "Runs")).toHaveCount(stores.runs.length);
+      await expect(rows(page, "Recipes")).toHaveCount(stores.drafts.length);
+      await expect(rows(page, "Comparisons")).toHaveCount(stores.plans.length);
+      const lessons = page.getByLabel("Lesson", { exact: true });
+      await expect(lessons).toHaveCount(stores.notes.length);
+      expect((await lessons.evaluateAll((all) => all.map((it) => it.value))).sort()).toEqual(
+        stores.notes.map(([, note]) => JSON.parse(note).text).sort(),
+      );
+
+      const runs = new Map();
+      for (const each of await rows(page, "Runs").all()) {
+        const text = await exported(page, "Export", each);
+        runs.set(JSON.parse(text).id, text);
+      }
+      for (const [id, head] of stores.runs) {
+        const events = stores.events.filter(([[run]]) => run === id);
+        const whole = { ...JSON.parse(head), events: events.map(([, it]) => JSON.parse(it)) };
+        expectWhole(runs.get(id), JSON.stringify(whole));
+      }
+      for (const name of ending(".yaml")) {
+        const title = titleOf(name.replace(/yaml$/, "run.json"));
+        await row(page, "Recipes", title).getByText(title).click();
+        await expect(page.locator(".field.title")).toContainText(title);
+        await expectRecipeShown(page, read(name));
+        await openLibrary(page);
+      }
+      for (const name of ending(".experiment.json")) {
+        await row(page, "Comparisons", titleOf(name)).getByText(titleOf(name)).click();
+        await expectExperimentShown(page, read(name), tableOf(name));
+        await openLibrary(page);
+      }
+    });
+
+    test("its unfinished run goes on, with the connection and key", async ({ page, site, model }) => {
+      await comeBack(page, site, model, "playground");
+      await expectRunShown(page, read("unfinished.run.json"));
+      model.script("yes");
+      await press(page, "Continue");
+      await expect(page.locator(".caption")).toHaveText("Passed at trial 2.");
+      expect(model.requests).toHaveLength(1);
+      expect(model.requests[0].text).toContain("Say the word.");
+      expect(model.requests[0].headers.authorization).toBe("Bearer not-a-real-key");
+    });
+
+    test("its paused experiment goes on, and pays for nothing twice", async ({ page, site, model }) => {
+      model.answer = byDifficulty;
+      await comeBack(page, site, model, "compare");
+      await expect(page.locator(".drop")).toContainText("2 cases");
+      await expect(page.getByLabel("Cap on calls")).toHaveValue("3");
+      await page.getByLabel("Cap on calls").fill("");
+      await press(page, "Resume");
+      await finished(page, 6);
+      await expect(sentence(page)).toContainText("Reflexion solved 1 more of 2");
+      // Unbroken, it takes one request for `easy` and seven for `taught`.
+      expect(model.requests).toHaveLength(8 - 3);
+    });
+  });
+}
