@@ -14,6 +14,8 @@ import { fail, find, run } from "./lib/shell.js";
  */
 const LATER = [
   ...under("ui::", "compare:: notebook:: connect::form connect::Form"),
+  ...under("ui::present::", "view progress controls talk:: input:: fit::"),
+  ...under("ui::stage::", "slide:: work::latest"),
   ...under("ui::library::", "library section row run_row draft_row experiment_row"),
   ...under("ui::recipe::", "schema:: code:: rubric:: try_check:: yaml::"),
   ...under("ui::recipe::checks::", "form value_fields bound"),

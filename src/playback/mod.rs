@@ -5,6 +5,7 @@ mod layout;
 mod lines;
 mod marks;
 mod playhead;
+mod predict;
 mod steps;
 mod story;
 
@@ -13,5 +14,6 @@ pub use layout::tree_layout;
 pub use lines::{Line, LineKind, check_lines};
 pub use marks::{Changes, Edit, Segment, coloured, compare, marked};
 pub use playhead::{Mode, Playhead};
+pub use predict::before_verdict;
 pub use steps::{Step, StepKind, steps};
-pub use story::{caption, stop_sentence};
+pub use story::{caption, gist, stop_sentence};

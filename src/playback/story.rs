@@ -86,6 +86,23 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
     message.with("trial", step.trial)
 }
 
+/// What a finished step brought, short enough to be read aloud. `state` is that of the step's own loop.
+pub fn gist(state: &RunState, step: Step) -> String {
+    let number = step.nested.map_or(step.trial, |(_, inner)| inner);
+    let told = state.trial(number).and_then(|trial| match step.kind {
+        StepKind::Attempt => Some(trial.attempt.as_ref()?.answer.clone()),
+        StepKind::Act => Some(trial.work.moves.last()?.observation.clone()),
+        StepKind::Draft => Some(trial.work.drafts.last()?.answer.clone()),
+        StepKind::Check => {
+            let failures = trial.failures().map(|(_, finding)| finding.message.to_string());
+            Some(failures.collect::<Vec<_>>().join(" "))
+        }
+        StepKind::Reflect => trial.lesson.clone(),
+        _ => None,
+    });
+    text::excerpt(&told.unwrap_or_default(), 300)
+}
+
 /// For the steps that an actor takes on the way to its attempt.
 fn work_sentence(kind: StepKind, Trial { work, attempt, .. }: &Trial, settled: bool) -> Message {
     let quoted = |text: &str| text::excerpt(text, 60);

@@ -31,6 +31,7 @@ fn bar(languages: Languages) -> AnyView {
 
     view! {
         <header class="top">
+            {super::focus::skip_link()}
             <h1><img src="icon.svg" alt="" width="24" height="24" /><span>{t("app.name")}</span></h1>
             <nav>{link(Route::Playground, t("nav.playground"))} {link(Route::Compare, t("nav.compare"))} {link(Route::Learn, t("nav.learn"))} {link(Route::Library, t("nav.library"))}</nav>
             {settings(languages)}

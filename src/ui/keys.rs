@@ -26,6 +26,7 @@ fn handle(app: App, event: &KeyboardEvent) -> bool {
     match event.key().as_str() {
         _ if within("dialog") || event.alt_key() => return false,
         "Enter" if command && within(".turn") => press_primary(&target),
+        _ if app.presenting.get_untracked() => return false,
         "Enter" if command => app.run(),
         _ if command
             || event.shift_key()

@@ -2,6 +2,7 @@
 
 mod compare;
 mod connect;
+mod focus;
 mod header;
 mod keys;
 mod learn;
@@ -38,6 +39,7 @@ fn page() -> impl IntoView {
     let app = App::start();
     header::apply_theme();
     keys::listen();
+    focus::follow_routes(app);
     library::accept_drops();
 
     view! {
@@ -45,13 +47,13 @@ fn page() -> impl IntoView {
             {header::header()}
             {notices::storage_warning()}
             {move || match app.route.get() {
+                _ if app.presenting.get() => untrack(present::view),
                 Route::Playground => playground(),
                 Route::Compare => compare::compare(),
                 Route::Learn => learn::learn(),
                 Route::Library => library::library(),
             }}
-            {connect::dialog()}
-            {present::overlay()}
+            {move || (!app.presenting.get()).then(|| untrack(connect::dialog))}
             {offline::overlay()}
             {notices::toasts()}
         </Show>

@@ -11,6 +11,7 @@ mod prompt;
 mod reply;
 mod result;
 mod scene;
+mod slide;
 mod transport;
 mod trial;
 mod turn;
@@ -28,6 +29,7 @@ use super::widgets::{Icon, button, list, note};
 use super::{t, t_count};
 pub use answer::answer_box;
 pub use result::outcome_badge;
+pub use slide::{Slide, Slides};
 pub use transport::transport;
 pub use verdicts::verdict_list;
 
@@ -44,24 +46,34 @@ struct Stage {
     inspected: RwSignal<Option<Call>>,
 }
 
+impl Stage {
+    fn new(app: App) -> Self {
+        let recipe = Memo::new(move |_| match app.session.header.read().as_ref() {
+            Some(header) => header.recipe.clone(),
+            None => app.editor.recipe.read().resolved(app.editor.case.get()),
+        });
+        let within = Memo::new(move |_| {
+            app.player.step.get().and_then(|step| Some((step.trial, step.nested?.0)))
+        });
+        let loop_recipe = Memo::new(move |_| match within.read().is_some() {
+            true => recipe.read().for_step(""),
+            false => recipe.get(),
+        });
+        let loop_state = Memo::new(move |_| {
+            let state = app.player.state.read();
+            within
+                .get()
+                .and_then(|(trial, step)| state.step_run(trial, step))
+                .unwrap_or(&state)
+                .clone()
+        });
+        Self { app, recipe, loop_recipe, loop_state, inspected: RwSignal::new(None) }
+    }
+}
+
 pub fn stage() -> AnyView {
-    let app = app();
-    let recipe = Memo::new(move |_| match app.session.header.read().as_ref() {
-        Some(header) => header.recipe.clone(),
-        None => app.editor.recipe.read().resolved(app.editor.case.get()),
-    });
-    let within = Memo::new(move |_| {
-        app.player.step.get().and_then(|step| Some((step.trial, step.nested?.0)))
-    });
-    let loop_recipe = Memo::new(move |_| match within.read().is_some() {
-        true => recipe.read().for_step(""),
-        false => recipe.get(),
-    });
-    let loop_state = Memo::new(move |_| {
-        let state = app.player.state.read();
-        within.get().and_then(|(trial, step)| state.step_run(trial, step)).unwrap_or(&state).clone()
-    });
-    let stage = Stage { app, recipe, loop_recipe, loop_state, inspected: RwSignal::new(None) };
+    let stage = Stage::new(app());
+    let Stage { app, recipe, .. } = stage;
     let caption = Memo::new(move |_| caption(stage).to_string());
     let begun = Memo::new(move |_| app.player.state.read().trials.len() as u32);
     let run = Memo::new(move |_| app.session.id());
@@ -83,7 +95,7 @@ pub fn stage() -> AnyView {
             <div class="overview">
                 <div class="loop card">
                     <div class="loop-head">
-                        <h2 class="caption" aria-live="polite">{caption}</h2>
+                        <h2 class="caption" aria-live="polite" aria-atomic="true">{caption}</h2>
                         <p class="source">{move || source(app)}</p>
                     </div>
                     {diagram::diagram(stage)}

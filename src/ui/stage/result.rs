@@ -83,7 +83,7 @@ fn broke_off_in_code(state: &RunState, task: Option<&Task>) -> bool {
     next().is_some_and(|check| check.kind.language().is_some())
 }
 
-fn explanation(state: &RunState, task: Option<&Task>) -> String {
+pub(super) fn explanation(state: &RunState, task: Option<&Task>) -> String {
     let answer = match state.chosen_trial() {
         _ if !state.finished && broke_off_in_code(state, task) => {
             return t("result.interrupted-in-code");

@@ -74,6 +74,7 @@ pub fn transport() -> AnyView {
             {move || is_awaited.get().then(|| button("primary", None, t("turn.go-to"), move || player.follow()))}
             {move || app.session.running.get().then(stop)}
             {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.speed.set(json::number(&speed).unwrap_or(1.0))))}
+            {crate::ui::present::entry(app)}
         </fieldset>
     }
     .into_any()

@@ -46,16 +46,24 @@ pub(super) struct Card {
     pub before: Memo<Option<Trial>>,
 }
 
+impl Card {
+    pub fn new(stage: Stage, branch: Branch, number: u32) -> Self {
+        let state = branch.state;
+        let trial = Memo::new(move |_| state.read().trial(number).cloned().unwrap_or_default());
+        let before = Memo::new(move |_| {
+            let (state, parent) = (state.read(), trial.read().parent);
+            let mut checked =
+                state.trials.iter().filter(|other| other.number < number && other.score.is_some());
+            checked.rfind(|other| parent.is_none_or(|parent| other.number == parent)).cloned()
+        });
+        Self { stage, branch, number, trial, before }
+    }
+}
+
 pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
     let (player, state) = (stage.app.player, branch.state);
-    let trial = Memo::new(move |_| state.read().trial(number).cloned().unwrap_or_default());
-    let before = Memo::new(move |_| {
-        let (state, parent) = (state.read(), trial.read().parent);
-        let mut checked =
-            state.trials.iter().filter(|other| other.number < number && other.score.is_some());
-        checked.rfind(|other| parent.is_none_or(|parent| other.number == parent)).cloned()
-    });
-    let card = Card { stage, branch, number, trial, before };
+    let card = Card::new(stage, branch, number);
+    let trial = card.trial;
     let chosen = move || state.with(|state| state.chosen == Some(number) && state.trials.len() > 1);
     let doing = Memo::new(move |_| {
         let step = player.step.get().filter(|_| branch.playing)?;

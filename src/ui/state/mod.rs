@@ -86,6 +86,9 @@ pub struct App {
     pub download: RwSignal<Option<(u32, u32)>>,
     pub route: RwSignal<Route>,
     pub pane: RwSignal<Pane>,
+    pub presenting: RwSignal<bool>,
+    /// A presentation holds each verdict back for one press.
+    pub predicting: RwSignal<bool>,
     /// The opening recipe and run have loaded.
     pub ready: RwSignal<bool>,
     /// An example is being fetched.
@@ -119,6 +122,8 @@ impl App {
             download: RwSignal::new(None),
             route: RwSignal::new(Route::current()),
             pane: RwSignal::new(Pane::Run),
+            presenting: RwSignal::new(false),
+            predicting: RwSignal::new(false),
             ready: RwSignal::new(false),
             loading: RwSignal::new(false),
         };

@@ -23,14 +23,12 @@ pub struct Player {
     pub playing: Memo<bool>,
     session: Session,
     framing: StoredValue<bool>,
-    calm: bool,
 }
 
 impl Player {
     pub fn new(session: Session) -> Self {
         let (head, steps) = (RwSignal::new(Playhead::default()), session.steps);
         let shown = Memo::new(move |_| head.get().shown(&steps.read()));
-        let calm = window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
         let player = Self {
             head,
             speed: RwSignal::new(1.0),
@@ -44,7 +42,6 @@ impl Player {
             playing: Memo::new(move |_| head.get().mode == Mode::Playing),
             session,
             framing: StoredValue::new(false),
-            calm: calm.is_some_and(|query| query.matches()),
         };
         Effect::new(move || {
             if head.get().mode != Mode::Paused && !player.framing.get_value() {
@@ -60,7 +57,7 @@ impl Player {
             let now = PageClock.now();
             let stepping = self.head.get_untracked().mode == Mode::Stepping;
             let elapsed = (now - last).min(LONGEST_FRAME_MS) * self.speed.get_untracked();
-            let elapsed = if stepping && self.calm { f64::INFINITY } else { elapsed };
+            let elapsed = if stepping && is_calm() { f64::INFINITY } else { elapsed };
             self.steer(|head, steps, growing| head.advance(elapsed, steps, growing));
             match self.head.get_untracked().mode {
                 Mode::Paused => self.framing.set_value(false),
@@ -114,6 +111,12 @@ impl Player {
 
     /// As much of a finished call's `text` as has been replayed.
     pub fn revealed(self, text: &str) -> &str {
-        if self.calm { text } else { self.head.get().revealed(text) }
+        if is_calm() { text } else { self.head.get().revealed(text) }
     }
+}
+
+/// Whether the person has asked for less motion, which they may do at any time.
+fn is_calm() -> bool {
+    let query = window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
+    query.is_some_and(|query| query.matches())
 }

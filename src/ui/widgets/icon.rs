@@ -22,6 +22,7 @@ pub enum Icon {
     Pencil,
     Globe,
     Plug,
+    Screen,
 }
 
 impl Icon {
@@ -46,6 +47,7 @@ impl Icon {
                 "M8 1.5a6.5 6.5 0 100 13 6.5 6.5 0 000-13c-3.6 3.6-3.6 9.4 0 13 3.6-3.6 3.6-9.4 0-13M1.5 8h13"
             }
             Icon::Plug => "M6 1.5v3M10 1.5v3M4 4.5h8V7a4 4 0 01-8 0zM8 11v3.5",
+            Icon::Screen => "M1.5 2.5h13M2.5 2.5v8h11v-8M8 10.5v1.5l-2.5 2M8 12l2.5 2",
             Icon::Dots => "M3 8h.3M7.9 8h.3M12.7 8h.3",
         };
         let solid = matches!(self, Icon::Play | Icon::Pause | Icon::Stop);

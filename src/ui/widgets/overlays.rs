@@ -1,4 +1,4 @@
-//! What opens over the page. The browser handles focus and Escape.
+//! What opens over the page. The browser keeps the focus inside, and handles Escape.
 
 use leptos::html;
 use leptos::prelude::*;
@@ -14,6 +14,7 @@ pub fn modal(
     body: AnyView,
 ) -> AnyView {
     fn draw(class: &'static str, title: String, closed: Box<dyn Fn()>, body: AnyView) -> AnyView {
+        crate::ui::focus::return_afterwards();
         let dialog = NodeRef::<html::Dialog>::new();
         Effect::new(move || _ = dialog.get().map(|dialog| dialog.show_modal()));
         let close = move || _ = dialog.get_untracked().inspect(|dialog| dialog.close());

@@ -6,12 +6,13 @@ mod plan;
 mod research;
 
 use leptos::prelude::*;
+use reflexion::playback::StepKind;
 use reflexion::record::{Call, CallStatus, Role};
 
 pub(super) use moves::move_form;
 pub(super) use passages::evidence;
 
-use super::parts::{labelled_link, prompt_link, under_way};
+use super::parts::{labelled_link, part, prompt_link, under_way};
 use super::reply;
 use super::trial::Card;
 use crate::ui::t;
@@ -34,6 +35,26 @@ pub(super) fn work(card: Card) -> AnyView {
         move || planning.get().then(|| plan::plan(card)),
     )
         .into_any()
+}
+
+/// Only the actor's latest step of this kind.
+pub(super) fn latest(card: Card, kind: StepKind) -> AnyView {
+    let trial = card.trial.get_untracked();
+    let paths = || trial.own_calls(Role::Actor).map(|call| &call.path);
+    match kind {
+        StepKind::Act => {
+            let row = moves::row(card, paths().count().saturating_sub(1));
+            view! { <ol class="turns moves actor">{row}</ol> }.into_any()
+        }
+        StepKind::Draft => {
+            research::draft(card, paths().filter_map(research::round_of).max().unwrap_or(0))
+        }
+        StepKind::Search => {
+            let found = trial.work.searches.last().map(|(_, it)| passages::passages(&it.passages));
+            part("actor", t("research.searches"), ().into_any(), found.into_any())
+        }
+        _ => plan::plan(card),
+    }
 }
 
 /// The actor's calls directly under `step` of the card's trial, such as `round/1`.

@@ -23,7 +23,7 @@ pub(super) fn moves(card: Card) -> AnyView {
     )
 }
 
-fn row(card: Card, at: usize) -> AnyView {
+pub(super) fn row(card: Card, at: usize) -> AnyView {
     let made = Memo::new(move |_| card.trial.read().work.moves.get(at).cloned());
     let calls = calls_of(card, format!("move/{}", at + 1));
     let number = move || {

@@ -13,7 +13,7 @@ use super::{asking, calls_of, last_prompt};
 use crate::ui::t;
 use crate::ui::widgets::list;
 
-fn round_of(path: &Path) -> Option<usize> {
+pub(super) fn round_of(path: &Path) -> Option<usize> {
     path.as_str().split_once("/round/")?.1.split('/').next()?.parse().ok()
 }
 
@@ -47,7 +47,7 @@ fn searches(card: Card, round: usize) -> Option<AnyView> {
     })
 }
 
-fn draft(card: Card, round: usize) -> AnyView {
+pub(super) fn draft(card: Card, round: usize) -> AnyView {
     let calls = calls_of(card, format!("round/{round}"));
     let written = Memo::new(move |_| card.trial.read().work.drafts.get(round).cloned());
     let begun = Memo::new(move |_| !calls.read().is_empty());

@@ -1,0 +1,90 @@
+//! Where the keyboard is after a view or a dialog has come or gone.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+
+use super::state::{App, Route};
+use super::t;
+use super::widgets::button;
+
+/// Names each view in the tab's title, and moves the keyboard into it, as loading a page would.
+pub fn follow_routes(app: App) {
+    Effect::new(move |before: Option<Route>| {
+        let route = app.route.get();
+        let view = match route {
+            Route::Playground => None,
+            Route::Compare => Some(t("nav.compare")),
+            Route::Learn => Some(t("nav.learn")),
+            Route::Library => Some(t("nav.library")),
+        };
+        let names: Vec<_> = view.into_iter().chain([t("app.name")]).collect();
+        document().set_title(&names.join(" · "));
+        if before.is_some_and(|before| before != route) {
+            // The view may have put it somewhere better.
+            afterwards(|| _ = (!is_within("main, dialog")).then(enter_view));
+        }
+        route
+    });
+}
+
+/// The first stop of Tab. In the Playground it leads past the forms, to the run.
+pub fn skip_link() -> AnyView {
+    button("skip primary", None, t("nav.skip"), || {
+        put(find(".stage"));
+        if !is_within(".stage") {
+            enter_view();
+        }
+    })
+}
+
+pub fn soon(selector: &'static str) {
+    afterwards(move || put(find(selector)));
+}
+
+/// Gives the keyboard back to where it is now, if it has nowhere to be once the caller's view is gone.
+pub fn return_afterwards() {
+    let opener = document().active_element().map(|at| {
+        // A menu will have closed.
+        let menu = at.closest("[popover]").ok().flatten();
+        menu.and_then(|menu| find(&format!("[popovertarget='{}']", menu.id()))).unwrap_or(at)
+    });
+    let opener = StoredValue::new_local(opener);
+    on_cleanup(move || {
+        let opener = opener.try_get_value().flatten();
+        afterwards(move || {
+            if !is_within("body *") {
+                put(opener.filter(|opener| opener.tag_name() != "BODY"));
+            }
+            if !is_within("body *") {
+                enter_view();
+            }
+        });
+    });
+}
+
+fn enter_view() {
+    put(find("main"));
+}
+
+fn afterwards(work: impl FnOnce() + 'static) {
+    set_timeout(work, Duration::ZERO);
+}
+
+fn find(selector: &str) -> Option<Element> {
+    document().query_selector(selector).ok()?
+}
+
+fn is_within(selector: &str) -> bool {
+    document().active_element().is_some_and(|at| matches!(at.closest(selector), Ok(Some(_))))
+}
+
+fn put(element: Option<Element>) {
+    let Some(element) = element.and_then(|it| it.dyn_into::<HtmlElement>().ok()) else { return };
+    if element.tab_index() < 0 {
+        element.set_tab_index(-1);
+    }
+    _ = element.focus();
+}
