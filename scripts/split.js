@@ -16,6 +16,8 @@ const LATER = [
   ...under("ui::", "compare:: learn:: notebook:: offline::dialog offline::news offline::progress"),
   ...under("ui::connect::", "body form:: in_page:: parts:: server:: transfer::Transfer>::start"),
   ...under("browser::", "in_page:: sign_in::start sign_in::Return>::finish"),
+  ...under("ui::present::", "view progress controls talk:: input:: fit::"),
+  ...under("ui::stage::", "slide:: work::latest"),
   ...under("ui::library::", "library section row run_row draft_row experiment_row"),
   ...under("ui::recipe::", "schema:: code:: rubric:: sources:: try_check:: yaml::"),
   ...under("ui::recipe::agents::", "chore citations"),
