@@ -25,6 +25,13 @@ const LATER = [
   ...under("App>::", "compare open_cell run go_on fork import take_in add_documents"),
   ...under("Comparison>::", "restore open export halt load show"),
   ...under("browser::", "runner:: jobs:: experiments:: importer:: thread:: channel::"),
+  ...under("ui::share::", "brief:: class:: dialog:: embed:: outlet::"),
+  ...under("ui::", "recipe::exercise::form recipe::exercise::lock stage::verdicts::bare_outcomes"),
+  ...under("ui::state::sharing::", "hand_ins_in"),
+  ...under("App>::", "open_link unpack embed enter open_hand_in"),
+  ...under("share::locks::", "objection with_open_part"),
+  ...under("Exercise>::", "read_present"),
+  ...under("Recipe>::", "broken_locks"),
   ...under("browser::api::", "check run compare read_cases"),
 ];
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];

@@ -11,6 +11,8 @@ use crate::files::yaml;
 use crate::openai::{Connection, Diagnosis};
 use crate::recipe::{Check, Language, Recipe, Vars};
 use crate::record::{Advice, Event, Note, Progress, Verdict};
+use crate::share::qr::Qr;
+use crate::share::{class, link};
 use crate::text::Message;
 
 /// From the page.
@@ -110,6 +112,11 @@ pub enum Job {
     },
     ReadYaml(String),
     WriteYaml(Value),
+    /// Gives the payload of the link that holds this text.
+    Pack(String),
+    Unpack(String),
+    Qr(String),
+    ClassSpreadsheet(Vec<class::Row>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,6 +125,8 @@ pub enum Done {
     Checked(Verdict),
     YamlRead(yaml::Document),
     YamlWritten(String),
+    Text(String),
+    Qr(Option<Qr>),
     Listed(Vec<String>),
     Tested(Diagnosis),
     Said(Advice),
@@ -141,6 +150,10 @@ impl Job {
             Job::Lint(check) => crate::checks::lint(&check).map_or(Done::Fine, Done::Refused),
             Job::ReadYaml(text) => yaml::read(&text).map_or_else(Done::Refused, Done::YamlRead),
             Job::WriteYaml(value) => Done::YamlWritten(yaml::write(&value)),
+            Job::Pack(text) => link::pack(&text).map_or_else(Done::Refused, Done::Text),
+            Job::Unpack(payload) => link::unpack(&payload).map_or_else(Done::Refused, Done::Text),
+            Job::Qr(link) => Done::Qr(Qr::of(&link)),
+            Job::ClassSpreadsheet(rows) => Done::Text(class::spreadsheet(&rows)),
         }
     }
 
@@ -149,6 +162,7 @@ impl Job {
             Job::Check { .. } | Job::Lint(_) => 2,
             Job::UsableTests { .. } | Job::Conclude { .. } => 10,
             Job::ReadYaml(_) | Job::WriteYaml(_) => 60,
+            Job::Pack(_) | Job::Unpack(_) | Job::Qr(_) | Job::ClassSpreadsheet(_) => 60,
         }
     }
 }

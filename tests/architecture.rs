@@ -97,6 +97,8 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<view::Mark>(&["mark"]));
     codes.extend(named::<view::Filter>(&["filter"]));
     codes.extend(named::<view::Export>(&["export"]));
+    codes.extend(named::<reflexion::recipe::exercise::Lock>(&["lock"]));
+    codes.extend(named::<reflexion::share::Standing>(&["standing", "standing-hint"]));
     codes.extend(named::<Scale>(&["scale"]));
     codes.extend(named::<reflexion::playback::StepKind>(&["story-turn"]));
     codes.extend(named::<Speaker>(&["speaker"]));

@@ -13,6 +13,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::DomException;
 
 use super::page::PageClock;
+use super::share::is_embedded;
 use crate::engine::Clock;
 use crate::text::Message;
 
@@ -47,6 +48,9 @@ thread_local! {
 }
 
 pub async fn database() -> Result<Rc<Database>, Message> {
+    if is_embedded() {
+        return Err(Message::new("storage.unavailable"));
+    }
     let start = || open().map(|opened| opened.map(Rc::new).map_err(explain)).boxed_local().shared();
     let opening = OPENING.with_borrow_mut(|opening| opening.get_or_insert_with(start).clone());
     thread_local! {
@@ -92,8 +96,11 @@ fn explain(error: idb::Error) -> Message {
     }
 }
 
-/// All of `changes`, or none.
+/// All of `changes`, or none. An embed saves nothing, and that is no failure.
 pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
+    if is_embedded() {
+        return Ok(());
+    }
     let database = database().await?;
     let touches = |store: &&str| {
         use Change::*;
@@ -132,6 +139,12 @@ pub async fn read(store: &str, keys: Option<Query>) -> Result<Vec<String>, Messa
 
 pub fn key(id: &str) -> Query {
     Query::Key(id.into())
+}
+
+/// The text keys that start with `prefix`.
+pub fn starting_with(prefix: &str) -> Query {
+    let (first, last) = (prefix.into(), format!("{prefix}\u{FFFF}").into());
+    Query::KeyRange(KeyRange::bound(&first, &last, None, None).expect("the range is in order"))
 }
 
 /// The key of a run's event, or of an experiment's entry.

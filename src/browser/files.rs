@@ -12,6 +12,7 @@ use crate::compare::archive;
 use crate::files::{decode, yaml};
 use crate::recipe::{Problem, Recipe, json};
 use crate::record::{self, Record};
+use crate::share::HandIn;
 use crate::text::Message;
 
 pub enum Imported {
@@ -73,6 +74,13 @@ pub async fn kind(file: &Blob, name: &str) -> Kind {
         _ if has("checks") || has("prompt") && !has("entry_point") => Kind::RecipeOrRun,
         _ => Kind::Unknown,
     }
+}
+
+/// Whether its name or its start says so. It may still turn out to be damaged.
+pub async fn is_hand_in(file: &File) -> bool {
+    let Ok(start) = file.slice_with_i32_and_i32(0, 120) else { return false };
+    let opening = text(&start).await.unwrap_or_default().replace('\0', "");
+    file.name().ends_with(HandIn::ENDING) || opening.contains(&format!("\"{}\"", HandIn::FORMAT))
 }
 
 pub fn blob(text: &str) -> Blob {

@@ -1,4 +1,4 @@
-//! Small values in Web Storage. Where a browser refuses it, they last until the page closes.
+//! Small values in Web Storage. In an embed, or if it is refused, they last until the page closes.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -18,6 +18,7 @@ thread_local! {
 impl Scope {
     fn storage(self) -> Option<web_sys::Storage> {
         match self {
+            _ if super::share::is_embedded() => None,
             Scope::Tab => window().session_storage().ok()?,
             Scope::Device => window().local_storage().ok()?,
         }

@@ -1,1 +1,135 @@
-//! Links and hand-ins in the browser.
+//! Links in the address bar, the clipboard, and the hand-ins that a teacher has taken in.
+
+use js_sys::{Function, Reflect};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+
+use super::database::{self, Change, ENTRIES};
+use super::jobs;
+use super::page::{self, window};
+use super::settings::Scope;
+use crate::protocol::{Done, Job};
+use crate::recipe::json;
+use crate::share::class::{Line, Row};
+use crate::share::qr::Qr;
+use crate::share::{HandIn, Parcel, address};
+use crate::text::Message;
+
+/// Prefixes of keys in the store of entries, where no earlier release looks for text keys.
+const LINE: &str = "class:";
+const WHOLE: &str = "hand-in:";
+
+thread_local! {
+    static EMBEDDED: bool = asks_to_embed();
+}
+
+/// Whether the page was loaded as an embed, which neither reads nor writes what the browser stores.
+pub fn is_embedded() -> bool {
+    EMBEDDED.with(|embedded| *embedded)
+}
+
+/// Whether the address is now that of an embed.
+pub fn asks_to_embed() -> bool {
+    hash().starts_with(address::EMBED.trim_end_matches('/'))
+}
+
+/// A worker has none.
+fn hash() -> String {
+    web_sys::window().and_then(|window| window.location().hash().ok()).unwrap_or_default()
+}
+
+/// The payload in the address bar, if that holds a link.
+pub fn arrived() -> Option<String> {
+    address::payload(&hash()).map(String::from)
+}
+
+/// Takes the link out of the address bar and the history, so that a reload does not open it again.
+pub fn replace_hash(hash: &str) {
+    let replace = |history: web_sys::History| {
+        history.replace_state_with_url(&JsValue::NULL, "", Some(hash))
+    };
+    _ = window().history().and_then(replace);
+}
+
+/// The link that opens `payload` in this copy of the page. It leaves out any query and password.
+pub fn link_to(payload: &str) -> String {
+    let location = window().location();
+    let (origin, path) = (location.origin(), location.pathname());
+    [&origin.unwrap_or_default(), &path.unwrap_or_default(), address::OPEN, payload].concat()
+}
+
+/// Whether links to this page work on this computer alone.
+pub fn is_local() -> bool {
+    let host = window().location().hostname().unwrap_or_default();
+    ["localhost", "127.0.0.1", "[::1]"].contains(&&*host)
+}
+
+async fn text_from(job: Job) -> Result<String, Message> {
+    match jobs::submit(job).await {
+        Done::Text(text) => Ok(text),
+        other => Err(other.refusal()),
+    }
+}
+
+/// The link that holds `text`, and its QR code if it fits in one.
+pub async fn link(text: String) -> Result<(String, Option<Qr>), Message> {
+    let link = link_to(&text_from(Job::Pack(text)).await?);
+    if link.len() > address::MAX_LENGTH {
+        return Err(Message::new("link.too-long"));
+    }
+    match jobs::submit(Job::Qr(link.clone())).await {
+        Done::Qr(qr) => Ok((link, qr)),
+        other => Err(other.refusal()),
+    }
+}
+
+pub async fn open(payload: &str) -> Result<Parcel, Message> {
+    let text = text_from(Job::Unpack(payload.to_owned())).await?;
+    Parcel::read(&text).map_err(|cause| Message::new("link.refused").with_message("cause", cause))
+}
+
+pub async fn spreadsheet(rows: Vec<Row>) -> Result<String, Message> {
+    text_from(Job::ClassSpreadsheet(rows)).await
+}
+
+/// Gives whether it worked. `text` must also be selected, for a page that is served without TLS.
+pub async fn copy(text: &str) -> bool {
+    let clipboard = window().navigator().clipboard();
+    if !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok() {
+        return true;
+    }
+    let by_command = || {
+        let document = window().document()?;
+        let command: Function = Reflect::get(&document, &"execCommand".into()).ok()?.dyn_into().ok()?;
+        command.call1(&document, &"copy".into()).ok()?.as_bool()
+    };
+    by_command() == Some(true)
+}
+
+/// This browser's random id in hand-ins.
+pub fn sender() -> String {
+    let id = Scope::Device.get("hand-in.sender").unwrap_or_else(page::new_id);
+    Scope::Device.set("hand-in.sender", Some(&id));
+    id
+}
+
+/// A line for every hand-in that is saved.
+pub async fn lines() -> Result<Vec<Line>, Message> {
+    let stored = database::read(ENTRIES, Some(database::starting_with(LINE))).await?;
+    Ok(stored.iter().filter_map(|text| json::parse_stored(text).ok()).collect())
+}
+
+pub async fn hand_in(id: &str) -> Result<HandIn, Message> {
+    let stored = database::read(ENTRIES, Some(database::key(&[WHOLE, id].concat()))).await?;
+    HandIn::read(stored.first().ok_or_else(|| Message::new("class.gone"))?)
+}
+
+pub async fn save(line: &Line, hand_in: &HandIn) -> Result<(), Message> {
+    let put = |prefix, text| Change::Put(ENTRIES, [prefix, &*line.id].concat().into(), text);
+    database::write(vec![put(LINE, json::write(line)), put(WHOLE, json::write(hand_in))]).await
+}
+
+pub async fn delete(ids: &[String]) -> Result<(), Message> {
+    let keys = ids.iter().flat_map(|id| [LINE, WHOLE].map(|prefix| [prefix, id].concat()));
+    database::write(keys.map(|key| Change::Delete(ENTRIES, database::key(&key))).collect()).await
+}

@@ -19,6 +19,8 @@ pub fn from_recipe(recipe: &Recipe) -> Value {
             set(&mut document, &role, None);
         }
     }
+    // A record leaves out the settings that its run did not use, locked ones too.
+    recipe.handout().inspect(|exercise| exercise.restore(&mut document));
     document
 }
 

@@ -76,7 +76,9 @@ pub struct Listing {
 impl Listing {
     pub fn of(record: &Record) -> Self {
         let (header, state) = (&record.header, record.state());
-        let vars = header.recipe.cases.iter().flat_map(|case| case.vars.values());
+        let concealed = header.recipe.handout().map_or(&[][..], |exercise| &exercise.concealed);
+        let vars = header.recipe.cases.iter().flat_map(|case| &case.vars);
+        let vars = vars.filter(|(name, _)| !concealed.contains(name)).map(|(_, value)| value);
         Self {
             id: header.id.clone(),
             created: header.created.clone(),

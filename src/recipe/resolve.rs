@@ -79,6 +79,7 @@ impl Recipe {
         let mut own = Recipe {
             title,
             description,
+            exercise: recorded.exercise.clone(),
             ..self.with_case(self.cases.get(index).cloned().unwrap_or_default())
         };
         let (Roles { actor, reflector, judge, tester }, theirs) = (&mut own.roles, &recorded.roles);
@@ -176,6 +177,9 @@ impl Recipe {
         }
         if self.uses_sources() {
             problems.extend(self.sources.problems());
+        }
+        if self.handout().is_some() {
+            problems.extend(self.broken_locks());
         }
         for index in 0..self.cases.len() {
             for problem in self.validate_case(index) {

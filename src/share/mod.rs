@@ -1,1 +1,16 @@
-//! Links, hand-ins and the class table.
+//! What passes between people: links, hand-ins, and the table that a teacher makes of those.
+
+pub mod address;
+pub mod class;
+mod hand_in;
+pub mod link;
+pub mod locks;
+mod parcel;
+pub mod qr;
+mod standing;
+#[cfg(test)]
+mod tests;
+
+pub use hand_in::{HandIn, MAX_NAME};
+pub use parcel::Parcel;
+pub use standing::Standing;

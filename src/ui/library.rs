@@ -43,6 +43,7 @@ pub fn library() -> AnyView {
         <main class="library">
             <div class="library-head">
                 <div><h2>{t("nav.library")}</h2>{hint(t("library.intro"))}</div>
+                {super::share::way_in()}
                 {import_button("", t("action.import"))}
                 {button("primary", Some(Icon::Plus), t("action.new"), move || app.open_blank())}
             </div>

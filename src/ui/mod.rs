@@ -11,11 +11,13 @@ mod notices;
 mod offline;
 mod present;
 mod recipe;
+mod share;
 mod stage;
 mod state;
 mod widgets;
 
 use leptos::prelude::*;
+use reflexion::browser::share::is_embedded;
 use reflexion::text::Message;
 
 use state::{App, Pane, Route, app};
@@ -38,21 +40,26 @@ fn page() -> impl IntoView {
     let app = App::start();
     header::apply_theme();
     keys::listen();
-    library::accept_drops();
+    if !is_embedded() {
+        library::accept_drops();
+    }
 
     view! {
         <Show when=move || app.ready.get()>
-            {header::header()}
+            {(!is_embedded()).then(header::header)}
             {notices::storage_warning()}
             {move || match app.route.get() {
+                _ if is_embedded() => share::embedded(),
                 Route::Playground => playground(),
                 Route::Compare => compare::compare(),
                 Route::Learn => learn::learn(),
                 Route::Library => library::library(),
+                Route::Class => share::class_table(),
             }}
             {connect::dialog()}
+            {share::overlay()}
             {present::overlay()}
-            {offline::overlay()}
+            {(!is_embedded()).then(offline::overlay)}
             {notices::toasts()}
         </Show>
     }

@@ -72,7 +72,7 @@ impl<'a> Writer<'a> {
 }
 
 /// A user's or a model's text. An apostrophe goes before what a spreadsheet would run or alter.
-fn cell(text: &str) -> String {
+pub fn cell(text: &str) -> String {
     let (text, mut guarded) = (text::excerpt(text, MAX_CELL).replace('\0', ""), String::new());
     // Where the list separator is a semicolon, Excel ignores our quotes and splits at these.
     for (at, piece) in text.split_inclusive([';', '\t', '\n', '\r']).enumerate() {

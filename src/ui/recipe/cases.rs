@@ -24,6 +24,7 @@ pub fn cases() -> AnyView {
                 all.push(variable);
             }
         }
+        all.retain(|(_, name, _)| recipe.handout().is_none_or(|it| !it.concealed.contains(name)));
         all
     });
     let has_cases = Memo::new(move |_| count.get() > 1 || !variables.read().is_empty());
@@ -57,7 +58,7 @@ pub fn cases() -> AnyView {
             <div class="section-head">
                 <h2>{move || position().to_string()}</h2>
                 {move || several.get().then(among_several)}
-                {icon_button(Icon::Plus, t("case.add"), add)}
+                {(!editor.is_locked(&Place::at("/cases"))).then(|| icon_button(Icon::Plus, t("case.add"), add))}
             </div>
             {list(move || variables.get(), move |each| variable(editor, each))}
         }
@@ -73,6 +74,7 @@ fn variable(editor: Editor, (case, name, used): (usize, String, bool)) -> AnyVie
         Look::Plain,
     );
     let label = Message::new("case.remove-unused").with("name", &name).to_string();
+    let removable = !used && !editor.is_locked(&place);
     let remove = move || editor.remove(&place, Message::new("case.variable-removed"));
-    view! { <div class="beside">{field} {(!used).then(|| icon_button(Icon::Bin, label, remove))}</div> }.into_any()
+    view! { <div class="beside">{field} {removable.then(|| icon_button(Icon::Bin, label, remove))}</div> }.into_any()
 }

@@ -6,6 +6,7 @@ use reflexion::recipe::{Check, CheckKind, Named, Place};
 use reflexion::text::Message;
 use serde_json::{Value, json};
 
+use super::exercise::guarded;
 use super::fields::{Field, has_mistake, mistakes, options};
 use super::{agents, code, rubric, schema, try_check};
 use crate::ui::state::{Editor, edited};
@@ -34,7 +35,7 @@ pub fn checks() -> AnyView {
         <div class="section-head"><h2>{t("form.checks")}</h2></div>
         {list(move || places.get(), move |place| card(editor, place))}
         {mistakes("checks", shared()).1}
-        {button("quiet add", Some(Icon::Plus), t("check-form.add"), add)}
+        {(!editor.is_locked(&shared())).then(|| button("quiet add", Some(Icon::Plus), t("check-form.add"), add))}
     }
     .into_any()
 }
@@ -46,7 +47,7 @@ fn shared() -> Place {
 
 fn card(editor: Editor, place: Place) -> AnyView {
     let own = !shared().contains(&place);
-    let place = StoredValue::new(place);
+    let (locked, place) = (editor.is_locked(&place), StoredValue::new(place));
     let check = Memo::new(move |_| {
         let recipe = editor.recipe.read();
         let found = recipe
@@ -77,12 +78,14 @@ fn card(editor: Editor, place: Place) -> AnyView {
                 <span class="check-title">
                     <strong>{move || check.with(editing::title)}</strong>
                     {move || check.read().hidden.then(|| badge("quiet", Some(Icon::Hidden), t("check-form.hidden-badge")))}
+                    {locked.then(|| Icon::Lock.view())}
                     {Icon::Down.view()}
                 </span>
                 {summary}
             </button>
             {move || match open.get() {
-                true => form(editor, place, check, own),
+                true if locked && check.read().hidden => note("quiet", t("exercise.concealed")),
+                true => guarded(&place.read_value(), form(editor, place, check, own)),
                 false => mistakes(&unique_id(), place.read_value().key("value")).1,
             }}
         </div>
@@ -124,7 +127,7 @@ fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool
         {checkbox(t("check-form.negated"), Signal::derive(move || check.read().negated), move |on| retype(kind.get_untracked(), on))}
         {move || kind.get().can_withhold().then(|| field("reveal").flag(t("check-form.reveal"), true))}
         {move || kind.get().is_json().then(|| field("assert_formats").flag(t("check-form.formats"), true))}
-        {(!editor.comparing).then(|| checkbox(t("check-form.own"), own.into(), move_check))}
+        {(!editor.comparing && !editor.is_locked(&Place::at("/cases"))).then(|| checkbox(t("check-form.own"), own.into(), move_check))}
     };
     let wrong_inside = Signal::derive(move || {
         ["name", "weight"].iter().any(|key| has_mistake(editor, &place.read_value().key(key)))

@@ -5,6 +5,7 @@ use reflexion::editing::{self, Codec};
 use reflexion::recipe::{Named, Place, Problem};
 use serde_json::Value;
 
+use super::exercise::guarded;
 use crate::ui::state::{Editor, edited};
 use crate::ui::t;
 use crate::ui::widgets::{Look, checkbox, labelled, note, select, text_area, toggle, unique_id};
@@ -49,18 +50,19 @@ impl Field {
 
     pub fn area(self, class: &'static str, label: String, look: Look) -> AnyView {
         let (given, typed) = self.text();
-        labelled(class, label, |id| {
-            let (invalid, mistakes) = mistakes(&id, self.place);
+        let field = labelled(class, label, |id| {
+            let (invalid, mistakes) = mistakes(&id, self.place.clone());
             (text_area(id, look, self.placeholder, given, invalid, typed), mistakes).into_any()
-        })
+        });
+        guarded(&self.place, field)
     }
 
     /// One line, to the right of its label.
     pub fn line(self, label: String) -> AnyView {
         let (given, typed) = self.text();
         let numeric = self.codec == Codec::Number;
-        labelled(if numeric { "row number" } else { "row" }, label, |id| {
-            let (invalid, mistakes) = mistakes(&id, self.place);
+        let field = labelled(if numeric { "row number" } else { "row" }, label, |id| {
+            let (invalid, mistakes) = mistakes(&id, self.place.clone());
             view! {
                 <input
                     id=id.clone()
@@ -76,7 +78,8 @@ impl Field {
                 {mistakes}
             }
             .into_any()
-        })
+        });
+        guarded(&self.place, field)
     }
 
     pub fn number(self, label: String) -> AnyView {
@@ -90,7 +93,7 @@ impl Field {
         });
         let control =
             checkbox(label, checked, move |on| write.run((on != default).then(|| on.into())));
-        (control, mistakes(&unique_id(), self.place).1).into_any()
+        (guarded(&self.place, control), mistakes(&unique_id(), self.place).1).into_any()
     }
 
     /// The labels are the catalogue's `{prefix}.{name}`.
@@ -114,11 +117,12 @@ impl Field {
         let chosen = Signal::derive(move || {
             value.read().as_ref().and_then(Value::as_str).unwrap_or(default).to_owned()
         });
-        labelled(class, label, |id| {
-            let mistakes = mistakes(&id, self.place).1;
+        let field = labelled(class, label, |id| {
+            let mistakes = mistakes(&id, self.place.clone()).1;
             (select(id, options, chosen, move |name| write.run(Some(name.into()))), mistakes)
                 .into_any()
-        })
+        });
+        guarded(&self.place, field)
     }
 
     /// The text to put into the control, and what to do with text typed into it.

@@ -4,6 +4,7 @@ mod agents;
 mod cases;
 mod checks;
 mod code;
+mod exercise;
 mod fields;
 mod rubric;
 mod schema;
@@ -19,7 +20,7 @@ use reflexion::files::stored::Draft;
 use reflexion::recipe::Place;
 
 use super::library::import_button;
-use super::state::{App, Editor, Origin, app};
+use super::state::{App, Editor, Origin, Sending, app};
 use super::widgets::{Icon, Look, button, hint, menu, note, toggle};
 use super::{t, t_count};
 pub use checks::checks;
@@ -30,8 +31,6 @@ pub use yaml::yaml_panel;
 pub fn panel() -> AnyView {
     let app = app();
     let editor = app.editor;
-    let description =
-        move || Some(editor.recipe.read().description.clone()).filter(|text| !text.is_empty());
     // An edit in a form would overwrite YAML that is still being mended.
     let locked = move || editor.yaml_error().is_some();
 
@@ -43,17 +42,26 @@ pub fn panel() -> AnyView {
             </div>
             <div class="recipe-forms">
                 {move || locked().then(|| note("warn", t("yaml.locked")))}
-                <fieldset disabled=locked>
-                    {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
-                    {move || description().map(hint)}
-                    {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
-                    {cases::cases()}
-                    {checks()}
-                    {settings()}
-                </fieldset>
+                <fieldset disabled=locked>{exercise::under_locks(editor, forms)}</fieldset>
             </div>
-            <div class="recipe-foot">{obstacles(editor)} {move || run_button(app)}</div>
+            <div class="recipe-foot">{obstacles(editor)} {move || run_button(app)} {super::share::opener(app, Sending::Recipe)}</div>
         </section>
+    }
+    .into_any()
+}
+
+fn forms() -> AnyView {
+    let editor = app().editor;
+    let description =
+        move || Some(editor.recipe.read().description.clone()).filter(|text| !text.is_empty());
+    view! {
+        {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
+        {move || description().map(hint)}
+        {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
+        {cases::cases()}
+        {checks()}
+        {settings()}
+        {exercise::section()}
     }
     .into_any()
 }

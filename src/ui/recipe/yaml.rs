@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::{files, jobs};
+use reflexion::share::locks;
 
 use crate::ui::state::app;
 use crate::ui::t;
@@ -22,7 +23,7 @@ pub fn yaml_panel() -> AnyView {
     Effect::new(move || match editor.yaml.get() {
         Some(text) => show(text),
         None => {
-            let document = editor.document.get();
+            let document = locks::open_part(&editor.document.read());
             spawn_local(async move {
                 match jobs::write_yaml(document).await {
                     Ok(text) if editor.yaml.read_untracked().is_none() => show(text),
@@ -53,7 +54,7 @@ pub fn yaml_panel() -> AnyView {
     view! {
         <section class="yaml" aria-label=t("yaml.title")>
             <div class="recipe-head">
-                <label for="yaml">{t("yaml.label")}</label>
+                <label for="yaml">{move || if editor.recipe.read().handout().is_some() { t("exercise.yaml") } else { t("yaml.label") }}</label>
                 {icon_button(Icon::Cross, t("yaml.close"), move || editor.yaml_open.set(false))}
             </div>
             <textarea

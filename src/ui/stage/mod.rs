@@ -79,6 +79,7 @@ pub fn stage() -> AnyView {
     view! {
         <section class="stage" aria-label=t("pane.run")>
             {move || way_back(app)}
+            {super::share::exercise(app)}
             {move || mismatch(app)}
             <div class="overview">
                 <div class="loop card">
@@ -131,6 +132,7 @@ fn source(app: App) -> Option<String> {
             vec![t("source.recording"), models, date, t_count("source.chosen", runs as usize)]
         }
         Origin::Library if app.session.running.get() => vec![t("source.live"), models],
+        Origin::HandIn => vec![models, date],
         Origin::Library => vec![t("source.run"), models, date],
         Origin::Experiment { recorded: true } => {
             vec![t("source.recorded-comparison"), models, date]

@@ -10,6 +10,7 @@ use super::answer::plain_box;
 use super::trial::Card;
 use super::verdicts::{listing, verdict_list};
 use super::{fork, memory, reply, turn};
+use crate::ui::share::conceals;
 use crate::ui::t;
 use crate::ui::widgets::{Icon, badge, button, hint, list, note};
 
@@ -212,17 +213,26 @@ pub(super) fn hidden_checks(card: Card) -> AnyView {
             || trial.read().calls.iter().any(|call| call.path.has_step("hidden"))
     });
     let list = move || {
+        if conceals(stage.app) {
+            return Some(super::verdicts::bare_outcomes(&verdicts.read()));
+        }
         Some(verdict_list(&stage.app.session.task.read().as_ref()?.hidden, &verdicts.read(), &[]))
     };
     let section = move || {
-        let body = (list, judging(card, true).1).into_any();
+        // A person who is the judge has to be told what to judge.
+        let judge = untrack(|| !conceals(stage.app) || stage.recipe.read().needs_person(0));
+        let body = (list, judge.then(|| judging(card, true).1)).into_any();
         part("finish", t("trial.hidden"), hint(t("trial.hidden-hint")), body)
     };
     (move || begun.get().then(section)).into_any()
 }
 
-pub(super) fn pitfalls(Card { trial, .. }: Card) -> AnyView {
-    let pitfall = |Pitfall { kind, evidence, .. }: Pitfall| {
+pub(super) fn pitfalls(Card { stage, trial, .. }: Card) -> AnyView {
+    let pitfall = move |Pitfall { kind, mut evidence, .. }: Pitfall| {
+        let tells = ["pitfall-evidence.false-pass", "pitfall-evidence.leak-hidden"];
+        if tells.contains(&&*evidence.code) && untrack(|| conceals(stage.app)) {
+            evidence = Message::new("exercise.concealed");
+        }
         view! {
             <div class="part pitfall warn" data-pitfall=kind.name()>
                 <h4>{Icon::Warning.view()}{kind.title().to_string()}</h4>

@@ -6,7 +6,7 @@ use reflexion::record::{Outcome, Record, RunState, StopReason};
 use reflexion::text::Message;
 
 use super::Stage;
-use crate::ui::state::{App, Intent, Origin};
+use crate::ui::state::{App, Intent, Origin, Sending};
 use crate::ui::t;
 use crate::ui::widgets::{Icon, badge, button};
 
@@ -60,7 +60,7 @@ pub(super) fn banner(Stage { app, .. }: Stage) -> AnyView {
             <div class="result card" role="status">
                 {outcome_badge(state.finished.then(|| state.outcome()), state.hidden_passed())}
                 <p>{explanation(&state, session.task.read().as_ref())}</p>
-                <div class="actions">{go_on} {reconnect} {button("", None, t("action.export-run"), export)}</div>
+                <div class="actions">{go_on} {reconnect} {button("", None, t("action.export-run"), export)} {crate::ui::share::opener(app, Sending::Run)}</div>
             </div>
         }
     };

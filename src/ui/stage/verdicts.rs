@@ -5,8 +5,8 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use reflexion::playback::{self, Line, LineKind};
 use reflexion::recipe::{Check, Language};
-use reflexion::record::{CodeRun, Mark, Review, TestResult, Verdict};
-use reflexion::text;
+use reflexion::record::{CodeRun, Mark, Outcome, Review, TestResult, Verdict};
+use reflexion::text::{self, Message};
 
 use super::answer::plain_box;
 use crate::ui::widgets::{Icon, button, fold, hint, modal, source};
@@ -25,6 +25,20 @@ pub fn verdict_list(checks: &[Check], verdicts: &[Verdict], before: &[Verdict]) 
             lines.map(line).collect_view(),
             details.map(|details| view! { <li class="details">{details}</li> }),
         )
+    });
+    view! { <ul class="verdicts">{each.collect_view()}</ul> }.into_any()
+}
+
+/// Whether each passed, and nothing of what it expects.
+#[inline(never)]
+pub(super) fn bare_outcomes(verdicts: &[Verdict]) -> AnyView {
+    let each = verdicts.iter().enumerate().map(|(at, verdict)| {
+        let kind = match verdict.outcome {
+            Outcome::Passed => LineKind::Passed,
+            Outcome::Error => LineKind::Error,
+            _ => LineKind::Failed,
+        };
+        row(kind, Message::new("exercise.hidden-check").with("number", at + 1).to_string().into_any())
     });
     view! { <ul class="verdicts">{each.collect_view()}</ul> }.into_any()
 }

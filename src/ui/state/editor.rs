@@ -11,6 +11,7 @@ use reflexion::engine::Clock;
 use reflexion::files::Document;
 use reflexion::files::stored::Draft;
 use reflexion::recipe::{Place, Problem, Recipe};
+use reflexion::share::locks;
 use reflexion::text::Message;
 use serde_json::Value;
 
@@ -105,9 +106,39 @@ impl Editor {
     }
 
     pub fn edit<T>(self, change: impl FnOnce(&mut Value) -> T) -> T {
+        let before = self.document.with_untracked(|it| locks::is_handout(it).then(|| it.clone()));
         let result = change(&mut self.document.write());
-        self.forget_yaml();
+        self.finish_edit(before);
         result
+    }
+
+    /// An edit of an exercise is taken back if it touched what was locked `before` it.
+    fn finish_edit(self, before: Option<Value>) {
+        let objection =
+            before.as_ref().and_then(|it| locks::objection(it, &self.document.read_untracked()));
+        match before.zip(objection) {
+            Some((before, objection)) => {
+                self.document.set(before);
+                self.notices.error(objection);
+            }
+            None => self.forget_yaml(),
+        }
+    }
+
+    /// Whether an exercise keeps the attendee from changing `place`. It is not tracked.
+    pub fn is_locked(self, place: &Place) -> bool {
+        self.recipe.read_untracked().handout().is_some_and(|exercise| exercise.locks(place))
+    }
+
+    /// The draft as it stands, and as it was last saved.
+    pub fn draft(self) -> Draft {
+        let id = self.draft_id.get_untracked().unwrap_or_default();
+        let mut draft = Draft::new(id, self.document.get_untracked());
+        draft.updated = self.updated.get_value();
+        draft.yaml = self.yaml.get_untracked();
+        draft.case = self.case.get_untracked();
+        draft.example = self.example.get_untracked();
+        draft
     }
 
     /// Removes something that took work to write, and offers to put it back.
@@ -184,13 +215,9 @@ impl Editor {
         if self.draft_id.read_untracked().as_ref() != Some(&id) {
             self.draft_id.set(Some(id.clone()));
         }
-        let mut draft = Draft::new(id, self.document.get_untracked());
-        draft.updated = page::timestamp();
-        draft.yaml = self.yaml.get_untracked();
-        draft.case = self.case.get_untracked();
-        draft.example = self.example.get_untracked();
+        self.updated.set_value(page::timestamp());
+        let draft = self.draft();
         Scope::Device.set(&stamp_name(&draft.id), Some(&draft.updated));
-        self.updated.set_value(draft.updated.clone());
         spawn_local(async move { _ = self.notices.saved(library::save_draft(&draft).await) });
     }
 
@@ -200,6 +227,10 @@ impl Editor {
         if self.yaml.get_untracked() != Some(text) {
             return;
         }
+        let read = read.and_then(|mut read| {
+            read.value = locks::with_open_part(&self.document.read_untracked(), read.value)?;
+            Ok(read)
+        });
         match &read {
             Ok(read) if read.value != *self.document.read_untracked() => {
                 self.document.set(read.value.clone());

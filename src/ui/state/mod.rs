@@ -8,6 +8,7 @@ mod player;
 mod running;
 mod session;
 mod setup;
+mod sharing;
 mod workspace;
 
 use leptos::ev;
@@ -22,6 +23,7 @@ pub use player::Player;
 pub use running::Forking;
 pub use session::{Origin, Session};
 pub use setup::{Incoming, Setup};
+pub use sharing::{Intake, Sending, Sharing};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
@@ -29,6 +31,7 @@ pub enum Route {
     Compare,
     Learn,
     Library,
+    Class,
 }
 
 impl Route {
@@ -38,12 +41,13 @@ impl Route {
             Route::Compare => "#/compare",
             Route::Learn => "#/learn",
             Route::Library => "#/library",
+            Route::Class => "#/class",
         }
     }
 
     fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        let named = [Route::Compare, Route::Learn, Route::Library].into_iter().find(|route| {
+        let named = [Route::Compare, Route::Learn, Route::Library, Route::Class].into_iter().find(|route| {
             hash.strip_prefix(route.hash())
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         });
@@ -77,6 +81,7 @@ pub struct App {
     pub player: Player,
     pub setup: Setup,
     pub comparison: Comparison,
+    pub sharing: Sharing,
     pub notices: Notices,
     pub connection: RwSignal<Option<Connection>>,
     /// The connection dialog is open while this is set.
@@ -113,6 +118,7 @@ impl App {
             comparison: Comparison::new(setup),
             session,
             player: Player::new(session),
+            sharing: Sharing::default(),
             notices,
             connection: RwSignal::new(connections::load()),
             connecting: RwSignal::new(None),
@@ -125,7 +131,12 @@ impl App {
         };
         provide_context(app);
         sandbox::on_progress(move |progress| app.download.set(progress));
-        window_event_listener(ev::hashchange, move |_| app.go_to(Route::current()));
+        window_event_listener(ev::hashchange, move |_| {
+            app.go_to(Route::current());
+            if app.ready.get_untracked() {
+                app.follow_link();
+            }
+        });
         app.restore();
         app
     }

@@ -22,6 +22,8 @@ pub enum Origin {
     /// Bundled with an example, and chosen from this many runs.
     Recording(u32),
     Library,
+    /// A row of the class table.
+    HandIn,
     /// One run of an experiment, which may be the bundled recording.
     Experiment {
         recorded: bool,

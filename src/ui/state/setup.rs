@@ -6,6 +6,7 @@ use reflexion::browser::settings::Scope;
 use reflexion::browser::{library, page};
 use reflexion::compare::{Settings, setup};
 use reflexion::files::stored::Draft;
+use reflexion::share::locks;
 use reflexion::text::Message;
 use serde_json::Value;
 use web_sys::Blob;
@@ -99,7 +100,7 @@ impl Setup {
     /// that `is_kept` elsewhere, as a task set or an experiment is.
     pub fn adopt(self, recipe: Value, is_kept: bool) {
         let (before, had) = (self.editor.document.get_untracked(), self.cases.get_untracked());
-        let (document, cases) = setup::split(recipe, &before);
+        let (document, cases) = setup::split(locks::set_free(recipe), &before);
         let differs =
             setup::without_settings(&document) != setup::without_settings(&before) || cases != had;
         let work =

@@ -5,10 +5,11 @@ use leptos::task::{spawn_local, tick};
 use reflexion::browser::examples::{self, Example};
 use reflexion::browser::files::{self, Imported, Kind};
 use reflexion::browser::settings::Scope;
-use reflexion::browser::{jobs, library, page};
+use reflexion::browser::{jobs, library, page, share};
 use reflexion::editing;
 use reflexion::files::stored::{self, Draft};
 use reflexion::record::Record;
+use reflexion::share::locks;
 use reflexion::text::Message;
 
 use super::{App, Incoming, Origin, Pane, Route};
@@ -31,6 +32,7 @@ impl App {
                 None => None,
             };
             match (draft, example, &run) {
+                _ if share::is_embedded() => {}
                 (Some(draft), ..) => self.load_draft(draft).await,
                 (None, None, Some(run)) => self.edit_recipe_of(run),
                 (None, example, _) => {
@@ -44,6 +46,7 @@ impl App {
                 self.show_run(run);
             }
             self.ready.set(true);
+            self.follow_link();
             tick().await;
             document().get_element_by_id("boot").inspect(|placeholder| placeholder.remove());
             window().performance().inspect(|performance| _ = performance.mark("ready"));
@@ -75,7 +78,7 @@ impl App {
         self.show_recording(self.found(recording.map(Some)));
     }
 
-    async fn load_draft(self, draft: Draft) {
+    pub(super) async fn load_draft(self, draft: Draft) {
         let example = match &draft.example {
             Some(id) => examples::load(id).await.ok(),
             None => None,
@@ -151,7 +154,7 @@ impl App {
         }
         spawn_local(async move {
             let mut refusals = Vec::new();
-            for file in files {
+            for file in self.take_hand_ins(files).await {
                 let about = |code| Message::new(code).with("name", file.name());
                 match self.take_in(&file).await {
                     Ok(true) => self.notices.say(about("import.done")),
@@ -200,11 +203,11 @@ impl App {
         Ok(false)
     }
 
-    async fn adopt(self, imported: Imported) {
+    pub(super) async fn adopt(self, imported: Imported) {
         match imported {
             Imported::Recipe { document, text } => {
                 let mut draft = Draft::new(String::new(), document);
-                draft.yaml = Some(text);
+                draft.yaml = Some(text).filter(|_| !locks::is_handout(&draft.document));
                 self.load_draft(draft).await;
                 self.editor.save();
                 self.arrive_at(Pane::Recipe);
@@ -228,7 +231,7 @@ impl App {
     pub fn export_draft(self, draft: Draft) {
         spawn_local(async move {
             let name = stored::file_name(&draft.title(), "yaml");
-            let text = match draft.yaml {
+            let text = match draft.yaml.filter(|_| !locks::is_handout(&draft.document)) {
                 Some(text) => Ok(text),
                 None => jobs::write_yaml(draft.document).await,
             };

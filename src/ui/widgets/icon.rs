@@ -22,6 +22,8 @@ pub enum Icon {
     Pencil,
     Globe,
     Plug,
+    Link,
+    Lock,
 }
 
 impl Icon {
@@ -46,6 +48,8 @@ impl Icon {
                 "M8 1.5a6.5 6.5 0 100 13 6.5 6.5 0 000-13c-3.6 3.6-3.6 9.4 0 13 3.6-3.6 3.6-9.4 0-13M1.5 8h13"
             }
             Icon::Plug => "M6 1.5v3M10 1.5v3M4 4.5h8V7a4 4 0 01-8 0zM8 11v3.5",
+            Icon::Link => "M6 10l4-4M7 4l1-1a3.5 3.5 0 015 5l-1 1M9 12l-1 1a3.5 3.5 0 01-5-5l1-1",
+            Icon::Lock => "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
             Icon::Dots => "M3 8h.3M7.9 8h.3M12.7 8h.3",
         };
         let solid = matches!(self, Icon::Play | Icon::Pause | Icon::Stop);

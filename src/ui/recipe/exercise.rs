@@ -1,0 +1,91 @@
+//! The author's form for an exercise, and the locks as an attendee meets them.
+
+use leptos::prelude::*;
+use reflexion::editing::Codec;
+use reflexion::recipe::exercise::Lock;
+use reflexion::recipe::{Named, Place};
+use reflexion::text::Message;
+use serde_json::{Value, json};
+
+use super::fields::{Field, mistakes};
+use crate::ui::state::{Editor, edited};
+use crate::ui::t;
+use crate::ui::widgets::{Icon, Look, button, checkbox, hint, note, unique_id};
+
+/// `forms`, drawn anew whenever other locks come to hold.
+pub fn under_locks(editor: Editor, forms: fn() -> AnyView) -> AnyView {
+    let locks = Memo::new(move |_| editor.recipe.read().handout().map(|it| it.locked.clone()));
+    (move || (locks.get().map(|_| locks_note()), untrack(forms))).into_any()
+}
+
+#[inline(never)]
+fn locks_note() -> AnyView {
+    view! { <p class="hint locks-note">{Icon::Lock.view()}{t("exercise.locks")}</p> }.into_any()
+}
+
+/// `control`, disabled and marked if `place` is locked.
+pub fn guarded(place: &Place, control: AnyView) -> AnyView {
+    if edited().is_locked(place) { locked(control) } else { control }
+}
+
+#[inline(never)]
+fn locked(control: AnyView) -> AnyView {
+    view! {
+        <fieldset class="locked" disabled title=t("exercise.locked") aria-label=t("exercise.locked")>
+            {control}{Icon::Lock.view()}
+        </fieldset>
+    }
+    .into_any()
+}
+
+pub fn section() -> AnyView {
+    let editor = edited();
+    let is_one = Memo::new(move |_| editor.recipe.read().exercise.is_some());
+    let make = move || {
+        let locked = [Lock::Checks.name()];
+        editor.set(&Place::at("/exercise"), Some(json!({ "instructions": "", "locked": locked })));
+    };
+    let content = move || match is_one.get() {
+        true => untrack(|| form(editor)),
+        false => button("quiet add", Some(Icon::Plus), t("form.make-exercise"), make),
+    };
+    editor.recipe.read_untracked().handout().is_none().then_some(content).into_any()
+}
+
+#[inline(never)]
+fn form(editor: Editor) -> AnyView {
+    let locked = Memo::new(move |_| editor.recipe.read().exercise.iter().flat_map(|it| it.locked.clone()).collect::<Vec<_>>());
+    let lock = move |&lock: &Lock| {
+        let change = move |on| {
+            let holds = |other: &&Lock| if **other == lock { on } else { locked.read_untracked().contains(other) };
+            let names: Value = Lock::ALL.iter().filter(holds).map(|it| it.name()).collect();
+            editor.set(&Place::at("/exercise/locked"), Some(names));
+        };
+        let is_on = Signal::derive(move || locked.read().contains(&lock));
+        checkbox(t(&format!("lock.{}", lock.name())), is_on, change)
+    };
+    let budget = |pointer, label| Field::at(pointer).placeholder(t("form.any")).number(label);
+    let has_hidden = Memo::new(move |_| editor.recipe.read().checks_of(editor.case.get()).any(|it| it.hidden));
+    let about_hidden = move || match has_hidden.get() {
+        true => note("warn", t("share.not-secret")),
+        false => note("quiet", t("exercise.no-hidden")),
+    };
+    let remove = move || editor.remove(&Place::at("/exercise"), Message::new("exercise.removed"));
+
+    view! {
+        <div class="section-head"><h2>{t("exercise.title")}</h2></div>
+        {Field::at("/exercise/instructions").codec(Codec::Verbatim).area("", t("exercise.instructions"), Look::Plain)}
+        <fieldset class="lock-list">
+            <legend>{t("exercise.lock-list")}</legend>
+            {Lock::ALL.iter().map(lock).collect_view()}
+        </fieldset>
+        {mistakes(&unique_id(), Place::at("/exercise/locked")).1}
+        {hint(t("exercise.always-locked"))}
+        {budget("/exercise/goal/trials", t("exercise.goal-trials"))}
+        {budget("/exercise/goal/calls", t("exercise.goal-calls"))}
+        {budget("/exercise/goal/tokens", t("exercise.goal-tokens"))}
+        {about_hidden}
+        {button("quiet add", Some(Icon::Bin), t("exercise.remove"), remove)}
+    }
+    .into_any()
+}

@@ -1,0 +1,213 @@
+//! The class table: the hand-ins of one exercise, a row for each attendee.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion::browser::settings::Scope;
+use reflexion::browser::{files, share};
+use reflexion::files::stored;
+use reflexion::share::Standing;
+use reflexion::share::class::{self, Bar, Line, Row};
+use reflexion::text::{self, Message};
+
+use super::brief::{standing_badge, standing_name, tone};
+use crate::ui::library::import_button;
+use crate::ui::state::{App, Intake, Route, app};
+use crate::ui::widgets::*;
+use crate::ui::{t, t_count};
+
+const ANONYMOUS: &str = "class.anonymous";
+
+pub fn way_in() -> AnyView {
+    let app = app();
+    button("", None, t("class.title"), move || app.go_to(Route::Class))
+}
+
+#[inline(never)]
+pub fn class_table() -> AnyView {
+    let app = app();
+    let (lines, loaded) = (RwSignal::new(Vec::<Line>::new()), RwSignal::new(false));
+    Effect::new(move || {
+        app.notices.library_version.track();
+        spawn_local(async move {
+            match share::lines().await {
+                Ok(found) => _ = lines.try_set(found),
+                Err(cause) => app.notices.error(cause),
+            }
+            loaded.try_set(true);
+        });
+    });
+    let anonymous = RwSignal::new(Scope::Device.get(ANONYMOUS).is_some());
+    let exercises = Memo::new(move |_| class::exercises(&lines.read()));
+    let chosen = Memo::new(move |_| {
+        let (all, wanted) = (exercises.read(), app.sharing.exercise.get());
+        let found = all.iter().find(|(id, ..)| Some(id) == wanted.as_ref()).or(all.first());
+        found.map(|(id, title, _)| (id.clone(), title.clone()))
+    });
+    let id = Signal::derive(move || chosen.get().unwrap_or_default().0);
+    let rows = Memo::new(move |_| class::rows(&lines.read(), &id.get(), anonymous.get()));
+
+    let choice = move || {
+        let option = |(id, title, count): (String, String, usize)| {
+            (id, Message::new("class.option").with("title", title).with("count", count).to_string())
+        };
+        let options: Vec<_> = exercises.get().into_iter().map(option).collect();
+        let choose = move |id| app.sharing.exercise.set(Some(id));
+        (options.len() > 1).then(|| labelled("class-choice", t("class.several"), |own| select(own, options, id, choose)))
+    };
+    let hide_names = move |on: bool| {
+        Scope::Device.set(ANONYMOUS, on.then_some(""));
+        // Its refusals name files, and files are named after people.
+        app.sharing.intake.set(None);
+        anonymous.set(on);
+    };
+    let export = move || {
+        let name = stored::file_name(&chosen.get_untracked().unwrap_or_default().1, "class.csv");
+        let rows = rows.get_untracked();
+        spawn_local(async move {
+            match share::spreadsheet(rows).await {
+                Ok(text) => files::download(&name, &text),
+                Err(cause) => app.notices.error(cause),
+            }
+        });
+    };
+    let clear = move || remove(app, lines, |line| line.exercise == id.get_untracked());
+    let has_rows = Memo::new(move |_| chosen.read().is_some());
+    let content = move || match has_rows.get() {
+        false => loaded.get().then(|| view! { <p class="empty">{t("class.empty")}</p> }).into_any(),
+        true => view! {
+            <section class="class-sheet card">
+                <h3>{move || chosen.get().map(|(_, title)| title)}</h3>
+                {move || chart(&rows.read())}
+                <div class="actions">
+                    {checkbox(t("class.hide-names"), anonymous.into(), hide_names)}
+                    {button("", None, t("class.export"), export)}
+                    {button("quiet", Some(Icon::Bin), t("class.clear"), clear)}
+                </div>
+                {table(app, lines, rows)}
+                {hint(t("class.trust"))}
+            </section>
+        }
+        .into_any(),
+    };
+
+    view! {
+        <main class="library class">
+            <div class="library-head">
+                <div><h2>{t("class.title")}</h2>{hint(t("class.intro"))}</div>
+                {import_button("primary", t("class.add-files"))}
+            </div>
+            {paste(app)}
+            <div class="intake" role="status">{move || app.sharing.intake.get().map(intake)}</div>
+            {choice}
+            {content}
+        </main>
+    }
+    .into_any()
+}
+
+fn paste(app: App) -> AnyView {
+    let (text, given) = (StoredValue::new(String::new()), RwSignal::new(String::new()));
+    let add = move || {
+        let pasted = text.get_value();
+        spawn_local(async move {
+            // Text with a bad link in it stays, to be mended.
+            if !pasted.trim().is_empty() && app.take_pasted(pasted.clone()).await && text.try_get_value() == Some(pasted) {
+                text.set_value(String::new());
+                given.set(String::new());
+            }
+        });
+    };
+    let typed = Box::new(move |typed| text.set_value(typed));
+    let field = labelled("bare", t("class.links"), |id| text_area(id, Look::Code, t("class.links"), given.into(), false.into(), typed));
+    view! { <div class="class-paste">{field} {button("", Some(Icon::Plus), t("class.add-links"), add)}</div> }.into_any()
+}
+
+fn intake(Intake { added, known, newer, refusals }: Intake) -> AnyView {
+    let counts = [("class.added", added), ("class.newer", newer), ("class.known", known)];
+    let said: Vec<_> = counts.iter().filter(|it| it.1 > 0).map(|it| t_count(it.0, it.1)).collect();
+    let refused = refusals.iter().map(|cause| note("bad", cause.to_string())).collect_view();
+    ((!said.is_empty()).then(|| note("good", said.join(" "))), refused).into_any()
+}
+
+fn chart(rows: &[Row]) -> AnyView {
+    let met = rows.iter().filter(|row| row.line.standing == Standing::Met).count();
+    let sentence = Message::new("class.summary").with("met", met).with("total", rows.len());
+    let bars = class::bars(rows);
+    let most = bars.iter().map(|bar| bar.count).max().unwrap_or(1);
+    let bar = |Bar { standing, trials, count }| {
+        let label = trials.map_or_else(|| standing_name(standing), |it| t_count("class.met-in", it));
+        view! {
+            <li class=tone(standing)>
+                <span>{label}</span>
+                <span class="class-bar" style=("--share", format!("{}%", 100 * count / most))><b>{count}</b></span>
+            </li>
+        }
+    };
+    view! {
+        <figure class="class-chart">
+            <figcaption class="sentence">{sentence.to_string()}</figcaption>
+            <ul>{bars.into_iter().map(bar).collect_view()}</ul>
+        </figure>
+    }
+    .into_any()
+}
+
+fn table(app: App, lines: RwSignal<Vec<Line>>, rows: Memo<Vec<Row>>) -> AnyView {
+    let headings = [t("class.name"), t("class.result"), t("class.trials"), t("class.calls"), t("class.tokens"), t("class.by"), t("class.answer")];
+    let row = move |Row { line, shared }| {
+        let (id, name) = (line.id.clone(), line.name.clone());
+        let open = button("link", None, line.name.clone(), move || app.open_hand_in(id.clone(), name.clone()));
+        let label = Message::new("class.remove").with("name", &line.name).to_string();
+        let delete = move || {
+            // The row may be anonymous, and the attendee's earlier hand-ins go with it.
+            let own = lines.read_untracked().iter().find(|own| own.id == line.id).cloned();
+            remove(app, lines, |other| own.as_ref().is_some_and(|own| own.is_with(other)));
+        };
+        let by = [line.by_hand.then(|| t("class.by-hand")), Some(line.models).filter(|it| !it.is_empty())];
+        let tokens = format!("{}{}", if line.tokens_estimated { "≈" } else { "" }, text::grouped(line.tokens));
+        view! {
+            <tr>
+                <th scope="row">{open} {shared.then(|| badge("warn", None, t("class.same-run")))}</th>
+                <td>{standing_badge(line.standing)}</td>
+                <td>{line.trials}</td>
+                <td>{line.calls}</td>
+                <td>{tokens}</td>
+                <td>{by.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</td>
+                <td>{text::excerpt(&line.answer, 200)}</td>
+                <td>{icon_button(Icon::Bin, label, delete)}</td>
+            </tr>
+        }
+        .into_any()
+    };
+    view! {
+        <div class="frame" tabindex="0" role="group" aria-label=t("class.title")>
+            <table>
+                <thead><tr>{headings.into_iter().map(|text| view! { <th scope="col">{text}</th> }).collect_view()}<td /></tr></thead>
+                <tbody>{list(move || rows.get(), row)}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}
+
+/// Deletes the hand-ins that are `meant`, and offers to put them back.
+fn remove(app: App, lines: RwSignal<Vec<Line>>, meant: impl Fn(&Line) -> bool) {
+    let ids: Vec<_> = lines.read_untracked().iter().filter(|it| meant(it)).map(|it| it.id.clone()).collect();
+    app.sharing.intake.set(None);
+    spawn_local(async move {
+        let mut kept = Vec::new();
+        for id in &ids {
+            kept.extend(share::hand_in(id).await);
+        }
+        if !ids.is_empty() && app.notices.saved(share::delete(&ids).await) {
+            app.notices.offer_undo(Message::new("class.removed"), move || {
+                let kept = kept.clone();
+                spawn_local(async move {
+                    for hand_in in kept {
+                        app.notices.saved(share::save(&Line::of(&hand_in), &hand_in).await);
+                    }
+                });
+            });
+        }
+    });
+}
