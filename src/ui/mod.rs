@@ -12,11 +12,13 @@ mod notices;
 mod offline;
 mod present;
 mod recipe;
+mod share;
 mod stage;
 mod state;
 mod widgets;
 
 use leptos::prelude::*;
+use reflexion::browser::share::is_embedded;
 use reflexion::text::Message;
 
 use state::{App, Pane, Route, app};
@@ -40,21 +42,26 @@ fn page() -> impl IntoView {
     header::apply_theme();
     keys::listen();
     focus::follow_routes(app);
-    library::accept_drops();
+    if !is_embedded() {
+        library::accept_drops();
+    }
 
     view! {
         <Show when=move || app.ready.get()>
-            {header::header()}
+            {(!is_embedded()).then(header::header)}
             {notices::storage_warning()}
             {move || match app.route.get() {
+                _ if is_embedded() => share::embedded(),
                 _ if app.presenting.get() => untrack(present::view),
                 Route::Playground => playground(),
                 Route::Compare => compare::compare(),
                 Route::Learn => learn::learn(),
                 Route::Library => library::library(),
+                Route::Class => share::class_table(),
             }}
             {move || (!app.presenting.get()).then(|| untrack(connect::dialog))}
-            {offline::overlay()}
+            {share::overlay()}
+            {(!is_embedded()).then(offline::overlay)}
             {notices::toasts()}
         </Show>
     }
