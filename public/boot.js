@@ -5,14 +5,33 @@ const REST_AFTER_MS = 2000;
 
 const script = /** @type {HTMLElement} */ (document.querySelector("script[data-wasm]"));
 const { js = "", wasm = "" } = script.dataset;
+const boot = /** @type {HTMLElement} */ (document.querySelector("#boot"));
+
+// A panic is a trap. What the browser throws through Rust's frames, such as a stack overflow, is as final.
+addEventListener("error", ({ error }) => {
+  if (isTrap(error) || (error?.name !== "Error" && /wasm-function/.test(error?.stack))) rescue();
+});
+addEventListener("unhandledrejection", ({ reason }) => isTrap(reason) && rescue());
 
 try {
   const page = await import(new URL(js, document.baseURI).href);
   if (page.moreImports) await arrangeRest(page);
   await page.default({ module_or_path: wasm });
 } catch (error) {
-  document.querySelector("#boot")?.classList.add("failed");
+  boot.classList.add("failed");
   throw error;
+}
+
+/** @param {Error} [error] */
+function isTrap(error) {
+  return error?.name === "RuntimeError";
+}
+
+function rescue() {
+  import("./rescue/dialog.js").catch(() => {
+    boot.classList.add("failed");
+    document.body.replaceChildren(boot);
+  });
 }
 
 /**

@@ -22,7 +22,7 @@ const LATER = [
   ...under("ui::stage::scene::", "room:: tree:: furniture::"),
   ...under("ui::stage::work::", "moves:: research:: plan:: passages:: asking calls_of last_prompt"),
   ...under("ui::state::", "session::Session>::start session::Live"),
-  ...under("App>::", "compare open_cell run go_on fork import take_in add_documents"),
+  ...under("App>::", "compare open_cell run go_on fork import take_in take_back add_documents"),
   ...under("Comparison>::", "restore open export halt load show"),
   ...under("browser::", "runner:: jobs:: experiments:: importer:: thread:: channel::"),
   ...under("browser::api::", "check run compare read_cases"),

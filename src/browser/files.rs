@@ -9,7 +9,7 @@ use web_sys::{Blob, File, HtmlAnchorElement, Url};
 use super::jobs;
 use super::page::window;
 use crate::compare::archive;
-use crate::files::{decode, yaml};
+use crate::files::{decode, rescued, yaml};
 use crate::recipe::{Problem, Recipe, json};
 use crate::record::{self, Record};
 use crate::text::Message;
@@ -40,6 +40,7 @@ pub async fn text(file: &Blob) -> Result<String, Message> {
 
 /// Which reader a file is for. It may still turn out to be damaged.
 pub enum Kind {
+    Rescued,
     Experiment,
     RecipeOrRun,
     Cases,
@@ -55,7 +56,9 @@ pub async fn kind(file: &Blob, name: &str) -> Kind {
         Ok(start) => text(&start).await.unwrap_or_default(),
         Err(_) => String::new(),
     };
-    if archive::is_claimed_by(&opening) {
+    if rescued::is_claimed_by(&opening) {
+        return Kind::Rescued;
+    } else if archive::is_claimed_by(&opening) {
         return Kind::Experiment;
     } else if ends_in(TABLES) {
         return Kind::Cases;

@@ -5,11 +5,14 @@ use serde_json::Value;
 use super::database::{
     self, Change, DRAFTS, ENTRIES, EVENTS, EXPERIMENTS, LISTINGS, PLANS, RUNS, SETUP,
 };
+use super::page;
 use crate::compare::view;
 use crate::files::stored::{Draft, Listing};
 use crate::recipe::json;
 use crate::record::{Event, Record};
 use crate::text::Message;
+
+const CONFLICT: &str = "storage.conflict";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Contents {
@@ -65,6 +68,10 @@ pub async fn run(id: &str) -> Result<Option<Record>, Message> {
 /// Saves the events from position `from` on. Those before it must be saved already.
 pub async fn save_run(record: &Record, from: usize) -> Result<(), Message> {
     let id = &record.header.id;
+    // Another tab may have deleted it, and the later events alone make no run.
+    if from > 0 && database::read(LISTINGS, Some(database::key(id))).await?.is_empty() {
+        return Err(Message::new(CONFLICT));
+    }
     let events = record.events.iter().skip(from);
     // Two tabs that both go on with a run must not interleave their events.
     let add =
@@ -75,6 +82,33 @@ pub async fn save_run(record: &Record, from: usize) -> Result<(), Message> {
         changes.push(Change::Put(RUNS, id.into(), json::write(&record.header)));
     }
     database::write(changes).await
+}
+
+/// Whether saving a run failed because another tab has continued or deleted it.
+pub fn is_conflict(cause: &Message) -> bool {
+    cause.code == CONFLICT
+}
+
+/// A file never replaces a saved run: one that differs gets a new id, and comes in beside it.
+pub async fn add_run(record: &mut Record) -> Result<(), Message> {
+    match run(&record.header.id).await {
+        Ok(Some(saved)) if saved == *record => return Ok(()),
+        Ok(None) => {}
+        _ => record.header.id = page::new_id(),
+    }
+    save_run(record, 0).await
+}
+
+/// The same for a draft.
+pub async fn add_draft(mut new: Draft) -> Result<(), Message> {
+    match draft(&new.id).await {
+        Ok(Some(saved)) if (&saved.document, &saved.yaml) == (&new.document, &new.yaml) => {
+            return Ok(());
+        }
+        Ok(None) if !new.id.is_empty() => {}
+        _ => new.id = page::new_id(),
+    }
+    save_draft(&new).await
 }
 
 pub async fn delete_run(id: &str) -> Result<(), Message> {

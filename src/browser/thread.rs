@@ -49,10 +49,12 @@ impl Thread {
         let worker = Worker::new_with_options(&format!("worker-boot.js?{build}"), &options).ok()?;
 
         let (crash, crashed) = oneshot::channel();
-        let mut crash = Some(crash);
+        let (mut crash, broken) = (Some(crash), worker.clone());
         let on_error = Closure::<dyn FnMut(_)>::new(move |event: web_sys::Event| {
             // It is reported as the work's result, and need not also be an error of the page.
             event.prevent_default();
+            // Its other work would go on out of sight, and spend tokens.
+            broken.terminate();
             crash.take();
         });
         worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));

@@ -4,6 +4,7 @@ pub mod articles;
 pub mod cases;
 pub mod decode;
 mod document;
+pub mod rescued;
 pub mod stored;
 pub mod yaml;
 

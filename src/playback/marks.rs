@@ -166,7 +166,6 @@ pub fn coloured(segments: Vec<Segment>, mut tokens: &[(Span, Token)]) -> Vec<Seg
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -207,7 +206,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
         fn both_texts_can_be_read_back(old in "[ab é,雨\n]{0,24}", new in "[ab é,雨\n]{0,24}") {

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion::browser::settings::Scope;
 use reflexion::browser::{files, notebook, page};
 use reflexion::record::{self, Note};
 use reflexion::text::{self, Message};
@@ -44,7 +45,19 @@ fn row(app: App, notes: RwSignal<Vec<Note>>, id: &str) -> Option<AnyView> {
     let keep = move |note: Note| {
         spawn_local(async move { _ = app.notices.saved(notebook::save(note).await) });
     };
-    let typed = move |text| {
+    // If another tab has reworded this lesson since, its wording stays as a lesson of its own.
+    let claim = move |text: Option<&str>| {
+        let ours = note.get_value();
+        let name = format!("note:{}", ours.id);
+        if let Some(text) = Scope::Device.get(&name).filter(|theirs| *theirs != ours.text) {
+            let theirs = Note { id: page::new_id(), text, ..ours };
+            notes.write().push(theirs.clone());
+            keep(theirs);
+        }
+        Scope::Device.set(&name, text);
+    };
+    let typed = move |text: String| {
+        claim(Some(&text));
         note.write_value().text = text;
         let note = note.get_value();
         notes
@@ -55,6 +68,7 @@ fn row(app: App, notes: RwSignal<Vec<Note>>, id: &str) -> Option<AnyView> {
         keep(note);
     };
     let delete = move || {
+        claim(None);
         let note = note.get_value();
         notes.write().retain(|other| other.id != note.id);
         spawn_local(async move {

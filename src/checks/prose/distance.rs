@@ -60,7 +60,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::checks::tests::seeded())]
+        #![proptest_config(crate::checks::tests::thorough())]
 
         #[test]
         fn the_band_changes_no_distance(a in "[abé]{0,12}", b in "[abé]{0,12}", band in 0..14usize) {

@@ -5,16 +5,15 @@ mod properties;
 mod prose;
 mod schemas;
 
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::Config;
 use serde_json::{Value, json};
 
 use super::{lint, run};
 use crate::recipe::{Check, CheckKind, Named};
 use crate::record::{Outcome, Span, Verdict};
 
-pub fn seeded() -> Config {
-    let rng_seed = RngSeed::Fixed(2303);
-    Config { cases: 2000, rng_seed, failure_persistence: None, ..Config::default() }
+pub fn thorough() -> Config {
+    Config::with_cases(2000)
 }
 
 fn check(name: &str, value: Value) -> Check {

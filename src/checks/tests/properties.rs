@@ -61,7 +61,7 @@ fn value_for(kind: CheckKind) -> Value {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(thorough())]
 
     #[test]
     fn every_verdict_is_worded_and_points_into_the_answer(answer in jumble(16)) {

@@ -151,6 +151,10 @@ fn silence_is_timed_from_the_last_byte() {
     let world = World::new([paced(200, [Step::Pause(7000), bytes(content("4")), HANG])]);
     assert_eq!(world.complete(&request()).unwrap().total_ms, 127_000);
 
+    let after = |pause| complete(paced(200, [Step::Pause(pause), bytes(content("4") + DONE)]));
+    assert_eq!(after(119_999).unwrap().text, "4");
+    assert_has(after(120_001).unwrap_err(), "nothing for 120 seconds");
+
     let world = World::new([Answer::Never]);
     assert_has(world.complete(&request()).unwrap_err(), "nothing for 120 seconds");
     assert_eq!((world.now(), world.sent().len()), (120_000.0, 1));
@@ -171,4 +175,5 @@ fn floods_stop_at_a_named_limit() {
         assert_has(complete(paced(status, [Step::Flood(flood.into())])).unwrap_err(), "is 2 MB");
     }
     assert_eq!(complete(says(&text.repeat(32))).unwrap().text.len(), MAX_REPLY_BYTES);
+    assert_has(complete(says(&(text.repeat(32) + "x"))).unwrap_err(), "is 2 MB");
 }

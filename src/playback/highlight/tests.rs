@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::playback::{Edit, coloured, compare, marked};
@@ -95,7 +94,7 @@ const AWKWARD: &str =
     r#"(```|```py\n|```js\n|'''|/\*|\*/|if|1e|[-'"`/\\\[\]#(.rf1 \n한😀]|\PC){0,30}"#;
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 500, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(500))]
 
     #[test]
     fn tokens_are_in_order_and_colour_exactly_their_text(text in AWKWARD, python: bool) {

@@ -5,6 +5,7 @@ mod documents;
 mod editor;
 mod notices;
 mod player;
+mod rescued;
 mod running;
 mod session;
 mod setup;

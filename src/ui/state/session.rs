@@ -1,6 +1,6 @@
 //! The run on the stage, and the engine behind it while it is live.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures::FutureExt;
@@ -8,7 +8,7 @@ use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion::browser::{library, runner};
+use reflexion::browser::{library, page, runner};
 use reflexion::openai::Connection;
 use reflexion::playback::{self, Step};
 use reflexion::recipe::Task;
@@ -113,6 +113,7 @@ impl Session {
             session: self,
             showing: self.showing.get_value(),
             saved: Cell::new(saved),
+            copy: RefCell::default(),
             frame_due: Rc::default(),
         };
         spawn_local(async move {
@@ -146,6 +147,8 @@ struct Live {
     session: Session,
     showing: u32,
     saved: Cell<usize>,
+    /// The id that it goes on under, once another tab has continued or deleted the original.
+    copy: RefCell<Option<String>>,
     /// Not a stored value, which would die with the button that started the run.
     frame_due: Rc<Cell<bool>>,
 }
@@ -154,19 +157,31 @@ impl Live {
     fn is_on_stage(&self) -> bool {
         self.session.showing.get_value() == self.showing
     }
+
+    /// Gives the record as it is in the library. After a failed save, the next one makes up for it.
+    async fn save(&self, mut record: Record) -> Record {
+        record.header.id = self.copy.borrow().clone().unwrap_or(record.header.id);
+        let mut result = library::save_run(&record, self.saved.get()).await;
+        if result.as_ref().is_err_and(library::is_conflict) {
+            record.header.id = self.copy.borrow_mut().insert(page::new_id()).clone();
+            self.saved.set(0);
+            result = library::save_run(&record, 0).await;
+        }
+        if self.session.notices.saved(result) {
+            self.saved.set(record.events.len());
+        }
+        record
+    }
 }
 
 impl runner::Audience for Live {
     fn grown<'a>(&'a self, record: &'a Record) -> LocalBoxFuture<'a, ()> {
         async move {
-            // After a failed save, the next one makes up for it.
-            if self.session.notices.saved(library::save_run(record, self.saved.get()).await) {
-                self.saved.set(record.events.len());
-            }
+            let record = self.save(record.clone()).await;
             // Saved first and shown second: whatever has been seen survives a reload.
             if self.is_on_stage() {
                 self.session.streaming.set(Streaming::default());
-                self.session.record.set(Some(record.clone()));
+                self.session.record.set(Some(record));
             }
         }
         .boxed_local()

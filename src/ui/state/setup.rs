@@ -1,5 +1,6 @@
 //! The next experiment, as the forms of Compare hold it.
 
+use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::settings::Scope;
@@ -35,8 +36,10 @@ pub struct Setup {
     chosen: RwSignal<bool>,
     /// The recipe without its cases, if all of it can be had again from elsewhere.
     kept: RwSignal<Option<Value>>,
-    /// Marks the saved cases as this tab's.
+    /// That of the saved forms, when this tab last read or wrote them.
     stamp: StoredValue<Option<String>>,
+    /// The document as it was then, and whether it was kept. `None` once the cases have changed.
+    saved: StoredValue<Option<(String, bool)>>,
     pub(super) notices: Notices,
 }
 
@@ -51,6 +54,7 @@ impl Setup {
             chosen: RwSignal::new(false),
             kept: RwSignal::new(None),
             stamp: StoredValue::new(None),
+            saved: StoredValue::new(None),
             notices,
         };
         Effect::new(move || setup.save());
@@ -58,27 +62,45 @@ impl Setup {
     }
 
     /// The cases are written only when they have changed, or another tab has saved its own since.
+    /// That tab's work then becomes a draft.
     fn save(self) {
-        let (document, is_kept) = (self.editor.document.read().to_string(), self.is_kept());
-        if !self.chosen.get() {
+        let now = (self.editor.document.read().to_string(), self.is_kept());
+        if !self.chosen.get() || self.saved.read_value().as_ref() == Some(&now) {
             return;
         }
-        let are_saved =
-            self.stamp.get_value().is_some_and(|ours| Scope::Device.get(STAMP) == Some(ours));
+        let is_ours = Scope::Device.get(STAMP) == self.stamp.get_value();
+        let displaces = !is_ours && Scope::Device.get(KEPT).is_none();
+        let are_saved = is_ours && self.saved.read_value().is_some();
         let cases = (!are_saved).then(|| Value::from(self.cases.get_untracked()).to_string());
         self.stamp.set_value(Some(page::new_id()));
         Scope::Device.set(STAMP, self.stamp.get_value().as_deref());
-        Scope::Device.set(KEPT, is_kept.then_some(""));
+        Scope::Device.set(KEPT, now.1.then_some(""));
+        self.saved.set_value(Some(now.clone()));
         spawn_local(async move {
-            if !self.notices.saved(library::save_setup(document, cases).await) {
-                self.stamp.set_value(None);
+            // Begun together, so that no later save comes between the two.
+            let theirs = async { if displaces { library::setup().await } else { None } };
+            let (theirs, result) = join(theirs, library::save_setup(now.0, cases)).await;
+            if !self.notices.saved(result) {
+                self.saved.set_value(None);
+            } else if let Some((document, cases)) = theirs {
+                self.shelve(setup::join(&document, &cases));
             }
         });
     }
 
+    fn shelve(self, recipe: Value) {
+        let mut draft = Draft::new(page::new_id(), recipe);
+        draft.updated = page::timestamp();
+        spawn_local(async move { _ = self.notices.saved(library::save_draft(&draft).await) });
+    }
+
     pub(super) async fn restore(self) {
+        let (stamp, is_kept) = (Scope::Device.get(STAMP), Scope::Device.get(KEPT).is_some());
         if let Some((document, cases)) = library::setup().await.filter(|_| !self.is_chosen()) {
-            self.show(document, cases, Scope::Device.get(KEPT).is_some());
+            let saved = (document.to_string(), is_kept);
+            self.show(document, cases, is_kept);
+            self.stamp.set_value(stamp);
+            self.saved.set_value(Some(saved));
         }
     }
 
@@ -106,9 +128,7 @@ impl Setup {
             (self.is_chosen() && differs && !untrack(|| self.is_kept())).then(|| self.recipe());
         self.show(document, cases, is_kept);
         let Some(work) = work else { return };
-        let mut draft = Draft::new(page::new_id(), work);
-        draft.updated = page::timestamp();
-        spawn_local(async move { _ = self.notices.saved(library::save_draft(&draft).await) });
+        self.shelve(work);
         let undo = move || self.show(before.clone(), had.clone(), true);
         self.notices.offer_undo(Message::new("setup.replaced"), undo);
     }
@@ -121,7 +141,7 @@ impl Setup {
         self.kept.set(is_kept.then(|| setup::without_settings(&document)));
         self.editor.open(Draft::new(String::new(), document));
         self.cases.set(cases);
-        self.stamp.set_value(None);
+        self.saved.set_value(None);
         self.chosen.set(true);
     }
 }

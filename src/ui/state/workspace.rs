@@ -171,6 +171,7 @@ impl App {
     async fn take_in(self, file: &web_sys::File) -> Result<bool, Message> {
         let (name, comparing) = (file.name(), self.route.get_untracked() == Route::Compare);
         match files::kind(file, &name).await {
+            Kind::Rescued => return self.take_back(file).await,
             Kind::Experiment => {
                 self.comparison.import(file).await?;
                 self.go_to(Route::Compare);
@@ -210,14 +211,7 @@ impl App {
                 self.arrive_at(Pane::Recipe);
             }
             Imported::Run(mut record) => {
-                // A file never replaces a saved run: one that differs comes in beside it.
-                let saved = library::run(&record.header.id).await;
-                if saved != Ok(Some(*record.clone())) {
-                    if saved != Ok(None) {
-                        record.header.id = page::new_id();
-                    }
-                    self.notices.saved(library::save_run(&record, 0).await);
-                }
+                self.notices.saved(library::add_run(&mut record).await);
                 self.edit_recipe_of(&record);
                 self.show_run(*record);
                 self.arrive_at(Pane::Run);

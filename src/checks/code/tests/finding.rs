@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::checks::tests::seeded;
+use crate::checks::tests::thorough;
 
 const F: &str = "def f(x):\n    return x";
 const JS_F: &str = "function f(x) {\n  return x;\n}";
@@ -139,7 +139,7 @@ fn a_huge_reply_is_still_read() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(thorough())]
 
     #[test]
     fn whatever_the_reply_the_code_is_a_part_of_it(

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -64,12 +63,7 @@ fn values(floats: impl Strategy<Value = f64> + 'static) -> impl Strategy<Value =
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1500,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(1500))]
 
     #[test]
     fn every_value_is_read_back_in_order(written in values(any::<f64>())) {

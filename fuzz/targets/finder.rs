@@ -1,0 +1,3 @@
+#![no_main]
+
+reflexion_fuzz::target!(finder);

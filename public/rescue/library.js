@@ -1,0 +1,104 @@
+// Writes all that the database holds as one file, with no help from the page's WebAssembly.
+// src/files/rescued.rs reads it. Values are joined as text, since parsing would round large integers.
+
+/** @typedef {{ key: IDBValidKey, text: string }} Row */
+
+const HEADER = '{"format":"reflexion-library","version":1}\n';
+/** Where a hand-in's key starts, among the entries. */
+const HAND_IN = "hand-in:";
+
+/** @returns {Promise<Blob | undefined>} nothing if nothing is saved */
+export async function savedWork() {
+  const stores = await readStores();
+  const rows = (/** @type {string} */ store) => stores.get(store) ?? [];
+  const [events, entries] = [partsById(rows("events")), partsById(rows("entries"))];
+  const spent = new Map(rows("experiments").map(({ key, text }) => [key, spentOf(text)]));
+  const forms = rows("setup").map(({ key, text }) => `"${key}":${text}`);
+
+  const lines = [
+    ...rows("drafts").map(({ text }) => line("draft", text)),
+    ...rows("notes").map(({ text }) => line("note", text)),
+    ...(forms.length > 0 ? [line("setup", `{${forms}}`)] : []),
+    ...rows("runs").map(({ key, text }) =>
+      line("run", `${text.slice(0, -1)},"events":[`, events.get(key) ?? "", "]}"),
+    ),
+    ...rows("entries")
+      .filter(({ key }) => typeof key === "string" && key.startsWith(HAND_IN))
+      .map(({ text }) => line("hand-in", text)),
+    ...rows("plans").map(({ key, text }) => {
+      const start = `${text.slice(0, -1)},"spent":${spent.get(key)},"runs":[`;
+      return line("experiment", start, entries.get(key) ?? "", "]}");
+    }),
+  ];
+  return lines.length > 0 ? new Blob([HEADER, ...lines]) : undefined;
+}
+
+/**
+ * @param {string} kind
+ * @param {string[]} parts of a JSON value, in which a line break can only be white space
+ */
+function line(kind, ...parts) {
+  return new Blob([`{"${kind}":`, ...parts.map((part) => part.replace(/[\r\n]/g, " ")), "}\n"]);
+}
+
+/** @param {string} listing */
+function spentOf(listing) {
+  try {
+    return JSON.stringify(JSON.parse(listing).spent);
+  } catch {
+    return "null";
+  }
+}
+
+/**
+ * @param {Row[]} rows
+ * @returns {Map<IDBValidKey, string>} the values under each `[id, position]`, with commas between
+ */
+function partsById(rows) {
+  const parts = new Map();
+  for (const { key, text } of rows) {
+    if (!Array.isArray(key)) continue;
+    parts.set(key[0], parts.has(key[0]) ? `${parts.get(key[0])},${text}` : text);
+  }
+  return parts;
+}
+
+/** @returns {Promise<Map<string, Row[]>>} every store, as it stood at one moment */
+async function readStores() {
+  const opening = indexedDB.open("reflexion-playground");
+  // There is none, and making one is the page's job.
+  let isAbsent = false;
+  opening.onupgradeneeded = () => {
+    isAbsent = true;
+    opening.transaction?.abort();
+  };
+  const database = await result(opening).catch((error) => {
+    if (!isAbsent) throw error;
+  });
+  if (!database) return new Map();
+  try {
+    const names = [...database.objectStoreNames];
+    const transaction = database.transaction(names);
+    /** @type {(name: string) => Promise<[string, Row[]]>} */
+    const read = async (name) => {
+      const store = transaction.objectStore(name);
+      const [keys, texts] = await Promise.all([result(store.getAllKeys()), result(store.getAll())]);
+      return [name, keys.map((key, at) => ({ key, text: String(texts[at]) }))];
+    };
+    return new Map(await Promise.all(names.map(read)));
+  } finally {
+    database.close();
+  }
+}
+
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+function result(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}

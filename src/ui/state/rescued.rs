@@ -1,0 +1,59 @@
+//! Importing the file of all saved work. Nothing in it replaces what is saved here.
+
+use reflexion::browser::{files, library, notebook, page};
+use reflexion::compare::{archive, setup};
+use reflexion::files::rescued::{self, Piece};
+use reflexion::files::stored::Draft;
+use reflexion::record::Note;
+use reflexion::text::{self, Message};
+use web_sys::File;
+
+use super::{App, Route};
+
+/// Enough to act on.
+const MAX_PROBLEMS: usize = 5;
+
+impl App {
+    /// Gives whether all of it came in.
+    pub(super) async fn take_back(self, file: &File) -> Result<bool, Message> {
+        if file.size() > archive::MAX_BYTES as f64 {
+            return Err(Message::new("compare.too-large").with("limit", archive::MAX_BYTES >> 20));
+        }
+        let (text, mut problems) = (files::text(file).await?, Vec::new());
+        for (line, piece) in rescued::read(&text)? {
+            if let Err(cause) = async { self.keep(piece?).await }.await {
+                let placed = Message::new("rescue.line").with("line", line);
+                problems.push(placed.with_message("cause", cause));
+            }
+        }
+        self.notices.saved(Ok(()));
+        self.go_to(Route::Library);
+        if problems.is_empty() {
+            return Ok(true);
+        }
+        let problems = text::lines(problems.into_iter().take(MAX_PROBLEMS));
+        let partly = Message::new("rescue.partly").with("name", file.name());
+        self.notices.error(partly.with_arg("problems", problems));
+        Ok(false)
+    }
+
+    async fn keep(self, piece: Piece<'_>) -> Result<(), Message> {
+        match piece {
+            Piece::Draft(draft) => library::add_draft(draft).await,
+            Piece::Run(mut record) => library::add_run(&mut record).await,
+            Piece::Note(note) => {
+                if notebook::notes().await.iter().any(|saved| saved.text == note.text) {
+                    return Ok(());
+                }
+                notebook::save(Note { id: page::new_id(), ..note }).await
+            }
+            Piece::Setup(document, cases) => {
+                let mut draft = Draft::new("rescued-setup".into(), setup::join(&document, &cases));
+                draft.updated = page::timestamp();
+                library::add_draft(draft).await
+            }
+            Piece::Experiment(text) => self.comparison.import(&files::blob(text)).await,
+            Piece::HandIn(_) => Err(Message::new("import.unreadable")),
+        }
+    }
+}
