@@ -3,7 +3,12 @@
 
 /** @typedef {{ key: IDBValidKey, text: string }} Row */
 
-const HEADER = '{"format":"reflexion-library","version":1}\n';
+/** It must fill the first 120 bytes, where the page looks for the format of a hand-in. */
+const HEADER = `${JSON.stringify({
+  format: "reflexion-library",
+  version: 1,
+  about: "All that Reflexion Playground had saved in one browser. Drop this file on the page.",
+})}\n`;
 /** Where a hand-in's key starts, among the entries. */
 const HAND_IN = "hand-in:";
 

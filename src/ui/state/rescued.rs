@@ -1,10 +1,12 @@
 //! Importing the file of all saved work. Nothing in it replaces what is saved here.
 
-use reflexion::browser::{files, library, notebook, page};
+use reflexion::browser::{files, library, notebook, page, share};
 use reflexion::compare::{archive, setup};
 use reflexion::files::rescued::{self, Piece};
 use reflexion::files::stored::Draft;
 use reflexion::record::Note;
+use reflexion::share::HandIn;
+use reflexion::share::class::Line;
 use reflexion::text::{self, Message};
 use web_sys::File;
 
@@ -42,10 +44,14 @@ impl App {
             Piece::Draft(draft) => library::add_draft(draft).await,
             Piece::Run(mut record) => library::add_run(&mut record).await,
             Piece::Note(note) => {
-                if notebook::notes().await.iter().any(|saved| saved.text == note.text) {
+                let saved = notebook::notes().await;
+                if saved.iter().any(|old| old.text == note.text && old.task == note.task) {
                     return Ok(());
                 }
-                notebook::save(Note { id: page::new_id(), ..note }).await
+                // The ids give the notebook its order.
+                let is_taken = saved.iter().any(|old| old.id == note.id);
+                let id = if is_taken { page::new_id() } else { note.id.clone() };
+                notebook::save(Note { id, ..note }).await
             }
             Piece::Setup(document, cases) => {
                 let mut draft = Draft::new("rescued-setup".into(), setup::join(&document, &cases));
@@ -53,7 +59,10 @@ impl App {
                 library::add_draft(draft).await
             }
             Piece::Experiment(text) => self.comparison.import(&files::blob(text)).await,
-            Piece::HandIn(_) => Err(Message::new("import.unreadable")),
+            Piece::HandIn(text) => {
+                let hand_in = HandIn::read(text)?;
+                share::save(&Line::of(&hand_in), &hand_in).await
+            }
         }
     }
 }
