@@ -24,6 +24,11 @@ export default defineConfig({
       },
     },
     // A real model takes every core, and would starve the others' deadlines.
-    { name: "real", testMatch: "real-*.spec.js", dependencies: ["scripted", "firefox"], workers: 1 },
+    {
+      name: "real",
+      testMatch: "real-*.spec.js",
+      dependencies: ["scripted", "firefox"],
+      workers: 1,
+    },
   ],
 });

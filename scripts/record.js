@@ -4,14 +4,14 @@
 // and saves the page's own export, byte for byte. It goes through the cases in turn until a run
 // is one worth watching, and lists every run that it made in provenance.json.
 
-import { createHash } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 
 import { chromium } from "@playwright/test";
 
-import { connect, download, launchOptions, openExample, ready, runToEnd } from "./lib/browser.js";
+import { download, launchOptions, openExample, runToEnd } from "./lib/browser.js";
+import { MODEL_OPTIONS, openConnected, store } from "./lib/recording.js";
 import { serve } from "./lib/serve.js";
 import { fail, root } from "./lib/shell.js";
 
@@ -22,11 +22,7 @@ const RULE =
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: {
-    url: { type: "string", default: "http://127.0.0.1:11434/v1" },
-    model: { type: "string", default: "smollm2:1.7b" },
-    runs: { type: "string", default: "12" },
-  },
+  options: { ...MODEL_OPTIONS, runs: { type: "string", default: "12" } },
 });
 const folder = join(root, "public", "examples");
 /** @type {{ id: string, title: string }[]} */
@@ -44,11 +40,7 @@ site.close();
 
 /** @param {{ id: string, title: string }} example */
 async function record({ id, title }) {
-  // Reduced motion leaves the processor to the model.
-  const page = await browser.newPage({ reducedMotion: "reduce" });
-  await page.goto(site.url);
-  await ready(page);
-  await connect(page, { baseUrl: values.url, model: values.model, apiKey: process.env.API_KEY });
+  const page = await openConnected(browser, site.url, values);
   await openExample(page, title);
 
   const runs = [];
@@ -72,12 +64,9 @@ async function record({ id, title }) {
   await page.close();
 
   chosen ??= runs.find((run) => run.looped) ?? runs[0];
-  const provenance = {
+  await store(join(folder, id), chosen.text, {
     rule: RULE,
     chosen: runs.indexOf(chosen) + 1,
-    sha256: createHash("sha256").update(chosen.text).digest("hex"),
     runs: runs.map((run) => run.facts),
-  };
-  await writeFile(join(folder, id, "recording.json"), chosen.text);
-  await writeFile(join(folder, id, "provenance.json"), JSON.stringify(provenance, null, 2) + "\n");
+  });
 }

@@ -92,7 +92,9 @@ fn yaml_and_json_may_be_128_levels_deep() {
 fn yaml_may_stand_for_2_000_000_values_and_100_megabytes() {
     // The outer list, 1,999 lists of 1,000 values with themselves, and single values for the rest.
     let lists = format!("- &a [{}]\n{}", "x, ".repeat(999), "- *a\n".repeat(1998));
-    assert_limit(2_000_000, "2000000", |n| read_yaml(&(lists.clone() + &"- x\n".repeat(n - 1_999_001))));
+    assert_limit(2_000_000, "2000000", |n| {
+        read_yaml(&(lists.clone() + &"- x\n".repeat(n - 1_999_001)))
+    });
     let texts = format!("- &a {}\n{}", "x".repeat(1 << 16), "- *a\n".repeat(1598));
     let rest = |bytes: usize| "x".repeat(bytes - (1599 << 16));
     assert_limit(100 << 20, "100 MB", |bytes| read_yaml(&format!("{texts}- {}", rest(bytes))));
@@ -103,7 +105,8 @@ fn sources_may_be_2_000_documents_of_2_megabytes_with_10_given() {
     let searching = |sources| recipe(json!({ "actor": "react", "sources": sources }));
     let titles = |count| (0..count).map(|n: usize| n.to_string());
     assert_limit(2_000, "2000", |count| {
-        let documents: Value = titles(count).map(|it| json!({ "title": it, "text": "a" })).collect();
+        let documents: Value =
+            titles(count).map(|it| json!({ "title": it, "text": "a" })).collect();
         searching(json!({ "documents": documents }))
     });
     assert_limit(2 << 20, "2 MB", |bytes| {
@@ -128,6 +131,7 @@ fn what_a_search_gives_is_cut_at_its_limit() {
         assert_eq!(ask("The pier is old. ".repeat(20 + more), lookup).len(), 20);
         let given = ask("é".repeat(6_000 + more), Query::Article("a"));
         assert_eq!(given[0].text, "é".repeat(6_000) + &"…".repeat(more));
-        assert_eq!(ask("x".repeat(900 + more), Query::Search("a"))[0].text.len(), 900);
+        let found = ask("x".repeat(900 + more), Query::Search("a"));
+        assert_eq!(found[0].text, "x".repeat(900) + &"…".repeat(more));
     }
 }

@@ -78,7 +78,7 @@ pub async fn load_prompts(recipe: &Recipe) -> Result<(), Message> {
 }
 
 /// Fetches the files that are not held yet, and gives whether all are now.
-async fn fetch_all(paths: Vec<String>) -> bool {
+pub async fn fetch_all(paths: Vec<String>) -> bool {
     let fetch = async |path: String| {
         if store::held(&path).is_none() {
             let response = Request::get(&url(&path)).send().await.ok()?;

@@ -45,9 +45,8 @@ pub fn arrived() -> Option<String> {
 
 /// Takes the link out of the address bar and the history, so that a reload does not open it again.
 pub fn replace_hash(hash: &str) {
-    let replace = |history: web_sys::History| {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(hash))
-    };
+    let replace =
+        |history: web_sys::History| history.replace_state_with_url(&JsValue::NULL, "", Some(hash));
     _ = window().history().and_then(replace);
 }
 
@@ -100,7 +99,8 @@ pub async fn copy(text: &str) -> bool {
     }
     let by_command = || {
         let document = window().document()?;
-        let command: Function = Reflect::get(&document, &"execCommand".into()).ok()?.dyn_into().ok()?;
+        let command: Function =
+            Reflect::get(&document, &"execCommand".into()).ok()?.dyn_into().ok()?;
         command.call1(&document, &"copy".into()).ok()?.as_bool()
     };
     by_command() == Some(true)

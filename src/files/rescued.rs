@@ -28,7 +28,9 @@ pub fn is_claimed_by(opening: &str) -> bool {
 }
 
 /// Each piece with its line, from 1. One that is damaged holds back no other.
-pub fn read(text: &str) -> Result<impl Iterator<Item = (usize, Result<Piece<'_>, Message>)>, Message> {
+pub fn read(
+    text: &str,
+) -> Result<impl Iterator<Item = (usize, Result<Piece<'_>, Message>)>, Message> {
     let mut lines = (1..).zip(text.lines());
     let header = json::parse(lines.next().map_or("", |(_, line)| line))?;
     if header["version"].as_u64() > Some(VERSION) {

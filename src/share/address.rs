@@ -26,5 +26,7 @@ pub fn frame(link: &str, title: &str) -> String {
         text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;").replace('>', "&gt;")
     };
     let (source, title) = (quoted(&link.replacen(OPEN, EMBED, 1)), quoted(title));
-    format!(r#"<iframe title="{title}" width="100%" height="640" allowfullscreen src="{source}"></iframe>"#)
+    format!(
+        r#"<iframe title="{title}" width="100%" height="640" allowfullscreen src="{source}"></iframe>"#
+    )
 }

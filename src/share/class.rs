@@ -43,9 +43,7 @@ impl Line {
         let given = |key| exercise.and_then(|it| it.given.as_ref()?[key].as_str());
         let instructions = exercise.map_or("", |it| &it.instructions);
         let attempts = || state.trials.iter().filter_map(|trial| trial.attempt.as_ref());
-        let is_written = |call: &Call| {
-            call.request.for_person && call.role == Role::Actor
-        };
+        let is_written = |call: &Call| call.request.for_person && call.role == Role::Actor;
         let chosen = state.chosen_trial().and_then(|trial| trial.attempt.as_ref());
         Self {
             id: fingerprint(&json!(hand_in)),
@@ -175,7 +173,9 @@ pub fn spreadsheet(rows: &[Row]) -> String {
 /// FNV-1a of a value, whatever the order of its keys and the spelling of its numbers.
 fn fingerprint(value: &Value) -> String {
     fn mix(hash: u64, bytes: &[u8]) -> u64 {
-        bytes.iter().fold(hash, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
+        bytes
+            .iter()
+            .fold(hash, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
     }
     fn of(value: &Value) -> u64 {
         let start = |kind: &[u8]| mix(0xcbf2_9ce4_8422_2325, kind);
@@ -186,7 +186,9 @@ fn fingerprint(value: &Value) -> String {
             Value::Object(map) => map.iter().fold(start(b"{"), |sum, (key, item)| {
                 sum.wrapping_add(mix(start(key.as_bytes()), &of(item).to_le_bytes()))
             }),
-            Value::Number(number) => mix(start(b"0"), &number.as_f64().unwrap_or(0.0).to_le_bytes()),
+            Value::Number(number) => {
+                mix(start(b"0"), &number.as_f64().unwrap_or(0.0).to_le_bytes())
+            }
             other => start(other.to_string().as_bytes()),
         }
     }

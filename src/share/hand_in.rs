@@ -59,7 +59,9 @@ impl HandIn {
         let version = document["version"].as_u64().filter(|it| *it > 0);
         let version = version.ok_or_else(|| lacks("version"))?;
         if version > VERSION.into() {
-            return Err(Message::new("hand-in.newer").with("version", version).with("known", VERSION));
+            return Err(Message::new("hand-in.newer")
+                .with("version", version)
+                .with("known", VERSION));
         }
         let field = |key| document[key].as_str().map(String::from).ok_or_else(|| lacks(key));
         let run = document.get("run").filter(|run| Record::is_claimed_by(run));

@@ -19,6 +19,7 @@ pub fn follow_routes(app: App) {
             Route::Compare => Some(t("nav.compare")),
             Route::Learn => Some(t("nav.learn")),
             Route::Library => Some(t("nav.library")),
+            Route::Class => Some(t("class.title")),
         };
         let names: Vec<_> = view.into_iter().chain([t("app.name")]).collect();
         document().set_title(&names.join(" · "));

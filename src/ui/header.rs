@@ -1,16 +1,13 @@
 //! The bar at the top.
 
-#[path = "language.rs"]
-mod language;
-
 use leptos::html;
 use leptos::prelude::*;
 use reflexion::browser::settings::Scope;
 
+use super::language::Languages;
 use super::state::{Intent, Route, app};
 use super::t;
 use super::widgets::{Icon, button};
-use language::Languages;
 
 pub fn header() -> AnyView {
     let languages = Languages::start();

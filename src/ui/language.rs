@@ -13,8 +13,8 @@ use reflexion::protocol::Command;
 use reflexion::text::{Locale, Message};
 
 use crate::ui::state::{App, Route, app};
-use crate::ui::{learn, t};
 use crate::ui::widgets::{Icon, Traces};
+use crate::ui::{learn, t};
 
 /// Until then the network is left to the font and the first frames.
 const REST_AFTER: Duration = Duration::from_secs(2);

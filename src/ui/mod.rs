@@ -5,6 +5,7 @@ mod connect;
 mod focus;
 mod header;
 mod keys;
+mod language;
 mod learn;
 mod library;
 mod notebook;

@@ -108,7 +108,10 @@ const TOURS = {
     await look("contents");
     for (const hash of await chapters.evaluateAll((all) => all.map((it) => it.hash))) {
       await page.evaluate((to) => (location.hash = to), hash);
-      await page.locator(`[data-goal^="${hash.split("/").pop()}."]`).first().waitFor();
+      await page
+        .locator(`[data-goal^="${hash.split("/").pop()}."]`)
+        .first()
+        .waitFor();
       await look(hash);
     }
   },

@@ -267,7 +267,12 @@ test.describe("with marked translations", () => {
     await prepare(app, model, { roles: { actor: { human: true } } });
     const cdp = await app.context().newCDPSession(app);
     const enter = (windowsVirtualKeyCode, modifiers) =>
-      cdp.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key: "Enter", windowsVirtualKeyCode, modifiers });
+      cdp.send("Input.dispatchKeyEvent", {
+        type: "rawKeyDown",
+        key: "Enter",
+        windowsVirtualKeyCode,
+        modifiers,
+      });
     const CONTROL = 2;
     const pressKeys = async () => {
       await compose(app, KANJI, async () => {
@@ -322,7 +327,10 @@ test("text that cannot be fetched is never shown as a code", async ({ page, site
 });
 
 for (const tag of Object.keys(NAMES)) {
-  test(`in ${tag}, the header fits 360 px and axe finds nothing serious`, async ({ page, site }) => {
+  test(`in ${tag}, the header fits 360 px and axe finds nothing serious`, async ({
+    page,
+    site,
+  }) => {
     await page.setViewportSize({ width: 360, height: 740 });
     await page.goto(site.url);
     await ready(page);

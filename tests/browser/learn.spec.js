@@ -122,8 +122,14 @@ const CHAPTERS = {
     const improve = task(page, "rubric.improve");
     await pick(improve, "Start");
     await expect(improve).toContainText("Criterion 3 is empty.");
-    const more = ["Length: three sentences", "Risk: it is named", "Order: news first", "Tone: plain"];
-    for (const [at, line] of more.entries()) await page.getByLabel(`Criterion ${at + 3}`).fill(line);
+    const more = [
+      "Length: three sentences",
+      "Risk: it is named",
+      "Order: news first",
+      "Tone: plain",
+    ];
+    for (const [at, line] of more.entries())
+      await page.getByLabel(`Criterion ${at + 3}`).fill(line);
     await press(page, "Check");
     await done(task(page, "rubric.criteria"));
     await pick(improve, "Start");
@@ -158,7 +164,10 @@ const CHAPTERS = {
     const figures = await ours.locator(".learn-bars b").allTextContents();
     const values = figures.map((figure) => parseInt(figure.replace(",", "")));
     const prices = [0, 1, 2].map((arm) => values[arm + 3] / values[arm]);
-    await ours.getByRole("button").nth(prices.indexOf(Math.min(...prices))).click();
+    await ours
+      .getByRole("button")
+      .nth(prices.indexOf(Math.min(...prices)))
+      .click();
   },
 };
 
@@ -168,7 +177,8 @@ async function faults(page) {
       .filter((pane) => pane.scrollWidth > pane.clientWidth + 1)
       .map((pane) => `${pane.className} overflows`),
     // A code or an argument that has no words.
-    ...(document.querySelector("main").innerText.match(/\b[a-z]+\.[a-z]+[.-][a-z]+|\{[a-z]+\}/g) ?? []),
+    ...(document.querySelector("main").innerText.match(/\b[a-z]+\.[a-z]+[.-][a-z]+|\{[a-z]+\}/g) ??
+      []),
   ]);
   return [...own, ...(await faultsOf(page))];
 }
@@ -221,7 +231,10 @@ test("two tabs add to each other's progress, and it takes two presses to clear",
   await undone(task(other, "loop.watch"));
 });
 
-test("a lesson that leaves the model's wrong date ends in a false pass, and says so", async ({ page, site }) => {
+test("a lesson that leaves the model's wrong date ends in a false pass, and says so", async ({
+  page,
+  site,
+}) => {
   await open(page, site, "reflector");
   const lesson = task(page, "reflector.lesson");
   await pick(lesson, "Start");
@@ -254,7 +267,9 @@ test.describe("the words", () => {
   /** The interface needs one file to count as translated. */
   const translate = async (page, tag, json) => {
     await page.route(`**/locales/${tag}/learn.json*`, (route) => route.fulfill({ json: {} }));
-    await page.route(`**/learn/${tag}.json*`, (route) => (json ? route.fulfill({ json }) : route.abort()));
+    await page.route(`**/learn/${tag}.json*`, (route) =>
+      json ? route.fulfill({ json }) : route.abort(),
+    );
   };
 
   test("that do not come can be asked for again", async ({ app }) => {
@@ -265,7 +280,10 @@ test.describe("the words", () => {
     await expect(app.getByText("0 of 8 chapters done")).toBeVisible();
   });
 
-  test("follow the language, with English for gaps, and the reader's work stays", async ({ page, site }) => {
+  test("follow the language, with English for gaps, and the reader's work stays", async ({
+    page,
+    site,
+  }) => {
     await translate(page, "nl", { "reflector.title": "Jij reflecteert" });
     await translate(page, "ko", null);
     await open(page, site, "reflector");

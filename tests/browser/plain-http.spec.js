@@ -21,7 +21,11 @@ test.use({
   serviceWorkers: "allow",
   launchOptions: {
     ...launchOptions,
-    args: [...launchOptions.args, `--host-resolver-rules=MAP ${NAME} 127.0.0.1`, "--no-proxy-server"],
+    args: [
+      ...launchOptions.args,
+      `--host-resolver-rules=MAP ${NAME} 127.0.0.1`,
+      "--no-proxy-server",
+    ],
   },
 });
 
@@ -34,7 +38,10 @@ test("the recording, a live run, Python and the Library work", async ({ app, mod
   await expect(app.getByRole("region", { name: "Runs" })).toContainText("Agree");
 });
 
-test("a comparison runs, and says that nothing keeps a second tab from it", async ({ app, model }) => {
+test("a comparison runs, and says that nothing keeps a second tab from it", async ({
+  app,
+  model,
+}) => {
   await prepareComparison(app, model, withCases("easy", "taught"));
   await runComparison(app, 6);
   await expect(app.locator(".toast")).toContainText("in one tab only");

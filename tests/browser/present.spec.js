@@ -140,7 +140,9 @@ test("a long answer is turned page by page before the next step", async ({ app, 
     expect(page).toBeLessThan(4);
     await click(app, "PageDown", "Trial 1: the actor has answered.");
   }
-  const below = await subject(app).evaluate((it) => it.scrollHeight - it.scrollTop - it.clientHeight);
+  const below = await subject(app).evaluate(
+    (it) => it.scrollHeight - it.scrollTop - it.clientHeight,
+  );
   expect(below).toBeLessThan(13);
   await click(app, "PageDown", "Trial 1 passes every check.");
   await expect(subject(app).locator(".verdicts")).toBeInViewport({ ratio: 1 });

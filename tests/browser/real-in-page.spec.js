@@ -4,15 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-import {
-  RECIPE,
-  apiRun,
-  expect,
-  press,
-  replies,
-  runToEnd,
-  upload,
-} from "./support/fixtures.js";
+import { RECIPE, apiRun, expect, press, replies, runToEnd, upload } from "./support/fixtures.js";
 import {
   openShelf,
   openWeights,

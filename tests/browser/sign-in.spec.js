@@ -31,7 +31,8 @@ async function startRouter() {
     const body = await readJson(request);
     router.exchanges.push(body);
     const challenge = createHash("sha256").update(body.code_verifier).digest("base64url");
-    const isRight = body.code_challenge_method === "S256" && challenges.get(body.code) === challenge;
+    const isRight =
+      body.code_challenge_method === "S256" && challenges.get(body.code) === challenge;
     challenges.delete(body.code);
     json(isRight ? 200 : 403, isRight ? { key: KEY } : { error: { code: 403 } })(response);
   });
@@ -58,7 +59,8 @@ const test = base.extend({
 });
 
 async function leave(page) {
-  if (!(await page.getByRole("dialog").isVisible())) await page.locator("button.connection").click();
+  if (!(await page.getByRole("dialog").isVisible()))
+    await page.locator("button.connection").click();
   await press(page, "Sign in with OpenRouter");
   await page.getByRole("link", { name: "Authorise" }).waitFor();
 }

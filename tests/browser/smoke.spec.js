@@ -14,7 +14,10 @@ test.use({ serviceWorkers: "allow" });
 
 test("the page opens and its recording steps", ({ app }) => stepRecording(app));
 
-test("a live run passes at its second trial, and is there after a reload", async ({ app, model }) => {
+test("a live run passes at its second trial, and is there after a reload", async ({
+  app,
+  model,
+}) => {
   await liveRun(app, model);
   await app.reload();
   await ready(app);

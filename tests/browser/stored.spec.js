@@ -143,7 +143,11 @@ for (const build of readdirSync(STORED)) {
       }
     });
 
-    test("its unfinished run goes on, with the connection and key", async ({ page, site, model }) => {
+    test("its unfinished run goes on, with the connection and key", async ({
+      page,
+      site,
+      model,
+    }) => {
       await comeBack(page, site, model, "playground");
       await expectRunShown(page, read("unfinished.run.json"));
       model.script("yes");
@@ -154,7 +158,11 @@ for (const build of readdirSync(STORED)) {
       expect(model.requests[0].headers.authorization).toBe("Bearer not-a-real-key");
     });
 
-    test("its paused experiment goes on, and pays for nothing twice", async ({ page, site, model }) => {
+    test("its paused experiment goes on, and pays for nothing twice", async ({
+      page,
+      site,
+      model,
+    }) => {
       model.answer = byDifficulty;
       await comeBack(page, site, model, "compare");
       await expect(page.locator(".drop")).toContainText("2 cases");

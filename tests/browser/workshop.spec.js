@@ -53,7 +53,7 @@ test("a workshop: author, link, attendees with no model, hand-ins, class table",
   await press(teacher, "Make this an exercise");
   await teacher.getByLabel("Instructions for attendees").fill(`Be polite. ${MARKUP}`);
   await teacher.getByLabel("The task", { exact: true }).check();
-  await teacher.getByLabel("Goal: most trials").fill("2");
+  await teacher.getByLabel("Goal: trial limit").fill("2");
   await expect(teacher.locator(".recipe")).toContainText("Hidden checks are not secret.");
   expect(await faultsOf(teacher)).toEqual([]);
   const link = await share(teacher);
@@ -91,7 +91,10 @@ test("a workshop: author, link, attendees with no model, hand-ins, class table",
   await expect(teacher.locator(".intake")).toContainText("Link 2: This link is cut off");
 
   await teacher.reload();
-  await expect(rows(teacher)).toHaveText([/^=1\+1 <img.*Failed a hidden/, /^Ada.*Goal met200By hand/]);
+  await expect(rows(teacher)).toHaveText([
+    /^=1\+1 <img.*Failed a hidden/,
+    /^Ada.*Goal met200By hand/,
+  ]);
   await expect(teacher.locator(".class-chart")).toContainText("1 of 2 met the goal.");
   await expect(teacher.locator("main img")).toHaveCount(0);
   expect(await faultsOf(teacher)).toEqual([]);

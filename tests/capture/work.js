@@ -1,11 +1,6 @@
 // A sitting that fills every store and logs many kinds of event.
 
-import {
-  byDifficulty,
-  openCompare,
-  runComparison,
-  withCases,
-} from "../browser/support/compare.js";
+import { byDifficulty, openCompare, runComparison, withCases } from "../browser/support/compare.js";
 import {
   RECIPE,
   download,
@@ -64,7 +59,12 @@ const RUNS = {
         { type: "javascript-tests", value: [{ call: "half(7)", expected: 3.5 }], hidden: true },
       ],
     },
-    ["assert.equal(half(4), 2);", "const half = (n) => n;", "Divide.", "const half = (n) => n >> 1;"],
+    [
+      "assert.equal(half(4), 2);",
+      "const half = (n) => n;",
+      "Divide.",
+      "const half = (n) => n >> 1;",
+    ],
   ],
   error: [{ title: "Refused" }, ["no", json(400, { error: { message: "No such luck." } })]],
 };
@@ -81,7 +81,10 @@ export async function open(page, recipe) {
 /** Adds what it exports to `files`, by name. */
 export async function work(page, model, files) {
   await fillConnection(page, { ...model.connection, apiKey: "not-a-real-key" });
-  await page.getByRole("dialog").getByLabel(/Remember/).check();
+  await page
+    .getByRole("dialog")
+    .getByLabel(/Remember/)
+    .check();
   await press(page, "Save");
 
   for (const [name, [changes, turns]] of Object.entries(RUNS)) {

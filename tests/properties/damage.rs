@@ -43,12 +43,23 @@ pub fn swap(document: &Value, swaps: &Swaps) -> Value {
         let key = place.rsplit('/').next();
         // What stands under the same key elsewhere is the likeliest to be accepted here.
         let namesakes = places.iter().filter(|other| other.rsplit('/').next() == key);
-        let mut others: Vec<_> = namesakes.take(6).filter_map(|it| document.pointer(it)).cloned().collect();
+        let mut others: Vec<_> =
+            namesakes.take(6).filter_map(|it| document.pointer(it)).cloned().collect();
         let value = document.pointer_mut(place).unwrap();
         others.extend(match &*value {
-            Value::Number(_) => vec![json!(0), json!(-1), json!(51), json!(u32::MAX), json!(u64::MAX), json!(1e308)],
-            Value::String(text) => vec![json!(""), json!("é"), json!("<img src=x>"), json!(text.replace('1', "0")), json!(text.replace('1', "4294967295"))],
-            Value::Array(items) => vec![json!([]), json!(items.get(1..)), json!([&items[..], items].concat())],
+            Value::Number(_) => {
+                vec![json!(0), json!(-1), json!(51), json!(u32::MAX), json!(u64::MAX), json!(1e308)]
+            }
+            Value::String(text) => vec![
+                json!(""),
+                json!("é"),
+                json!("<img src=x>"),
+                json!(text.replace('1', "0")),
+                json!(text.replace('1', "4294967295")),
+            ],
+            Value::Array(items) => {
+                vec![json!([]), json!(items.get(1..)), json!([&items[..], items].concat())]
+            }
             Value::Bool(flag) => vec![json!(!flag)],
             _ => vec![json!({}), json!([1]), json!("a")],
         });
@@ -60,8 +71,12 @@ pub fn swap(document: &Value, swaps: &Swaps) -> Value {
 
 fn list(value: &Value, place: String, places: &mut Vec<String>) {
     let inside: Vec<(String, &Value)> = match value {
-        Value::Array(items) => items.iter().zip(0..).map(|(it, at)| (format!("{at}"), it)).collect(),
-        Value::Object(keys) => keys.iter().map(|(key, it)| (key.replace('~', "~0").replace('/', "~1"), it)).collect(),
+        Value::Array(items) => {
+            items.iter().zip(0..).map(|(it, at)| (format!("{at}"), it)).collect()
+        }
+        Value::Object(keys) => {
+            keys.iter().map(|(key, it)| (key.replace('~', "~0").replace('/', "~1"), it)).collect()
+        }
         _ => Vec::new(),
     };
     inside.into_iter().for_each(|(step, it)| list(it, format!("{place}/{step}"), places));

@@ -13,8 +13,9 @@ use crate::oracles::actions::{USABLE, tasks};
 use crate::oracles::runs::{SECRET, check_engine};
 
 fn reply() -> impl Strategy<Value = String> {
-    let damaged = (select(USABLE), cuts())
-        .prop_map(|(text, cuts)| String::from_utf8_lossy(&cut(text.as_bytes(), &cuts)).into_owned());
+    let damaged = (select(USABLE), cuts()).prop_map(|(text, cuts)| {
+        String::from_utf8_lossy(&cut(text.as_bytes(), &cuts)).into_owned()
+    });
     prop_oneof![
         24 => select(USABLE).prop_map(String::from),
         4 => select(USABLE).prop_map(|text| format!("{text}~")),
@@ -42,7 +43,8 @@ fn settings() -> impl Strategy<Value = Value> {
 
 #[test]
 fn the_tasks_have_every_actor() {
-    let actors: BTreeSet<_> = tasks().iter().map(|it| Recipe::read(it).unwrap().actor.name()).collect();
+    let actors: BTreeSet<_> =
+        tasks().iter().map(|it| Recipe::read(it).unwrap().actor.name()).collect();
     assert_eq!(actors.len(), Actor::ALL.len());
 }
 

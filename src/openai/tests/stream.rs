@@ -153,7 +153,7 @@ fn silence_is_timed_from_the_last_byte() {
 
     let after = |pause| complete(paced(200, [Step::Pause(pause), bytes(content("4") + DONE)]));
     assert_eq!(after(119_999).unwrap().text, "4");
-    assert_has(after(120_001).unwrap_err(), "nothing for 120 seconds");
+    assert_eq!(after(120_001).unwrap().ending, Ending::Dropped);
 
     let world = World::new([Answer::Never]);
     assert_has(world.complete(&request()).unwrap_err(), "nothing for 120 seconds");

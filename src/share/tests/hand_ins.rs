@@ -120,7 +120,8 @@ fn the_chart_and_the_spreadsheet_follow_the_rows() {
         line("Di", "d", 4, &["@yes"]),
     ];
     let rows = |anonymous| class::rows(&lines, &lines[0].exercise, anonymous);
-    let bars: Vec<_> = class::bars(&rows(false)).iter().map(|it| (it.standing, it.trials, it.count)).collect();
+    let bars: Vec<_> =
+        class::bars(&rows(false)).iter().map(|it| (it.standing, it.trials, it.count)).collect();
     let (met, hidden) = (Standing::Met, Standing::HiddenFailed);
     assert_eq!(bars, [(met, Some(1), 2), (met, Some(2), 1), (hidden, None, 1)]);
 
@@ -132,5 +133,8 @@ fn the_chart_and_the_spreadsheet_follow_the_rows() {
 
     assert_eq!(names(&lines, true), ["Attendee 1", "Attendee 2", "Attendee 3", "Attendee 4"]);
     let anonymous = class::spreadsheet(&rows(true));
-    assert!(["1+1", "Bo", "Cy", "Di", "2026"].iter().all(|it| !anonymous.contains(it)), "{anonymous}");
+    assert!(
+        ["1+1", "Bo", "Cy", "Di", "2026"].iter().all(|it| !anonymous.contains(it)),
+        "{anonymous}"
+    );
 }

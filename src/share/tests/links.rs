@@ -45,7 +45,10 @@ fn each_kind_of_parcel_comes_back() {
 #[test]
 fn a_link_of_version_one_stays_readable() {
     // Written with Python's zlib and base64 modules.
-    assert_eq!(unpack("1.40.eJyrViooys8tKFGyUgpOrFSoTC3WU6oFAFFcBykz").as_deref(), Ok(r#"{"prompt":"Say yes."}"#));
+    assert_eq!(
+        unpack("1.40.eJyrViooys8tKFGyUgpOrFSoTC3WU6oFAFFcBykz").as_deref(),
+        Ok(r#"{"prompt":"Say yes."}"#)
+    );
 }
 
 #[test]

@@ -13,7 +13,10 @@ fn mistakes(document: &Value) -> Vec<String> {
 fn a_handout_is_the_case_on_show_and_runs_as_the_authors_does() {
     let (own, theirs) = (Recipe::read(&authored()).unwrap(), Recipe::read(&handout()).unwrap());
     assert_eq!((theirs.cases.len(), theirs.task(0)), (1, own.task(1)));
-    assert_eq!((own.handout(), &theirs.handout().unwrap().concealed[..]), (None, &["word".into()][..]));
+    assert_eq!(
+        (own.handout(), &theirs.handout().unwrap().concealed[..]),
+        (None, &["word".into()][..])
+    );
     assert_eq!(Exercise::hand_out(&handout(), 0), handout());
     assert_eq!(mistakes(&yaml::read(&yaml::write(&handout())).unwrap().value), [""; 0]);
 }
@@ -22,7 +25,10 @@ fn a_handout_is_the_case_on_show_and_runs_as_the_authors_does() {
 fn mistakes_in_an_exercise_have_their_places() {
     let wrong = json!({ "locked": ["promt"], "goal": { "trials": 0, "minutes": 3 } });
     assert_eq!(
-        mistakes(&edited(authored(), "/exercise", wrong)).iter().map(|it| it.split(' ').next().unwrap()).collect::<Vec<_>>(),
+        mistakes(&edited(authored(), "/exercise", wrong))
+            .iter()
+            .map(|it| it.split(' ').next().unwrap())
+            .collect::<Vec<_>>(),
         ["exercise.locked[0]", "exercise.goal.minutes", "exercise.goal.trials"]
     );
 }

@@ -11,8 +11,8 @@ use reflexion::record::Record;
 use web_sys::{Element, KeyboardEvent};
 
 use super::state::lasting;
-use crate::ui::{keys, stage};
 use crate::ui::state::{App, Origin, Player, Session, app};
+use crate::ui::{keys, stage};
 
 thread_local! {
     static BENCHES: RefCell<Vec<(Goal, App)>> = RefCell::default();

@@ -54,10 +54,14 @@ pub fn section() -> AnyView {
 
 #[inline(never)]
 fn form(editor: Editor) -> AnyView {
-    let locked = Memo::new(move |_| editor.recipe.read().exercise.iter().flat_map(|it| it.locked.clone()).collect::<Vec<_>>());
+    let locked = Memo::new(move |_| {
+        editor.recipe.read().exercise.iter().flat_map(|it| it.locked.clone()).collect::<Vec<_>>()
+    });
     let lock = move |&lock: &Lock| {
         let change = move |on| {
-            let holds = |other: &&Lock| if **other == lock { on } else { locked.read_untracked().contains(other) };
+            let holds = |other: &&Lock| {
+                if **other == lock { on } else { locked.read_untracked().contains(other) }
+            };
             let names: Value = Lock::ALL.iter().filter(holds).map(|it| it.name()).collect();
             editor.set(&Place::at("/exercise/locked"), Some(names));
         };
@@ -65,7 +69,8 @@ fn form(editor: Editor) -> AnyView {
         checkbox(t(&format!("lock.{}", lock.name())), is_on, change)
     };
     let budget = |pointer, label| Field::at(pointer).placeholder(t("form.any")).number(label);
-    let has_hidden = Memo::new(move |_| editor.recipe.read().checks_of(editor.case.get()).any(|it| it.hidden));
+    let has_hidden =
+        Memo::new(move |_| editor.recipe.read().checks_of(editor.case.get()).any(|it| it.hidden));
     let about_hidden = move || match has_hidden.get() {
         true => note("warn", t("share.not-secret")),
         false => note("quiet", t("exercise.no-hidden")),

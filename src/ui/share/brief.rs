@@ -58,7 +58,9 @@ pub fn brief(app: App) -> AnyView {
     });
 
     let heading = move || match is_teacher.get() {
-        true => Message::new("exercise.handed-in-by").with("name", sharing.attendee.get()).to_string(),
+        true => {
+            Message::new("exercise.handed-in-by").with("name", sharing.attendee.get()).to_string()
+        }
         false => t("exercise.title"),
     };
     let instructions = move || {
@@ -73,10 +75,19 @@ pub fn brief(app: App) -> AnyView {
         let (is_met, idle) = (standing.get() == Some(Standing::Met), !session.running.get());
         let class = |first: bool| if first { "primary" } else { "" };
         let is_alone = app.connection.read().is_none();
-        let by_hand = button(class(is_alone && !is_met), Some(Icon::Pencil), t("exercise.by-hand"), move || app.run_by_hand());
-        let with_model = (!is_alone).then(|| button(class(!is_met), Some(Icon::Play), t("exercise.with-model"), move || app.run()));
+        let by_hand = button(
+            class(is_alone && !is_met),
+            Some(Icon::Pencil),
+            t("exercise.by-hand"),
+            move || app.run_by_hand(),
+        );
+        let with_model = (!is_alone).then(|| {
+            button(class(!is_met), Some(Icon::Play), t("exercise.with-model"), move || app.run())
+        });
         let hand_in = (is_handout.get() && has_ended.get()).then(|| {
-            button(class(is_met), None, t("hand-in.title"), move || sharing.sending.set(Some(Sending::HandIn)))
+            button(class(is_met), None, t("hand-in.title"), move || {
+                sharing.sending.set(Some(Sending::HandIn))
+            })
         });
         idle.then_some((with_model, by_hand, hand_in)).into_any()
     };
@@ -100,7 +111,9 @@ fn aims(Exercise { goal, .. }: Exercise) -> AnyView {
         goal.trials.map(|most| t_count("exercise.within-trials", most as usize)),
         goal.calls.map(|most| t_count("exercise.within-calls", most as usize)),
         goal.tokens.map(|most| {
-            Message::new("exercise.within-tokens").with("tokens", text::grouped(most.into())).to_string()
+            Message::new("exercise.within-tokens")
+                .with("tokens", text::grouped(most.into()))
+                .to_string()
         }),
     ];
     let all = [t("exercise.aim")].into_iter().chain(budgets.into_iter().flatten());

@@ -52,7 +52,9 @@ pub fn class_table() -> AnyView {
         };
         let options: Vec<_> = exercises.get().into_iter().map(option).collect();
         let choose = move |id| app.sharing.exercise.set(Some(id));
-        (options.len() > 1).then(|| labelled("class-choice", t("class.several"), |own| select(own, options, id, choose)))
+        (options.len() > 1).then(|| {
+            labelled("class-choice", t("class.several"), |own| select(own, options, id, choose))
+        })
     };
     let hide_names = move |on: bool| {
         Scope::Device.set(ANONYMOUS, on.then_some(""));
@@ -111,14 +113,19 @@ fn paste(app: App) -> AnyView {
         let pasted = text.get_value();
         spawn_local(async move {
             // Text with a bad link in it stays, to be mended.
-            if !pasted.trim().is_empty() && app.take_pasted(pasted.clone()).await && text.try_get_value() == Some(pasted) {
+            if !pasted.trim().is_empty()
+                && app.take_pasted(pasted.clone()).await
+                && text.try_get_value() == Some(pasted)
+            {
                 text.set_value(String::new());
                 given.set(String::new());
             }
         });
     };
     let typed = Box::new(move |typed| text.set_value(typed));
-    let field = labelled("bare", t("class.links"), |id| text_area(id, Look::Code, t("class.links"), given.into(), false.into(), typed));
+    let field = labelled("bare", t("class.links"), |id| {
+        text_area(id, Look::Code, t("class.links"), given.into(), false.into(), typed)
+    });
     view! { <div class="class-paste">{field} {button("", Some(Icon::Plus), t("class.add-links"), add)}</div> }.into_any()
 }
 
@@ -135,7 +142,8 @@ fn chart(rows: &[Row]) -> AnyView {
     let bars = class::bars(rows);
     let most = bars.iter().map(|bar| bar.count).max().unwrap_or(1);
     let bar = |Bar { standing, trials, count }| {
-        let label = trials.map_or_else(|| standing_name(standing), |it| t_count("class.met-in", it));
+        let label =
+            trials.map_or_else(|| standing_name(standing), |it| t_count("class.met-in", it));
         view! {
             <li class=tone(standing)>
                 <span>{label}</span>
@@ -153,18 +161,35 @@ fn chart(rows: &[Row]) -> AnyView {
 }
 
 fn table(app: App, lines: RwSignal<Vec<Line>>, rows: Memo<Vec<Row>>) -> AnyView {
-    let headings = [t("class.name"), t("class.result"), t("class.trials"), t("class.calls"), t("class.tokens"), t("class.by"), t("class.answer")];
+    let headings = [
+        t("class.name"),
+        t("class.result"),
+        t("class.trials"),
+        t("class.calls"),
+        t("class.tokens"),
+        t("class.by"),
+        t("class.answer"),
+    ];
     let row = move |Row { line, shared }| {
         let (id, name) = (line.id.clone(), line.name.clone());
-        let open = button("link", None, line.name.clone(), move || app.open_hand_in(id.clone(), name.clone()));
+        let open = button("link", None, line.name.clone(), move || {
+            app.open_hand_in(id.clone(), name.clone())
+        });
         let label = Message::new("class.remove").with("name", &line.name).to_string();
         let delete = move || {
             // The row may be anonymous, and the attendee's earlier hand-ins go with it.
             let own = lines.read_untracked().iter().find(|own| own.id == line.id).cloned();
             remove(app, lines, |other| own.as_ref().is_some_and(|own| own.is_with(other)));
         };
-        let by = [line.by_hand.then(|| t("class.by-hand")), Some(line.models).filter(|it| !it.is_empty())];
-        let tokens = format!("{}{}", if line.tokens_estimated { "≈" } else { "" }, text::grouped(line.tokens));
+        let by = [
+            line.by_hand.then(|| t("class.by-hand")),
+            Some(line.models).filter(|it| !it.is_empty()),
+        ];
+        let tokens = format!(
+            "{}{}",
+            if line.tokens_estimated { "≈" } else { "" },
+            text::grouped(line.tokens)
+        );
         view! {
             <tr>
                 <th scope="row">{open} {shared.then(|| badge("warn", None, t("class.same-run")))}</th>
@@ -192,7 +217,8 @@ fn table(app: App, lines: RwSignal<Vec<Line>>, rows: Memo<Vec<Row>>) -> AnyView 
 
 /// Deletes the hand-ins that are `meant`, and offers to put them back.
 fn remove(app: App, lines: RwSignal<Vec<Line>>, meant: impl Fn(&Line) -> bool) {
-    let ids: Vec<_> = lines.read_untracked().iter().filter(|it| meant(it)).map(|it| it.id.clone()).collect();
+    let ids: Vec<_> =
+        lines.read_untracked().iter().filter(|it| meant(it)).map(|it| it.id.clone()).collect();
     app.sharing.intake.set(None);
     spawn_local(async move {
         let mut kept = Vec::new();

@@ -58,7 +58,8 @@ fn of_run(run: Record) -> AnyView {
 fn of_recipe(app: App) -> AnyView {
     let editor = app.editor;
     let document = Exercise::hand_out(&editor.document.read(), editor.case.get());
-    let mistake = |cause| note("bad", Message::new("share.mend").with_message("cause", cause).to_string());
+    let mistake =
+        |cause| note("bad", Message::new("share.mend").with_message("cause", cause).to_string());
     let recipe = match (editor.yaml_error(), editor.problems.get(), Recipe::read(&document)) {
         (Some(cause), ..) => return mistake(cause),
         (_, problems, _) if !problems.is_empty() => return mistake(Problem::listed(&problems)),
@@ -83,12 +84,15 @@ fn hand_in(run: Record) -> AnyView {
     let recipe = &run.header.recipe;
     let broken = recipe.broken_locks();
     if !broken.is_empty() {
-        let refusal = Message::new("hand-in.broken").with_message("cause", Problem::listed(&broken));
-        return view! { <div class="dialog-body">{note("bad", refusal.to_string())}</div> }.into_any();
+        let refusal =
+            Message::new("hand-in.broken").with_message("cause", Problem::listed(&broken));
+        return view! { <div class="dialog-body">{note("bad", refusal.to_string())}</div> }
+            .into_any();
     }
     let goal = recipe.exercise.as_ref().map(|it| it.goal).unwrap_or_default();
     let (standing, title) = (Standing::of(&run, goal), title(recipe));
-    let (name, made) = (RwSignal::new(Scope::Device.get(NAME).unwrap_or_default()), RwSignal::new(None));
+    let (name, made) =
+        (RwSignal::new(Scope::Device.get(NAME).unwrap_or_default()), RwSignal::new(None));
     let make = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         let name = name.get_untracked();

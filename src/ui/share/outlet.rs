@@ -39,7 +39,8 @@ fn with_link(link: String, qr: Option<Qr>, title: String, is_hand_in: bool) -> A
         _ => None,
     };
     let embed = (!is_hand_in).then(|| {
-        let code = copyable(t("share.embed-code"), t("share.copy-code"), address::frame(&link, &title));
+        let code =
+            copyable(t("share.embed-code"), t("share.copy-code"), address::frame(&link, &title));
         fold(t("share.embed"), false.into(), (code, hint(t("share.embed-hint"))).into_any())
     });
     view! {
@@ -61,7 +62,8 @@ fn copyable(label: String, action: String, text: String) -> AnyView {
         select();
         spawn_local(async move { _ = copied.try_set(Some(share::copy(&text).await)) });
     };
-    let said = move || copied.get().map(|done| t(if done { "share.copied" } else { "share.not-copied" }));
+    let said =
+        move || copied.get().map(|done| t(if done { "share.copied" } else { "share.not-copied" }));
     labelled("copyable", label, |id| {
         view! {
             <input id=id type="text" readonly node_ref=field prop:value=shown on:focus=move |_| select() />
@@ -75,7 +77,9 @@ fn copyable(label: String, action: String, text: String) -> AnyView {
 fn scannable(qr: Qr, title: String) -> AnyView {
     let (large, small) = (RwSignal::new(false), picture(&qr));
     let enlarged = move || {
-        large.get().then(|| modal("qr-large", title.clone(), move || large.set(false), picture(&qr)))
+        large
+            .get()
+            .then(|| modal("qr-large", title.clone(), move || large.set(false), picture(&qr)))
     };
     view! {
         <button type="button" class="qr-small" on:click=move |_| large.set(true)>{small}<span>{t("share.enlarge")}</span></button>

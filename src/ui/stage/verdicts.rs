@@ -38,7 +38,10 @@ pub(super) fn bare_outcomes(verdicts: &[Verdict]) -> AnyView {
             Outcome::Error => LineKind::Error,
             _ => LineKind::Failed,
         };
-        row(kind, Message::new("exercise.hidden-check").with("number", at + 1).to_string().into_any())
+        row(
+            kind,
+            Message::new("exercise.hidden-check").with("number", at + 1).to_string().into_any(),
+        )
     });
     view! { <ul class="verdicts">{each.collect_view()}</ul> }.into_any()
 }

@@ -48,10 +48,12 @@ impl Route {
 
     fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        let named = [Route::Compare, Route::Learn, Route::Library, Route::Class].into_iter().find(|route| {
-            hash.strip_prefix(route.hash())
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        });
+        let named = [Route::Compare, Route::Learn, Route::Library, Route::Class].into_iter().find(
+            |route| {
+                hash.strip_prefix(route.hash())
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            },
+        );
         named.unwrap_or(Route::Playground)
     }
 }

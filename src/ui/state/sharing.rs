@@ -142,7 +142,9 @@ impl App {
                 Err(cause) => vec![Err(cause)],
             };
             let named = |cause| {
-                Message::new("class.bad-file").with("name", file.name()).with_message("cause", cause)
+                Message::new("class.bad-file")
+                    .with("name", file.name())
+                    .with_message("cause", cause)
             };
             read.extend(found.into_iter().map(|one| one.map_err(named)));
         }
@@ -207,7 +209,9 @@ impl App {
 /// `text` is one hand-in, or anything with links to hand-ins in it.
 async fn hand_ins_in(text: &str) -> Vec<Result<HandIn, Message>> {
     let whole = HandIn::read(text);
-    if !whole.as_ref().is_err_and(|it| it.code == "hand-in.not-one") || !text.contains(address::OPEN) {
+    if !whole.as_ref().is_err_and(|it| it.code == "hand-in.not-one")
+        || !text.contains(address::OPEN)
+    {
         return vec![whole];
     }
     let mut found = Vec::new();

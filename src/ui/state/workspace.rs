@@ -5,7 +5,7 @@ use leptos::task::{spawn_local, tick};
 use reflexion::browser::examples::{self, Example};
 use reflexion::browser::files::{self, Imported, Kind};
 use reflexion::browser::settings::Scope;
-use reflexion::browser::{jobs, library, page, share};
+use reflexion::browser::{jobs, library, share};
 use reflexion::editing;
 use reflexion::files::stored::{self, Draft};
 use reflexion::record::Record;

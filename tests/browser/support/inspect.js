@@ -2,7 +2,8 @@
 
 import axe from "axe-core";
 
-const PANES = "html, .top, .stage, .trials, .scene, .recipe-forms, .transport, dialog, .library, main, .leaf";
+const PANES =
+  "html, .top, .stage, .trials, .scene, .recipe-forms, .transport, dialog, .library, main, .leaf";
 
 export async function faultsOf(page) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);

@@ -14,7 +14,9 @@ export function dumpStorage(page) {
       const stores = {};
       for (const store of database.objectStoreNames) {
         const opened = database.transaction(store).objectStore(store);
-        const [keys, values] = await Promise.all([opened.getAllKeys(), opened.getAll()].map(result));
+        const [keys, values] = await Promise.all(
+          [opened.getAllKeys(), opened.getAll()].map(result),
+        );
         stores[store] = keys.map((key, at) => [key, values[at]]);
       }
       database.close();

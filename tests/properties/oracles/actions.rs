@@ -54,7 +54,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let mut scripts: Vec<_> = bundled::records().iter().map(bundled::replies_of).collect();
     scripts.iter_mut().for_each(|script| script.truncate(4));
     scripts.extend(USABLE.windows(3).map(|some| some.iter().map(|it| it.to_string()).collect()));
-    let seed = |task: usize, script: &Vec<String>| [&[task as u8], script.join("\0").as_bytes()].concat();
+    let seed =
+        |task: usize, script: &Vec<String>| [&[task as u8], script.join("\0").as_bytes()].concat();
     (0..tasks().len()).flat_map(|task| scripts.iter().map(move |it| seed(task, it))).collect()
 }
 
@@ -65,5 +66,8 @@ pub fn check(bytes: &[u8]) {
     let Some((task, rest)) = bytes.split_first() else { return };
     let mut recipe = RECIPES.with(|all| all[usize::from(*task) % all.len()].clone());
     recipe.stop.max_trials = 2;
-    runs::check_engine(&recipe, String::from_utf8_lossy(rest).split('\0').map(String::from).collect());
+    runs::check_engine(
+        &recipe,
+        String::from_utf8_lossy(rest).split('\0').map(String::from).collect(),
+    );
 }

@@ -68,7 +68,8 @@ fn read_cases(bytes: &[u8]) -> Result<(), Message> {
 fn case_files() -> Vec<Vec<u8>> {
     let mut files = vec![workbook()];
     for recipe in recipes() {
-        let cases: Vec<_> = recipe["cases"].as_array().into_iter().flatten().take(2).collect();
+        let Some(cases) = recipe["cases"].as_array() else { continue };
+        let cases: Vec<_> = cases.iter().take(2).collect();
         let row = |case: &&Value| {
             let quoted = case["vars"].to_string().replace('"', "\"\"");
             format!("\"{quoted}\",contains: {}\r\n", text::excerpt(&recipe["title"].to_string(), 9))
@@ -85,7 +86,8 @@ fn case_files() -> Vec<Vec<u8>> {
 /// Not compressed, so that a change to its bytes is a change to its XML.
 fn workbook() -> Vec<u8> {
     let link = r#"<Relationship Id="r1" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/sheet1.xml"/>"#;
-    let root = link.replace("worksheets/sheet1", "xl/workbook").replace("worksheet", "officeDocument");
+    let root =
+        link.replace("worksheets/sheet1", "xl/workbook").replace("worksheet", "officeDocument");
     let rows = r#"<row r="1"><c r="A1" t="s"><v>0</v></c></row><row r="2"><c r="A2" s="0"><v>45000.5</v></c></row>"#;
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, xml) in [
@@ -174,7 +176,8 @@ fn read_article(bytes: &[u8]) -> Result<(), Message> {
     articles::add(&mut documents, "a.md", bytes)?;
     let sources = json!({ "documents": documents });
     let checks = json!([{ "type": "is-json" }]);
-    Recipe::read(&json!({ "prompt": "p", "actor": "react", "checks": checks, "sources": sources })).unwrap();
+    Recipe::read(&json!({ "prompt": "p", "actor": "react", "checks": checks, "sources": sources }))
+        .unwrap();
     let title = documents[0].title.clone();
     let collection = Collection::new(documents.into());
     assert_eq!(collection.answer(Query::Article(&title)).len(), 1);

@@ -54,7 +54,7 @@ fn open(text: &str) -> Result<(), Message> {
         Parcel::HandIn(hand_in) => Some(&hand_in.run),
     };
     if let Some(run) = run {
-        Standing::of(run);
+        Standing::of(run, run.header.recipe.handout().map(|it| it.goal).unwrap_or_default());
         runs::check_accepted(run);
     }
     Ok(())

@@ -49,11 +49,12 @@ fn show(run: &Record) {
     Listing::of(run);
     Recipe::read_leniently(&editing::from_recipe(recipe));
     playback::stop_sentence(recipe, &whole).to_string();
-    playback::tree_layout(&record::nodes(&whole.trials));
+    playback::tree_layout(&record::tree::nodes(&whole.trials));
     for step in playback::steps(&run.events) {
         for (shown, settled) in [(Some(step.during), false), (step.after, true)] {
             let Some(shown) = shown else { continue };
-            playback::caption(recipe, &RunState::of(&run.events[..shown]), step, settled).to_string();
+            playback::caption(recipe, &RunState::of(&run.events[..shown]), step, settled)
+                .to_string();
         }
     }
     let task = recipe.task_with(&whole.self_tests);

@@ -23,8 +23,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let wire = |(at, reply): (usize, &String)| {
         let reply: Vec<char> = reply.chars().take(120).collect();
         let pieces = || reply.chunks(40).map(String::from_iter);
-        let events = |delta: fn(String) -> Value| pieces().map(delta).map(event).collect::<String>();
-        let call = |text| json!({ "tool_calls": [{ "function": { "name": "f", "arguments": text } }] });
+        let events =
+            |delta: fn(String) -> Value| pieces().map(delta).map(event).collect::<String>();
+        let call =
+            |text| json!({ "tool_calls": [{ "function": { "name": "f", "arguments": text } }] });
         let content = events(|text| json!({ "content": text }));
         match at % 7 {
             0 => content + &end,
@@ -33,7 +35,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
             3 => event(json!({ "content": format!("<think>{KEY}</think>") })) + &content + &end,
             4 => content + &format!(": wait\nevent: error\ndata: {{\"error\":\"{KEY}\"}}\n\n"),
             5 => event(json!({ "content": "@" })).replace('@', r"\ud83d") + &content + &end,
-            _ => format!("{:#}", json!({ "choices": [{ "message": { "content": pieces().next() } }] })),
+            _ => format!(
+                "{:#}",
+                json!({ "choices": [{ "message": { "content": pieces().next() } }] })
+            ),
         }
     };
     bundled::replies().iter().enumerate().map(wire).map(String::into_bytes).collect()

@@ -60,7 +60,10 @@ impl Checker for Parrot {
 
     /// With no sandbox, code fails. Schemas and patterns have no deadline here, so they do too.
     async fn check(&self, answer: &str, check: &Check, _: &Vars) -> Verdict {
-        if check.kind.language().is_some() || check.kind.is_json() || check.type_name().ends_with("regex") {
+        if check.kind.language().is_some()
+            || check.kind.is_json()
+            || check.type_name().ends_with("regex")
+        {
             return Verdict::failed(vec![Finding::new(Message::new("check.unrevealed"))]);
         }
         checks::run(answer, check)

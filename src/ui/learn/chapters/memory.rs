@@ -60,10 +60,14 @@ fn sizes() -> AnyView {
     let kept = Typed(Goal::Window, 0);
     let size = RwSignal::new(kept.get().and_then(|size| size.parse().ok()));
     let choice = |own: u32| {
-        toggle(own.to_string(), move || size.get() == Some(own), move || {
-            kept.set(&own.to_string());
-            size.set(Some(own));
-        })
+        toggle(
+            own.to_string(),
+            move || size.get() == Some(own),
+            move || {
+                kept.set(&own.to_string());
+                size.set(Some(own));
+            },
+        )
     };
     let run = move || {
         size.get().map(|size| fetched(move || run_with(size), move |state| outcome(size, &state)))
@@ -134,7 +138,8 @@ fn diagnose(goal: Goal, recording: Recording) -> AnyView {
             let (tone, icon, said) = mark(test.passed);
             view! { <li class=tone>{icon.view()}<span class="unseen">{said}" "</span><code>{test.input.clone()}</code></li> }
         };
-        let calls = view! { <ul class="learn-calls">{ran.tests.iter().map(call).collect_view()}</ul> };
+        let calls =
+            view! { <ul class="learn-calls">{ran.tests.iter().map(call).collect_view()}</ul> };
         let code = answer_box(ran.program.trim(), &[], None, language);
         Some(exhibit(trial_title(trial.number), (code, calls).into_any()))
     };

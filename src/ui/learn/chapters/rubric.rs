@@ -94,7 +94,9 @@ fn improve((record, _): Recording) -> AnyView {
     });
 
     // Scoring again is then a matter of moving what changed.
-    provide_context(FirstScores(Signal::derive(move || rubric::last_scores(&session.whole.read()))));
+    provide_context(FirstScores(Signal::derive(move || {
+        rubric::last_scores(&session.whole.read())
+    })));
 
     let revision = Memo::new(move |_| rubric::revision(&session.whole.read()));
     Effect::new(move || {
