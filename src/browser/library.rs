@@ -68,12 +68,13 @@ pub async fn run(id: &str) -> Result<Option<Record>, Message> {
 /// Saves the events from position `from` on. Those before it must be saved already.
 pub async fn save_run(record: &Record, from: usize) -> Result<(), Message> {
     let id = &record.header.id;
-    // Another tab may have deleted it, and the later events alone make no run. A read that fails is
-    // left to the write, which in an embed is no failure.
-    if from > 0
-        && database::read(LISTINGS, Some(database::key(id))).await.is_ok_and(|it| it.is_empty())
-    {
-        return Err(Message::new(CONFLICT));
+    // The last saved event must be there, and none after it: another tab may have deleted the run or
+    // gone on with it. A read that fails is left to the write, which in an embed is no failure.
+    if from > 0 {
+        let ends = database::read(EVENTS, Some(database::parts(id, from - 1..from + 1))).await;
+        if ends.is_ok_and(|found| found.len() != 1) {
+            return Err(Message::new(CONFLICT));
+        }
     }
     let events = record.events.iter().skip(from);
     // Two tabs that both go on with a run must not interleave their events.
