@@ -13,7 +13,7 @@ const FIRST: &str = "
     diagram-idle examples field-type figure fork-open form kind.contains-json kind.regex
     language-menu library.untitled line list memory memory-kind nav outcome pane reply result role
     self-tests.name source stage stale stop.passed storage story strategy strategy-hint.reflexion
-    summary theme transport trial upcoming.reflexion worker yaml.title language
+    summary theme transport trial upcoming.reflexion worker yaml.title language offline.title
 ";
 /// The codes that this holds are compiled in too.
 const OPENING: &str = "public/examples/order-json/recording.json";

@@ -74,7 +74,9 @@ async function arrangeRest(page) {
     addEventListener(type, fetchRest, { passive: true });
   }
   new PerformanceObserver(() => setTimeout(fetchRest, REST_AFTER_MS)).observe({ type: "mark" });
-  if (!["", "#/playground"].includes(location.hash)) await fetchRest();
+  // A request that blocks goes past the service worker, and so fails with the network off.
+  const isCached = Boolean(navigator.serviceWorker?.controller);
+  if (isCached || !["", "#/playground"].includes(location.hash)) await fetchRest();
 }
 
 /**

@@ -7,4 +7,5 @@ await import("./sandbox.js");
 await import("./model.js");
 await import("./licences.js");
 await import("./split.js");
+await import("./minify.js");
 stamp(process.env.TRUNK_STAGING_DIR ?? "dist");

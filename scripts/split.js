@@ -6,38 +6,9 @@ import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 import { laterFunctions } from "./lib/call-graph.js";
+import { LATER } from "./lib/later.js";
 import { fail, find, run } from "./lib/shell.js";
 
-/**
- * The Rust paths whose code waits. A wrong entry breaks nothing, but has the first screen wait for
- * the second module, which tests/browser/playback.spec.js notices.
- */
-const LATER = [
-  ...under("ui::", "compare:: learn:: notebook:: offline::dialog offline::news offline::progress"),
-  ...under("ui::connect::", "body form:: in_page:: parts:: server:: transfer::Transfer>::start"),
-  ...under("browser::", "in_page:: sign_in::start sign_in::Return>::finish"),
-  ...under("ui::present::", "view progress controls talk:: input:: fit::"),
-  ...under("ui::stage::", "slide:: work::latest"),
-  ...under("ui::library::", "library section row run_row draft_row experiment_row"),
-  ...under("ui::recipe::", "schema:: code:: rubric:: sources:: try_check:: yaml::"),
-  ...under("ui::recipe::agents::", "chore citations"),
-  ...under("ui::recipe::checks::", "form value_fields bound"),
-  ...under("ui::stage::", "turn:: chart::chart> fork::branches fork::column"),
-  ...under("ui::stage::scene::", "room:: tree:: furniture::"),
-  ...under("ui::stage::work::", "moves:: research:: plan:: passages:: asking calls_of last_prompt"),
-  ...under("ui::state::", "session::Session>::start session::Live"),
-  ...under("App>::", "compare open_cell run go_on fork import take_in take_back add_documents"),
-  ...under("Comparison>::", "restore open export halt load show"),
-  ...under("browser::", "runner:: jobs:: experiments:: importer:: thread:: channel::"),
-  ...under("ui::share::", "brief:: class:: dialog:: embed:: outlet::"),
-  ...under("ui::", "recipe::exercise::form recipe::exercise::lock stage::verdicts::bare_outcomes"),
-  ...under("ui::state::sharing::", "hand_ins_in"),
-  ...under("App>::", "open_link unpack embed enter open_hand_in"),
-  ...under("share::locks::", "objection with_open_part"),
-  ...under("Exercise>::", "read_present"),
-  ...under("Recipe>::", "broken_locks"),
-  ...under("browser::api::", "check run compare read_cases"),
-];
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
 const IMPORTS = '"./page_bg.js": import0,';
 
@@ -68,30 +39,18 @@ if (process.env.REFLEXION_RELEASE) {
 }
 
 /**
- * @param {string} prefix
- * @param {string} names separated by spaces
- */
-function under(prefix, names) {
-  return names.split(" ").map((name) => prefix + name);
-}
-
-/**
  * @param {string} page
  * @param {string} splitter the path of wasm-split
  */
 function split(page, splitter) {
   // Versions of Binaryen spell names differently, so the list comes from the splitter's own.
   const lister = join(dirname(splitter), "wasm-opt");
-  const report = execFileSync(
-    lister,
-    [page, ...FEATURES, "--nm", "--print-call-graph", "--quiet"],
-    {
-      encoding: "utf8",
-      maxBuffer: 1 << 30,
-    },
-  );
+  const module = execFileSync(lister, [page, ...FEATURES, "--print-minified", "--quiet"], {
+    encoding: "latin1",
+    maxBuffer: 1 << 29,
+  });
   const [list, rest] = [`${page}.txt`, page.replace("_bg.wasm", "_rest.wasm")];
-  writeFileSync(list, laterFunctions(report, LATER).join("\n"));
+  writeFileSync(list, laterFunctions(module, LATER).join("\n"));
   run("wasm-split", [page, ...FEATURES, "--split-funcs", `@${list}`, "-o1", page, "-o2", rest]);
   rmSync(list);
 

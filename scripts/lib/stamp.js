@@ -75,6 +75,6 @@ function describe(folder, path) {
 }
 
 /** @param {string | Buffer} data */
-function sha256(data) {
+export function sha256(data) {
   return createHash("sha256").update(data).digest("hex");
 }

@@ -5,7 +5,7 @@ use std::pin::pin;
 
 use futures::future::{Either, join_all, select};
 use gloo_net::http::Request;
-use js_sys::JSON;
+use js_sys::{JSON, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::MessageEvent;
 
@@ -49,6 +49,9 @@ pub fn speak(locale: Locale) {
 /// Gets the text that the first view will need, if that comes soon.
 pub async fn prepare() {
     let (locale, hash) = (wanted(), window().location().hash().unwrap_or_default());
+    if is_served_from_cache() {
+        load(Locale::English).await;
+    }
     if locale.is_english() && ["", "#/playground"].contains(&&*hash) {
         return;
     }
@@ -56,6 +59,12 @@ pub async fn prepare() {
     if let Either::Left((true, _)) = select(loading, patience).await {
         speak(locale);
     }
+}
+
+/// A request that blocks goes past the service worker, so with the network off nothing can wait for one.
+fn is_served_from_cache() -> bool {
+    let field = |of: JsValue, name: &str| Reflect::get(&of, &name.into()).unwrap_or_default();
+    field(field(window().navigator().into(), "serviceWorker"), "controller").is_truthy()
 }
 
 /// Fetches the catalogue of `locale`, and gives whether all of it came.

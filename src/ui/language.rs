@@ -139,11 +139,11 @@ async fn reword_experiment(app: App) {
 }
 
 /// The English that the opening screen does without is fetched at the first sign of the person, or
-/// after a moment.
+/// after a moment. Other languages fall back on it, and the worlds speak it.
 fn fetch_rest_soon() {
     let asked = StoredValue::new(false);
     let fetch = move || {
-        if Locale::spoken().is_english() && !std::mem::replace(&mut asked.write_value(), true) {
+        if !std::mem::replace(&mut asked.write_value(), true) {
             spawn_local(async move { _ = language::load(Locale::English).await });
         }
     };

@@ -53,7 +53,7 @@ async function compose(page, syllables, between = async () => {}) {
   await page.evaluate(() => {
     const field = document.activeElement;
     field.compositions = 0;
-    field.addEventListener("compositionstart", () => field.compositions++);
+    field.addEventListener("compositionstart", (field.count ??= () => field.compositions++));
   });
   for (const stages of syllables) {
     for (const text of stages) {
@@ -116,6 +116,7 @@ test.describe("with marked translations", () => {
     await reply.arrival;
     await app.getByText("Actor: prompt and model").click();
     await app.locator(".check .entry").click();
+    await app.getByText("Try it on some text").click();
     await app.locator(".check textarea").last().fill("an answer to try");
     await app.locator(".recipe-forms").evaluate((forms) => (forms.scrollTop = 120));
 
@@ -124,7 +125,10 @@ test.describe("with marked translations", () => {
     await expect(app.locator(".caption")).toContainText("ko»");
     await expect(app.locator("[popovertarget=page-menu]")).toBeFocused();
     await expect(app.locator(".check textarea").last()).toHaveValue("an answer to try");
-    await expect(app.locator("details[open] > summary")).toHaveText("ko»Actor: prompt and model");
+    await expect(app.locator("details[open] > summary")).toHaveText([
+      "ko»Try it on some text",
+      "ko»Actor: prompt and model",
+    ]);
     await expect(app.locator(".recipe-forms")).toHaveJSProperty("scrollTop", 120);
     await reply.release("es");
     await skipToEnd(app);

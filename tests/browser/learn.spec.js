@@ -275,7 +275,7 @@ test.describe("the words", () => {
   test("that do not come can be asked for again", async ({ app }) => {
     await app.route("**/learn/en.json*", (route) => route.abort(), { times: 1 });
     await app.getByRole("link", { name: "Learn" }).click();
-    await expect(app.getByRole("alert")).toContainText("Could not load learn/en.json");
+    await expect(app.locator("main [role=alert]")).toContainText("Could not load learn/en.json");
     await press(app, "Try again");
     await expect(app.getByText("0 of 8 chapters done")).toBeVisible();
   });

@@ -5,7 +5,17 @@ import { join } from "node:path";
 
 import { root } from "../../scripts/lib/shell.js";
 import { byDifficulty, finished, sentence } from "./support/compare.js";
-import { download, expect, press, ready, test, trial, upload } from "./support/fixtures.js";
+import {
+  download,
+  expect,
+  press,
+  ready,
+  skipToEnd,
+  test,
+  trial,
+  upload,
+} from "./support/fixtures.js";
+import { share, textIn } from "./support/share.js";
 import { restoreStorage } from "./support/storage.js";
 
 const STORED = join(root, "tests", "fixtures", "stored");
@@ -57,6 +67,20 @@ async function expectExperimentShown(page, text, table) {
   expect(await exported(page, "Runs (CSV)")).toBe(table);
 }
 
+const storesOf = (dump) =>
+  dump.databases.find(({ name }) => name === "reflexion-playground").stores;
+
+async function expectListed(page, stores) {
+  await expect(rows(page, "Runs")).toHaveCount(stores.runs.length);
+  await expect(rows(page, "Recipes")).toHaveCount(stores.drafts.length);
+  await expect(rows(page, "Comparisons")).toHaveCount(stores.plans.length);
+  const lessons = page.getByLabel("Lesson", { exact: true });
+  await expect(lessons).toHaveCount(stores.notes.length);
+  expect((await lessons.evaluateAll((all) => all.map((it) => it.value))).sort()).toEqual(
+    stores.notes.map(([, note]) => JSON.parse(note).text).sort(),
+  );
+}
+
 for (const build of readdirSync(STORED)) {
   const names = readdirSync(join(STORED, build));
   const read = (name) => readFileSync(join(STORED, build, name), "utf8");
@@ -96,7 +120,51 @@ for (const build of readdirSync(STORED)) {
       });
     }
 
-    if (!names.includes("storage.json")) return;
+    for (const name of ending(".run.link")) {
+      test(name, async ({ page, site }) => {
+        await page.goto(site.url + read(name));
+        await expect(page).toHaveURL(/#\/playground$/);
+        await skipToEnd(page);
+        await expectRunShown(page, read(name.replace(/link$/, "json")));
+      });
+    }
+
+    for (const name of ending(".recipe.link")) {
+      test(name, async ({ page, site }) => {
+        const { title, exercise } = JSON.parse(textIn(read(name)));
+        await page.goto(site.url + read(name));
+        await expect(page.locator(".field.title")).toContainText(title);
+        await expect(page.locator("main")).toContainText(exercise.instructions);
+        expect(JSON.parse(textIn(await share(page)))).toMatchObject(JSON.parse(textIn(read(name))));
+      });
+    }
+
+    for (const name of ending(".hand-in.json")) {
+      const table = read(name.replace(/json$/, "csv"));
+      test(name, async ({ app }) => {
+        await upload(app, name, read(name));
+        expect(await exported(app, "Export CSV")).toBe(table);
+        await press(app, JSON.parse(read(name)).name);
+        await expectRunShown(app, JSON.stringify(JSON.parse(read(name)).run));
+      });
+      test(`${name} as a link`, async ({ page, site }) => {
+        await page.goto(site.url + read(name.replace(/json$/, "link")));
+        expect(await exported(page, "Export CSV")).toBe(table);
+      });
+      test(`${name} in the saved class table`, async ({ page, site, model }) => {
+        await comeBack(page, site, model, "class");
+        expect(await exported(page, "Export CSV")).toBe(table);
+      });
+    }
+
+    for (const name of ending(".library.jsonl")) {
+      test(name, async ({ app }) => {
+        await upload(app, name, read(name));
+        await expect(app.locator(".toast")).toContainText(`Imported ${name}`);
+        await openLibrary(app);
+        await expectListed(app, storesOf(JSON.parse(read("storage.json"))));
+      });
+    }
 
     /** Opens the page on that build's storage. Only the model's port differs. */
     async function comeBack(page, site, model, route) {
@@ -105,19 +173,12 @@ for (const build of readdirSync(STORED)) {
       await restoreStorage(page, site, dump);
       await page.goto(`${site.url}#/${route}`);
       await ready(page);
-      return dump.databases.find(({ name }) => name === "reflexion-playground").stores;
+      return storesOf(dump);
     }
 
     test("the Library lists and opens all that the browser held", async ({ page, site, model }) => {
       const stores = await comeBack(page, site, model, "library");
-      await expect(rows(page, "Runs")).toHaveCount(stores.runs.length);
-      await expect(rows(page, "Recipes")).toHaveCount(stores.drafts.length);
-      await expect(rows(page, "Comparisons")).toHaveCount(stores.plans.length);
-      const lessons = page.getByLabel("Lesson", { exact: true });
-      await expect(lessons).toHaveCount(stores.notes.length);
-      expect((await lessons.evaluateAll((all) => all.map((it) => it.value))).sort()).toEqual(
-        stores.notes.map(([, note]) => JSON.parse(note).text).sort(),
-      );
+      await expectListed(page, stores);
 
       const runs = new Map();
       for (const each of await rows(page, "Runs").all()) {

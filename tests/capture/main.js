@@ -9,10 +9,17 @@ import { chromium } from "@playwright/test";
 
 import { serve } from "../../scripts/lib/serve.js";
 import { fail } from "../../scripts/lib/shell.js";
-import { launchOptions, ready, uncached } from "../browser/support/fixtures.js";
+import {
+  fillConnection,
+  launchOptions,
+  press,
+  ready,
+  uncached,
+} from "../browser/support/fixtures.js";
 import { startModel } from "../browser/support/model.js";
 import { dumpStorage } from "../browser/support/storage.js";
 import { work } from "./work.js";
+import { rescued, workshop } from "./workshop.js";
 
 const [folder, built] = process.argv.slice(2);
 if (!folder) fail("Usage: node tests/capture/main.js FOLDER [SITE]");
@@ -24,9 +31,20 @@ const page = await browser.newPage({ ...uncached, viewport: { width: 1440, heigh
 await page.goto(site.url);
 await ready(page);
 
+await fillConnection(page, { ...model.connection, apiKey: "not-a-real-key" });
+await page
+  .getByRole("dialog")
+  .getByLabel(/Remember/)
+  .check();
+await press(page, "Save");
+
 const files = {};
+// The first release had none of it.
+const hasWorkshop = await page.getByRole("link", { name: "Learn" }).isVisible();
+if (hasWorkshop) await workshop(page, model, files);
 await work(page, model, files);
 files["storage.json"] = JSON.stringify(await dumpStorage(page), null, 1);
+if (hasWorkshop) files["rescued.library.jsonl"] = await rescued(page);
 
 mkdirSync(folder, { recursive: true });
 for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);

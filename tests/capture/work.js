@@ -5,7 +5,6 @@ import {
   RECIPE,
   download,
   expect,
-  fillConnection,
   press,
   ready,
   runToEnd,
@@ -80,13 +79,6 @@ export async function open(page, recipe) {
 
 /** Adds what it exports to `files`, by name. */
 export async function work(page, model, files) {
-  await fillConnection(page, { ...model.connection, apiKey: "not-a-real-key" });
-  await page
-    .getByRole("dialog")
-    .getByLabel(/Remember/)
-    .check();
-  await press(page, "Save");
-
   for (const [name, [changes, turns]] of Object.entries(RUNS)) {
     model.script(...turns);
     await open(page, { ...RECIPE, ...changes });

@@ -1,0 +1,31 @@
+// Trunk's post-build hook: makes one stylesheet of the many, and in a release shrinks it and the
+// page's bindings. Trunk's own minifying would undo the places that scripts/lib/stamp.js looks for.
+
+import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { transformSync } from "esbuild";
+
+import { sha256 } from "./lib/stamp.js";
+
+const LINK = /\s*<link rel="stylesheet" href="([^"]+)"[^>]*>/g;
+
+const folder = process.env.TRUNK_STAGING_DIR ?? "dist";
+const minify = Boolean(process.env.REFLEXION_RELEASE);
+const read = (/** @type {string} */ path) => readFileSync(join(folder, path), "utf8");
+
+const page = read("index.html");
+const sheets = Array.from(page.matchAll(LINK), ([, path]) => path);
+const { code } = transformSync(sheets.map(read).join("\n"), { loader: "css", minify });
+const name = `style-${sha256(code).slice(0, 16)}.css`;
+for (const path of sheets) rmSync(join(folder, path));
+writeFileSync(join(folder, name), code);
+const link = `\n    <link rel="stylesheet" href="./${name}" />`;
+writeFileSync(
+  join(folder, "index.html"),
+  page.replace(LINK, (_, path) => (path === sheets[0] ? link : "")),
+);
+
+for (const path of readdirSync(folder).filter((file) => /^page-.*\.js$/.test(file))) {
+  writeFileSync(join(folder, path), transformSync(read(path), { format: "esm", minify }).code);
+}
