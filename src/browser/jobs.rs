@@ -55,7 +55,7 @@ pub async fn write_yaml(value: Value) -> Result<String, Message> {
 
 /// Whether `message` is about the worker, and not about what it was given.
 pub fn is_unavailable(message: &Message) -> bool {
-    message.code == "worker.unavailable"
+    matches!(&*message.code, "worker.unavailable" | "offline.outdated")
 }
 
 /// Code runs between two turns in the queue, so that other jobs do not wait for it. Dropping the

@@ -5,9 +5,9 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
 use super::database::{self, Change, ENTRIES};
-use super::jobs;
 use super::page::{self, window};
 use super::settings::Scope;
+use super::{jobs, language};
 use crate::protocol::{Done, Job};
 use crate::recipe::json;
 use crate::share::class::{Line, Row};
@@ -18,6 +18,9 @@ use crate::text::Message;
 /// Prefixes of keys in the store of entries, where no earlier release looks for text keys.
 const LINE: &str = "class:";
 const WHOLE: &str = "hand-in:";
+
+/// The setting that hides attendees' names.
+pub const ANONYMOUS: &str = "class.anonymous";
 
 thread_local! {
     static EMBEDDED: bool = asks_to_embed();
@@ -124,9 +127,13 @@ pub async fn hand_in(id: &str) -> Result<HandIn, Message> {
     HandIn::read(stored.first().ok_or_else(|| Message::new("class.gone"))?)
 }
 
-pub async fn save(line: &Line, hand_in: &HandIn) -> Result<(), Message> {
+/// Saves it under its line. Without its language's default prompts, a sound lock would seem broken.
+pub async fn enter(hand_in: &HandIn) -> Result<Line, Message> {
+    language::load_prompts(&hand_in.run.header.recipe).await?;
+    let line = Line::of(hand_in);
     let put = |prefix, text| Change::Put(ENTRIES, [prefix, &*line.id].concat().into(), text);
-    database::write(vec![put(LINE, json::write(line)), put(WHOLE, json::write(hand_in))]).await
+    database::write(vec![put(LINE, json::write(&line)), put(WHOLE, json::write(hand_in))]).await?;
+    Ok(line)
 }
 
 pub async fn delete(ids: &[String]) -> Result<(), Message> {

@@ -110,9 +110,18 @@ fn names(reference: &str, known: &BTreeSet<String>) -> bool {
     let cuts = [": ", " - ", " – ", " — ", " (", " ["]
         .into_iter()
         .flat_map(|mark| reference.match_indices(mark).take(CUTS));
-    cuts.map(|(at, _)| &reference[..at])
+    cuts.filter(|(at, mark)| *mark == " [" || is_remark(&reference[at + mark.len()..]))
+        .map(|(at, _)| &reference[..at])
         .chain([reference])
         .any(|title| known.contains(&plain(title)))
+}
+
+/// Whether what follows a title is about it or from it. A subtitle or a year names another work.
+fn is_remark(tail: &str) -> bool {
+    const SENTENCE_WORDS: usize = 8;
+    tail.starts_with(|c: char| c.is_lowercase() || "\"'“‘「".contains(c))
+        || tail.trim_end().ends_with(['.', '。', '…'])
+        || terms::words(tail).count() >= SENTENCE_WORDS
 }
 
 fn plain(title: &str) -> String {
@@ -134,7 +143,7 @@ mod tests {
 
     #[test]
     fn each_marker_needs_a_reference_that_was_retrieved() {
-        let cases: [(&str, &[&str], &str); 12] = [
+        let cases: [(&str, &[&str], &str); 14] = [
             ("a [1]. b [2][3].", &["salt orchard", "**AMBREL**", "등대"], ""),
             ("a [1, 2] [1–2]", &["Ambrel: a market town", "\"Ambrel\" (article)"], ""),
             ("a [2]", &["[2] Ambrel"], ""),
@@ -145,6 +154,12 @@ mod tests {
             ("a [1-3]", &["Ambrel"], "unlisted unlisted"),
             ("a [1]", &["A History of Ambrel"], "invented"),
             ("a [1]", &["Ambrel", "https://a.test/Ambrel"], "invented"),
+            ("a [1]", &["Ambrel: Ambrel is a market town."], ""),
+            (
+                "a [1] [2]",
+                &["Ambrel: A History, by Smith", "Ambrel (1999 film)"],
+                "invented invented",
+            ),
             ("a [1]", &[" "], "invented"),
             ("", &[], "none"),
         ];

@@ -7,17 +7,12 @@ use crate::text::Message;
 use crate::worlds::household::{Ending, Episode};
 
 pub fn done(answer: &str, chore: Chore, negated: bool) -> Vec<Finding> {
-    let (mut episode, mut spans, mut start) = (Episode::new(chore), Vec::new(), 0);
-    for line in answer.split_inclusive('\n') {
-        let span = trimmed(answer, start..start + line.len());
+    let (episode, mut start) = (Episode::replay(chore, answer), 0);
+    let lines = answer.split_inclusive('\n').map(|line| {
         start += line.len();
-        if episode.ending().is_some() {
-            break;
-        } else if !span.is_empty() {
-            episode.act(String::new(), line.trim().to_owned());
-            spans.push(span);
-        }
-    }
+        trimmed(answer, start - line.len()..start)
+    });
+    let spans: Vec<_> = lines.filter(|span| !span.is_empty()).take(episode.actions()).collect();
     let last = spans.last().cloned().unwrap_or_default();
     let ending = match (episode.ending(), negated) {
         (Some(Ending::Done), true) => return vec![Finding::new(Message::new("household.done"))],

@@ -22,8 +22,6 @@ pub(crate) mod tests;
 mod tree;
 mod world;
 
-use std::cell::OnceCell;
-
 use journal::{Journal, Log};
 pub use stop::{choose, rule as stop_rule};
 pub use world::*;
@@ -31,7 +29,6 @@ pub use world::*;
 use crate::recipe::{Check, Recipe, Task};
 use crate::record::{Attempt, Halt, Happening, Path, Record, RunState, Verdict};
 use crate::text::Message;
-use crate::worlds::documents::Collection;
 
 /// Runs `record` to its end. Whatever it already holds is reused and never done again, so the
 /// same call starts a run, resumes one and continues a branch.
@@ -78,13 +75,11 @@ struct Run<'a, W> {
     log: Journal<'a, W>,
     /// For the loop of a plan's step: the trial that made the plan, and the step.
     within: Option<(u32, u32)>,
-    /// The sources, indexed when they are first searched.
-    collection: OnceCell<Collection>,
 }
 
 impl<'a, W: World> Run<'a, W> {
     fn new(recipe: &'a Recipe, world: &'a W, log: Journal<'a, W>) -> Self {
-        Self { recipe, task: recipe.task(0), world, log, within: None, collection: OnceCell::new() }
+        Self { recipe, task: recipe.task(0), world, log, within: None }
     }
 
     /// The loop. `Ok` is a stop rule; `Err` is an error, a budget or the person cutting in.

@@ -75,8 +75,7 @@ impl<W: World> Run<'_, W> {
             moves.push(turn);
         };
 
-        let commands =
-            moves.iter().map(|turn| if turn.action.is_empty() { NO_ACTION } else { &turn.action });
+        let commands = moves.iter().map(|turn| turn.action.lines().next().unwrap_or(NO_ACTION));
         let answer = episode.map(|_| commands.collect::<Vec<_>>().join("\n")).or(desk.answer);
         let told = moves.iter().map(|turn| {
             format!(

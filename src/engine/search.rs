@@ -32,16 +32,8 @@ impl<W: World> Run<'_, W> {
             SourceKind::Wikipedia => {
                 self.unless_cut_short(self.ask_wikipedia(query)).await?.map_err(Halt::error)?
             }
-            kind => {
-                let articles = || {
-                    if kind == SourceKind::Own {
-                        sources.documents.clone()
-                    } else {
-                        documents::bundled()
-                    }
-                };
-                self.collection.get_or_init(|| Collection::new(articles())).answer(query)
-            }
+            SourceKind::Own => Collection::of(&sources.documents).answer(query),
+            SourceKind::Bundled => Collection::of(&documents::bundled()).answer(query),
         };
         let search = Arc::new(Search { query: query.words().to_owned(), passages });
         self.log.append(path, Happening::Searched { search: search.clone() }).await;
@@ -88,7 +80,8 @@ impl<W: World> Run<'_, W> {
         answer: &str,
     ) -> Result<Vec<Passage>, Halt> {
         let task = self.task.prompt.clone();
-        let queries = [task.as_str()].into_iter().chain(documents::sentences(answer).take(CLAIMS));
+        let claims = documents::sentences(answer).into_iter().take(CLAIMS);
+        let queries = [task.as_str()].into_iter().chain(claims);
         let mut searches = Vec::new();
         for (at, words) in queries.filter(|words| !words.trim().is_empty()).enumerate() {
             let words = text::excerpt(words.trim(), 500);

@@ -21,14 +21,15 @@ pub(super) fn parent(recipe: &Recipe, trials: &[Trial]) -> Option<u32> {
 pub(super) fn history(recipe: &Recipe, state: &RunState) -> Vec<(&'static str, String)> {
     let Some((current, earlier)) = state.trials.split_last() else { return Vec::new() };
     let parent = current.parent.and_then(|number| state.trial(number));
-    let attempt = parent.and_then(|trial| Some(trial.attempt.as_ref()?.answer.clone()));
+    let last = parent.and_then(|trial| trial.attempt.as_ref());
     // An actor that came to no answer has none to be shown.
-    let attempt = attempt
-        .filter(|_| parent.and_then(|t| t.attempt.as_ref()).is_some_and(|a| a.gave_none.is_none()));
+    let attempt = last.filter(|it| it.gave_none.is_none()).map(|it| it.answer.clone());
+    let moves = || last.map(|it| it.thoughts.clone()).filter(|moves| !moves.is_empty());
 
     let (attempt, told_it_failed, failures) = match recipe.strategy {
         Strategy::Single | Strategy::Retry => return Vec::new(),
-        Strategy::LastAttempt => (attempt, true, None),
+        // With nothing at all to show, it would be plain retry.
+        Strategy::LastAttempt => (attempt.or_else(moves), true, None),
         Strategy::Feedback => (attempt, false, parent.and_then(failures)),
         Strategy::Refine | Strategy::WeakestAspect => {
             (attempt, false, parent.and_then(unreviewed_failures))

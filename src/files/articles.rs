@@ -60,7 +60,7 @@ fn heading(text: &str) -> (Option<&str>, &str) {
     let (second, below) = rest.split_once('\n').unwrap_or((rest, ""));
     match first.strip_prefix("# ") {
         Some(title) => (Some(title.strip_suffix(" #").unwrap_or(title)), rest),
-        None if second.len() > 2 && second.trim_end().bytes().all(|b| b == b'=') => {
+        None if second.trim_end().len() > 2 && second.trim_end().bytes().all(|b| b == b'=') => {
             (Some(first), below)
         }
         None => (None, text),
@@ -82,6 +82,7 @@ mod tests {
             ("a.md", "Oak; ash\n====\nTrees.", "Oak, ash", "Trees."),
             ("a.md", "---\ntags: [x]\ntitle: \"Kites\"\n---\n# Other\nUp.", "Kites", "Up."),
             ("a.md", "---\nAn aside\n---\nMore.", "a", "---\nAn aside\n---\nMore."),
+            ("a.txt", "One.\n    \nTwo.", "a", "One.\n    \nTwo."),
             (".md", "Nameless.", ".md", "Nameless."),
         ] {
             let article = Article { title: title.into(), text: text.into() };

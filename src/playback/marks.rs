@@ -206,7 +206,6 @@ mod tests {
     }
 
     proptest! {
-
         #[test]
         fn both_texts_can_be_read_back(old in "[ab é,雨\n]{0,24}", new in "[ab é,雨\n]{0,24}") {
             let segments = marked(&new, &[], Some(&compare(&old, &new)));

@@ -62,6 +62,10 @@ impl Recipe {
         self
     }
 
+    pub fn uses_own_documents(&self) -> bool {
+        self.uses_sources() && self.sources.kind == SourceKind::Own
+    }
+
     /// The reverse, for editing: prompts that equal the defaults are left unsaid again.
     pub fn with_implicit_prompts(mut self) -> Recipe {
         for prompt in Prompt::ALL {

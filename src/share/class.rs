@@ -7,7 +7,7 @@ use super::{HandIn, Standing};
 use crate::compare::report::spreadsheet::cell;
 use crate::files::stored;
 use crate::recipe::Named;
-use crate::record::{Call, Role};
+use crate::record::Role;
 use crate::text::{self, Message};
 
 const ANSWER_EXCERPT: usize = 2_000;
@@ -31,6 +31,8 @@ pub struct Line {
     pub tokens_estimated: bool,
     /// Whether a person wrote or rewrote any attempt.
     pub by_hand: bool,
+    /// Whether a person stood in for a judging model.
+    pub self_judged: bool,
     pub models: String,
     pub answer: String,
 }
@@ -43,7 +45,7 @@ impl Line {
         let given = |key| exercise.and_then(|it| it.given.as_ref()?[key].as_str());
         let instructions = exercise.map_or("", |it| &it.instructions);
         let attempts = || state.trials.iter().filter_map(|trial| trial.attempt.as_ref());
-        let is_written = |call: &Call| call.request.for_person && call.role == Role::Actor;
+        let played = |role| state.turns().any(|call| call.request.for_person && call.role == role);
         let chosen = state.chosen_trial().and_then(|trial| trial.attempt.as_ref());
         Self {
             id: fingerprint(&json!(hand_in)),
@@ -58,7 +60,8 @@ impl Line {
             calls: state.calls().count(),
             tokens: state.estimated_tokens(),
             tokens_estimated: state.tokens().is_none(),
-            by_hand: state.turns().any(is_written) || attempts().any(|attempt| attempt.edited),
+            by_hand: played(Role::Actor) || attempts().any(|attempt| attempt.edited),
+            self_judged: played(Role::Judge),
             models: state.models().join(", "),
             answer: text::excerpt(chosen.map_or("", |attempt| &attempt.answer), ANSWER_EXCERPT),
         }
@@ -148,7 +151,7 @@ pub fn bars(rows: &[Row]) -> Vec<Bar> {
 /// For Excel, as Compare's is. Only a worker may call this.
 pub fn spreadsheet(rows: &[Row]) -> String {
     const COLUMNS: &str = "name,result,goal_met,trials,calls,tokens,tokens_estimated,by_hand,\
-        same_run_as_another,model,handed_in,answer";
+        self_judged,same_run_as_another,model,handed_in,answer";
     let flag = |on: bool| u8::from(on).to_string();
     let written = |Row { line, shared }: &Row| {
         let cells = [
@@ -160,6 +163,7 @@ pub fn spreadsheet(rows: &[Row]) -> String {
             line.tokens.to_string(),
             flag(line.tokens_estimated),
             flag(line.by_hand),
+            flag(line.self_judged),
             flag(*shared),
             cell(&line.models),
             cell(&line.handed),

@@ -51,20 +51,23 @@ fn page() -> impl IntoView {
         <Show when=move || app.ready.get()>
             {(!is_embedded()).then(header::header)}
             {notices::storage_warning()}
-            {move || match app.route.get() {
-                _ if is_embedded() => share::embedded(),
-                _ if app.presenting.get() => untrack(present::view),
-                Route::Playground => playground(),
-                Route::Compare => compare::compare(),
-                Route::Learn => learn::learn(),
-                Route::Library => library::library(),
-                Route::Class => share::class_table(),
-            }}
-            {move || (!app.presenting.get()).then(|| untrack(connect::dialog))}
+            {move || if app.presenting.get() { untrack(present::view) } else { routed(app) }}
+            {connect::dialog()}
             {share::overlay()}
             {(!is_embedded()).then(offline::overlay)}
             {notices::toasts()}
         </Show>
+    }
+}
+
+fn routed(app: App) -> AnyView {
+    match app.route.get() {
+        _ if is_embedded() => share::embedded(),
+        Route::Playground => playground(),
+        Route::Compare => compare::compare(),
+        Route::Learn => learn::learn(),
+        Route::Library => library::library(),
+        Route::Class => share::class_table(),
     }
 }
 

@@ -1,6 +1,8 @@
 //! Searching a collection of articles, by BM25 over their passages.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use unicode_segmentation::UnicodeSegmentation;
@@ -78,6 +80,15 @@ pub struct Collection {
 }
 
 impl Collection {
+    /// The last one is kept, so that the runs of an experiment share an index.
+    pub fn of(articles: &Arc<[Article]>) -> Rc<Self> {
+        thread_local!(static LAST: RefCell<Option<Rc<Collection>>> = RefCell::default());
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|it| !Arc::ptr_eq(&it.articles, articles) && it.articles != *articles);
+            last.get_or_insert_with(|| Rc::new(Self::new(articles.clone()))).clone()
+        })
+    }
+
     pub fn new(articles: Arc<[Article]>) -> Self {
         let (mut all, mut index) = (Vec::new(), Index::default());
         for (at, Article { title, text }) in articles.iter().enumerate() {
@@ -120,7 +131,7 @@ impl Collection {
     }
 }
 
-/// Each on one line, as a line break inside one would end a sentence.
+/// A line break would end a sentence, so one stays only before an item of a list or a table.
 fn paragraphs(text: &str) -> Vec<String> {
     let mut paragraphs = vec![String::new()];
     for line in text.split('\n').flat_map(|line| line.trim().split('\r')) {
@@ -128,15 +139,36 @@ fn paragraphs(text: &str) -> Vec<String> {
         match (line.is_empty(), paragraphs[last].is_empty()) {
             (true, true) => {}
             (true, false) => paragraphs.push(String::new()),
-            (false, opens) => paragraphs[last].extend([if opens { "" } else { " " }, line]),
+            (false, true) => paragraphs[last].push_str(line),
+            (false, false) => {
+                let is_item = ["- ", "* ", "|"].iter().any(|mark| line.starts_with(mark));
+                paragraphs[last].extend([if is_item { "\n" } else { " " }, line]);
+            }
         }
     }
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs
 }
 
-pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    text.split_sentence_bounds().filter(|sentence| sentence.chars().any(char::is_alphanumeric))
+/// The full stop of an initial, of a title such as `St.` or of a list's number ends none.
+pub fn sentences(text: &str) -> Vec<&str> {
+    const TITLES: [&str; 7] = ["St", "Dr", "Mr", "Mrs", "Ms", "Mt", "Prof"];
+    let goes_on = |so_far: &str| {
+        so_far.strip_suffix(". ").is_some_and(|before| {
+            let last = before.rsplit([' ', '.']).next().unwrap_or_default();
+            let is_initial = last.len() == 1 && last.bytes().all(|b| b.is_ascii_uppercase());
+            is_initial || TITLES.contains(&last) || before.trim().parse::<u8>().is_ok()
+        })
+    };
+    let (mut found, mut start) = (Vec::new(), 0);
+    for (at, piece) in text.split_sentence_bound_indices() {
+        let end = at + piece.len();
+        if end == text.len() || !goes_on(piece) {
+            found.push(&text[std::mem::replace(&mut start, end)..end]);
+        }
+    }
+    found.retain(|sentence| sentence.chars().any(char::is_alphanumeric));
+    found
 }
 
 pub fn passages(text: &str) -> Vec<String> {

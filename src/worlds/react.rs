@@ -9,7 +9,7 @@ const DRESS: [char; 7] = ['*', '_', '`', '#', '>', '-', ' '];
 #[derive(Debug, Default, PartialEq)]
 pub struct Turn {
     pub thought: String,
-    /// One line; empty if the reply has none.
+    /// One line, unless it is an answer; empty if the reply has none.
     pub action: String,
     /// A line break follows the action, so a reply that was cut off later still has all of it.
     pub is_closed: bool,
@@ -58,15 +58,24 @@ pub fn read(reply: &str, is_action: &dyn Fn(&str) -> bool) -> Turn {
         Some((start, after)) if opens_line(reply, start) => &before[after..],
         _ => before,
     };
-    let (line, is_closed) = rest.split_once('\n').map_or((rest, false), |(line, _)| (line, true));
+    let answer = whole_finish(rest);
+    let line = answer.unwrap_or_else(|| rest.split('\n').next().unwrap_or_default());
     Turn {
         thought: text::excerpt(
             before.trim_matches(|c: char| c.is_whitespace() || "*_#`".contains(c)),
             MAX_THOUGHT,
         ),
-        action: text::excerpt(undressed(line), MAX_ACTION),
-        is_closed,
+        action: text::excerpt(undressed(line), answer.map_or(MAX_ACTION, str::len)),
+        is_closed: rest[line.len()..].contains('\n'),
     }
+}
+
+/// The start of `text`, if that is a `Finish[…]` of more than a short line: an answer may be any length.
+fn whole_finish(text: &str) -> Option<&str> {
+    let (verb, rest) = text.split_once('[')?;
+    undressed(verb).eq_ignore_ascii_case("finish").then_some(())?;
+    let whole = &text[..verb.len() + bracketed(rest, ['[', ']'])?.len() + 2];
+    (whole.len() > MAX_ACTION || whole.contains('\n')).then_some(whole)
 }
 
 /// Where `name:` starts and ends, as in `**Action 2:**`. One that opens a line is preferred.

@@ -74,7 +74,8 @@ export const exported = async (page, name) =>
 export async function open(page, recipe) {
   await upload(page, "recipe.json", recipe);
   await expect(page.locator(".field.title")).toContainText(recipe.title);
-  await press(page, "Dismiss");
+  // Compare says nothing of a recipe that replaces no work.
+  if (!page.url().endsWith("#/compare")) await press(page, "Dismiss");
 }
 
 /** Adds what it exports to `files`, by name. */

@@ -78,6 +78,14 @@ fn running_out_of_steps_fails_every_check_even_a_negated_one() {
 }
 
 #[test]
+fn with_no_answer_the_last_attempt_is_its_moves() {
+    let recipe = inquiry(json!({ "max_steps": 1, "strategy": "last-attempt" }));
+    let (_, world) = play(recipe, &["Search[quinces]", "Finish[Ostwick]"].map(Say));
+    let wanted = ["Action: Search[quinces]", crate::recipe::prompts::FAILED.english];
+    assert_holds(&world.prompt(1), &wanted, &[]);
+}
+
+#[test]
 fn a_reply_cut_off_before_its_action_ends_is_not_acted_on() {
     for said in ["Thought: I wonder", "Action: Finish[Ostwick]"] {
         let (record, world) = play(inquiry(json!({})), &[CutOff(said), Say("Finish[Ostwick]")]);

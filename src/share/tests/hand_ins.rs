@@ -127,7 +127,7 @@ fn the_chart_and_the_spreadsheet_follow_the_rows() {
 
     let named = class::spreadsheet(&rows(false));
     let written: Vec<_> = named.lines().collect();
-    assert!(written[1].starts_with(r#""'=1+1",met,1,1,1,10,0,0,0,"#), "{named}");
+    assert!(written[1].starts_with(r#""'=1+1",met,1,1,1,10,0,0,0,0,"#), "{named}");
     assert!(written[4].ends_with(r#""2026-01-01T10:04:00.000Z","'@yes""#), "{named}");
     assert_eq!(written[0].split(',').count(), written[1].split(',').count());
 

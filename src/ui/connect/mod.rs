@@ -26,7 +26,8 @@ pub fn dialog() -> AnyView {
         let body = body(app, intent, transfer, back.write_value().take());
         modal("connect", t("connect.title"), move || app.connecting.set(None), body)
     };
-    (move || app.connecting.get().map(open)).into_any()
+    // It holds a key, so it waits for the end of a presentation.
+    (move || app.connecting.get().filter(|_| !app.presenting.get()).map(open)).into_any()
 }
 
 /// Each side has a form of its own, so that a look at the other loses nothing.

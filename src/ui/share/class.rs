@@ -15,8 +15,6 @@ use crate::ui::state::{App, Intake, Route, app};
 use crate::ui::widgets::*;
 use crate::ui::{t, t_count};
 
-const ANONYMOUS: &str = "class.anonymous";
-
 pub fn way_in() -> AnyView {
     let app = app();
     button("", None, t("class.title"), move || app.go_to(Route::Class))
@@ -36,7 +34,7 @@ pub fn class_table() -> AnyView {
             loaded.try_set(true);
         });
     });
-    let anonymous = RwSignal::new(Scope::Device.get(ANONYMOUS).is_some());
+    let anonymous = RwSignal::new(Scope::Device.get(share::ANONYMOUS).is_some());
     let exercises = Memo::new(move |_| class::exercises(&lines.read()));
     let chosen = Memo::new(move |_| {
         let (all, wanted) = (exercises.read(), app.sharing.exercise.get());
@@ -57,7 +55,7 @@ pub fn class_table() -> AnyView {
         })
     };
     let hide_names = move |on: bool| {
-        Scope::Device.set(ANONYMOUS, on.then_some(""));
+        Scope::Device.set(share::ANONYMOUS, on.then_some(""));
         // Its refusals name files, and files are named after people.
         app.sharing.intake.set(None);
         anonymous.set(on);
@@ -81,7 +79,6 @@ pub fn class_table() -> AnyView {
                 <h3>{move || chosen.get().map(|(_, title)| title)}</h3>
                 {move || chart(&rows.read())}
                 <div class="actions">
-                    {checkbox(t("class.hide-names"), anonymous.into(), hide_names)}
                     {button("", None, t("class.export"), export)}
                     {button("quiet", Some(Icon::Bin), t("class.clear"), clear)}
                 </div>
@@ -99,6 +96,7 @@ pub fn class_table() -> AnyView {
                 {import_button("primary", t("class.add-files"))}
             </div>
             {paste(app)}
+            {checkbox(t("class.hide-names"), anonymous.into(), hide_names)}
             <div class="intake" role="status">{move || app.sharing.intake.get().map(intake)}</div>
             {choice}
             {content}
@@ -193,7 +191,7 @@ fn table(app: App, lines: RwSignal<Vec<Line>>, rows: Memo<Vec<Row>>) -> AnyView 
         view! {
             <tr>
                 <th scope="row">{open} {shared.then(|| badge("warn", None, t("class.same-run")))}</th>
-                <td>{standing_badge(line.standing)}</td>
+                <td>{standing_badge(line.standing)} {line.self_judged.then(|| badge("warn", None, t("class.self-judged")))}</td>
                 <td>{line.trials}</td>
                 <td>{line.calls}</td>
                 <td>{tokens}</td>
@@ -230,7 +228,7 @@ fn remove(app: App, lines: RwSignal<Vec<Line>>, meant: impl Fn(&Line) -> bool) {
                 let kept = kept.clone();
                 spawn_local(async move {
                     for hand_in in kept {
-                        app.notices.saved(share::save(&Line::of(&hand_in), &hand_in).await);
+                        app.notices.saved(share::enter(&hand_in).await.map(drop));
                     }
                 });
             });

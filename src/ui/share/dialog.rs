@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use reflexion::browser::settings::Scope;
 use reflexion::browser::{page, share};
+use reflexion::editing;
 use reflexion::files::stored;
 use reflexion::recipe::exercise::Exercise;
-use reflexion::recipe::{Problem, Recipe};
+use reflexion::recipe::{Place, Problem, Recipe};
 use reflexion::record::Record;
 use reflexion::share::{HandIn, Parcel, Standing};
 use reflexion::text::Message;
@@ -57,7 +58,12 @@ fn of_run(run: Record) -> AnyView {
 
 fn of_recipe(app: App) -> AnyView {
     let editor = app.editor;
-    let document = Exercise::hand_out(&editor.document.read(), editor.case.get());
+    let mut document = editor.document.get();
+    // The forms no longer show these, and they may be private.
+    if !editor.recipe.read().uses_own_documents() {
+        editing::set(&mut document, &Place::at("/sources/documents"), None);
+    }
+    let document = Exercise::hand_out(&document, editor.case.get());
     let mistake =
         |cause| note("bad", Message::new("share.mend").with_message("cause", cause).to_string());
     let recipe = match (editor.yaml_error(), editor.problems.get(), Recipe::read(&document)) {

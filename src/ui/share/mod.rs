@@ -30,8 +30,11 @@ pub fn exercise(app: App) -> AnyView {
     (move || is_one.get().then(|| brief::brief(app))).into_any()
 }
 
-/// Whether the run on the stage is an attendee's own, whose hidden checks show only their outcome.
+/// Whether hidden checks show only their outcome: in an attendee's own run, and in an exercise
+/// that its author presents.
 pub fn conceals(app: App) -> bool {
-    app.session.origin.get() != Origin::HandIn
-        && app.session.header.read().as_ref().is_some_and(|it| it.recipe.handout().is_some())
+    let header = app.session.header.read();
+    let Some(recipe) = header.as_ref().map(|it| &it.recipe) else { return false };
+    let is_demonstration = recipe.exercise.is_some() && app.presenting.get();
+    app.session.origin.get() != Origin::HandIn && (recipe.handout().is_some() || is_demonstration)
 }

@@ -11,6 +11,8 @@ use crate::ui::widgets::button;
 
 /// Laying out a whole 2 MB reply would stall the page, so the rest waits for a click.
 const SHOWN_AT_FIRST: usize = 20_000;
+/// Coloured code is many elements, and each costs more than its text.
+const SEGMENTS_AT_FIRST: usize = 1_000;
 
 pub fn answer_box(
     answer: &str,
@@ -55,8 +57,9 @@ pub(super) fn clipped(
     segments: Vec<Segment>,
     draw: impl Fn(Segment) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    let total: usize = segments.iter().map(|segment| segment.text.chars().count()).sum();
-    let limit = RwSignal::new(SHOWN_AT_FIRST);
+    let lengths = segments.iter().map(|segment| segment.text.chars().count());
+    let total: usize = lengths.clone().sum();
+    let limit = RwSignal::new(SHOWN_AT_FIRST.min(lengths.take(SEGMENTS_AT_FIRST).sum()));
     let draw: Box<dyn Fn(Segment) -> AnyView + Send + Sync> = Box::new(draw);
     let content = move || {
         let mut left = limit.get();

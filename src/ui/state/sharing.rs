@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::files::{self, Imported};
+use reflexion::browser::settings::Scope;
 use reflexion::browser::{jobs, library, share};
 use reflexion::files::decode;
 use reflexion::files::stored::Draft;
-use reflexion::share::class::Line;
 use reflexion::share::{HandIn, Parcel, address};
 use reflexion::text::Message;
 use web_sys::File;
@@ -136,15 +136,16 @@ impl App {
             return files;
         }
         let mut read = Vec::new();
-        for file in files {
+        let is_anonymous = Scope::Device.get(share::ANONYMOUS).is_some();
+        for (at, file) in files.into_iter().enumerate() {
+            // Files are named after people.
+            let name = if is_anonymous { format!("#{}", at + 1) } else { file.name() };
             let found = match files::bytes(&file).await.and_then(|bytes| decode::text(&bytes)) {
                 Ok(text) => hand_ins_in(&text).await,
                 Err(cause) => vec![Err(cause)],
             };
             let named = |cause| {
-                Message::new("class.bad-file")
-                    .with("name", file.name())
-                    .with_message("cause", cause)
+                Message::new("class.bad-file").with("name", &name).with_message("cause", cause)
             };
             read.extend(found.into_iter().map(|one| one.map_err(named)));
         }
@@ -162,11 +163,7 @@ impl App {
         let (mut lines, mut intake) = (share::lines().await.unwrap_or_default(), Intake::default());
         let mut brought = Vec::new();
         for hand_in in hand_ins {
-            let saved = async {
-                let hand_in = hand_in?;
-                let line = Line::of(&hand_in);
-                share::save(&line, &hand_in).await.map(|()| line)
-            };
+            let saved = async { share::enter(&hand_in?).await };
             match saved.await {
                 Ok(line) => {
                     *match lines.iter().any(|old| old.id == line.id || old.replaces(&line)) {

@@ -27,14 +27,25 @@ pub struct Slip {
 pub struct Episode {
     chore: Chore,
     house: House,
-    /// Each action, as it was understood, and what came of it.
-    history: Vec<(Option<Command>, String)>,
+    /// Each action, as it was understood or else as it was said, and what came of it.
+    history: Vec<(Result<Command, String>, String)>,
     pub slips: Vec<Slip>,
 }
 
 impl Episode {
     pub fn new(chore: Chore) -> Self {
         Self { chore, house: House::generate(chore), history: Vec::new(), slips: Vec::new() }
+    }
+
+    /// After `commands`, one a line, as far as the episode lasts.
+    pub fn replay(chore: Chore, commands: &str) -> Self {
+        let mut episode = Self::new(chore);
+        for line in commands.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            if episode.ending().is_none() {
+                episode.act(String::new(), line.to_owned());
+            }
+        }
+        episode
     }
 
     pub fn room(&self) -> Room {
@@ -47,10 +58,11 @@ impl Episode {
     }
 
     pub fn act(&mut self, thought: String, action: String) -> Move {
-        let command = Command::read(&action);
+        let command =
+            Command::read(&action).ok_or_else(|| action.trim_matches(['?', ' ']).to_lowercase());
         let result = match &command {
-            Some(command) => self.house.obey(command),
-            None => Err(Message::new("room.malformed").into()),
+            Ok(command) => self.house.obey(command),
+            Err(_) => Err(Message::new("room.malformed").into()),
         };
         let mut observation =
             result.as_ref().unwrap_or_else(|refusal| &refusal.message).to_string();
@@ -79,7 +91,7 @@ impl Episode {
         let running = self.history.iter().rev().take_while(|earlier| *earlier == last).count();
         [
             (Ending::Done, self.house.is_done()),
-            (Ending::GaveUp, last.0.as_ref().is_some_and(|command| command.verb == Verb::GiveUp)),
+            (Ending::GaveUp, last.0.as_ref().is_ok_and(|command| command.verb == Verb::GiveUp)),
             (Ending::Stuck, running > SAME_RESULTS),
             (Ending::OutOfActions, self.actions() >= self.chore.actions as usize),
         ]

@@ -45,7 +45,11 @@ impl House {
             Verb::Use => Err(Message::new("room.only-lamp").into()),
             Verb::Examine if self.place(first).is_ok() => self.reach(first).map(|_| self.look()),
             Verb::Examine if first == LAMP => self.use_lamp(),
-            Verb::Examine => self.holding(first).and_then(|_| self.use_lamp()),
+            Verb::Examine => {
+                self.holding(first)?;
+                // It is the lamp that is missing, and the agent did not say that there was one.
+                self.use_lamp().map_err(|refusal| refusal.message.into())
+            }
             Verb::Look => Ok(self.look()),
             Verb::Inventory => Ok(match self.held() {
                 Some(item) => Message::new("room.holding").with("thing", &item.name),

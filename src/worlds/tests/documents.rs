@@ -21,7 +21,7 @@ fn each_bundled_article_is_two_passages_and_opens_by_its_title() {
     for Article { title, text } in bundled().iter() {
         let parts = passages(text);
         assert_eq!((parts.len(), &parts.join("\n\n")), (2, text));
-        assert!(parts.iter().all(|part| (2..=3).contains(&sentences(part).count())), "{title}");
+        assert!(parts.iter().all(|part| (2..=3).contains(&sentences(part).len())), "{title}");
         assert_eq!(collection.answer(Query::Search(title))[0].text, parts[0]);
     }
 }
@@ -139,4 +139,15 @@ proptest::proptest! {
         assert!(collection.answer(Query::Search(&words)).len() <= 1);
         assert!(collection.answer(Query::Lookup { title: "T", keyword: &words }).len() <= 20);
     }
+}
+
+#[test]
+fn a_sentence_goes_on_past_a_title_or_a_number_and_ends_at_an_item() {
+    let text = "1. Born in St. Louis, to J. Ada.\n2. It closed in 1612. Then";
+    let expected = ["1. Born in St. Louis, to J. Ada.\n", "2. It closed in 1612. ", "Then"];
+    assert_eq!(crate::worlds::documents::sentences(text), expected);
+
+    let list = Article { title: "a".into(), text: format!("{}- a pier", "- a dock\n".repeat(200)) };
+    let found = Query::Lookup { title: "a", keyword: "pier" }.within(&list);
+    assert_eq!(found.iter().map(|it| &*it.text).collect::<Vec<_>>(), ["- a pier"]);
 }

@@ -146,6 +146,7 @@ fn each_command_works_or_says_why_not() {
         ("go to table; pick up the mug; take tomato", "already hold the mug", false),
         ("go to shelf; take lamp", "cannot be moved", false),
         ("go to table; use lamp", "no lamp here", true),
+        ("go to table; take mug; examine mug", "no lamp here", false),
         ("go to shelf; take pen; turn on the lamp", "examine the pen", false),
         ("go to microwave; heat lemon with microwave", "do not hold the lemon", true),
         ("LEMON; heat lemon", "not at the microwave", false),
@@ -180,5 +181,14 @@ proptest::proptest! {
             let choices = episode.room().choices;
             assert!(!episode.act(String::new(), choices[pick % choices.len()].clone()).refused);
         }
+    }
+}
+
+#[test]
+fn only_the_same_unknown_command_over_and_over_is_being_stuck() {
+    for (commands, is_stuck) in [(["help", "dance", "sing", "nap"], false), (["help"; 4], true)] {
+        let mut episode = Episode::new(chore(2, ChoreKind::Heat, 6));
+        commands.into_iter().for_each(|said| _ = episode.act(String::new(), said.into()));
+        assert_eq!(episode.ending().is_some(), is_stuck, "{commands:?}");
     }
 }

@@ -58,3 +58,12 @@ proptest::proptest! {
         assert!(!action.contains('\n') && action == action.trim());
     }
 }
+
+#[test]
+fn an_answer_may_be_long_or_span_lines() {
+    for answer in ["é".repeat(600), "{\n  \"a\": [1]\n}".into()] {
+        let turn = read(&format!("Action: Finish[{answer}]\nI am sure."), &is_inquiry);
+        assert_eq!(Inquiry::read(&turn.action), Some(Inquiry::Finish(&answer)));
+        assert!(turn.is_closed);
+    }
+}

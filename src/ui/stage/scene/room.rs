@@ -5,6 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use reflexion::record::{Advice, CallStatus, Next, Room, Spot, Thing};
 use reflexion::text::Message;
+use reflexion::worlds::household::Episode;
 
 use super::super::Stage;
 use super::furniture::drawing;
@@ -46,10 +47,12 @@ pub(super) fn room(Stage { app, .. }: Stage) -> AnyView {
     let (session, player) = (app.session, app.player);
     let room = Memo::new(move |_| {
         let state = player.state.read();
-        let shown = state
-            .chosen_trial()
-            .or(state.trials.last())
-            .and_then(|trial| trial.work.room().cloned());
+        let shown = state.chosen_trial().or(state.trials.last()).and_then(|trial| {
+            match trial.attempt.as_ref().filter(|attempt| attempt.edited) {
+                Some(attempt) => after(session, &attempt.answer),
+                None => trial.work.room().cloned(),
+            }
+        });
         shown
             .or_else(|| session.whole.read().trials.first()?.work.entrance.clone())
             .unwrap_or_default()
@@ -83,6 +86,12 @@ pub(super) fn room(Stage { app, .. }: Stage) -> AnyView {
         </section>
     }
     .into_any()
+}
+
+/// Commands that a person has rewritten were never played, so no move holds their room.
+fn after(session: Session, commands: &str) -> Option<Arc<Room>> {
+    let chore = session.header.read().as_ref()?.recipe.task(0).chore()?;
+    Some(Episode::replay(chore, commands).room().into())
 }
 
 fn place(map: Map, at: usize, name: String) -> AnyView {
