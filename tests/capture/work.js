@@ -5,7 +5,6 @@ import {
   RECIPE,
   download,
   expect,
-  fillConnection,
   press,
   ready,
   runToEnd,
@@ -75,18 +74,12 @@ export const exported = async (page, name) =>
 export async function open(page, recipe) {
   await upload(page, "recipe.json", recipe);
   await expect(page.locator(".field.title")).toContainText(recipe.title);
-  await press(page, "Dismiss");
+  // Compare says nothing of a recipe that replaces no work.
+  if (!page.url().endsWith("#/compare")) await press(page, "Dismiss");
 }
 
 /** Adds what it exports to `files`, by name. */
 export async function work(page, model, files) {
-  await fillConnection(page, { ...model.connection, apiKey: "not-a-real-key" });
-  await page
-    .getByRole("dialog")
-    .getByLabel(/Remember/)
-    .check();
-  await press(page, "Save");
-
   for (const [name, [changes, turns]] of Object.entries(RUNS)) {
     model.script(...turns);
     await open(page, { ...RECIPE, ...changes });
