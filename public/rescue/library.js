@@ -3,7 +3,6 @@
 
 /** @typedef {{ key: IDBValidKey, text: string }} Row */
 
-/** It must fill the first 120 bytes, where the page looks for the format of a hand-in. */
 const HEADER = `${JSON.stringify({
   format: "reflexion-library",
   version: 1,

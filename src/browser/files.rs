@@ -53,10 +53,7 @@ pub async fn kind(file: &Blob, name: &str) -> Kind {
         &[".csv", ".tsv", ".xlsx", ".xls", ".jsonl", ".ndjson", ".jsonl.gz", ".csv.gz"];
     let ends_in =
         |endings: &[&str]| endings.iter().any(|end| name.to_ascii_lowercase().ends_with(end));
-    let opening = match file.slice_with_i32_and_i32(0, 400) {
-        Ok(start) => text(&start).await.unwrap_or_default(),
-        Err(_) => String::new(),
-    };
+    let opening = opening(file).await;
     if rescued::is_claimed_by(&opening) {
         return Kind::Rescued;
     } else if archive::is_claimed_by(&opening) {
@@ -79,11 +76,20 @@ pub async fn kind(file: &Blob, name: &str) -> Kind {
     }
 }
 
-/// Whether its name or its start says so. It may still turn out to be damaged.
-pub async fn is_hand_in(file: &File) -> bool {
-    let Ok(start) = file.slice_with_i32_and_i32(0, 120) else { return false };
-    let opening = text(&start).await.unwrap_or_default().replace('\0', "");
-    file.name().ends_with(HandIn::ENDING) || opening.contains(&format!("\"{}\"", HandIn::FORMAT))
+/// Whether it is a hand-in, by its name or its start. `None` for a file of all saved work, which is
+/// none, and yet may be dropped on the class table.
+pub async fn is_hand_in(file: &File) -> Option<bool> {
+    let opening = opening(file).await.replace('\0', "");
+    let is_claimed = opening.contains(&format!("\"{}\"", HandIn::FORMAT));
+    (!rescued::is_claimed_by(&opening)).then(|| is_claimed || file.name().ends_with(HandIn::ENDING))
+}
+
+/// Enough of a file to name its format.
+async fn opening(file: &Blob) -> String {
+    match file.slice_with_i32_and_i32(0, 400) {
+        Ok(start) => text(&start).await.unwrap_or_default(),
+        Err(_) => String::new(),
+    }
 }
 
 pub fn blob(text: &str) -> Blob {

@@ -16,7 +16,7 @@ async function pane(page, name) {
 async function example(page, title) {
   await pane(page, "Recipe");
   await openExample(page, title);
-  await pane(page, "Run");
+  await pane(page, "Trials");
 }
 
 /** Each tour calls `look(name)` at its stops, and `dialog(name)` to look at one and close it. */

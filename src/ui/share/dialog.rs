@@ -31,7 +31,7 @@ pub fn dialog(app: App) -> AnyView {
         toggle(label, move || sending.get() == Some(own), move || sending.set(Some(own)))
     };
     let tabs = run.is_some().then(|| {
-        view! { <div class="segmented">{tab(t("pane.recipe"), Sending::Recipe)} {tab(t("pane.run"), Sending::Run)}</div> }
+        view! { <div class="segmented">{tab(t("pane.recipe"), Sending::Recipe)} {tab(t("share.run"), Sending::Run)}</div> }
     });
     let is_run = Memo::new(move |_| sending.get() == Some(Sending::Run));
     let content = move || match run.clone().filter(|_| is_run.get()) {

@@ -6,7 +6,6 @@ use reflexion::files::rescued::{self, Piece};
 use reflexion::files::stored::Draft;
 use reflexion::record::Note;
 use reflexion::share::HandIn;
-use reflexion::share::class::Line;
 use reflexion::text::{self, Message};
 use web_sys::File;
 
@@ -59,10 +58,7 @@ impl App {
                 library::add_draft(draft).await
             }
             Piece::Experiment(text) => self.comparison.import(&files::blob(text)).await,
-            Piece::HandIn(text) => {
-                let hand_in = HandIn::read(text)?;
-                share::save(&Line::of(&hand_in), &hand_in).await
-            }
+            Piece::HandIn(text) => share::enter(&HandIn::read(text)?).await.map(drop),
         }
     }
 }

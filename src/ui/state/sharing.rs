@@ -129,7 +129,8 @@ impl App {
     pub(super) async fn take_hand_ins(self, files: Vec<File>) -> Vec<File> {
         let mut has_any = self.route.get_untracked() == Route::Class;
         for file in &files {
-            has_any = has_any || files::is_hand_in(file).await;
+            let Some(is_one) = files::is_hand_in(file).await else { return files };
+            has_any |= is_one;
         }
         // A stray file among a class's is reported there, and does not lead away to another view.
         if !has_any || files.is_empty() {

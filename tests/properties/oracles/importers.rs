@@ -7,6 +7,7 @@ use std::io::{Cursor, Write};
 use reflexion::compare::report::{self, spreadsheet};
 use reflexion::compare::view::{Export, Lens};
 use reflexion::compare::{archive, setup};
+use reflexion::editing;
 use reflexion::files::cases::{self, Choices};
 use reflexion::files::stored::Draft;
 use reflexion::files::{articles, decode, rescued, yaml};
@@ -14,7 +15,6 @@ use reflexion::recipe::{Named, Place, Recipe, json, read_checks};
 use reflexion::record::Record;
 use reflexion::text::Message;
 use reflexion::worlds::documents::{Collection, Query};
-use reflexion::{editing, text};
 use serde_json::{Value, json};
 
 use super::{assert_worded, bundled, runs};
@@ -72,7 +72,7 @@ fn case_files() -> Vec<Vec<u8>> {
         let cases: Vec<_> = cases.iter().take(2).collect();
         let row = |case: &&Value| {
             let quoted = case["vars"].to_string().replace('"', "\"\"");
-            format!("\"{quoted}\",contains: {}\r\n", text::excerpt(&recipe["title"].to_string(), 9))
+            format!("\"{quoted}\",contains: {}\r\n", recipe["title"].to_string().len())
         };
         let table = format!("note,__expected\r\n{}", cases.iter().map(row).collect::<String>());
         let wide = format!("\u{feff}{}", table.replace(',', "\t"));
