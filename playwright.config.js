@@ -12,13 +12,20 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   use: { launchOptions, ...uncached, viewport: { width: 1440, height: 900 } },
   projects: [
-    { name: "scripted", testIgnore: "real-*.spec.js", fullyParallel: true },
+    // Drawing motion with no GPU is a fifth of the work. The tests of playback turn it on again.
+    {
+      name: "scripted",
+      testIgnore: "real-*.spec.js",
+      fullyParallel: true,
+      use: { contextOptions: { reducedMotion: "reduce" } },
+    },
     {
       name: "firefox",
       testMatch: "smoke.spec.js",
       use: {
         browserName: "firefox",
-        // A stock Firefox, not Playwright's patched one.
+        // A stock Firefox, not Playwright's patched one. From 1.65 on, Playwright sends it a command
+        // that ESR 153 lacks.
         channel: "moz-firefox",
         launchOptions: { executablePath: systemFirefox(), args: [] },
       },

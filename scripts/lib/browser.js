@@ -47,7 +47,7 @@ export async function openExample(page, title) {
   await page.getByRole("button", { name: "Examples" }).click();
   await page.locator(".menu").getByRole("button", { name: title }).click();
   await page.locator("main:not([aria-busy])").waitFor();
-  await page.locator(".field.title").getByText(title).waitFor();
+  await page.locator(".field.title").getByText(title).waitFor({ state: "attached" });
 }
 
 /**

@@ -65,7 +65,8 @@ export function ensureLinters() {
 
 /** @returns {string | undefined} the system's Chromium; without one, Playwright uses its own */
 export function systemChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  // The shell draws no window of its own, which makes each test far cheaper.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   return process.env.CHROMIUM || names.map(find).find(Boolean);
 }
 

@@ -41,7 +41,9 @@ const TOURS = {
     await press(page, "Prepare for offline");
     await dialog("offline");
     await pane(page, "Recipe");
-    await press(page, "Run it yourself");
+    await page.getByText("You in the loop").click();
+    await page.getByLabel("I play the actor").check();
+    await press(page, "Run");
     await page.getByLabel("Your answer").waitFor();
     await look("the person's turn");
     await pane(page, "Recipe");
@@ -122,7 +124,7 @@ for (const [width, height] of [
   [360, 740],
 ]) {
   test.describe(`at ${width} px, light and dark, nothing overflows, moves or fails axe in`, () => {
-    test.use({ viewport: { width, height }, contextOptions: { reducedMotion: "reduce" } });
+    test.use({ viewport: { width, height } });
     for (const [name, tour] of Object.entries(TOURS)) {
       test(name, async ({ app: page, model }) => {
         test.slow();
@@ -193,7 +195,7 @@ test("the page can be used by keyboard alone", async ({ app, model }) => {
   await expect(app.locator("button.connection")).toBeFocused();
 
   model.script('{"id": 58, "status": "cancelled"}');
-  await use(app.locator(".recipe").getByRole("button", { name: "Run", exact: true }));
+  await use(app.locator(".recipe").getByRole("button", { name: "Run it yourself" }));
   await expect(announced).toHaveText("Passed at the first trial.");
 
   for (const name of ["Compare", "Learn", "Library"]) {
@@ -208,7 +210,6 @@ test("the page can be used by keyboard alone", async ({ app, model }) => {
 
 test("on a phone, a branch's name stays in sight while its cards scroll", async ({ app }) => {
   await app.setViewportSize({ width: 360, height: 740 });
-  await app.emulateMedia({ reducedMotion: "reduce" });
   await skipToEnd(app);
   await press(app, "Rewrite this attempt");
   await app.getByRole("dialog").getByLabel("Attempt").fill('{"id": 58, "status": "cancelled"}');

@@ -281,7 +281,7 @@ for (const [width, height, colorScheme] of [
   test(`at ${width} px, ${colorScheme}, the agents' recordings fit and axe finds nothing serious`, async ({
     app,
   }) => {
-    await app.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await app.emulateMedia({ colorScheme });
     for (const title of [
       "household",
       "Two hops",

@@ -78,7 +78,7 @@ test("each role's settings reach its requests", async ({ app, model }) => {
     return app.locator("details", { hasText: name });
   };
   const actor = await section("Actor: prompt and model");
-  await actor.getByLabel("Way of answering").selectOption("chain-of-thought");
+  await app.getByLabel("Way of answering").selectOption("chain-of-thought");
   await actor.getByLabel("System prompt").fill("Be kind.");
   await actor.getByLabel("Temperature").pressSequentially("0.70");
   const reflector = await section("Reflector: prompt and model");

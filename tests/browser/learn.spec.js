@@ -193,7 +193,7 @@ for (const [width, height, colorScheme] of [
   }) => {
     test.slow();
     await page.setViewportSize({ width, height });
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.emulateMedia({ colorScheme });
     await open(page, site, "");
     await expect(page.getByText("0 of 8 chapters done")).toBeVisible();
     expect(await faults(page)).toEqual([]);

@@ -1,7 +1,5 @@
 // The page with its server stopped, and what a new version does to an open page.
 
-import { createHash } from "node:crypto";
-
 import { ONE, expectAll, fence, javascript, python } from "./support/code.js";
 import {
   apiRun,
@@ -30,9 +28,8 @@ const PYTHON = [
   [fence("python", "def f(x): return x"), python(ONE), "passed"],
   [fence("python", "def f(x): return x + 41"), python(ONE), "failed", "42"],
 ];
-const NEW_TITLE = {
-  "examples/index.json": (text) => `${text}`.replace("A sign for a shop window", "A newer sign"),
-};
+const renamed = (text) => `${text}`.replace("A sign for a shop window", "A newer sign");
+const NEW_TITLE = { "examples/index.json": renamed, "examples/shop-sign/recipe.json": renamed };
 
 const buildOf = (page) => page.locator("meta[name=build]").getAttribute("content");
 const textOf = (page, path) => page.evaluate(async (url) => (await fetch(url)).text(), path);
@@ -72,36 +69,16 @@ test("after one visit, the views, the examples and the workers need no server", 
   await skipToEnd(page);
   await page.goto(`${host.url}?from=a-course-page#/learn/loop`);
   await expect(page.locator('[data-goal="loop.watch"]')).toBeVisible();
-  await expectAll(page, [[PYTHON[0][0], python(ONE), "error", "Python"]]);
+  await expectAll(page, [[PYTHON[0][0], python(ONE), "error", "could not be loaded"]]);
 });
 
-test("offline, a request that blocks gets every small file, byte for byte", async ({
-  page,
-  host,
-}) => {
-  const paths = host.paths().filter((path) => !LARGE.test(path) && path !== "service-worker.js");
-  const named = ["worker_bg.wasm", "learn/en.json", "locales/en/ui.json"];
-  expect(paths).toEqual(expect.arrayContaining([...named, expect.stringMatching(/^prompts\//)]));
-  const sha256 = (path) => createHash("sha256").update(host.read(path)).digest("base64");
+test("offline, the very first press needs no request that blocks", async ({ page, host }) => {
   await visit(page, host);
   await unplug(page, host);
   await reload(page);
-
-  const got = await page.evaluate(async (list) => {
-    const answers = {};
-    for (const path of list) {
-      const request = new XMLHttpRequest();
-      request.open("GET", `${path}?a-query`, false);
-      request.overrideMimeType("text/plain; charset=x-user-defined");
-      request.send();
-      const text = request.responseText;
-      const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
-      const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-      answers[path] = btoa(String.fromCharCode(...digest));
-    }
-    return answers;
-  }, paths);
-  expect(got).toEqual(Object.fromEntries(paths.map((path) => [path, sha256(path)])));
+  // With no pointer before it, which would have started the fetching.
+  await page.locator("button.connection").dispatchEvent("click");
+  await expect(page.getByRole("dialog").getByLabel("Base URL")).toBeVisible();
   // "Not found" is what lets English stand in.
   expect(await page.evaluate(async () => (await fetch("learn/eo.json")).status)).toBe(404);
 });

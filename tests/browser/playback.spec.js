@@ -11,6 +11,8 @@ const bundled = (path) =>
   readFileSync(new URL(`../../public/examples/${path}`, import.meta.url), "utf8");
 const caption = (page) => page.locator(".caption");
 
+test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
 test("the page opens on a recording that fails, reflects and passes, asking nothing of anyone", async ({
   page,
   site,

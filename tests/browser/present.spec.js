@@ -13,6 +13,8 @@ import {
 } from "./support/fixtures.js";
 import { held, json } from "./support/model.js";
 
+test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
 test.use({ viewport: { width: 1280, height: 720 } });
 
 const screen = (page) => page.locator("main.present");
@@ -178,9 +180,9 @@ test("a live run waits for the presses, and shows no key even if the server echo
 });
 
 test("the presenter can play a role, and typing moves no step", async ({ app }) => {
-  await upload(app, "recipe.json", RECIPE);
+  await upload(app, "recipe.json", { ...RECIPE, roles: { actor: { human: true } } });
   await expect(app.locator(".field.title")).toContainText(RECIPE.title);
-  await press(app, "Run it yourself");
+  await press(app, "Run");
   await app.getByLabel("Your answer").waitFor();
   await present(app);
   await click(app, "PageDown", "Trial 1: your turn as the actor.");

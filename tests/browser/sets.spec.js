@@ -33,6 +33,8 @@ async function faults(page, answer, checks) {
 test("every set is listed, and is a valid recipe of 20 or more cases", async ({ app, model }) => {
   const folders = readdirSync(SETS).filter((name) => !name.endsWith(".json"));
   expect(INDEX.map(({ id }) => id).sort()).toEqual(folders.sort());
+  // An agent takes more than one turn.
+  model.answer = () => "I do not know.";
   for (const { id, title, blurb } of INDEX) {
     const recipe = recipeOf(id);
     expect(recipe).toMatchObject({ version: 1, title, description: expect.any(String) });

@@ -41,6 +41,13 @@ async function take(page, name, text) {
   await press(page, "Dismiss");
 }
 
+/** An attempt is drawn with what it took out of the one before. */
+function keptText(element) {
+  const copy = element.cloneNode(true);
+  copy.querySelectorAll("del").forEach((removed) => removed.remove());
+  return copy.textContent;
+}
+
 async function expectRunShown(page, text) {
   const { recipe, events, fork } = JSON.parse(text);
   await expect(page.locator(".field.title")).toContainText(recipe.title);
@@ -49,7 +56,7 @@ async function expectRunShown(page, text) {
     const said = { attempted: attempt?.answer, reflected: lesson }[type];
     const [, number] = /^trial\/(\d+)\/\w+$/.exec(path) ?? [];
     const place = fork ? page.locator("main") : trial(page, number);
-    if (said && number) await expect(place).toContainText(said);
+    if (said && number) await expect.poll(() => place.evaluate(keptText)).toContain(said);
   }
   expectWhole(await exported(page, "Export run"), text);
 }
@@ -162,7 +169,9 @@ for (const build of readdirSync(STORED)) {
         await upload(app, name, read(name));
         await expect(app.locator(".toast")).toContainText(`Imported ${name}`);
         await openLibrary(app);
-        await expectListed(app, storesOf(JSON.parse(read("storage.json"))));
+        // Compare's forms come back as one more recipe.
+        const stores = storesOf(JSON.parse(read("storage.json")));
+        await expectListed(app, { ...stores, drafts: [...stores.drafts, stores.setup] });
       });
     }
 
@@ -184,6 +193,8 @@ for (const build of readdirSync(STORED)) {
       for (const each of await rows(page, "Runs").all()) {
         const text = await exported(page, "Export", each);
         runs.set(JSON.parse(text).id, text);
+        // Chromium drops the downloads after the tenth in a second.
+        await page.waitForTimeout(110);
       }
       for (const [id, head] of stores.runs) {
         const events = stores.events.filter(([[run]]) => run === id);
