@@ -4,8 +4,9 @@
 /** @import { Files } from "./protocol.js" */
 /** @typedef {{ cage: Cage, port: MessagePort, end: () => void }} Cell one worker */
 
+// Firefox holds the modules that a worker imports to worker-src, not to script-src.
 const POLICY =
-  "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data: blob:; worker-src data:";
+  "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data: blob:; worker-src data: blob:";
 const BOOT_MS = 120_000;
 const ANSWER_MS = 3_000;
 

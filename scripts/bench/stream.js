@@ -71,7 +71,7 @@ async function longestTask(browser, token) {
   await page.getByRole("button", { name: "Run", exact: true }).click();
 
   await asked;
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await browser.startTracing(page, { categories: ["-*", "disabled-by-default-devtools.timeline"] });
   trace();
   await page.waitForFunction(() => document.querySelector(".result"), null, {
     polling: 500,

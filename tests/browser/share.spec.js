@@ -158,3 +158,21 @@ test("an embed plays a run with no menus, and stores nothing", async ({ app, sit
   await expect(course.locator(".library .empty").first()).toBeVisible();
   await ready(course);
 });
+
+test("a recipe's link leaves out the documents that it no longer uses", async ({ app }) => {
+  const documents = [{ title: "Diary", text: "Dear diary." }];
+  for (const [kind, isHeld] of Object.entries({ own: true, bundled: false })) {
+    await upload(app, "recipe.json", { ...RECIPE, actor: "react", sources: { kind, documents } });
+    await press(app, "Dismiss");
+    expect(textIn(await share(app)).includes("Dear diary."), kind).toBe(isHeld);
+  }
+});
+
+test("an embedded run can be presented", async ({ app, visit }) => {
+  const embed = await visit((await share(app, "Run")).replace("#/open/", "#/embed/"));
+  await press(embed, "Present");
+  await embed.keyboard.press("PageDown");
+  await expect(embed.locator("main.present")).toContainText("Trial 1: the actor has answered.");
+  await press(embed, "Leave the presentation");
+  await expect(embed.locator(".transport")).toBeVisible();
+});

@@ -9,10 +9,11 @@ use reflexion::text::Message;
 use crate::ui::t;
 use crate::ui::widgets::button;
 
-/// Laying out a whole 2 MB reply would stall the page, so the rest waits for a click.
-const SHOWN_AT_FIRST: usize = 20_000;
+/// In characters. Laying out a longer text would stall the page, so all but its opening waits for a click.
+const SHOWN_WHOLE: usize = 10_000;
+const OPENING: usize = 2_000;
 /// Coloured code is many elements, and each costs more than its text.
-const SEGMENTS_AT_FIRST: usize = 1_000;
+const OPENING_SEGMENTS: usize = 300;
 
 pub fn answer_box(
     answer: &str,
@@ -39,7 +40,8 @@ pub fn answer_box(
             Edit::Kept => view! { <span class=class title=title>{text}</span> }.into_any(),
         }
     };
-    let tokens = playback::highlight_reply(answer, language);
+    let end = answer.char_indices().nth(SHOWN_WHOLE).map_or(answer.len(), |(at, _)| at);
+    let tokens = playback::highlight_reply(&answer[..end], language);
     let looks_like_data = answer.trim_start().starts_with(['{', '['])
         || answer.contains("```")
         || !tokens.is_empty()
@@ -59,7 +61,8 @@ pub(super) fn clipped(
 ) -> AnyView {
     let lengths = segments.iter().map(|segment| segment.text.chars().count());
     let total: usize = lengths.clone().sum();
-    let limit = RwSignal::new(SHOWN_AT_FIRST.min(lengths.take(SEGMENTS_AT_FIRST).sum()));
+    let opening = OPENING.min(lengths.take(OPENING_SEGMENTS).sum());
+    let limit = RwSignal::new(if total <= SHOWN_WHOLE { total } else { opening });
     let draw: Box<dyn Fn(Segment) -> AnyView + Send + Sync> = Box::new(draw);
     let content = move || {
         let mut left = limit.get();

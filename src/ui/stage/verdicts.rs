@@ -64,7 +64,8 @@ fn code_run(run: Arc<CodeRun>) -> AnyView {
     let (open, folded): (Vec<_>, Vec<_>) =
         run.tests.iter().partition(|test| !test.passed || run.tests.len() <= OPEN_TESTS);
     let table = |tests: Vec<&TestResult>| {
-        view! { <ul class="tests" tabindex="0">{tests.into_iter().map(test).collect_view()}</ul> }.into_any()
+        view! { <ul class="tests" tabindex="0">{tests.into_iter().map(test).collect_view()}</ul> }
+            .into_any()
     };
     let label = t_count("tests.passing", folded.len());
     let tables =
