@@ -43,6 +43,7 @@ const TOURS = {
     await pane(page, "Recipe");
     await page.getByText("You in the loop").click();
     await page.getByLabel("I play the actor").check();
+    await page.getByLabel("I play the reflector").check();
     await press(page, "Run");
     await page.getByLabel("Your answer").waitFor();
     await look("the person's turn");

@@ -180,7 +180,11 @@ test("a live run waits for the presses, and shows no key even if the server echo
 });
 
 test("the presenter can play a role, and typing moves no step", async ({ app }) => {
-  await upload(app, "recipe.json", { ...RECIPE, roles: { actor: { human: true } } });
+  await upload(app, "recipe.json", {
+    ...RECIPE,
+    strategy: "retry",
+    roles: { actor: { human: true } },
+  });
   await expect(app.locator(".field.title")).toContainText(RECIPE.title);
   await press(app, "Run");
   await app.getByLabel("Your answer").waitFor();
