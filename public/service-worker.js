@@ -36,7 +36,7 @@ worker.addEventListener("fetch", (event) => {
 
 worker.addEventListener("message", (event) => {
   const answers = { survey, claim, takeOver };
-  const answer = answers[/** @type {keyof answers} */ (event.data)];
+  const answer = answers[/** @type {keyof typeof answers} */ (event.data)];
   if (!answer) return;
   const asker = /** @type {Client} */ (event.source);
   const answered = answer(asker).catch(() => null);

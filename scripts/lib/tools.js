@@ -7,7 +7,7 @@ import { join } from "node:path";
 
 import { attempt, fail, find, output, prependToPath, root, run } from "./shell.js";
 
-const WASM = "wasm32-unknown-unknown";
+export const WASM = "wasm32-unknown-unknown";
 // The newest Trunk that builds with the oldest Rust we support.
 const TRUNK = "0.21.14";
 const BINARYEN = "121";
@@ -44,7 +44,9 @@ export function ensureBuildTools() {
   const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
   const version = /name = "wasm-bindgen"\s+version = "(.+?)"/.exec(lock)?.[1] ?? "";
   ensure("wasm-bindgen", version, (folder) => {
-    cargoInstall(folder, "wasm-bindgen-cli", version, ["--bin", "wasm-bindgen"]);
+    // Its one default feature is TLS for a test runner, which is half of the compiling.
+    const flags = ["--bin", "wasm-bindgen", "--no-default-features"];
+    cargoInstall(folder, "wasm-bindgen-cli", version, flags);
   });
 }
 
@@ -145,5 +147,6 @@ function pip(folder, requirement) {
  * @param {string[]} flags
  */
 function cargoInstall(folder, crate, version, flags) {
-  run("cargo", ["install", crate, "--version", version, "--debug", "--root", folder, ...flags]);
+  const plain = ["--debug", "--config", "profile.dev.debug=false"];
+  run("cargo", ["install", crate, "--version", version, "--root", folder, ...plain, ...flags]);
 }

@@ -12,8 +12,6 @@ import {
 } from "./support/fixtures.js";
 import { DONE, delta, finish, held, json, stream } from "./support/model.js";
 
-test.use({ contextOptions: { reducedMotion: "no-preference" } });
-
 test("a typed prompt and schema fail, reflect, carry the lesson and pass", async ({
   app,
   model,
