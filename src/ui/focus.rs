@@ -59,11 +59,16 @@ pub fn return_afterwards() {
             if !is_within("body *") {
                 put(opener.filter(|opener| opener.tag_name() != "BODY"));
             }
-            if !is_within("body *") {
-                enter_view();
-            }
+            keep_in_view();
         });
     });
+}
+
+/// Moves the keyboard into the view, if what had it is gone.
+pub fn keep_in_view() {
+    if !is_within("body *") {
+        enter_view();
+    }
 }
 
 fn enter_view() {

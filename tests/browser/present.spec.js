@@ -194,6 +194,7 @@ test("the presenter can play a role, and typing moves no step", async ({ app }) 
   await app.keyboard.type("yes, probably.");
   await click(app, "Control+Enter", "Trial 1: the actor has answered.");
   await expect(subject(app)).toContainText("yes, probably.");
+  await expect(screen(app)).toBeFocused();
   await click(app, "PageDown", "Trial 1 passes every check.");
 });
 

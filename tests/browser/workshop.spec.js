@@ -51,7 +51,8 @@ test("a workshop: author, link, attendees with no model, hand-ins, class table",
   await upload(teacher, "recipe.json", MANNERS);
   await press(teacher, "Dismiss");
   await press(teacher, "Make this an exercise");
-  await teacher.getByLabel("Instructions for attendees").fill(`Be polite. ${MARKUP}`);
+  await expect(teacher.getByLabel("Instructions for attendees")).toBeFocused();
+  await teacher.keyboard.insertText(`Be polite. ${MARKUP}`);
   await teacher.getByLabel("The task", { exact: true }).check();
   await teacher.getByLabel("Goal: trial limit").fill("2");
   await expect(teacher.locator(".recipe")).toContainText("Hidden checks are not secret.");
@@ -62,6 +63,7 @@ test("a workshop: author, link, attendees with no model, hand-ins, class table",
   await expect(brief(ada)).toContainText(`Be polite. ${MARKUP}`);
   await expect(brief(ada)).toContainText("At most 2 trials.");
   await expect(ada.getByLabel("Task", { exact: true })).toBeDisabled();
+  await expect(ada.locator(".trials")).not.toContainText("Write a task");
   await solveByHand(ada, "yes");
   await expect(brief(ada)).toContainText("Failed a hidden check");
   await ada.locator(".check", { hasText: "Hidden" }).getByRole("button").click();

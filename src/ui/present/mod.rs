@@ -71,6 +71,8 @@ pub fn view() -> AnyView {
     Effect::new(move || {
         _ = (place.get(), caption.get(), player.state.read(), app.session.asking.get());
         request_animation_frame(refit);
+        // The last slide may have taken a field with it.
+        request_animation_frame(focus::keep_in_view);
     });
     let resized = window_event_listener(ev::resize, move |_| refit());
     on_cleanup(move || resized.remove());

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::fields::{Field, mistakes};
 use crate::ui::state::{Editor, edited};
-use crate::ui::t;
 use crate::ui::widgets::{Icon, Look, button, checkbox, hint, note, unique_id};
+use crate::ui::{focus, t};
 
 /// `forms`, drawn anew whenever other locks come to hold.
 pub fn under_locks(editor: Editor, forms: fn() -> AnyView) -> AnyView {
@@ -44,6 +44,7 @@ pub fn section() -> AnyView {
     let make = move || {
         let locked = [Lock::Checks.name()];
         editor.set(&Place::at("/exercise"), Some(json!({ "instructions": "", "locked": locked })));
+        focus::soon(".briefing textarea");
     };
     let content = move || match is_one.get() {
         true => untrack(|| form(editor)),
@@ -79,7 +80,7 @@ fn form(editor: Editor) -> AnyView {
 
     view! {
         <div class="section-head"><h2>{t("exercise.title")}</h2></div>
-        {Field::at("/exercise/instructions").codec(Codec::Verbatim).area("", t("exercise.instructions"), Look::Plain)}
+        {Field::at("/exercise/instructions").codec(Codec::Verbatim).area("briefing", t("exercise.instructions"), Look::Plain)}
         <fieldset class="lock-list">
             <legend>{t("exercise.lock-list")}</legend>
             {Lock::ALL.iter().map(lock).collect_view()}

@@ -221,6 +221,8 @@ fn upcoming(Stage { app, recipe, .. }: Stage, begun: Memo<u32>) -> AnyView {
         (true, _) => Some(button("primary", Some(Icon::Play), t("action.watch"), move || {
             app.player.toggle()
         })),
+        // An exercise's brief says what to do.
+        (false, _) if recipe.read().exercise.is_some() => None,
         (false, _) => Some(view! { <p>{t("stage.how-to-start")}</p> }.into_any()),
     };
     let card = move |number: u32| {
