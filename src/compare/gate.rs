@@ -13,7 +13,7 @@ use crate::text::Message;
 
 /// So many failed requests in a row mean that the server or the key is at fault, not the cases.
 const FAILURES: u32 = 10;
-/// After a rate limit, one more request may go at once after each so many replies.
+/// After a rate limit or a timeout, one more request may go at once after each so many replies.
 const CALM: u32 = 10;
 
 /// Why an experiment does not go on.
@@ -167,6 +167,11 @@ impl Gate {
     pub(super) fn failed(&self, cause: &Message) -> bool {
         let is_quota = cause.says("client.no-credit") || cause.says("client.rate-limit");
         self.failures.update(|failures| failures + 1);
+        // A server that answers one at a time is silent to those that wait behind.
+        if cause.says("client.silent") {
+            self.width.set(1);
+            self.calm.set(0);
+        }
         if self.attended && is_quota {
             self.close(Pause::Quota(cause.clone()));
         } else if self.attended && self.failures.get() >= FAILURES {

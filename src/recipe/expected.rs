@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Check, Recipe, Rule, Task, template};
+use super::{Check, CheckKind, Recipe, Rule, Task, template};
 
 impl Check {
     /// The answer itself, if this check holds it.
@@ -31,6 +31,10 @@ impl Recipe {
         let told = format!("{} {}", task.system, task.prompt).to_ascii_lowercase();
         let gives_away = |(at, check): (usize, &Check)| {
             let is_own = at >= self.checks.len();
+            // Its variables set up a room. They are no answer.
+            if check.kind == CheckKind::Household {
+                return false;
+            }
             if check.kind.takes_tests() {
                 return task.hidden.is_empty() && (is_own || !check.variables().is_empty());
             }

@@ -178,7 +178,12 @@ test("a cap holds across a reload with calls under way, and comes back with its 
   expect(model.requests).toHaveLength(2);
 
   await app.getByLabel("Cap on calls").fill("");
+  // Resuming would ignore an edit, so the forms then offer a new experiment.
+  const offered = app.locator(".recipe-foot").getByRole("button");
+  await expect(offered).toHaveText(["Start over", "Resume"]);
+  expect((await offered.last().boundingBox()).height).toBeLessThan(45);
   await app.getByLabel("Task", { exact: true }).fill("Not yet run: {{q}}");
+  await expect(offered).toHaveText(["Run"]);
   await app.getByRole("link", { name: "Library" }).click();
   await app
     .getByRole("region", { name: "Comparisons" })
@@ -313,6 +318,7 @@ test("pasted rows are mapped to a new task, and an expected answer is labelled",
   await expect(dialog.getByLabel("Type of check")).toBeVisible();
   await press(app, "Start a new task");
   await expect(app.getByLabel("Task", { exact: true })).toHaveValue("{{country}}");
+  await expect(app.getByLabel("Task", { exact: true })).toBeInViewport({ ratio: 1 });
   await expect(app.locator(".recipe")).toContainText("The expected answer will steer the loop");
 
   await press(app, "Memory or reflection?");

@@ -148,4 +148,6 @@ test("Compare charts the household's failures by class and by trial", async ({ a
     "Reflexion, trial 1. Hallucination: 2 of 2.",
     "Reflexion, trial 2. Inefficient planning: 2 of 2.",
   ]);
+  // A seed is no expected answer.
+  await expect(app.locator("main")).not.toContainText("steer");
 });

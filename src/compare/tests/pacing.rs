@@ -46,6 +46,18 @@ fn one_rate_limit_holds_every_worker_and_then_fewer_go_at_once() {
 }
 
 #[test]
+fn after_a_timeout_requests_go_one_at_a_time_for_a_while() {
+    let bench = Bench::new(|text, number| match number {
+        0 => Err(Message::new("client.silent").with("count", 120)),
+        _ => by_difficulty(text, number),
+    });
+    bench.sit(&easy(60), json!({}));
+    let crowds = bench.crowds.take();
+    assert_eq!(crowds[4..10].iter().max(), Some(&1));
+    assert_eq!(crowds[50..].iter().max(), Some(&4));
+}
+
+#[test]
 fn the_cap_on_calls_is_never_passed_and_counts_across_sittings() {
     let (experiment, bench) =
         (unstarted(&"never ".repeat(9), json!({}), json!({})), Bench::new(by_difficulty));

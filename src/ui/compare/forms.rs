@@ -46,6 +46,8 @@ pub fn panel() -> AnyView {
                 <fieldset>
                     {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
                     {cases(app)}
+                    {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
+                    {recipe::checks()}
                     {strategies(app)}
                     {number("repeats", "1".into(), t("setup.repeats"))}
                     {while_paused((number("maxCalls", t("form.none"), t("setup.max-calls")), number("maxTokens", t("form.none"), t("setup.max-tokens"))))}
@@ -53,8 +55,6 @@ pub fn panel() -> AnyView {
                         {fold(t("setup.pace"), wrong_in(["concurrency", "requestsPerMinute"]), while_paused(pace))}
                         {fold(t("setup.variants"), wrong_in(["models", "prompts"]), variants(editor))}
                     </div>
-                    {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
-                    {recipe::checks()}
                     {recipe::settings()}
                 </fieldset>
             </div>
@@ -70,6 +70,7 @@ pub fn panel() -> AnyView {
 }
 
 /// Where the forms are those of an unfinished experiment, starting afresh would pay for it twice.
+/// After an edit they are another's, and resuming would ignore the edit.
 fn run_button(app: App) -> AnyView {
     let comparison = app.comparison;
     let resumable = Memo::new(move |_| {
@@ -77,6 +78,7 @@ fn run_button(app: App) -> AnyView {
         comparison.outline.read().as_ref().is_some_and(|shown| {
             let left = shown.runs() > comparison.snapshot.read().finished;
             left && !comparison.loading.get()
+                && app.setup.is_kept()
                 && shown.title == stored::title(&recipe.title, &recipe.prompt)
         })
     });

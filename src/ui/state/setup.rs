@@ -109,7 +109,8 @@ impl Setup {
         self.chosen.get_untracked()
     }
 
-    fn is_kept(self) -> bool {
+    /// Whether the recipe is unchanged since it was opened or run.
+    pub fn is_kept(self) -> bool {
         *self.kept.read() == Some(setup::without_settings(&self.editor.document.read()))
     }
 
