@@ -30,11 +30,17 @@ export default defineConfig({
         launchOptions: { executablePath: systemFirefox(), args: [] },
       },
     },
-    // A real model takes every core, and would starve the others' deadlines.
+    // A real model would starve the others' deadlines. In the page it takes one core; served, all.
+    {
+      name: "in-page",
+      testMatch: "real-in-page.spec.js",
+      dependencies: ["scripted", "firefox"],
+      fullyParallel: true,
+    },
     {
       name: "real",
-      testMatch: "real-*.spec.js",
-      dependencies: ["scripted", "firefox"],
+      testMatch: "real-models.spec.js",
+      dependencies: ["in-page"],
       workers: 1,
     },
   ],

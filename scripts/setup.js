@@ -1,6 +1,5 @@
-// Installs what the build and the linters need. The other commands do this too, when they must.
+// Installs what the build needs. The other commands do this too, when they must.
 
-import { ensureBuildTools, ensureLinters } from "./lib/tools.js";
+import { ensureBuildTools } from "./lib/tools.js";
 
 ensureBuildTools();
-ensureLinters();

@@ -5,10 +5,9 @@ import { once } from "node:events";
 import { constants, setPriority } from "node:os";
 
 import { attempt, fail, root } from "./lib/shell.js";
-import { ensureBuildTools, ensureChromium, ensureLinters, systemFirefox } from "./lib/tools.js";
+import { ensureBuildTools, ensureChromium, systemFirefox } from "./lib/tools.js";
 
 ensureBuildTools();
-ensureLinters();
 ensureChromium();
 
 if (!process.env.REFLEXION_SHARED) {
@@ -18,8 +17,7 @@ if (!systemFirefox()) {
   console.log("Firefox is not on PATH, and FIREFOX is not set: its smoke test will be skipped.");
 }
 
-// Linking and the browser tests leave a core idle for minutes. The rest gets that time and no more,
-// so it holds up neither the build nor a check's deadline.
+// Linking and the browser tests leave a core idle for minutes, which the rest fills.
 const checking = spawn(process.execPath, ["scripts/check.js"], { cwd: root, stdio: "inherit" });
 if (checking.pid) setPriority(checking.pid, constants.priority.PRIORITY_LOW);
 const checked = once(checking, "exit");

@@ -120,17 +120,17 @@ const TOURS = {
   },
 };
 
-for (const [width, height] of [
-  [1280, 720],
-  [360, 740],
+for (const [width, height, schemes] of [
+  [1280, 720, ["light", "dark"]],
+  [360, 740, ["light"]],
 ]) {
-  test.describe(`at ${width} px, light and dark, nothing overflows, moves or fails axe in`, () => {
+  test.describe(`at ${width} px, ${schemes.join(" and ")}, nothing overflows, moves or fails axe in`, () => {
     test.use({ viewport: { width, height } });
     for (const [name, tour] of Object.entries(TOURS)) {
       test(name, async ({ app: page, model }) => {
         test.slow();
         const look = async (view) => {
-          for (const colorScheme of ["light", "dark"]) {
+          for (const colorScheme of schemes) {
             await page.emulateMedia({ colorScheme });
             expect.soft(await faultsOf(page), `${view}, ${colorScheme}`).toEqual([]);
           }

@@ -15,30 +15,25 @@ function read(name) {
   return lines.split("\n").map((line) => JSON.parse(line));
 }
 
-/** Each problem's outcome, by its id. */
-async function outcomes(page, answerTo) {
-  const found = {};
-  for (const problem of read("problems-0-81.jsonl")) {
-    const { prompt: setup, test: source, entry_point, task_id } = problem;
-    // A busy machine must not decide a verdict.
-    const check = python(source, { setup, entry_point, timeout: 60 });
-    const [{ outcome, reason }] = await apiCheck(page, answerTo(problem), check);
-    found[task_id] = outcome === "error" ? reason : outcome;
-  }
-  return found;
+async function outcomeOf(page, { prompt: setup, test: source, entry_point }, answer) {
+  // A busy machine must not decide a verdict.
+  const check = python(source, { setup, entry_point, timeout: 60 });
+  const [{ outcome, reason }] = await apiCheck(page, answer, check);
+  return outcome === "error" ? reason : outcome;
 }
 
-test("the logged solutions get the logged verdicts", async ({ app }) => {
+test("logged solutions get the logged verdicts, and where one fails the canonical passes", async ({
+  app,
+}) => {
   const log = read("gpt4-solutions-0-81.jsonl");
-  const found = await outcomes(app, (it) => log.find((row) => row.task_id === it.task_id).solution);
-  expect(found).toEqual(
-    Object.fromEntries(log.map((row) => [row.task_id, row.is_solved ? "passed" : "failed"])),
-  );
-  expect(Object.values(found).filter((outcome) => outcome === "passed")).toHaveLength(79);
-});
-
-test("every canonical solution passes", async ({ app }) => {
-  const found = Object.entries(await outcomes(app, (problem) => problem.canonical_solution));
-  expect(found).toHaveLength(82);
-  expect(found.filter(([, outcome]) => outcome !== "passed")).toEqual([]);
+  const outcomes = [];
+  for (const problem of read("problems-0-81.jsonl")) {
+    const { task_id, solution, is_solved } = log.find((row) => row.task_id === problem.task_id);
+    outcomes.push(await outcomeOf(app, problem, solution));
+    expect.soft(outcomes.at(-1), task_id).toBe(is_solved ? "passed" : "failed");
+    if (is_solved) continue;
+    expect.soft(await outcomeOf(app, problem, problem.canonical_solution), task_id).toBe("passed");
+  }
+  expect(outcomes).toHaveLength(82);
+  expect(outcomes.filter((outcome) => outcome === "passed")).toHaveLength(79);
 });

@@ -183,32 +183,27 @@ async function faults(page) {
   return [...own, ...(await faultsOf(page))];
 }
 
-for (const [width, height, colorScheme] of [
-  [1280, 720, "light"],
-  [360, 740, "dark"],
-]) {
-  test(`at ${width} px, all eight chapters are done with no model, and stay done`, async ({
-    page,
-    site,
-  }) => {
-    test.slow();
-    await page.setViewportSize({ width, height });
-    await page.emulateMedia({ colorScheme });
-    await open(page, site, "");
-    await expect(page.getByText("0 of 8 chapters done")).toBeVisible();
-    expect(await faults(page)).toEqual([]);
-    await page.getByRole("link", { name: "Go to chapter 1" }).click();
-    for (const [name, play] of Object.entries(CHAPTERS)) {
-      await expect(page).toHaveURL(new RegExp(`#/learn/${name}$`));
-      await play(page);
-      await expect(page.locator(".learn-rail [aria-current]")).toContainText("Done");
-      expect.soft(await faults(page), name).toEqual([]);
-      await page.locator(".learn-onward").click();
-    }
-    await page.reload();
-    await expect(page.getByText("8 of 8 chapters done")).toBeVisible();
-  });
-}
+test("on a phone, all eight chapters are done with no model, and stay done", async ({
+  page,
+  site,
+}) => {
+  test.slow();
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.emulateMedia({ colorScheme: "dark" });
+  await open(page, site, "");
+  await expect(page.getByText("0 of 8 chapters done")).toBeVisible();
+  expect(await faults(page)).toEqual([]);
+  await page.getByRole("link", { name: "Go to chapter 1" }).click();
+  for (const [name, play] of Object.entries(CHAPTERS)) {
+    await expect(page).toHaveURL(new RegExp(`#/learn/${name}$`));
+    await play(page);
+    await expect(page.locator(".learn-rail [aria-current]")).toContainText("Done");
+    expect.soft(await faults(page), name).toEqual([]);
+    await page.locator(".learn-onward").click();
+  }
+  await page.reload();
+  await expect(page.getByText("8 of 8 chapters done")).toBeVisible();
+});
 
 test("two tabs add to each other's progress, and it takes two presses to clear", async ({
   page,

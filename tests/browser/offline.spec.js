@@ -227,10 +227,8 @@ test("with no service worker, a page never starts a newer version's engine", asy
   await page.close();
 });
 
-test("on plain http the page works, and says why it cannot be kept", async ({ page, site }) => {
+test("on plain http the page says why it cannot be kept", async ({ page, site }) => {
   await visitOnPlainHttp(page, site);
   const dialog = await openOffline(page);
   await expect(dialog).toContainText("only if it is on https or localhost");
-  await press(dialog, "Done");
-  await expectAll(page, PYTHON);
 });

@@ -11,7 +11,7 @@ const bundled = (path) =>
   readFileSync(new URL(`../../public/examples/${path}`, import.meta.url), "utf8");
 const caption = (page) => page.locator(".caption");
 
-test.use({ contextOptions: { reducedMotion: "no-preference" } });
+const withMotion = (page) => page.emulateMedia({ reducedMotion: "no-preference" });
 
 test("the page opens on a recording that fails, reflects and passes, asking nothing of anyone", async ({
   page,
@@ -19,6 +19,7 @@ test("the page opens on a recording that fails, reflects and passes, asking noth
 }) => {
   const asked = [];
   page.on("request", (request) => asked.push(request.url()));
+  await withMotion(page);
   await page.goto(site.url);
   await ready(page);
   await expect(page.locator(".source")).toHaveText(
@@ -39,6 +40,7 @@ test("the recording plays without the rest of the page, which is waited for if i
   const isSplit = readdirSync(dist).some((name) => name.endsWith("_rest.wasm"));
   test.skip(!isSplit, "needs a release build made with wasm-split");
   let waits = 0;
+  await withMotion(page);
   await page.route("**/*_rest.wasm", async (route) => {
     if (route.request().resourceType() === "fetch") return route.abort();
     waits++;
@@ -90,7 +92,10 @@ test("an edited example says that its recording no longer applies", async ({ app
   await expect(app.locator(".stale")).toHaveCount(0);
 });
 
-test("buttons, keys and the scrubber move through the steps", async ({ app }) => {
+test("buttons, keys and the scrubber move through the steps", async ({ page: app, site }) => {
+  await withMotion(app);
+  await app.goto(site.url);
+  await ready(app);
   const active = app.locator(".node.active strong");
   await press(app, "Step");
   await expect(caption(app)).toHaveText("Trial 1: the actor has answered.");
@@ -140,10 +145,9 @@ test("the theme can be switched, and is remembered", async ({ app }) => {
   await expect(app.locator("body")).toHaveCSS("background-color", "rgb(14, 17, 24)");
 });
 
+// The tours of access.spec.js take the phone and the projector.
 for (const [width, height, colorScheme] of [
-  [360, 740, "light"],
   [900, 700, "dark"],
-  [1280, 720, "dark"],
   [1920, 1080, "light"],
 ]) {
   test(`at ${width} px, ${colorScheme}, nothing overflows and axe finds nothing serious`, async ({
@@ -151,7 +155,7 @@ for (const [width, height, colorScheme] of [
     site,
   }) => {
     await page.setViewportSize({ width, height });
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.emulateMedia({ colorScheme });
     await page.goto(site.url);
     await ready(page);
     const inspect = async (view) => expect(await faultsOf(page), view).toEqual([]);
@@ -162,7 +166,6 @@ for (const [width, height, colorScheme] of [
     await trial(page, 2).getByRole("button", { name: "see the prompt" }).first().click();
     await inspect("prompt");
     await page.keyboard.press("Escape");
-    if (width < 820) await press(page, "Recipe");
     await page.locator(".check .entry").first().click();
     await page.getByText("Actor: prompt and model").click();
     await page.getByLabel("Trials, at most").fill("0");
@@ -178,7 +181,6 @@ for (const [width, height, colorScheme] of [
     await page.getByRole("link", { name: "Compare" }).click();
     await expect(page.locator("main:not([aria-busy]) .sentence")).toBeVisible();
     await inspect("results");
-    if (width < 820) await press(page, "Setup");
     await press(page, "Paste rows");
     await page.getByLabel("Rows from").fill("note,__expected\nRoom 1,is-json");
     await expect(page.getByRole("cell", { name: "Room 1", exact: true })).toBeVisible();

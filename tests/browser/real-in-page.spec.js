@@ -93,12 +93,16 @@ test("a model from a file is stopped, capped and overfed, and still answers", as
   await Promise.all([expectParis(app, connection), expectParis(app, connection)]);
 });
 
-test("structured output keeps to the schema", async ({ app }) => {
-  const { connection } = await openFile(app);
+test("on plain http it answers too, and structured output keeps to the schema", async ({
+  page,
+  site,
+}) => {
+  await visitOnPlainHttp(page, site);
+  const { connection } = await openFile(page);
   const properties = { city: { enum: ["Paris", "Rome"] } };
   const value = { type: "object", properties, required: ["city"], additionalProperties: false };
   const recipe = { ...CAPITAL, structured_output: true, checks: [{ type: "is-json", value }] };
-  expect(await apiRun(app, connection, recipe)).toMatchObject({ error: null, outcome: "passed" });
+  expect(await apiRun(page, connection, recipe)).toMatchObject({ error: null, outcome: "passed" });
 });
 
 test("where the host isolates the page, the model has threads", async ({ page, host }) => {
@@ -121,9 +125,4 @@ test("the build for other browsers answers too", async ({ page, host }) => {
   expect(host.asked.filter((path) => /^model.*wasm$/.test(path))).toEqual([
     "model/vendor/compat.wasm",
   ]);
-});
-
-test("on plain http the model answers too", async ({ page, site }) => {
-  await visitOnPlainHttp(page, site);
-  await expectParis(page, (await openFile(page)).connection);
 });

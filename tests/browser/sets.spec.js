@@ -136,24 +136,23 @@ test.describe("game-of-24", () => {
 });
 
 test.describe("python-functions", () => {
-  // Two dozen interpreters take over a minute on a busy machine.
-  test.describe.configure({ timeout: 300_000 });
   const recipe = recipeOf("python-functions");
   const [, ...answers] = read(FIXTURES, "python-functions.py").split("\n\n\n");
 
   test("a right function passes all the tests of its case", async ({ app }) => {
     expect(answers).toHaveLength(recipe.cases.length);
-    for (const [at, { vars, checks }] of recipe.cases.entries()) {
+    const calls = recipe.cases.flatMap(({ checks }) => {
       expect(checks.map(({ hidden }) => hidden)).toEqual([undefined, true]);
       const [visible, hidden] = checks.map(({ value }) => value);
       expect([2, 3]).toContain(visible.length);
       expect(hidden.length).toBeGreaterThanOrEqual(4);
-      // One check, because each takes a new interpreter.
-      const calls = [...visible, ...hidden];
-      expect(new Set(calls.map(({ call }) => call)).size).toBe(calls.length);
-      const [result] = await apiCheck(app, fence("python", answers[at]), python(calls));
-      expect.soft(result.outcome, `${vars.signature}: ${result.reason}`).toBe("passed");
-    }
+      return [...visible, ...hidden];
+    });
+    expect(new Set(calls.map(({ call }) => call)).size).toBe(calls.length);
+    // One check, because each takes a new interpreter.
+    const check = python(calls, { timeout: 60 });
+    const [result] = await apiCheck(app, fence("python", answers.join("\n\n\n")), check);
+    expect(result.outcome, result.reason).toBe("passed");
   });
 
   test("a slip at a boundary is a false pass", async ({ app, model }) => {
