@@ -2,9 +2,8 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { constants, setPriority } from "node:os";
 
-import { attempt, fail, root } from "./lib/shell.js";
+import { attempt, fail, root, run } from "./lib/shell.js";
 import { ensureBuildTools, ensureChromium, systemFirefox } from "./lib/tools.js";
 
 ensureBuildTools();
@@ -17,13 +16,12 @@ if (!systemFirefox()) {
   console.log("Firefox is not on PATH, and FIREFOX is not set: its smoke test will be skipped.");
 }
 
-// Linking and the browser tests leave a core idle for minutes, which the rest fills.
+// Linking leaves a core idle for minutes, so the rest runs beside it. Beside the browser tests it
+// would cost them more time than it saved.
 const checking = spawn(process.execPath, ["scripts/check.js"], { cwd: root, stdio: "inherit" });
-if (checking.pid) setPriority(checking.pid, constants.priority.PRIORITY_LOW);
 const checked = once(checking, "exit");
+const isBuilt = attempt("node", ["scripts/build.js"]);
+if ((await checked)[0] !== 0) fail("This command failed: npm run check");
+if (!isBuilt) fail("This command failed: npm run build");
 
-const failed = [];
-if (!attempt("node", ["scripts/build.js"])) failed.push("npm run build");
-else if (!attempt("playwright", ["test"])) failed.push("npx playwright test");
-if ((await checked)[0] !== 0) failed.push("npm run check");
-if (failed.length > 0) fail(`These commands failed:\n${failed.join("\n")}`);
+run("playwright", ["test"]);
