@@ -2,6 +2,7 @@
 
 mod comparison;
 mod documents;
+mod dropped;
 mod editor;
 mod notices;
 mod player;
