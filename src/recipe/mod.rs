@@ -14,6 +14,7 @@ mod named;
 mod place;
 pub mod prompts;
 mod read;
+mod reread;
 mod resolve;
 mod rubric;
 mod sources;
@@ -255,7 +256,7 @@ impl Recipe {
     pub fn read_leniently(document: &Value) -> (Self, Vec<Problem>) {
         let (recipe, mut problems) = read::shape(document);
         if document.is_object() {
-            let mut found = recipe.validate();
+            let mut found = recipe.validate(0..recipe.cases.len());
             found.retain(|new| !problems.iter().any(|old| old.explains(new)));
             problems.append(&mut found);
         }

@@ -32,6 +32,7 @@ const KEYS: &[&str] = &[
     "roles",
     "prompts",
     "exercise",
+    "compare",
     "cases",
 ];
 const CHECK_KEYS: &[&str] = &[
@@ -139,7 +140,7 @@ pub(super) fn check(value: &Value, place: Place, problems: &mut Vec<Problem>) ->
     }
 }
 
-fn case(value: &Value, place: Place, problems: &mut Vec<Problem>) -> Case {
+pub(super) fn case(value: &Value, place: Place, problems: &mut Vec<Problem>) -> Case {
     let mut fields = Fields::open(value, place, &["vars", "checks"], problems);
     Case { vars: fields.mapping("vars"), checks: fields.list("checks", check) }
 }

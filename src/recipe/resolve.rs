@@ -173,7 +173,7 @@ impl Recipe {
         uses
     }
 
-    pub(super) fn validate(&self) -> Vec<Problem> {
+    pub(super) fn validate(&self, cases: std::ops::Range<usize>) -> Vec<Problem> {
         let mut problems: Vec<Problem> = Vec::new();
         if self.prompt.is_empty() {
             let message = Message::new("recipe.no-prompt");
@@ -185,7 +185,7 @@ impl Recipe {
         if self.handout().is_some() {
             problems.extend(self.broken_locks());
         }
-        for index in 0..self.cases.len() {
+        for index in cases {
             for problem in self.validate_case(index) {
                 if !problems.iter().any(|earlier| earlier.place == problem.place) {
                     problems.push(problem);
