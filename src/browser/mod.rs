@@ -1,6 +1,8 @@
 //! The engine's world on fetch, workers and IndexedDB; and `window.reflexion`.
 
 pub mod api;
+pub mod backlog;
+pub mod bin;
 mod channel;
 pub mod connections;
 mod database;

@@ -1,16 +1,21 @@
 //! The toast and the storage warning.
 
 use leptos::prelude::*;
+use reflexion::text::Message;
 
 use super::state::{Toast, app};
 use super::t;
 use super::widgets::{Icon, button, icon_button, note};
 
 pub fn storage_warning() -> AnyView {
-    let storage = app().notices.storage;
+    let notices = app().notices;
+    let warning = move |cause: Message| match notices.is_storage_full() {
+        true => note("warn", t("storage.waiting")),
+        false => note("warn", cause.to_string()),
+    };
     view! {
         <div class="storage-warning" role="alert">
-            {move || storage.get().map(|cause| note("warn", cause.to_string()))}
+            {move || notices.storage.get().map(warning)}
         </div>
     }
     .into_any()

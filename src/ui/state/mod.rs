@@ -1,5 +1,6 @@
 //! The page's state, in signals.
 
+mod bin;
 mod comparison;
 mod documents;
 mod dropped;
@@ -116,7 +117,7 @@ pub fn edited() -> Editor {
 
 impl App {
     pub fn start() -> Self {
-        let notices = Notices::default();
+        let notices = Notices::new();
         let session = Session::new(notices);
         let setup = Setup::new(notices);
         let app = Self {

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use leptos::ev;
 use leptos::prelude::*;
+use reflexion::browser::backlog;
 use reflexion::text::Message;
 
 const TOAST_SECONDS: u64 = 8;
@@ -19,7 +21,7 @@ pub struct Toast {
 #[derive(Clone, Copy, Default)]
 pub struct Notices {
     pub toast: RwSignal<Option<Toast>>,
-    /// Why the latest save failed.
+    /// Why some work is not saved. It stays until all of the [`backlog`] is.
     pub storage: RwSignal<Option<Message>>,
     /// Counts saves and deletions, for lists of the library to follow.
     pub library_version: RwSignal<u32>,
@@ -27,6 +29,23 @@ pub struct Notices {
 }
 
 impl Notices {
+    pub fn new() -> Self {
+        let notices = Self::default();
+        backlog::watch(move || {
+            if notices.storage.get_untracked() != backlog::trouble() {
+                notices.storage.set(backlog::trouble());
+                notices.library_changed();
+            }
+        });
+        // Work that waits for room is in this tab alone.
+        window_event_listener(ev::beforeunload, move |event| {
+            if notices.is_storage_full() {
+                event.prevent_default();
+            }
+        });
+        notices
+    }
+
     pub fn say(self, message: Message) {
         self.show(Toast { message, is_error: false, undo: None });
     }
@@ -39,16 +58,17 @@ impl Notices {
         self.show(Toast { message, is_error: false, undo: Some(Arc::new(undo)) });
     }
 
-    /// Notes how a write to the library went, and gives whether it worked.
+    /// Notes how a write went that will not be tried again, and gives whether it worked.
     pub fn saved(self, result: Result<(), Message>) -> bool {
-        let worked = result.is_ok();
-        if self.storage.get_untracked() != result.clone().err() {
-            self.storage.set(result.err());
-        }
-        if worked {
-            self.library_version.update(|version| *version += 1);
-        }
-        worked
+        result.map(|()| self.library_changed()).map_err(|cause| self.error(cause)).is_ok()
+    }
+
+    pub fn library_changed(self) {
+        *self.library_version.write() += 1;
+    }
+
+    pub fn is_storage_full(self) -> bool {
+        self.storage.read_untracked().as_ref().is_some_and(|cause| cause.code == "storage.full")
     }
 
     pub fn withdraw_undo(self) {

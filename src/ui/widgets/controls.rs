@@ -1,8 +1,10 @@
 //! Buttons, choices and labelled rows. Each boxes its closures, so it is compiled only once.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use leptos::prelude::*;
+use web_sys::MouseEvent;
 
 use super::Icon;
 
@@ -32,13 +34,30 @@ fn plain_button(
     press: Box<dyn Fn()>,
 ) -> AnyView {
     let title = (class == "icon-only").then(|| label.clone());
+    let click = move |event| {
+        if icon != Some(Icon::Bin) || !is_second_deletion(&event) {
+            press();
+        }
+    };
     view! {
-        <button type="button" class=class title=title on:click=move |_| press()>
+        <button type="button" class=class title=title on:click=click>
             {icon.map(Icon::view)}
             <span>{label}</span>
         </button>
     }
     .into_any()
+}
+
+/// After a deletion the next item's button is under the pointer, and a double click would press it.
+fn is_second_deletion(click: &MouseEvent) -> bool {
+    const DOUBLE_TAP_MS: f64 = 400.0;
+    thread_local! {
+        static LAST: Cell<f64> = const { Cell::new(f64::NEG_INFINITY) };
+    }
+    // Not every touch screen counts its taps.
+    let by_touch = window().match_media("(pointer: coarse)").ok().flatten();
+    let is_quick = click.time_stamp() - LAST.replace(click.time_stamp()) < DOUBLE_TAP_MS;
+    click.detail() > 1 || is_quick && by_touch.is_some_and(|query| query.matches())
 }
 
 /// A button that is either pressed or not.
