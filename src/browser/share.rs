@@ -1,23 +1,28 @@
 //! Links in the address bar, the clipboard, and the hand-ins that a teacher has taken in.
 
 use js_sys::{Function, Reflect};
+use serde_json::{Value, json};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
-use super::database::{self, Change, ENTRIES};
+use super::database::{self, Change, ENTRIES, RUNS};
 use super::page::{self, window};
 use super::settings::Scope;
-use super::{jobs, language};
+use super::{jobs, language, library};
 use crate::protocol::{Done, Job};
+use crate::recipe::exercise::Exercise;
 use crate::recipe::json;
-use crate::share::class::{Line, Row};
+use crate::record::Record;
+use crate::share::class::{self, Row};
 use crate::share::qr::Qr;
-use crate::share::{HandIn, Parcel, address};
+use crate::share::{HandIn, Line, Parcel, address, fingerprint};
 use crate::text::Message;
 
 /// Prefixes of keys in the store of entries, where no earlier release looks for text keys.
 const LINE: &str = "class:";
 const WHOLE: &str = "hand-in:";
+
+const SENDER: &str = "hand-in.sender";
 
 /// The setting that hides attendees' names.
 pub const ANONYMOUS: &str = "class.anonymous";
@@ -109,17 +114,67 @@ pub async fn copy(text: &str) -> bool {
     by_command() == Some(true)
 }
 
-/// This browser's random id in hand-ins.
+/// This browser's random id in hand-ins. An embed could not keep one through a reload.
 pub fn sender() -> String {
-    let id = Scope::Device.get("hand-in.sender").unwrap_or_else(page::new_id);
-    Scope::Device.set("hand-in.sender", Some(&id));
+    if is_embedded() {
+        return String::new();
+    }
+    let id = Scope::Device.get(SENDER).unwrap_or_else(page::new_id);
+    Scope::Device.set(SENDER, Some(&id));
     id
 }
 
-/// A line for every hand-in that is saved.
+/// Whether `hand_in` was made here. One from an embed may have been, unless this is a teacher's browser.
+pub async fn is_own(hand_in: &HandIn) -> bool {
+    if !hand_in.sender.is_empty() {
+        return Scope::Device.get(SENDER).as_ref() == Some(&hand_in.sender);
+    }
+    let drafts = library::contents().await.unwrap_or_default().drafts;
+    let is_authored = |exercise: &Value| !exercise.is_null() && exercise["given"].is_null();
+    !drafts.iter().any(|draft| is_authored(&draft.document["exercise"]))
+        && lines().await.unwrap_or_default().is_empty()
+}
+
+/// The newest saved run of an attendee's `exercise`.
+pub async fn latest_run(exercise: &Exercise) -> Option<Record> {
+    let wanted = fingerprint(&json!(exercise));
+    for listing in library::contents().await.ok()?.runs {
+        let header = database::read(RUNS, Some(database::key(&listing.id))).await.ok()?;
+        let header = header.first().and_then(|text| json::parse_stored::<Value>(text).ok());
+        if header.is_some_and(|header| fingerprint(&header["recipe"]["exercise"]) == wanted) {
+            return library::run(&listing.id).await.ok()?;
+        }
+    }
+    None
+}
+
+/// A line for every hand-in that is saved, up to date and with its attendee's number.
 pub async fn lines() -> Result<Vec<Line>, Message> {
-    let stored = database::read(ENTRIES, Some(database::starting_with(LINE))).await?;
+    let mut lines = read_lines(database::starting_with(LINE)).await?;
+    let mut changed = Vec::new();
+    for (at, line) in lines.iter_mut().enumerate().filter(|(_, line)| line.is_outdated()) {
+        if let Ok(whole) = hand_in(&line.id).await
+            && language::load_prompts(&whole.run.header.recipe).await.is_ok()
+        {
+            *line = line.renewed(&whole);
+            changed.push(at);
+        }
+    }
+    changed.extend(class::number(&mut lines));
+    if !changed.is_empty() {
+        // With no room for them, they are worked out again the next time.
+        _ = database::write(changed.into_iter().map(|at| put_line(&lines[at])).collect()).await;
+    }
+    Ok(lines)
+}
+
+async fn read_lines(keys: idb::Query) -> Result<Vec<Line>, Message> {
+    let stored = database::read(ENTRIES, Some(keys)).await?;
     Ok(stored.iter().filter_map(|text| json::parse_stored(text).ok()).collect())
+}
+
+fn put_line(line: &Line) -> Change {
+    Change::Put(ENTRIES, [LINE, &line.id].concat().into(), json::write(line))
 }
 
 pub async fn hand_in(id: &str) -> Result<HandIn, Message> {
@@ -130,9 +185,11 @@ pub async fn hand_in(id: &str) -> Result<HandIn, Message> {
 /// Saves it under its line. Without its language's default prompts, a sound lock would seem broken.
 pub async fn enter(hand_in: &HandIn) -> Result<Line, Message> {
     language::load_prompts(&hand_in.run.header.recipe).await?;
-    let line = Line::of(hand_in);
-    let put = |prefix, text| Change::Put(ENTRIES, [prefix, &*line.id].concat().into(), text);
-    database::write(vec![put(LINE, json::write(&line)), put(WHOLE, json::write(hand_in))]).await?;
+    let mut line = Line::of(hand_in);
+    let known = read_lines(database::key(&[LINE, &line.id].concat())).await?;
+    line.number = known.first().and_then(|known| known.number);
+    let whole = Change::Put(ENTRIES, [WHOLE, &line.id].concat().into(), json::write(hand_in));
+    database::write(vec![put_line(&line), whole]).await?;
     Ok(line)
 }
 

@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
-use super::{MAX_TRIALS, Named, Place, Problem, Recipe, named, read};
+use super::prompts::Prompt;
+use super::{MAX_TRIALS, Named, Place, Problem, Recipe, Roles, Strategy, named, read, template};
 use crate::text::Message;
 
 const MAX_BUDGET: u32 = 1_000_000_000;
@@ -60,16 +61,21 @@ named! {
 
 /// What decides whether the goal is met, and so is locked in every exercise. Who plays a role never is.
 const ALWAYS: &str = "/title /description /cases /prompts/grounding /roles/judge/model \
-    /roles/judge/temperature /roles/judge/max_tokens /roles/judge/prompt";
+    /roles/judge/temperature /roles/judge/max_tokens /roles/judge/max_answer_tokens \
+    /roles/judge/prompt";
 
 impl Lock {
+    pub fn places(self) -> impl Iterator<Item = Place> {
+        self.pointers().split_whitespace().map(Place::at)
+    }
+
     fn pointers(self) -> &'static str {
         match self {
             Lock::Prompt => "/prompt",
             Lock::System => "/system",
             Lock::Checks => {
                 "/checks /self_tests /roles/tester/model /roles/tester/temperature \
-                 /roles/tester/max_tokens /roles/tester/prompt"
+                 /roles/tester/max_tokens /roles/tester/max_answer_tokens /roles/tester/prompt"
             }
             Lock::Strategy => "/strategy /children /backtrack /show_last_attempt /ask_for_hints",
             Lock::Memory => "/memory",
@@ -77,11 +83,11 @@ impl Lock {
             Lock::Actor => {
                 "/actor /structured_output /max_steps /rounds /word_limit /step_trials /sources \
                  /prompts /roles/actor/model /roles/actor/temperature /roles/actor/max_tokens \
-                 /roles/actor/prompt"
+                 /roles/actor/max_answer_tokens /roles/actor/prompt"
             }
             Lock::Reflector => {
                 "/roles/reflector/model /roles/reflector/temperature /roles/reflector/max_tokens \
-                 /roles/reflector/prompt"
+                 /roles/reflector/max_answer_tokens /roles/reflector/prompt"
             }
         }
     }
@@ -97,7 +103,7 @@ impl Exercise {
         let keys = ["instructions", "locked", "goal", "given", "concealed"];
         let mut fields = recipe.nested("exercise", &keys);
         let locked = fields.list("locked", |name, place, problems| {
-            let lock = Lock::parse(super::template::as_text(name).trim());
+            let lock = Lock::parse(template::as_text(name).trim());
             lock.map_err(|message| problems.push(Problem { place, message })).ok()
         });
         let mut budget = fields.nested("goal", &["trials", "calls", "tokens"]);
@@ -111,7 +117,7 @@ impl Exercise {
             locked: Lock::ALL.iter().copied().filter(|it| locked.contains(&Some(*it))).collect(),
             goal,
             given: (!fields.raw("given").is_null()).then(|| fields.mapping("given").into()),
-            concealed: fields.list("concealed", |name, _, _| super::template::as_text(name).into()),
+            concealed: fields.list("concealed", |name, _, _| template::as_text(name).into()),
         }
     }
 
@@ -207,18 +213,98 @@ impl Recipe {
         problems
     }
 
-    /// The variables of the first case that hidden checks read and nothing else does.
+    /// Where the goal allows more than a locked limit does, and so promises what no run can use.
+    #[inline(never)]
+    pub fn goal_problems(&self) -> Vec<Problem> {
+        let Some(exercise) = self.exercise.as_ref().filter(|it| it.given.is_none()) else {
+            return Vec::new();
+        };
+        let (goal, holds) = (exercise.goal, |lock| exercise.locked.contains(&lock));
+        let trials = match self.strategy {
+            Strategy::Single if holds(Lock::Strategy) => Some(1),
+            _ => holds(Lock::Stop).then_some(self.stop.max_trials),
+        };
+        let tokens = self.stop.tokens.filter(|_| holds(Lock::Stop));
+        let budgets = [
+            ("trials", goal.trials, trials, Message::new("exercise.above-trials")),
+            ("tokens", goal.tokens, tokens, Message::new("exercise.above-tokens")),
+        ];
+        let above = |(key, goal, limit, message): (_, Option<u32>, Option<u32>, Message)| {
+            let (goal, limit) = goal.zip(limit).filter(|(goal, limit)| goal > limit)?;
+            let message = message.with("goal", goal).with("limit", limit);
+            Some(Problem { place: Place::at("/exercise/goal").key(key), message })
+        };
+        budgets.into_iter().filter_map(above).collect()
+    }
+
+    /// The parts that an attendee may change, without those that no run could read.
+    pub fn open_parts(&self) -> Vec<Lock> {
+        let Some(exercise) = self.handout() else { return Vec::new() };
+        let is_open = |lock: Lock| !exercise.locked.contains(&lock);
+        let matters = |lock: Lock| match lock {
+            _ if is_open(Lock::Strategy) => true,
+            Lock::Memory => self.strategy.reflects(),
+            Lock::Reflector => self.uses(Prompt::Reflector),
+            _ => true,
+        };
+        Lock::ALL.iter().copied().filter(|lock| is_open(*lock) && matters(*lock)).collect()
+    }
+
+    /// A run's recipe without the roles that a person took for that run alone. Solving an exercise
+    /// or a room by hand takes the actor, and with no model connected every role.
+    pub fn without_stand_ins(mut self) -> Self {
+        if self.exercise.is_some() || self.has_household() {
+            let Roles { actor, reflector, judge, tester } = &mut self.roles;
+            if actor.human && reflector.human && judge.human && tester.human {
+                (reflector.human, judge.human, tester.human) = (false, false, false);
+            }
+            actor.human = false;
+        }
+        self
+    }
+
+    /// Whether the attendee of an exercise must not see the case's variable `name`.
+    #[inline(never)]
+    pub fn conceals(&self, name: &str) -> bool {
+        let Some(exercise) = self.handout() else { return false };
+        // A copy that an earlier release made may name too few, and is read as it was handed out.
+        let as_given = exercise.given.as_ref().map(|given| read::shape(given).0);
+        let is_answer = |recipe: &Recipe| recipe.answer_variables().iter().any(|it| it == name);
+        exercise.concealed.iter().any(|it| it == name)
+            || is_answer(self) && as_given.as_ref().is_some_and(is_answer)
+    }
+
+    /// Whether the judge sees only hidden checks, so that its prompt is as secret as they are.
+    pub fn judges_in_secret(&self) -> bool {
+        let judged = || self.checks_of(0).filter(|check| check.kind.takes_rubric());
+        judged().next().is_some() && judged().all(|check| check.hidden)
+    }
+
+    /// The variables of the first case that hidden checks read or repeat, and nothing else reads.
     fn answer_variables(&self) -> Vec<String> {
         let (mut hidden, uses) = (self.placed_checks(0), self.variables(0));
         hidden.retain(|(_, check)| check.hidden);
-        let is_answer = |name: &&String| {
-            let in_code = hidden.iter().any(|(_, check)| {
-                check.kind.language().is_some() && check.value.to_string().contains(*name)
+        let judge = [Prompt::Judge, Prompt::Grounding].map(|prompt| Place::at(prompt.pointer()));
+        let is_secret = |place: &Place| {
+            hidden.iter().any(|(check, _)| check.contains(place))
+                || judge.contains(place) && self.judges_in_secret()
+        };
+        let is_answer = |(name, value): &(&String, &Value)| {
+            let is_implied = hidden.iter().any(|(_, check)| {
+                let code = || check.value.to_string() + check.setup.as_deref().unwrap_or_default();
+                check.kind.language().is_some() && code().contains(*name)
+                    || repeats(&check.value, value)
             });
             let mut places = uses.iter().filter(|(_, used)| used == *name).peekable();
-            (in_code || places.peek().is_some())
-                && places.all(|(place, _)| hidden.iter().any(|(check, _)| check.contains(place)))
+            (is_implied || places.peek().is_some()) && places.all(|(place, _)| is_secret(place))
         };
-        self.cases[0].vars.keys().filter(is_answer).cloned().collect()
+        self.cases[0].vars.iter().filter(is_answer).map(|(name, _)| name.clone()).collect()
     }
+}
+
+/// Whether `expected`, or an item of it, is `value` written out.
+fn repeats(expected: &Value, value: &Value) -> bool {
+    let plain = |value| template::as_text(value).trim().to_lowercase();
+    let items = expected.as_array().into_iter().flatten();
+    !plain(value).is_empty() && items.chain([expected]).any(|item| plain(item) == plain(value))
 }

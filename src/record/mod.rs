@@ -14,7 +14,7 @@ mod work;
 
 pub use call::*;
 pub use event::*;
-pub use fork::{Edit, Fork};
+pub use fork::{Edit, Effort, Fork};
 pub use format::{FORMAT, Header, Record, VERSION};
 pub use note::{Note, as_markdown};
 pub use pitfall::*;

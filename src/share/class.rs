@@ -1,89 +1,21 @@
-//! The class table: a line for each hand-in, and a row for each attendee's latest.
+//! The class table: a row for each attendee's latest hand-in.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use super::{HandIn, Standing};
+use super::{Line, Standing, Written};
 use crate::compare::report::spreadsheet::cell;
-use crate::files::stored;
 use crate::recipe::Named;
-use crate::record::Role;
-use crate::text::{self, Message};
-
-const ANSWER_EXCERPT: usize = 2_000;
-
-/// Enough to list a hand-in without loading its run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Line {
-    /// The same for the same hand-in, whether it came as a file or as a link.
-    pub id: String,
-    /// The same for the same instructions, goal, locks and locked values.
-    pub exercise: String,
-    pub title: String,
-    pub name: String,
-    pub sender: String,
-    pub handed: String,
-    pub run: String,
-    pub standing: Standing,
-    pub trials: usize,
-    pub calls: usize,
-    pub tokens: u64,
-    pub tokens_estimated: bool,
-    /// Whether a person wrote or rewrote any attempt.
-    pub by_hand: bool,
-    /// Whether a person stood in for a judging model.
-    pub self_judged: bool,
-    pub models: String,
-    pub answer: String,
-}
-
-impl Line {
-    pub fn of(hand_in: &HandIn) -> Self {
-        let HandIn { name, sender, handed, run, .. } = hand_in;
-        let (recipe, state) = (&run.header.recipe, run.state());
-        let exercise = recipe.exercise.as_ref();
-        let given = |key| exercise.and_then(|it| it.given.as_ref()?[key].as_str());
-        let instructions = exercise.map_or("", |it| &it.instructions);
-        let attempts = || state.trials.iter().filter_map(|trial| trial.attempt.as_ref());
-        let played = |role| state.turns().any(|call| call.request.for_person && call.role == role);
-        let chosen = state.chosen_trial().and_then(|trial| trial.attempt.as_ref());
-        Self {
-            id: fingerprint(&json!(hand_in)),
-            exercise: fingerprint(&json!(exercise)),
-            title: stored::title(given("title").unwrap_or_default(), instructions),
-            name: name.clone(),
-            sender: sender.clone(),
-            handed: handed.clone(),
-            run: run.header.id.clone(),
-            standing: Standing::of(run, exercise.map(|it| it.goal).unwrap_or_default()),
-            trials: state.trials.len(),
-            calls: state.calls().count(),
-            tokens: state.estimated_tokens(),
-            tokens_estimated: state.tokens().is_none(),
-            by_hand: played(Role::Actor) || attempts().any(|attempt| attempt.edited),
-            self_judged: played(Role::Judge),
-            models: state.models().join(", "),
-            answer: text::excerpt(chosen.map_or("", |attempt| &attempt.answer), ANSWER_EXCERPT),
-        }
-    }
-
-    /// Whether both are one attendee's: from one browser, under one name or with one run.
-    pub fn is_with(&self, other: &Line) -> bool {
-        (&self.exercise, &self.sender) == (&other.exercise, &other.sender)
-            && (self.run == other.run || self.name.to_lowercase() == other.name.to_lowercase())
-    }
-
-    /// Whether it takes the place of `other` in the table.
-    pub fn replaces(&self, other: &Line) -> bool {
-        self.is_with(other) && (&self.handed, &self.id) > (&other.handed, &other.id)
-    }
-}
+use crate::text::Message;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub line: Line,
     /// Another row has the very same run.
     pub shared: bool,
+    /// The ids of earlier hand-ins that only the name ties to this one, so may be a namesake's.
+    pub namesakes: Vec<String>,
 }
 
 /// Each exercise in `lines` as its id, its title and how many rows it has. The largest is first.
@@ -103,21 +35,57 @@ fn latest(lines: &[Line]) -> impl Iterator<Item = &Line> {
     lines.iter().filter(|line| !lines.iter().any(|other| other.replaces(line)))
 }
 
-/// The rows of `exercise`, by name. Anonymous ones are numbered in an order that tells nothing.
+/// Gives each attendee a number that later hand-ins leave alone, and gives back where a line has
+/// changed. Those who come together are numbered in an order that tells nothing.
+pub fn number(lines: &mut [Line]) -> Vec<usize> {
+    let before: Vec<_> = lines.iter().map(|line| line.number).collect();
+    let is_latest = |at: &usize| !lines.iter().any(|other| other.replaces(&lines[*at]));
+    let mut rows: Vec<_> = (0..lines.len()).filter(is_latest).collect();
+    rows.sort_unstable_by_key(|at| &lines[*at].id);
+    for &at in &rows {
+        let line = &lines[at];
+        let fellows = || lines.iter().filter(|other| other.exercise == line.exercise);
+        let own = fellows().filter(|other| other.is_with(line)).filter_map(|other| other.number);
+        // A row that comes back from the bin may find its number given away.
+        let is_free = |number: &u32| {
+            !rows.iter().map(|row| &lines[*row]).any(|other| {
+                (&other.exercise, other.number) == (&line.exercise, Some(*number))
+                    && (&other.handed, &other.id) > (&line.handed, &line.id)
+            })
+        };
+        let next = fellows().filter_map(|other| other.number).max().unwrap_or(0) + 1;
+        lines[at].number = Some(line.number.or(own.min()).filter(is_free).unwrap_or(next));
+    }
+    rows.retain(|at| lines[*at].number != before[*at]);
+    rows
+}
+
+/// The rows of `exercise`: by name, or if they are anonymous by [`number`].
 pub fn rows(lines: &[Line], exercise: &str, anonymous: bool) -> Vec<Row> {
     let mut own: Vec<_> = latest(lines).filter(|line| line.exercise == exercise).collect();
     let name = |line: &Line| (!anonymous).then(|| line.name.to_lowercase());
-    own.sort_unstable_by(|a, b| (name(a), &a.id).cmp(&(name(b), &b.id)));
-    let row = |(at, line): (usize, &&Line)| {
+    own.sort_unstable_by(|a, b| (name(a), a.number, &a.id).cmp(&(name(b), b.number, &b.id)));
+    let row = |line: &&Line| {
         let shared = own.iter().any(|other| other.run == line.run && other.id != line.id);
+        let earlier = lines.iter().filter(|other| line.replaces(other) && other.run != line.run);
+        let namesakes = earlier.filter(|it| it.sender.is_empty()).map(|it| it.id.clone()).collect();
         let mut line = (*line).clone();
         if anonymous {
-            line.name = Message::new("class.attendee").with("number", at + 1).to_string();
+            line.name = Message::new("class.attendee")
+                .with("number", line.number.unwrap_or_default())
+                .to_string();
             line.handed.clear();
         }
-        Row { line, shared }
+        Row { line, shared, namesakes }
     };
-    own.iter().enumerate().map(row).collect()
+    own.iter().map(row).collect()
+}
+
+/// The open fields that read the same in all of several rows, and so tell nobody apart.
+pub fn common_fields(rows: &[Row]) -> Vec<Written> {
+    let [first, _, ..] = rows else { return Vec::new() };
+    let is_common = |field: &&Written| rows.iter().all(|row| row.line.fields.contains(field));
+    first.line.fields.iter().filter(is_common).cloned().collect()
 }
 
 /// One bar of the chart.
@@ -125,7 +93,7 @@ pub fn rows(lines: &[Line], exercise: &str, anonymous: bool) -> Vec<Row> {
 pub struct Bar {
     pub standing: Standing,
     /// For those who met the goal: in how many trials.
-    pub trials: Option<usize>,
+    pub trials: Option<u64>,
     pub count: usize,
 }
 
@@ -135,8 +103,8 @@ pub fn bars(rows: &[Row]) -> Vec<Bar> {
     for &standing in Standing::ALL {
         let own = || rows.iter().map(|row| &row.line).filter(|line| line.standing == standing);
         if standing == Standing::Met {
-            let most = own().map(|line| line.trials).max().unwrap_or(0);
-            bars.extend((1..=most).map(|trials| {
+            let counts: BTreeSet<_> = own().map(|line| line.trials).collect();
+            bars.extend(counts.into_iter().map(|trials| {
                 let count = own().filter(|line| line.trials == trials).count();
                 Bar { standing, trials: Some(trials), count }
             }));
@@ -151,9 +119,13 @@ pub fn bars(rows: &[Row]) -> Vec<Bar> {
 /// For Excel, as Compare's is. Only a worker may call this.
 pub fn spreadsheet(rows: &[Row]) -> String {
     const COLUMNS: &str = "name,result,goal_met,trials,calls,tokens,tokens_estimated,by_hand,\
-        self_judged,same_run_as_another,model,handed_in,answer";
+        self_judged,same_run_as_another,model,handed_in,answer,rewritten";
+    let mut places: Vec<_> =
+        rows.iter().flat_map(|row| &row.line.fields).map(|it| &it.place).collect();
+    places.sort_unstable();
+    places.dedup();
     let flag = |on: bool| u8::from(on).to_string();
-    let written = |Row { line, shared }: &Row| {
+    let written = |Row { line, shared, .. }: &Row| {
         let cells = [
             cell(&line.name),
             line.standing.name().to_owned(),
@@ -168,33 +140,15 @@ pub fn spreadsheet(rows: &[Row]) -> String {
             cell(&line.models),
             cell(&line.handed),
             cell(&line.answer),
+            flag(line.rewritten),
         ];
+        let field = |place: &&String| {
+            cell(line.fields.iter().find(|it| it.place == **place).map_or("", |it| &it.text))
+        };
+        let cells: Vec<_> = cells.into_iter().chain(places.iter().map(field)).collect();
         cells.join(",") + "\r\n"
     };
-    format!("\u{FEFF}{COLUMNS}\r\n{}", rows.iter().map(written).collect::<String>())
-}
-
-/// FNV-1a of a value, whatever the order of its keys and the spelling of its numbers.
-fn fingerprint(value: &Value) -> String {
-    fn mix(hash: u64, bytes: &[u8]) -> u64 {
-        bytes
-            .iter()
-            .fold(hash, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
-    }
-    fn of(value: &Value) -> u64 {
-        let start = |kind: &[u8]| mix(0xcbf2_9ce4_8422_2325, kind);
-        match value {
-            Value::Array(items) => {
-                items.iter().fold(start(b"["), |hash, item| mix(hash, &of(item).to_le_bytes()))
-            }
-            Value::Object(map) => map.iter().fold(start(b"{"), |sum, (key, item)| {
-                sum.wrapping_add(mix(start(key.as_bytes()), &of(item).to_le_bytes()))
-            }),
-            Value::Number(number) => {
-                mix(start(b"0"), &number.as_f64().unwrap_or(0.0).to_le_bytes())
-            }
-            other => start(other.to_string().as_bytes()),
-        }
-    }
-    format!("{:016x}", of(value))
+    let more: String =
+        places.iter().map(|it| format!(",{}", cell(&format!("field_{it}")))).collect();
+    format!("\u{FEFF}{COLUMNS}{more}\r\n{}", rows.iter().map(written).collect::<String>())
 }

@@ -18,7 +18,7 @@ pub struct HandIn {
     format: &'static str,
     version: u32,
     pub name: String,
-    /// A random id of the attendee's browser, which tells namesakes apart.
+    /// A random id of the attendee's browser, which tells namesakes apart. An embed has none.
     pub sender: String,
     /// ISO 8601, in UTC.
     pub handed: String,

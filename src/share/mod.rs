@@ -2,7 +2,9 @@
 
 pub mod address;
 pub mod class;
+mod fingerprint;
 mod hand_in;
+mod line;
 pub mod link;
 pub mod locks;
 mod parcel;
@@ -11,6 +13,8 @@ mod standing;
 #[cfg(test)]
 mod tests;
 
+pub use fingerprint::fingerprint;
 pub use hand_in::{HandIn, MAX_NAME};
+pub use line::{Line, Written};
 pub use parcel::Parcel;
 pub use standing::Standing;

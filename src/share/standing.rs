@@ -17,12 +17,17 @@ named! {
 }
 
 impl Standing {
+    /// Against the goal of the run's own exercise.
+    pub fn of_own(run: &Record) -> Self {
+        Self::of(run, run.header.recipe.exercise.as_ref().map(|it| it.goal).unwrap_or_default())
+    }
+
     pub fn of(run: &Record, goal: Goal) -> Self {
-        let (recipe, state) = (&run.header.recipe, run.state());
+        let (recipe, state, effort) = (&run.header.recipe, run.state(), run.effort());
         let exceeds = |limit: Option<u32>, used: u64| limit.is_some_and(|it| used > it.into());
-        let is_over = exceeds(goal.trials, state.trials.len() as u64)
-            || exceeds(goal.calls, state.calls().count() as u64)
-            || exceeds(goal.tokens, state.estimated_tokens());
+        let is_over = exceeds(goal.trials, effort.trials)
+            || exceeds(goal.calls, effort.calls)
+            || exceeds(goal.tokens, effort.tokens);
         let hidden = state.chosen_trial().map_or(0, |trial| trial.hidden.len());
         match state.outcome() {
             _ if !recipe.broken_locks().is_empty() => Self::LockBroken,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::share::class::{self, Line};
+use crate::share::class;
 
 const MET: &[&str] = &["yes please"];
 

@@ -24,7 +24,7 @@ pub fn cases() -> AnyView {
                 all.push(variable);
             }
         }
-        all.retain(|(_, name, _)| recipe.handout().is_none_or(|it| !it.concealed.contains(name)));
+        all.retain(|(_, name, _)| !recipe.conceals(name));
         all
     });
     let has_cases = Memo::new(move |_| count.get() > 1 || !variables.read().is_empty());

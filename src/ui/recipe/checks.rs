@@ -21,6 +21,8 @@ pub fn checks() -> AnyView {
             .read()
             .placed_checks(editor.case.get())
             .into_iter()
+            // Even its name or its type would tell an attendee what a hidden check wants.
+            .filter(|(place, check)| !(check.hidden && editor.is_locked(place)))
             .map(|(place, _)| place)
             .filter(|place| !editor.comparing || shared().contains(place))
             .collect()
@@ -84,7 +86,6 @@ fn card(editor: Editor, place: Place) -> AnyView {
                 {summary}
             </button>
             {move || match open.get() {
-                true if locked && check.read().hidden => note("quiet", t("exercise.concealed")),
                 true => guarded(&place.read_value(), form(editor, place, check, own)),
                 false => mistakes(&unique_id(), place.read_value().key("value")).1,
             }}

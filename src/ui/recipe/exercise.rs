@@ -12,15 +12,11 @@ use crate::ui::state::{Editor, edited};
 use crate::ui::widgets::{Icon, Look, button, checkbox, hint, note, unique_id};
 use crate::ui::{focus, t};
 
-/// `forms`, drawn anew whenever other locks come to hold.
+/// `forms`, or an attendee's, which are drawn anew for each exercise.
 pub fn under_locks(editor: Editor, forms: fn() -> AnyView) -> AnyView {
-    let locks = Memo::new(move |_| editor.recipe.read().handout().map(|it| it.locked.clone()));
-    (move || (locks.get().map(|_| locks_note()), untrack(forms))).into_any()
-}
-
-#[inline(never)]
-fn locks_note() -> AnyView {
-    view! { <p class="hint locks-note">{Icon::Lock.view()}{t("exercise.locks")}</p> }.into_any()
+    let handout = Memo::new(move |_| editor.recipe.read().handout().cloned());
+    (move || untrack(if handout.read().is_some() { super::handout::forms } else { forms }))
+        .into_any()
 }
 
 /// `control`, disabled and marked if `place` is locked.
@@ -50,7 +46,7 @@ pub fn section() -> AnyView {
         true => untrack(|| form(editor)),
         false => button("quiet add", Some(Icon::Plus), t("form.make-exercise"), make),
     };
-    editor.recipe.read_untracked().handout().is_none().then_some(content).into_any()
+    content.into_any()
 }
 
 #[inline(never)]
@@ -76,6 +72,10 @@ fn form(editor: Editor) -> AnyView {
         true => note("warn", t("share.not-secret")),
         false => note("quiet", t("exercise.no-hidden")),
     };
+    let too_high = move || {
+        let problems = editor.recipe.read().goal_problems().into_iter();
+        problems.map(|problem| note("bad", problem.message.to_string())).collect_view()
+    };
     let remove = move || editor.remove(&Place::at("/exercise"), Message::new("exercise.removed"));
 
     view! {
@@ -90,6 +90,7 @@ fn form(editor: Editor) -> AnyView {
         {budget("/exercise/goal/trials", t("exercise.goal-trials"))}
         {budget("/exercise/goal/calls", t("exercise.goal-calls"))}
         {budget("/exercise/goal/tokens", t("exercise.goal-tokens"))}
+        <div class="problems" role="status">{too_high}</div>
         {about_hidden}
         {button("quiet add", Some(Icon::Bin), t("exercise.remove"), remove)}
     }

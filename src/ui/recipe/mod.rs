@@ -6,6 +6,7 @@ mod checks;
 mod code;
 mod exercise;
 mod fields;
+mod handout;
 mod language;
 mod rubric;
 mod schema;
@@ -26,6 +27,7 @@ use super::widgets::{Icon, Look, button, hint, menu, note, toggle};
 use super::{t, t_count};
 pub use checks::checks;
 pub use fields::{Field, has_mistake, mistakes, options};
+pub use handout::open_fields;
 pub use settings::settings;
 pub use yaml::yaml_panel;
 
@@ -52,19 +54,23 @@ pub fn panel() -> AnyView {
 }
 
 fn forms() -> AnyView {
-    let editor = app().editor;
+    (heading(app().editor), task(), cases::cases(), checks(), settings(), exercise::section())
+        .into_any()
+}
+
+fn heading(editor: Editor) -> AnyView {
     let description =
         move || Some(editor.recipe.read().description.clone()).filter(|text| !text.is_empty());
     view! {
         {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
         {move || description().map(hint)}
-        {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
-        {cases::cases()}
-        {checks()}
-        {settings()}
-        {exercise::section()}
     }
     .into_any()
+}
+
+fn task() -> AnyView {
+    let field = Field::at("/prompt").placeholder(t("form.prompt-example"));
+    field.area("prompt", t("form.prompt"), Look::Template)
 }
 
 /// A menu of the recipes in `folder`, which are fetched when it opens, after whatever is `first`.

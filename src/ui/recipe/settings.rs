@@ -15,22 +15,45 @@ use crate::ui::widgets::{Look, button, fold, hint, note};
 
 pub fn settings() -> AnyView {
     let editor = edited();
-    let strategy = Memo::new(move |_| editor.recipe.read().strategy);
-    let (loops, reflects) = (
-        Memo::new(move |_| strategy.get() != Strategy::Single),
-        Memo::new(move |_| strategy.get().reflects()),
-    );
-    let kind = Memo::new(move |_| editor.recipe.read().actor);
-    let has_sources = Memo::new(move |_| {
-        let is_set = editor.document.read().get("sources").is_some();
-        is_set || kind.get() == Actor::ChainOfThought || editor.recipe.read().uses_sources()
-    });
-    let summarises = Memo::new(move |_| editor.recipe.read().uses(Prompt::Summary));
-    let wrong_in = move |pointers: &'static [&str]| {
-        Signal::derive(move || {
-            pointers.iter().any(|pointer| has_mistake(editor, &Place::at(pointer)))
-        })
-    };
+    let actor = (role("/roles/actor"), system(), actor_prompts(editor), carrying(), structured());
+    view! {
+        <div class="section-head"><h2>{t("form.loop")}</h2></div>
+        {(!editor.comparing).then(|| strategy(editor))}
+        {trials(editor)}
+        {memory(editor)}
+        {way_of_answering(editor)}
+        {super::language::choice()}
+        <div class="folds">
+            {sources(editor)}
+            {fold(t("form.actor-settings"), wrong_in(editor, &["/roles/actor", "/system", "/prompts"]), actor.into_any())}
+            {fold(t("form.reflector-settings"), wrong_in(editor, &["/roles/reflector", "/memory/prompt"]), (reflector(editor), summary(editor)).into_any())}
+            {judge(editor)}
+            {self_tests(editor)}
+            {person(editor)}
+            {fold(t("form.stop-rules"), wrong_in(editor, &["/stop/plateau", "/stop/repeats", "/stop/tokens", "/stop/seconds"]), stop_rules())}
+            {fold(t("form.description"), wrong_in(editor, &["/description"]), description())}
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn wrong_in(editor: Editor, pointers: &'static [&str]) -> Signal<bool> {
+    Signal::derive(move || pointers.iter().any(|pointer| has_mistake(editor, &Place::at(pointer))))
+}
+
+/// `fields`, for as long as the recipe `needs` them.
+fn when(editor: Editor, needs: fn(&Recipe) -> bool, fields: fn(Editor) -> AnyView) -> AnyView {
+    let is_needed = Memo::new(move |_| needs(&editor.recipe.read()));
+    (move || is_needed.get().then(|| fields(editor))).into_any()
+}
+
+pub(super) fn strategy(editor: Editor) -> AnyView {
+    let chosen = Memo::new(move |_| editor.recipe.read().strategy);
+    let choice = Field::at("/strategy").choice::<Strategy>("bare", t("form.strategy"), "strategy");
+    (choice, move || hint(t(&format!("strategy-hint.{}", chosen.get().name())))).into_any()
+}
+
+pub(super) fn trials(editor: Editor) -> AnyView {
     let cost = move || {
         let recipe = editor.recipe.read();
         let (trials, calls) = (recipe.trial_limit(), recipe.call_limit(editor.case.get()));
@@ -38,102 +61,132 @@ pub fn settings() -> AnyView {
         (trials > COSTLY_TRIALS && calls > 0 && !editor.comparing)
             .then(|| note("warn", warning.to_string()))
     };
-    let trials = || {
+    let field = |_| {
         Field::at("/stop/max_trials")
             .placeholder(StopRules::DEFAULT_TRIALS)
             .number(t("form.trials"))
     };
-    let one_strategy = || {
-        let choice =
-            Field::at("/strategy").choice::<Strategy>("bare", t("form.strategy"), "strategy");
-        (choice, move || hint(t(&format!("strategy-hint.{}", strategy.get().name()))))
-    };
-    let memory = move || {
-        view! {
-            {move || (strategy.get() != Strategy::TreeSearch).then(|| Field::at("/memory/kind").choice::<MemoryKind>("row", t("form.memory"), "memory-kind"))}
-            {Field::at("/memory/size").placeholder(Memory::DEFAULT_SIZE).number(t("form.memory-size"))}
-        }
-    };
+    (when(editor, |recipe| recipe.strategy != Strategy::Single, field), cost).into_any()
+}
 
-    let actor = view! {
-        {role("/roles/actor")}
-        {Field::at("/system").placeholder(t("form.none")).area("", t("form.system"), Look::Template)}
-        {prompt(editor, Prompt::Actor, t("form.actor-prompt"))}
-        {agents::prompts(editor, false)}
+pub(super) fn memory(editor: Editor) -> AnyView {
+    let fields = |editor| {
+        let kind = |_| {
+            Field::at("/memory/kind").choice::<MemoryKind>("row", t("form.memory"), "memory-kind")
+        };
+        let size = Field::at("/memory/size").placeholder(Memory::DEFAULT_SIZE);
+        let kind = when(editor, |recipe| recipe.strategy != Strategy::TreeSearch, kind);
+        (kind, size.number(t("form.memory-size"))).into_any()
+    };
+    when(editor, |recipe| recipe.strategy.reflects(), fields)
+}
+
+pub(super) fn way_of_answering(editor: Editor) -> AnyView {
+    let kind = Memo::new(move |_| editor.recipe.read().actor);
+    view! {
+        {Field::at("/actor").choice::<Actor>("row", t("form.actor"), "actor-kind")}
+        {move || (kind.get() != Actor::Direct).then(|| hint(t(&format!("actor-hint.{}", kind.get().name()))))}
+        {agents::dials(editor)}
+    }
+    .into_any()
+}
+
+pub(super) fn sources(editor: Editor) -> AnyView {
+    let has_sources = Memo::new(move |_| {
+        let (is_set, recipe) =
+            (editor.document.read().get("sources").is_some(), editor.recipe.read());
+        is_set || recipe.actor == Actor::ChainOfThought || recipe.uses_sources()
+    });
+    let folded =
+        move || fold(t("sources.title"), wrong_in(editor, &["/sources"]), sources::sources(editor));
+    (move || has_sources.get().then(folded)).into_any()
+}
+
+pub(super) fn system() -> AnyView {
+    Field::at("/system").placeholder(t("form.none")).area("", t("form.system"), Look::Template)
+}
+
+pub(super) fn actor_prompts(editor: Editor) -> AnyView {
+    (prompt(editor, Prompt::Actor, t("form.actor-prompt")), agents::prompts(editor, false))
+        .into_any()
+}
+
+/// What a trial takes over from those before it.
+pub(super) fn carrying() -> AnyView {
+    view! {
         {Field::at("/show_last_attempt").flag(t("form.show-last"), true)}
         {Field::at("/backtrack").flag(t("form.backtrack"), false)}
-        {Field::at("/structured_output").flag(t("form.structured"), false)}
-    };
-    let reflector = view! {
-        {move || (!reflects.get()).then(|| note("quiet", t("form.no-reflector")))}
+    }
+    .into_any()
+}
+
+pub(super) fn structured() -> AnyView {
+    Field::at("/structured_output").flag(t("form.structured"), false)
+}
+
+pub(super) fn reflector(editor: Editor) -> AnyView {
+    view! {
+        {when(editor, |recipe| !recipe.strategy.reflects(), |_| note("quiet", t("form.no-reflector")))}
         {role("/roles/reflector")}
         {prompt(editor, Prompt::Reflector, t("form.reflector-prompt"))}
-        {move || summarises.get().then(|| prompt(editor, Prompt::Summary, t("form.summary-prompt")))}
-    };
-    let judged = Memo::new(move |_| editor.recipe.read().uses(Prompt::Judge));
-    let judge = move || {
+    }
+    .into_any()
+}
+
+pub(super) fn summary(editor: Editor) -> AnyView {
+    let field = |editor| prompt(editor, Prompt::Summary, t("form.summary-prompt"));
+    when(editor, |recipe| recipe.uses(Prompt::Summary), field)
+}
+
+pub(super) fn judge(editor: Editor) -> AnyView {
+    let folded = |editor| {
         let fields = (
             role("/roles/judge"),
             prompt(editor, Prompt::Judge, t("form.judge-prompt")),
             agents::prompts(editor, true),
         );
-        fold(
-            t("form.judge-settings"),
-            wrong_in(&["/roles/judge", "/prompts/grounding"]),
-            fields.into_any(),
-        )
+        let is_wrong = wrong_in(editor, &["/roles/judge", "/prompts/grounding"]);
+        fold(t("form.judge-settings"), is_wrong, fields.into_any())
     };
+    when(editor, |recipe| recipe.uses(Prompt::Judge), folded)
+}
+
+pub(super) fn person(editor: Editor) -> AnyView {
     // A comparison has no person, but a recipe may come with one, who must then be unticked.
     let has_person = Memo::new(move |was| {
         !editor.comparing || was == Some(&true) || editor.recipe.read().needs_person(0)
     });
-    let person = move || {
-        view! {
+    let folded = move || {
+        let judge = |_| Field::at("/roles/judge/human").flag(t("form.play-judge"), false);
+        let fields = view! {
             {Field::at("/roles/actor/human").flag(t("form.play-actor"), false)}
             {Field::at("/roles/reflector/human").flag(t("form.play-reflector"), false)}
-            {move || judged.get().then(|| Field::at("/roles/judge/human").flag(t("form.play-judge"), false))}
+            {when(editor, |recipe| recipe.uses(Prompt::Judge), judge)}
             {Field::at("/ask_for_hints").flag(t("form.ask-for-hints"), false)}
             {hint(t("form.person-hint"))}
-        }
+        };
+        fold(t("form.person"), wrong_in(editor, &["/ask_for_hints"]), fields.into_any())
     };
+    (move || has_person.get().then(folded)).into_any()
+}
+
+pub(super) fn stop_rules() -> AnyView {
     let off = |pointer, label| Field::at(pointer).placeholder(t("form.off")).number(label);
-    let stop_rules = view! {
+    view! {
         {off("/stop/plateau", t("form.plateau"))}
         {off("/stop/repeats", t("form.repeats"))}
         {off("/stop/tokens", t("form.tokens"))}
         {off("/stop/seconds", t("form.seconds"))}
-    };
-    let about = Field::at("/description").placeholder(t("form.none")).area(
-        "bare",
-        t("form.description"),
-        Look::Plain,
-    );
-
-    view! {
-        <div class="section-head"><h2>{t("form.loop")}</h2></div>
-        {(!editor.comparing).then(one_strategy)}
-        {move || loops.get().then(trials)}
-        {cost}
-        {move || reflects.get().then(memory)}
-        {Field::at("/actor").choice::<Actor>("row", t("form.actor"), "actor-kind")}
-        {move || (kind.get() != Actor::Direct).then(|| hint(t(&format!("actor-hint.{}", kind.get().name()))))}
-        {agents::dials(editor)}
-        {super::language::choice()}
-        <div class="folds">
-            {move || has_sources.get().then(|| fold(t("sources.title"), wrong_in(&["/sources"]), sources::sources(editor)))}
-            {fold(t("form.actor-settings"), wrong_in(&["/roles/actor", "/system", "/prompts"]), actor.into_any())}
-            {fold(t("form.reflector-settings"), wrong_in(&["/roles/reflector", "/memory/prompt"]), reflector.into_any())}
-            {move || judged.get().then(judge)}
-            {fold(t("self-tests.name"), wrong_in(&["/self_tests", "/roles/tester"]), self_tests(editor))}
-            {move || has_person.get().then(|| fold(t("form.person"), wrong_in(&["/ask_for_hints"]), person().into_any()))}
-            {fold(t("form.stop-rules"), wrong_in(&["/stop/plateau", "/stop/repeats", "/stop/tokens", "/stop/seconds"]), stop_rules.into_any())}
-            {fold(t("form.description"), wrong_in(&["/description"]), about)}
-        </div>
     }
     .into_any()
 }
 
-fn self_tests(editor: Editor) -> AnyView {
+fn description() -> AnyView {
+    let field = Field::at("/description").placeholder(t("form.none"));
+    field.area("bare", t("form.description"), Look::Plain)
+}
+
+pub(super) fn self_tests(editor: Editor) -> AnyView {
     let language = Memo::new(move |_| editor.recipe.read().self_tests);
     let (place, off) = (|| Place::at("/self_tests"), "off");
     let shown = Signal::derive(move || language.get().map(|language| language.name().into()));
@@ -143,15 +196,16 @@ fn self_tests(editor: Editor) -> AnyView {
     let mut choices = options::<Language>("language");
     choices.insert(0, (off.to_owned(), t("form.off")));
     let on = Memo::new(move |_| language.read().is_some());
-    view! {
+    let fields = view! {
         {Field::new(place()).bound(shown, write).one_of("row", t("form.self-tests"), choices, off)}
         {hint(t("form.self-tests-hint"))}
         {move || on.get().then(|| (role("/roles/tester"), prompt(editor, Prompt::Tests, t("form.tester-prompt"))))}
-    }
-    .into_any()
+    };
+    let is_wrong = wrong_in(editor, &["/self_tests", "/roles/tester"]);
+    fold(t("self-tests.name"), is_wrong, fields.into_any())
 }
 
-fn role(pointer: &str) -> AnyView {
+pub(super) fn role(pointer: &str) -> AnyView {
     let field = |key| Field::new(Place::at(pointer).key(key));
     view! {
         {field("model").placeholder(t("form.connected-model")).line(t("form.model"))}

@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 use reflexion::recipe::Named;
 use reflexion::recipe::exercise::Exercise;
-use reflexion::share::Standing;
+use reflexion::share::{Standing, Written};
 use reflexion::text::{self, Message};
 
-use crate::ui::state::{App, Origin, Route, Sending};
-use crate::ui::widgets::{Icon, badge, button, note};
-use crate::ui::{t, t_count};
+use super::fields::written;
+use crate::ui::state::{App, Route, Sending};
+use crate::ui::widgets::{Icon, badge, button, fold, note};
+use crate::ui::{recipe, t, t_count};
 
 pub fn tone(standing: Standing) -> &'static str {
     match standing {
@@ -39,10 +40,9 @@ pub fn standing_note(standing: Standing) -> AnyView {
 
 #[inline(never)]
 pub fn brief(app: App) -> AnyView {
-    let App { editor, session, player, sharing, .. } = app;
+    let App { editor, session, player, .. } = app;
     let exercise = Memo::new(move |_| editor.recipe.read().exercise.clone());
     let is_handout = Memo::new(move |_| editor.recipe.read().handout().is_some());
-    let is_teacher = Memo::new(move |_| session.origin.get() == Origin::HandIn);
     let is_ours = Memo::new(move |_| {
         session.header.read().as_ref().is_some_and(|header| match is_handout.get() {
             true => header.recipe.exercise == *exercise.read(),
@@ -57,21 +57,11 @@ pub fn brief(app: App) -> AnyView {
         Some(Standing::of(session.record.read().as_ref()?, goal))
     });
 
-    let heading = move || match is_teacher.get() {
-        true => {
-            Message::new("exercise.handed-in-by").with("name", sharing.attendee.get()).to_string()
-        }
-        false => t("exercise.title"),
-    };
     let instructions = move || {
         let text = exercise.read().as_ref()?.instructions.trim().to_owned();
-        let is_wanted = !text.is_empty() && !is_teacher.get();
-        is_wanted.then(|| view! { <p class="instructions" tabindex="0">{text}</p> })
+        (!text.is_empty()).then(|| view! { <p class="instructions" tabindex="0">{text}</p> })
     };
     let actions = move || {
-        if is_teacher.get() {
-            return button("", Some(Icon::Left), t("class.back"), move || app.go_to(Route::Class));
-        }
         let (is_met, idle) = (standing.get() == Some(Standing::Met), !session.running.get());
         let class = |first: bool| if first { "primary" } else { "" };
         let is_alone = app.connection.read().is_none();
@@ -82,25 +72,59 @@ pub fn brief(app: App) -> AnyView {
             move || app.run_by_hand(),
         );
         let with_model = (!is_alone).then(|| {
-            button(class(!is_met), Some(Icon::Play), t("exercise.with-model"), move || app.run())
-        });
-        let hand_in = (is_handout.get() && has_ended.get()).then(|| {
-            button(class(is_met), None, t("hand-in.title"), move || {
-                sharing.sending.set(Some(Sending::HandIn))
+            button(class(!is_met), Some(Icon::Play), t("exercise.with-model"), move || {
+                app.run_with_model()
             })
         });
+        // At the end of playback it stands beside the result.
+        let is_midway = has_ended.get() && session.whole.read().finished && !is_played.get();
+        let hand_in = (is_handout.get() && is_midway).then(|| hand_in_button(app, false));
         idle.then_some((with_model, by_hand, hand_in)).into_any()
     };
 
     view! {
         <section class="brief card" aria-label=t("exercise.title")>
             <div class="brief-head">
-                <h2>{heading}</h2>
+                <h2>{t("exercise.title")}</h2>
                 <span role="status">{move || standing.get().map(standing_badge)}</span>
             </div>
             <div class="actions">{actions}</div>
             {instructions}
             <ul class="aims hint">{move || exercise.get().map(aims)}</ul>
+            {recipe::open_fields(app)}
+        </section>
+    }
+    .into_any()
+}
+
+pub fn hand_in_button(app: App, is_next: bool) -> AnyView {
+    let open = move || app.sharing.sending.set(Some(Sending::HandIn));
+    button(if is_next { "primary" } else { "" }, None, t("hand-in.title"), open)
+}
+
+/// The teacher's view of a row of the class table.
+#[inline(never)]
+pub fn handed(app: App) -> AnyView {
+    let record = app.session.record.read();
+    let Some(run) = record.as_ref() else { return ().into_any() };
+    let heading = Message::new("exercise.handed-in-by").with("name", app.sharing.attendee.get());
+    let (standing, open) = (Standing::of_own(run), Written::all_in(&run.header.recipe));
+    // It waits for playback, whose ending it would give away.
+    let is_played =
+        Memo::new(move |_| app.player.state.read().finished || !app.session.whole.read().finished);
+    let back = button("", Some(Icon::Left), t("class.back"), move || app.go_to(Route::Class));
+    view! {
+        <section class="brief card" aria-label=t("exercise.title")>
+            <div class="brief-head">
+                <h2>{heading.to_string()}</h2>
+                <span role="status">{move || is_played.get().then(|| standing_badge(standing))}</span>
+            </div>
+            <div class="actions">{back}</div>
+            <ul class="aims hint">
+                {run.header.recipe.exercise.clone().map(aims)}
+                <li>{t("class.own-recipe")}</li>
+            </ul>
+            {(!open.is_empty()).then(|| fold(t("class.fields"), false.into(), written(&open)))}
         </section>
     }
     .into_any()

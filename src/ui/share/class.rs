@@ -5,11 +5,12 @@ use leptos::task::spawn_local;
 use reflexion::browser::settings::Scope;
 use reflexion::browser::{files, share};
 use reflexion::files::stored;
-use reflexion::share::Standing;
-use reflexion::share::class::{self, Bar, Line, Row};
+use reflexion::share::class::{self, Bar, Row};
+use reflexion::share::{Line, Standing};
 use reflexion::text::{self, Message};
 
 use super::brief::{standing_badge, standing_name, tone};
+use super::fields::{passage, written};
 use crate::ui::library::import_button;
 use crate::ui::state::{App, Intake, Route, app};
 use crate::ui::widgets::*;
@@ -140,8 +141,8 @@ fn chart(rows: &[Row]) -> AnyView {
     let bars = class::bars(rows);
     let most = bars.iter().map(|bar| bar.count).max().unwrap_or(1);
     let bar = |Bar { standing, trials, count }| {
-        let label =
-            trials.map_or_else(|| standing_name(standing), |it| t_count("class.met-in", it));
+        let label = trials
+            .map_or_else(|| standing_name(standing), |it| t_count("class.met-in", it as usize));
         view! {
             <li class=tone(standing)>
                 <span>{label}</span>
@@ -159,6 +160,15 @@ fn chart(rows: &[Row]) -> AnyView {
 }
 
 fn table(app: App, lines: RwSignal<Vec<Line>>, rows: Memo<Vec<Row>>) -> AnyView {
+    let common = Memo::new(move |_| class::common_fields(&rows.read()));
+    let own_rows = Memo::new(move |_| {
+        let mut rows = rows.get();
+        rows.iter_mut().for_each(|row| row.line.fields.retain(|it| !common.read().contains(it)));
+        rows
+    });
+    let has_fields =
+        Memo::new(move |_| own_rows.read().iter().any(|it| !it.line.fields.is_empty()));
+    let heading = |text| view! { <th scope="col">{text}</th> };
     let headings = [
         t("class.name"),
         t("class.result"),
@@ -168,47 +178,67 @@ fn table(app: App, lines: RwSignal<Vec<Line>>, rows: Memo<Vec<Row>>) -> AnyView 
         t("class.by"),
         t("class.answer"),
     ];
-    let row = move |Row { line, shared }| {
-        let (id, name) = (line.id.clone(), line.name.clone());
-        let open = button("link", None, line.name.clone(), move || {
-            app.open_hand_in(id.clone(), name.clone())
-        });
-        let label = Message::new("class.remove").with("name", &line.name).to_string();
-        let delete = move || {
-            // The row may be anonymous, and the attendee's earlier hand-ins go with it.
-            let own = lines.read_untracked().iter().find(|own| own.id == line.id).cloned();
-            remove(app, lines, |other| own.as_ref().is_some_and(|own| own.is_with(other)));
-        };
-        let by = [
-            line.by_hand.then(|| t("class.by-hand")),
-            Some(line.models).filter(|it| !it.is_empty()),
-        ];
-        let tokens = format!(
-            "{}{}",
-            if line.tokens_estimated { "≈" } else { "" },
-            text::grouped(line.tokens)
-        );
-        view! {
-            <tr>
-                <th scope="row">{open} {shared.then(|| badge("warn", None, t("class.same-run")))}</th>
-                <td>{standing_badge(line.standing)} {line.self_judged.then(|| badge("warn", None, t("class.self-judged")))}</td>
-                <td>{line.trials}</td>
-                <td>{line.calls}</td>
-                <td>{tokens}</td>
-                <td>{by.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</td>
-                <td>{text::excerpt(&line.answer, 200)}</td>
-                <td>{icon_button(Icon::Bin, label, delete)}</td>
-            </tr>
-        }
-        .into_any()
+    let shared = move || {
+        let fields = common.read();
+        (!fields.is_empty()).then(|| fold(t("class.common-fields"), false.into(), written(&fields)))
     };
     view! {
         <div class="frame" tabindex="0" role="group" aria-label=t("class.title")>
             <table>
-                <thead><tr>{headings.into_iter().map(|text| view! { <th scope="col">{text}</th> }).collect_view()}<td /></tr></thead>
-                <tbody>{list(move || rows.get(), row)}</tbody>
+                <thead>
+                    <tr>
+                        {headings.into_iter().map(heading).collect_view()}
+                        {move || has_fields.get().then(|| heading(t("class.fields")))}
+                        <td />
+                    </tr>
+                </thead>
+                <tbody>{list(move || own_rows.get(), move |each| row(app, lines, each, has_fields))}</tbody>
             </table>
         </div>
+        {shared}
+    }
+    .into_any()
+}
+
+fn row(app: App, lines: RwSignal<Vec<Line>>, row: Row, has_fields: Memo<bool>) -> AnyView {
+    let Row { line, shared, namesakes } = row;
+    let opener = |class, label, id: String| {
+        let name = line.name.clone();
+        button(class, None, label, move || app.open_hand_in(id.clone(), name.clone()))
+    };
+    let open = opener("link", line.name.clone(), line.id.clone());
+    let earlier = namesakes.into_iter().enumerate().map(|(at, id)| {
+        opener("link earlier", Message::new("class.earlier").with("number", at + 1).to_string(), id)
+    });
+    let earlier = earlier.collect_view();
+    let label = Message::new("class.remove").with("name", &line.name).to_string();
+    let delete = move || {
+        // The row may be anonymous, and the attendee's earlier hand-ins go with it.
+        let own = lines.read_untracked().iter().find(|own| own.id == line.id).cloned();
+        remove(app, lines, |other| own.as_ref().is_some_and(|own| own.is_with(other)));
+    };
+    let by =
+        [line.by_hand.then(|| t("class.by-hand")), Some(line.models).filter(|it| !it.is_empty())];
+    let about = if line.tokens_estimated { "≈" } else { "" };
+    let mark = |is_so: bool, label| is_so.then(|| badge("warn", None, label));
+    let fields =
+        move || has_fields.get().then(|| view! { <td class="text">{written(&line.fields)}</td> });
+    view! {
+        <tr>
+            <th scope="row">{open} {mark(shared, t("class.same-run"))} {earlier}</th>
+            <td class="standing">
+                {standing_badge(line.standing)}
+                {mark(line.self_judged, t("class.self-judged"))}
+                {mark(line.rewritten, t("class.rewritten"))}
+            </td>
+            <td data-label=t("class.trials")>{line.trials}</td>
+            <td data-label=t("class.calls")>{line.calls}</td>
+            <td data-label=t("class.tokens")>{format!("{about}{}", text::grouped(line.tokens))}</td>
+            <td class="by">{by.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</td>
+            <td class="text" data-label=t("class.answer")>{passage(&line.answer)}</td>
+            {fields}
+            <td>{icon_button(Icon::Bin, label, delete)}</td>
+        </tr>
     }
     .into_any()
 }

@@ -13,7 +13,7 @@ use reflexion::text::Message;
 
 use super::brief::standing_note;
 use super::outlet::outlet;
-use crate::ui::state::{App, Route, Sending};
+use crate::ui::state::{App, Origin, Route, Sending};
 use crate::ui::t;
 use crate::ui::widgets::{button, hint, labelled, modal, note, toggle};
 
@@ -23,18 +23,23 @@ const NAME: &str = "hand-in.name";
 pub fn dialog(app: App) -> AnyView {
     let sending = app.sharing.sending;
     let close = move || sending.set(None);
-    let run = app.session.record.get_untracked();
+    // A teacher shares their own recipe, never the attendee's run that stands beside it.
+    let run = app.session.record.get().filter(|_| app.session.origin.get() != Origin::HandIn);
     if let (Some(Sending::HandIn), Some(run)) = (sending.get_untracked(), &run) {
         return modal("share", t("hand-in.title"), close, hand_in(run.clone()));
     }
     let tab = move |label, own| {
         toggle(label, move || sending.get() == Some(own), move || sending.set(Some(own)))
     };
+    // The class table takes no run without a name.
+    let is_solution = super::is_solution(app);
     let tabs = run.is_some().then(|| {
-        view! { <div class="segmented">{tab(t("pane.recipe"), Sending::Recipe)} {tab(t("share.run"), Sending::Run)}</div> }
+        let second = if is_solution { t("hand-in.title") } else { t("share.run") };
+        view! { <div class="segmented">{tab(t("pane.recipe"), Sending::Recipe)} {tab(second, Sending::Run)}</div> }
     });
     let is_run = Memo::new(move |_| sending.get() == Some(Sending::Run));
     let content = move || match run.clone().filter(|_| is_run.get()) {
+        Some(run) if is_solution => hand_in(run),
         Some(run) => of_run(run),
         None => untrack(|| of_recipe(app)),
     };
@@ -66,7 +71,8 @@ fn of_recipe(app: App) -> AnyView {
     let document = Exercise::hand_out(&document, editor.case.get());
     let mistake =
         |cause| note("bad", Message::new("share.mend").with_message("cause", cause).to_string());
-    let recipe = match (editor.yaml_error(), editor.problems.get(), Recipe::read(&document)) {
+    let problems = [editor.problems.get(), editor.recipe.read().goal_problems()].concat();
+    let recipe = match (editor.yaml_error(), problems, Recipe::read(&document)) {
         (Some(cause), ..) => return mistake(cause),
         (_, problems, _) if !problems.is_empty() => return mistake(Problem::listed(&problems)),
         (.., Err(problems)) => return mistake(Problem::listed(&problems)),
@@ -95,8 +101,7 @@ fn hand_in(run: Record) -> AnyView {
         return view! { <div class="dialog-body">{note("bad", refusal.to_string())}</div> }
             .into_any();
     }
-    let goal = recipe.exercise.as_ref().map(|it| it.goal).unwrap_or_default();
-    let (standing, title) = (Standing::of(&run, goal), title(recipe));
+    let (standing, title) = (Standing::of_own(&run), title(recipe));
     let (name, made) =
         (RwSignal::new(Scope::Device.get(NAME).unwrap_or_default()), RwSignal::new(None));
     let make = move |event: leptos::ev::SubmitEvent| {
@@ -129,6 +134,7 @@ fn hand_in(run: Record) -> AnyView {
         <div class="dialog-body">
             {standing_note(standing)}
             {hint(t("hand-in.hint"))}
+            {share::is_embedded().then(|| hint(t("hand-in.by-name")))}
             <form on:submit=make>{field}</form>
             <div class="handed" aria-live="polite">{result}</div>
         </div>

@@ -4,15 +4,19 @@ mod brief;
 mod class;
 mod dialog;
 mod embed;
+mod ending;
+mod fields;
 mod outlet;
 
 use leptos::prelude::*;
+use reflexion::record::Header;
 
 use super::state::{App, Origin, Sending, app};
 use super::t;
 use super::widgets::{Icon, button};
 pub use class::{class_table, way_in};
 pub use embed::embedded;
+pub use ending::ending;
 
 pub fn opener(app: App, sending: Sending) -> AnyView {
     button("", Some(Icon::Link), t("action.share"), move || app.sharing.sending.set(Some(sending)))
@@ -27,7 +31,20 @@ pub fn overlay() -> AnyView {
 /// What stands above the stage in an exercise.
 pub fn exercise(app: App) -> AnyView {
     let is_one = Memo::new(move |_| app.editor.recipe.read().exercise.is_some());
-    (move || is_one.get().then(|| brief::brief(app))).into_any()
+    let is_handed = Memo::new(move |_| app.session.origin.get() == Origin::HandIn);
+    let content = move || match is_handed.get() {
+        true => Some(brief::handed(app)),
+        false => is_one.get().then(|| untrack(|| brief::brief(app))),
+    };
+    content.into_any()
+}
+
+/// Whether the run on the stage is an attendee's own, which can be handed in.
+pub fn is_solution(app: App) -> bool {
+    let is_handout = |header: &Header| header.recipe.handout().is_some();
+    app.session.origin.get() == Origin::Library
+        && app.sharing.embed.get() != Some(Ok(true))
+        && app.session.header.read().as_ref().is_some_and(is_handout)
 }
 
 /// Whether hidden checks show only their outcome: in an attendee's own run, and in an exercise

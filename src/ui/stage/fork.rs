@@ -7,6 +7,7 @@ use reflexion::record::{Edit, RunState};
 use reflexion::text::Message;
 
 use super::trial::{self, Branch};
+use super::unsent::Unsent;
 use super::{Stage, memory, outcome_badge};
 use crate::ui::state::Forking;
 use crate::ui::widgets::*;
@@ -23,26 +24,52 @@ pub(super) fn opener(Stage { app, .. }: Stage, edit: Edit, trial: u32, text: Str
     }
 }
 
-pub(super) fn dialog(Stage { app, recipe, .. }: Stage) -> AnyView {
-    let place = Memo::new(move |_| app.forking.read().as_ref().map(|it| (it.edit, it.trial)));
-    let open = move |(edit, trial): (Edit, u32)| {
-        let text = app.forking.get_untracked().map(|it| it.text).unwrap_or_default();
-        let language = recipe.read_untracked().answer_language(0).filter(|_| edit == Edit::Attempt);
-        let typed = move |text| _ = app.forking.write().as_mut().map(|it| it.text = text);
-        let blank = move || app.forking.read().as_ref().is_none_or(|it| it.text.trim().is_empty());
-        let body = view! {
-            <div class="dialog-body">
-                {hint(t("fork.explained"))}
-                {typing_area("fork-text", t(&format!("fork-label.{}", edit.name())), language.map_or(Look::Plain, Look::Source), text, typed)}
-                <fieldset class="actions" disabled=blank>
-                    {button("primary", Some(Icon::Play), t("fork.start"), move || app.fork())}
-                </fieldset>
-            </div>
-        };
-        let title = Message::new(&format!("fork-title.{}", edit.name())).with("trial", trial);
-        modal("prompt-dialog", title.to_string(), move || app.forking.set(None), body.into_any())
+pub(super) fn dialog(stage: Stage) -> AnyView {
+    let forking = stage.app.forking;
+    let place = Memo::new(move |_| forking.read().as_ref().map(|it| (it.edit, it.trial)));
+    (move || place.get().map(|(edit, trial)| untrack(|| rewriting(stage, edit, trial)))).into_any()
+}
+
+/// It opens on what was typed here before, if that was never sent.
+#[inline(never)]
+fn rewriting(Stage { app, recipe, .. }: Stage, edit: Edit, trial: u32) -> AnyView {
+    let text = move || app.forking.read().as_ref().map(|it| it.text.clone()).unwrap_or_default();
+    let (original, unsent) = (StoredValue::new(text()), Unsent::of_fork(app.session, edit, trial));
+    let typed = move |text: String| {
+        unsent.set(Some(&*text).filter(|text| *text != original.get_value()));
+        app.forking.write().iter_mut().for_each(|it| it.text = text.clone());
     };
-    (move || place.get().map(open)).into_any()
+    let given = RwSignal::new(unsent.get().unwrap_or_else(text));
+    typed(given.get());
+    let language = recipe.read().answer_language(0).filter(|_| edit == Edit::Attempt);
+    let field = labelled("fork-text", t(&format!("fork-label.{}", edit.name())), |id| {
+        let look = language.map_or(Look::Plain, Look::Source);
+        text_area(id, look, String::new(), given.into(), false.into(), Box::new(typed))
+    });
+    let start = move || {
+        app.fork();
+        // It stays open if a model has to be connected first.
+        if app.forking.read_untracked().is_none() {
+            unsent.set(None);
+        }
+    };
+    let revert = move || {
+        typed(original.get_value());
+        given.set(original.get_value());
+    };
+    let is_changed = Memo::new(move |_| text() != original.get_value());
+    let body = view! {
+        <div class="dialog-body">
+            {hint(t("fork.explained"))}
+            {field}
+            <fieldset class="actions" disabled=move || text().trim().is_empty()>
+                {button("primary", Some(Icon::Play), t("fork.start"), start)}
+                {move || is_changed.get().then(|| button("quiet", None, t("unsent.discard"), revert))}
+            </fieldset>
+        </div>
+    };
+    let title = Message::new(&format!("fork-title.{}", edit.name())).with("trial", trial);
+    modal("prompt-dialog", title.to_string(), move || app.forking.set(None), body.into_any())
 }
 
 /// Both branches, from trial `from` on.

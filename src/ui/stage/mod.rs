@@ -15,6 +15,7 @@ mod slide;
 mod transport;
 mod trial;
 mod turn;
+mod unsent;
 mod verdicts;
 mod work;
 
@@ -170,7 +171,8 @@ fn mismatch(app: App) -> Option<AnyView> {
     let (header, editor) = (app.session.header.get()?, app.editor);
     let sound = editor.problems.read().is_empty();
     let matches = |case| sound && editor.recipe.read().runs_like(case, &header.recipe);
-    if matches(editor.case.get()) {
+    // A hand-in's brief says whose run it is.
+    if matches(editor.case.get()) || app.session.origin.get() == Origin::HandIn {
         return None;
     }
     let (case, example) = (header.case, editor.example.get());

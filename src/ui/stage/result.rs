@@ -7,8 +7,8 @@ use reflexion::text::Message;
 
 use super::Stage;
 use crate::ui::state::{App, Intent, Origin, Sending};
-use crate::ui::t;
 use crate::ui::widgets::{Icon, badge, button};
+use crate::ui::{share, t};
 
 /// `outcome` is `None` for a run that has not finished.
 pub fn outcome_badge(outcome: Option<Outcome>, hidden_passed: Option<bool>) -> AnyView {
@@ -56,13 +56,20 @@ pub(super) fn banner(Stage { app, .. }: Stage) -> AnyView {
                 .as_ref()
                 .inspect(|record: &&Record| App::export_run(record))
         };
+        let explanation = explanation(&state, session.task.read().as_ref());
+        if share::is_solution(app) {
+            return share::ending(app, explanation, (go_on, reconnect).into_any(), resumable);
+        }
+        let share =
+            (session.origin.get() != Origin::HandIn).then(|| share::opener(app, Sending::Run));
         view! {
             <div class="result card" role="status">
                 {outcome_badge(state.finished.then(|| state.outcome()), state.hidden_passed())}
-                <p>{explanation(&state, session.task.read().as_ref())}</p>
-                <div class="actions">{go_on} {reconnect} {button("", None, t("action.export-run"), export)} {crate::ui::share::opener(app, Sending::Run)}</div>
+                <p>{explanation}</p>
+                <div class="actions">{go_on} {reconnect} {button("", None, t("action.export-run"), export)} {share}</div>
             </div>
         }
+        .into_any()
     };
     (move || at_end.get().then(content)).into_any()
 }

@@ -123,7 +123,9 @@ fn keep_in_view(card: &web_sys::Element) {
     options.set_block(ScrollLogicalPosition::Nearest);
     let part = card.query_selector(":scope > :nth-last-child(1 of :not(.pitfall))");
     let Some(part) = part.unwrap_or_else(|_| card.last_element_child()) else { return };
-    let latest = part.query_selector(":scope > .turns > :last-child").ok().flatten();
+    // A person's form ends a prompt that may be taller than the screen.
+    let within = |selector| part.query_selector(selector).ok().flatten();
+    let latest = within(".turn > .actions").or_else(|| within(":scope > .turns > :last-child"));
     latest.unwrap_or(part).scroll_into_view_with_scroll_into_view_options(&options);
 }
 

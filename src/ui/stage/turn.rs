@@ -3,11 +3,12 @@
 use leptos::html;
 use leptos::prelude::*;
 use reflexion::recipe::{Check, Named, Rubric, Rule, Scale, json};
-use reflexion::record::{Advice, Call, Next, Role};
+use reflexion::record::{Advice, Call, Next, Path, Role};
 use reflexion::text::{self, Message};
 use serde_json::{Value, json};
 
 use super::answer::plain_box;
+use super::unsent::Reply;
 use super::{Stage, work};
 use crate::ui::state::Session;
 use crate::ui::t;
@@ -16,8 +17,9 @@ use crate::ui::widgets::*;
 /// The form for a turn that the engine is waiting on.
 pub(super) fn form(stage: Stage, call: &Call) -> AnyView {
     let session = stage.app.session;
+    let reply = || Reply::to(session, &call.path);
     if call.role == Role::Judge {
-        return check_in_turn(stage, call).map(|check| review(session, &check)).into_any();
+        return check_in_turn(stage, call).map(|check| review(reply(), &check)).into_any();
     }
     if call.path.has_step("move") {
         return work::move_form(session, call);
@@ -29,7 +31,7 @@ pub(super) fn form(stage: Stage, call: &Call) -> AnyView {
     let writes_code = matches!(call.role, Role::Actor | Role::Tester);
     let look = language.filter(|_| writes_code).map_or(Look::Plain, Look::Source);
     let label = t(&format!("turn.{}", call.role.name()));
-    frame(session, sent.into_any(), label, look, &[(Next::GoOn, "turn.send", true)])
+    frame(reply(), sent.into_any(), label, look, &[(Next::GoOn, "turn.send", true)])
 }
 
 /// The form between trials.
@@ -41,14 +43,16 @@ pub(super) fn advice(session: Session, stuck: bool) -> AnyView {
     ];
     let intro = stuck.then(|| note("warn", t("turn.stuck")));
     let choices = if stuck { HAND_OVER } else { &HAND_OVER[..1] };
-    frame(session, intro.into_any(), t("turn.hint"), Look::Plain, choices)
+    let trial = session.whole.read_untracked().trials.len() as u32;
+    let reply = Reply::to(session, &Path::of_trial(trial).join("advice"));
+    frame(reply, intro.into_any(), t("turn.hint"), Look::Plain, choices)
 }
 
 /// What a button decides, its label, and whether it needs some text.
 type Choice = (Next, &'static str, bool);
 
 fn frame(
-    session: Session,
+    reply: Reply,
     intro: AnyView,
     label: String,
     look: Look,
@@ -56,10 +60,10 @@ fn frame(
 ) -> AnyView {
     let lacking = RwSignal::new(false);
     let choose = move |(next, _, needs_text): Choice| {
-        let text = session.typed.get_value();
+        let text = reply.text();
         match needs_text && text.trim().is_empty() {
             true => lacking.set(true),
-            false => session.answer(Advice { text, next }),
+            false => reply.send(Advice { text, next }),
         }
     };
     let buttons = choices.iter().enumerate().map(|(index, &choice)| {
@@ -67,9 +71,9 @@ fn frame(
     });
     let typed = move |text| {
         lacking.set(false);
-        session.typed.set_value(text);
+        reply.typed(text);
     };
-    let field = typing_area("", label, look, session.typed.get_value(), typed);
+    let field = typing_area("", label, look, reply.text(), typed);
     let complaint = move || lacking.get().then(|| note("bad", t("turn.empty")));
     panel((intro, field, complaint).into_any(), buttons.collect_view().into_any())
 }
@@ -109,13 +113,13 @@ fn check_in_turn(Stage { app, recipe, .. }: Stage, call: &Call) -> Option<Check>
 pub struct FirstScores(pub Signal<Vec<f64>>);
 
 /// It answers as a judge would, so one reader serves both.
-fn review(session: Session, check: &Check) -> AnyView {
+fn review(reply: Reply, check: &Check) -> AnyView {
     let send = move |mut verdict: Value| {
-        verdict["feedback"] = session.typed.get_value().into();
-        session.answer(Advice { text: verdict.to_string(), next: Next::GoOn });
+        verdict["feedback"] = reply.text().into();
+        reply.send(Advice { text: verdict.to_string(), next: Next::GoOn });
     };
-    let typed = move |text| session.typed.set_value(text);
-    let comment = typing_area("", t("turn.judge"), Look::Plain, session.typed.get_value(), typed);
+    let typed = move |text| reply.typed(text);
+    let comment = typing_area("", t("turn.judge"), Look::Plain, reply.text(), typed);
     let criteria = match check.rule() {
         Ok(Rule::Judge(Rubric::Criteria(all)) | Rule::Human(Rubric::Criteria(all))) => all,
         _ => {

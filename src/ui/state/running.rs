@@ -16,18 +16,31 @@ pub struct Forking {
     pub text: String,
 }
 
+/// Who acts in a new run.
+#[derive(Clone, Copy, PartialEq)]
+enum Cast {
+    AsWritten,
+    Model,
+    Person,
+}
+
 impl App {
     /// Runs the case on show.
     pub fn run(self) {
-        self.run_as(false);
+        self.run_as(Cast::AsWritten);
+    }
+
+    /// The same with the model as the actor, whoever the recipe names.
+    pub fn run_with_model(self) {
+        self.run_as(Cast::Model);
     }
 
     /// The same with the person as the actor, and in every other role if no model is connected.
     pub fn run_by_hand(self) {
-        self.run_as(true);
+        self.run_as(Cast::Person);
     }
 
-    fn run_as(self, by_hand: bool) {
+    fn run_as(self, cast: Cast) {
         spawn_local(async move {
             let Some(mut recipe) = self.editor.runnable().await else {
                 self.arrive_at(Pane::Recipe);
@@ -44,6 +57,10 @@ impl App {
                 }
                 return;
             };
+            if cast == Cast::Model {
+                recipe = recipe.without_stand_ins();
+            }
+            let by_hand = cast == Cast::Person;
             let (case, roles) = (self.editor.case.get_untracked(), &mut recipe.roles);
             let alone = by_hand && self.connection.read_untracked().is_none();
             roles.actor.human |= by_hand;

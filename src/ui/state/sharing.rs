@@ -4,11 +4,12 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::files::{self, Imported};
 use reflexion::browser::settings::Scope;
-use reflexion::browser::{jobs, library, share};
+use reflexion::browser::{jobs, language, library, share};
 use reflexion::files::decode;
 use reflexion::files::stored::Draft;
-use reflexion::share::{HandIn, Parcel, address};
+use reflexion::share::{HandIn, Parcel, address, fingerprint, locks};
 use reflexion::text::Message;
+use serde_json::Value;
 use web_sys::File;
 
 use super::{App, Origin, Pane, Route};
@@ -101,21 +102,24 @@ impl App {
     async fn unpack(self, parcel: Parcel) {
         let own = self.editor.draft_id.get_untracked().map(|_| self.editor.draft());
         match parcel {
+            Parcel::HandIn(hand_in) if share::is_own(&hand_in).await => {
+                return self.show_own(*hand_in).await;
+            }
             Parcel::HandIn(hand_in) => return self.enter(vec![Ok(*hand_in)]).await,
             Parcel::Run(run) => {
                 self.adopt(Imported::Run(run)).await;
                 self.player.seek(0.0);
             }
             Parcel::Recipe(document) => {
-                let drafts = library::contents().await.unwrap_or_default().drafts;
-                let known = drafts.into_iter().find(|draft| draft.document == document);
-                let is_new = known.is_none();
-                self.load_draft(known.unwrap_or_else(|| Draft::new(String::new(), document))).await;
-                if is_new {
-                    self.editor.save();
+                self.open_shared(document.clone()).await;
+                if locks::is_handout(&document)
+                    && *self.editor.document.read_untracked() != document
+                {
+                    let afresh = move || {
+                        self.editor.edit(|own| *own = document.clone());
+                    };
+                    return self.notices.offer_undo(Message::new("exercise.work-is-back"), afresh);
                 }
-                let is_exercise = self.editor.recipe.read_untracked().exercise.is_some();
-                self.arrive_at(if is_exercise { Pane::Run } else { Pane::Recipe });
             }
         }
         let open = self.editor.draft_id.get_untracked();
@@ -123,6 +127,54 @@ impl App {
             let back = move || self.open_draft(own.clone());
             self.notices.offer_undo(Message::new("link.opened-beside"), back);
         }
+    }
+
+    /// Opens the draft that `document` already has here. An attendee's may since have been edited.
+    async fn open_shared(self, document: Value) {
+        let setting =
+            locks::is_handout(&document).then(|| format!("copy:{}", fingerprint(&document)));
+        let copy = setting.as_ref().and_then(|name| Scope::Device.get(name));
+        // Opening the link again is also how a copy with a broken lock is replaced.
+        let is_copy = |draft: &&Draft| {
+            Some(&draft.id) == copy.as_ref()
+                && locks::objection(&document, &draft.document).is_none()
+        };
+        let drafts = library::contents().await.unwrap_or_default().drafts;
+        let same = || drafts.iter().find(|draft| draft.document == document);
+        match drafts.iter().find(is_copy).or_else(same).cloned() {
+            // Its run may be under way.
+            Some(known)
+                if self.editor.draft_id.get_untracked() == Some(known.id.clone())
+                    && self.session.running.get_untracked() => {}
+            Some(known) => self.load_draft(known).await,
+            None => {
+                self.load_draft(Draft::new(String::new(), document)).await;
+                self.editor.save();
+            }
+        }
+        if let Some(name) = setting {
+            Scope::Device.set(&name, self.editor.draft_id.get_untracked().as_deref());
+        }
+        let is_exercise = self.editor.recipe.read_untracked().exercise.is_some();
+        self.arrive_at(if is_exercise { Pane::Run } else { Pane::Recipe });
+    }
+
+    /// Puts the attendee's newest run of the exercise in the editor on the stage, if there is one.
+    #[inline(never)]
+    pub(super) async fn show_latest_solution(self) {
+        let open = || self.editor.recipe.read_untracked().handout().cloned();
+        let Some(exercise) = open() else { return };
+        let run = share::latest_run(&exercise).await;
+        let is_wanted = open() == Some(exercise) && !self.session.running.get_untracked();
+        if let Some(run) = run.filter(|_| is_wanted) {
+            self.show_run(run);
+        }
+    }
+
+    /// An attendee who tries their own hand-in sees their run as they left it, and no class table.
+    async fn show_own(self, HandIn { name, run, .. }: HandIn) {
+        self.adopt(Imported::Run(Box::new(run))).await;
+        self.notices.say(Message::new("hand-in.own").with("name", name));
     }
 
     /// Takes the hand-ins among `files` into the class table, and gives the rest back.
@@ -150,7 +202,14 @@ impl App {
             };
             read.extend(found.into_iter().map(|one| one.map_err(named)));
         }
-        self.enter(read).await;
+        match &read[..] {
+            [Ok(only)]
+                if self.route.get_untracked() != Route::Class && share::is_own(only).await =>
+            {
+                self.show_own(only.clone()).await
+            }
+            _ => self.enter(read).await,
+        }
         Vec::new()
     }
 
@@ -187,13 +246,15 @@ impl App {
         self.go_to(Route::Class);
     }
 
-    /// Shows a row's run, without adding it to the teacher's own.
+    /// Shows a row's run, without adding it to the teacher's own. The forms keep the teacher's
+    /// recipe, so that Run and Share never act on an attendee's copy.
     pub fn open_hand_in(self, id: String, attendee: String) {
         spawn_local(async move {
             match share::hand_in(&id).await {
                 Ok(HandIn { run, .. }) => {
+                    // Without them, the default prompts would seem to be the attendee's own.
+                    _ = language::load_prompts(&run.header.recipe).await;
                     self.sharing.attendee.set(attendee);
-                    self.edit_recipe_of(&run);
                     self.session.show(Some(run), Origin::HandIn);
                     self.player.seek(f64::INFINITY);
                     self.arrive_at(Pane::Run);

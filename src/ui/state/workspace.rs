@@ -85,6 +85,9 @@ impl App {
         };
         self.editor.open(draft);
         self.show_recording(example.and_then(|example| example.recording.ok()));
+        if self.editor.recipe.read_untracked().handout().is_some() {
+            self.show_latest_solution().await;
+        }
     }
 
     fn show_recording(self, recording: Option<(Record, u32)>) {
@@ -93,13 +96,14 @@ impl App {
         self.player.seek(0.0);
     }
 
-    fn show_run(self, record: Record) {
+    pub(super) fn show_run(self, record: Record) {
         self.session.show(Some(record), Origin::Library);
         self.player.seek(f64::INFINITY);
     }
 
     pub(super) fn edit_recipe_of(self, record: &Record) {
-        self.editor.open(Draft::new(String::new(), editing::from_recipe(&record.header.recipe)));
+        let recipe = record.header.recipe.clone().without_stand_ins();
+        self.editor.open(Draft::new(String::new(), editing::from_recipe(&recipe)));
     }
 
     pub(super) fn arrive_at(self, pane: Pane) {

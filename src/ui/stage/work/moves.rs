@@ -7,6 +7,7 @@ use reflexion::text::Message;
 
 use super::super::parts::{labelled_link, part};
 use super::super::trial::Card;
+use super::super::unsent::Reply;
 use super::{asking, calls_of};
 use crate::ui::state::Session;
 use crate::ui::t;
@@ -84,7 +85,8 @@ fn said(Move { thought, action, observation, refused, room }: &Move) -> AnyView 
 pub fn move_form(session: Session, call: &Call) -> AnyView {
     let room =
         session.whole.with_untracked(|run| run.trial(call.path.trial()?)?.work.room().cloned());
-    let send = move |text: String| session.answer(Advice { text, next: Next::GoOn });
+    let reply = Reply::to(session, &call.path);
+    let send = move |text: String| reply.send(Advice { text, next: Next::GoOn });
     let input = NodeRef::<html::Input>::new();
     Effect::new(move || {
         // The person may be playing on the map, or on a phone whose keyboard would cover it.
@@ -100,11 +102,11 @@ pub fn move_form(session: Session, call: &Call) -> AnyView {
     });
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        Some(session.typed.get_value()).filter(|text| !text.trim().is_empty()).map(send);
+        Some(reply.text()).filter(|text| !text.trim().is_empty()).map(send);
     };
     let field = labelled("", t("moves.yours"), |id| {
-        let typed = move |event| session.typed.set_value(event_target_value(&event));
-        view! { <input id=id type="text" autocomplete="off" autocapitalize="none" node_ref=input prop:value=session.typed.get_value() on:input=typed /> }.into_any()
+        let typed = move |event| reply.typed(event_target_value(&event));
+        view! { <input id=id type="text" autocomplete="off" autocapitalize="none" node_ref=input prop:value=reply.text() on:input=typed /> }.into_any()
     });
     let help = match room {
         Some(room) => {
