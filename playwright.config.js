@@ -15,7 +15,7 @@ export default defineConfig({
     // Drawing motion with no GPU is a fifth of the work. The tests of playback turn it on again.
     {
       name: "scripted",
-      testIgnore: "real-*.spec.js",
+      testIgnore: ["real-*.spec.js", "webkit.spec.js"],
       fullyParallel: true,
       use: { contextOptions: { reducedMotion: "reduce" } },
     },
@@ -30,11 +30,12 @@ export default defineConfig({
         launchOptions: { executablePath: systemFirefox(), args: [] },
       },
     },
+    { name: "webkit", testMatch: "webkit.spec.js", fullyParallel: true },
     // A real model would starve the others' deadlines. In the page it takes one core; served, all.
     {
       name: "in-page",
       testMatch: "real-in-page.spec.js",
-      dependencies: ["scripted", "firefox"],
+      dependencies: ["scripted", "firefox", "webkit"],
       fullyParallel: true,
     },
     {

@@ -35,6 +35,7 @@ worker.addEventListener("fetch", (event) => {
 });
 
 worker.addEventListener("message", (event) => {
+  if (event.data.keep) return event.waitUntil(store(event.data.keep.flatMap(pathsOf)));
   const answers = { survey, claim, takeOver };
   const answer = answers[/** @type {keyof typeof answers} */ (event.data)];
   if (!answer) return;
@@ -53,12 +54,18 @@ function pathOf(url) {
   return Object.hasOwn(SITE.files, path) ? path : undefined;
 }
 
+const pathsOf = (/** @type {string} */ url) => pathOf(url) ?? [];
+
 /** Stores the core, and each large part that an earlier build had, so that prepared stays prepared. */
 async function install() {
-  const keys = await storedKeys();
-  const held = keys.flatMap((key) => pathOf(key) ?? []);
+  const held = (await storedKeys()).flatMap(pathsOf);
   const parts = new Set(["core", ...held.map((path) => SITE.files[path].part)]);
-  const wanted = PATHS.filter((path) => parts.has(SITE.files[path].part));
+  await store(PATHS.filter((path) => parts.has(SITE.files[path].part)));
+}
+
+/** @param {string[]} wanted */
+async function store(wanted) {
+  const keys = await storedKeys();
   const queue = wanted.filter((path) => !keys.includes(keyOf(path))).values();
   const work = async () => {
     for (const path of queue) await (await download(path, true)).arrayBuffer();

@@ -6,12 +6,19 @@ import { chromium } from "@playwright/test";
 
 import { experiments } from "./bench/compare.js";
 import { firstLoad } from "./bench/first-load.js";
+import { flatCosts } from "./bench/flat.js";
 import { pythonCheck } from "./bench/python.js";
 import { longReply } from "./bench/stream.js";
 import { launchOptions } from "./lib/browser.js";
 import { fail } from "./lib/shell.js";
 
-const ROWS = { "first-load": firstLoad, stream: longReply, python: pythonCheck, experiments };
+const ROWS = {
+  "first-load": firstLoad,
+  stream: longReply,
+  python: pythonCheck,
+  experiments,
+  flat: flatCosts,
+};
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !Object.hasOwn(ROWS, name));

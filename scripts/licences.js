@@ -18,7 +18,7 @@ const PACKAGES = [
 ];
 const NOTICE = /^(licen[cs]e|copying|copyright|notice|unlicense)/i;
 /** The packages of these two do not hold the licences of what they are compiled from. */
-const COMPILED = `Pyodide is included unchanged. Its source is at https://github.com/pyodide/pyodide, and its
+const COMPILED = `Pyodide is included with its source unchanged. Its source is at https://github.com/pyodide/pyodide, and its
 licence at https://mozilla.org/MPL/2.0/. It holds CPython, copyright Python Software Foundation,
 under https://docs.python.org/3/license.html.
 

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 
 import { attempt, fail, root, run } from "./lib/shell.js";
-import { ensureBuildTools, ensureChromium, systemFirefox } from "./lib/tools.js";
+import { ensureBuildTools, ensureChromium, hasWebKit, systemFirefox } from "./lib/tools.js";
 
 ensureBuildTools();
 ensureChromium();
@@ -14,6 +14,9 @@ if (!process.env.REFLEXION_SHARED) {
 }
 if (!systemFirefox()) {
   console.log("Firefox is not on PATH, and FIREFOX is not set: its smoke test will be skipped.");
+}
+if (!hasWebKit()) {
+  console.log("WebKitWebDriver, xvfb-run or openssl is not on PATH: WebKit will be skipped.");
 }
 
 // Linking leaves a core idle for minutes, so the rest runs beside it. Beside the browser tests it

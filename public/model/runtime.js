@@ -1,5 +1,6 @@
 // wllama, with one model loaded at a time.
 
+import { keep } from "../keep.js";
 import { hasGpu, runtime, threads } from "./builds.js";
 
 /** @import { Wllama } from "@wllama/wllama" */
@@ -36,6 +37,7 @@ async function download() {
   // A browser remembers that an import has failed, so each new try takes a new address.
   /** @type {typeof import("@wllama/wllama")} */
   const library = await import(new URL(`vendor/wllama.js?${failures}`, import.meta.url).href);
+  keep(glue ? [wasm, glue] : [wasm]);
   return { library, wasm: URL.createObjectURL(binary), code };
 }
 

@@ -1,6 +1,7 @@
 // Gets weights on to the shelf, from the web or from a file. src/browser/in_page.rs calls this, and
 // words the codes that it fails with.
 
+import { keep } from "../keep.js";
 import { hasGpu, runtime, threads } from "./builds.js";
 import * as shelf from "./shelf.js";
 
@@ -110,11 +111,12 @@ export async function copy(name, file, progress, cancelled) {
  * @param {AbortSignal} cancelled
  */
 async function fetchRuntime(cancelled) {
-  if (!navigator.serviceWorker?.controller) return;
   const { wasm, glue } = runtime();
+  const urls = glue ? [wasm, glue] : [wasm];
+  if (!navigator.serviceWorker?.controller) return keep(urls);
   const draw = async (/** @type {URL} */ url) =>
     (await fetch(url, { signal: cancelled })).body?.pipeTo(new WritableStream());
-  await Promise.allSettled((glue ? [wasm, glue] : [wasm]).map(draw));
+  await Promise.allSettled(urls.map(draw));
 }
 
 const isGguf = async (/** @type {Blob} */ file) => (await file.slice(0, 4).text()) === "GGUF";

@@ -1,12 +1,10 @@
 // The frame that workers are started from. They inherit its opaque origin, which has no storage,
 // and its policy, which allows no request.
 
-/** @import { Files } from "./protocol.js" */
+/** @import { Files, Setup } from "./protocol.js" */
 /** @typedef {{ cage: Cage, port: MessagePort, end: () => void }} Cell one worker */
 
-// Firefox holds the modules that a worker imports to worker-src, not to script-src.
-const POLICY =
-  "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data: blob:; worker-src data: blob:";
+const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; worker-src data:";
 const BOOT_MS = 120_000;
 const ANSWER_MS = 3_000;
 
@@ -14,11 +12,11 @@ const ANSWER_MS = 3_000;
 let current;
 
 /** @param {Files} files */
-export async function openCage(files) {
-  const [relay, boot] = await Promise.all(
-    ["worker/relay.js", "worker/boot.js"].map((path) => files[path].text()),
-  );
-  if (!current || current.isLost) current = new Cage(relay, boot);
+export function openCage(files) {
+  const text = (/** @type {string} */ path) => new TextDecoder().decode(files[path]);
+  if (!current || current.isLost) {
+    current = new Cage(text("worker/relay.js"), text("worker/boot.js"));
+  }
   return current;
 }
 
@@ -48,19 +46,17 @@ export class Cage {
 
   /**
    * Resolves once the worker is ready for an order.
-   * @param {object} setup for worker/boot.js
-   * @param {Blob} [wasm] what the worker is going to instantiate
+   * @param {Partial<Setup>} changes since this cage last started a worker with the same `main`
    * @returns {Promise<{ cell: Cell, snapshot?: ArrayBuffer }>}
    */
-  async spawn(setup, wasm) {
+  async spawn(changes) {
     const id = this.#nextId++;
-    const port = this.#ask({ start: id, url: this.#workerUrl, wasm });
+    const port = this.#ask({ start: id, url: this.#workerUrl, changes });
     const end = () => {
       port.onmessage = null;
       port.close();
       this.#frame.contentWindow?.postMessage({ end: id }, "*");
     };
-    port.postMessage(setup);
     const { failure, snapshot } = await this.#answer(port, BOOT_MS);
     if (!failure) return { cell: { cage: this, port, end }, snapshot };
     end();

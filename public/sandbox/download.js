@@ -1,5 +1,7 @@
 // Fetches a language's files, which the sandbox cannot do for itself.
 
+import { keep } from "../keep.js";
+
 /** @import { Files, Language, Progress } from "./protocol.js" */
 
 const SILENCE_MS = 120_000;
@@ -16,7 +18,7 @@ export async function download(language, progress) {
   try {
     // The build lists the sizes, since a server that compresses reports other ones.
     const manifest = await get("files.json", stop.signal, () => {});
-    const listing = JSON.parse(await manifest.text());
+    const listing = JSON.parse(new TextDecoder().decode(manifest));
     if (
       listing.build !== parent.document.querySelector("meta[name=build]")?.getAttribute("content")
     ) {
@@ -34,11 +36,13 @@ export async function download(language, progress) {
     };
     count(0);
     const files = sizes.map(async ([path, size]) => {
-      const blob = await get(path, stop.signal, count);
-      if (blob.size !== size) throw new Error(`${path} has ${blob.size} bytes, not ${size}`);
-      return [path, blob];
+      const bytes = await get(path, stop.signal, count);
+      if (bytes.byteLength === size) return [path, bytes];
+      throw new Error(`${path} has ${bytes.byteLength} bytes, not ${size}`);
     });
-    return Object.fromEntries(await Promise.all(files));
+    const all = Object.fromEntries(await Promise.all(files));
+    keep(Object.keys(all).map((path) => new URL(path, import.meta.url)));
+    return all;
   } finally {
     clearTimeout(silence);
     stop.abort();
@@ -61,7 +65,7 @@ async function get(path, signal, count) {
       chunks.push(read.value);
       count(read.value.length);
     }
-    return new Blob(chunks);
+    return await new Blob(chunks).arrayBuffer();
   } catch (cause) {
     throw new Error(`${path}: ${/** @type {Error} */ (cause).message}`, { cause });
   }

@@ -3,14 +3,16 @@
 import { openCage } from "./cage.js";
 import { download } from "./download.js";
 
-/** @import { Files, Language, Progress } from "./protocol.js" */
-/** @import { Cell } from "./cage.js" */
+/** @import { Files, Language, Progress, Setup } from "./protocol.js" */
+/** @import { Cage, Cell } from "./cage.js" */
 
 export class Pool {
   /** @type {Files | undefined} */
   #files;
-  /** @type {Blob | undefined} the memory of an interpreter that has run no candidate */
-  #snapshot;
+  /** @type {Cage | undefined} the one that holds the files */
+  #cage;
+  /** @type {Partial<Setup>} what that has yet to be told */
+  #changes = {};
   #snapshotsWork = true;
   /** @type {Promise<Cell> | undefined} */
   #spare;
@@ -54,19 +56,19 @@ export class Pool {
    * @returns {Promise<Cell>}
    */
   async #boot(files) {
-    const cage = await openCage(files);
-    const main = `${this.language}/main.js`;
-    const wantsSnapshot = this.#snapshotsWork && !this.#snapshot;
+    const cage = openCage(files);
+    if (cage !== this.#cage) this.#changes = { files, wantsSnapshot: this.#snapshotsWork };
+    this.#cage = cage;
     try {
-      const setup = { main, files, snapshot: this.#snapshot, wantsSnapshot };
-      const { cell, snapshot } = await cage.spawn(setup, files["vendor/pyodide.asm.wasm"]);
-      if (snapshot) this.#snapshot = new Blob([snapshot]);
+      const main = `${this.language}.js`;
+      const { cell, snapshot } = await cage.spawn({ ...this.#changes, main });
+      this.#changes = snapshot ? { snapshot, wantsSnapshot: false } : {};
       return cell;
     } catch (error) {
       if (cage.isLost || !this.#snapshotsWork) throw error;
       // Snapshots are a private API of Pyodide. Without them every start is a cold one.
       this.#snapshotsWork = false;
-      this.#snapshot = undefined;
+      this.#changes = { snapshot: undefined, wantsSnapshot: false };
       return this.#boot(files);
     }
   }

@@ -2,8 +2,18 @@
 
 export type Language = "python" | "javascript";
 
-/** The sandbox's files, by path. */
-export type Files = Record<string, Blob>;
+/** The sandbox's files, by path. They are not Blobs, which WebKit lets no other origin read. */
+export type Files = Record<string, ArrayBuffer>;
+
+/** What a worker starts from. */
+export interface Setup {
+  /** The path of its language's bundle. */
+  main: string;
+  files: Files;
+  /** The memory of an interpreter that has run no candidate. */
+  snapshot?: ArrayBuffer;
+  wantsSnapshot: boolean;
+}
 
 export interface Order {
   kind: "calls" | "source" | "script" | "usable";

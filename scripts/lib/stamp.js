@@ -9,7 +9,7 @@ import { join } from "node:path";
 const SERVICE_WORKER = "service-worker.js";
 /** What is too large to fetch unasked, by part. Every other file is of the part `core`. */
 const LARGE = {
-  python: /^sandbox\/vendor\/(pyodide|python)/,
+  python: /^sandbox\/(python\.js$|vendor\/(pyodide|python))/,
   model: /^model\/vendor\/wllama\.wasm$/,
   "model-compat": /^model\/vendor\/compat\./,
 };

@@ -79,6 +79,11 @@ export function systemFirefox() {
   return process.env.FIREFOX || found.find((path) => path && existsSync(path));
 }
 
+/** @returns {boolean} whether WebKitGTK's driver is there, with what its tests need */
+export function hasWebKit() {
+  return ["WebKitWebDriver", "xvfb-run", "openssl"].every(find);
+}
+
 export function ensureChromium() {
   if (!systemChromium() && !attempt("playwright", ["install", "chromium"])) {
     fail("Chromium is missing. Put it on PATH, or set CHROMIUM to its full path.");

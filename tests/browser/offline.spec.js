@@ -23,7 +23,7 @@ import {
 } from "./support/offline.js";
 
 const PYODIDE = "sandbox/vendor/pyodide.asm.wasm";
-const LARGE = /^sandbox\/vendor\/py|^model\/vendor\/(wllama\.wasm|compat)/;
+const LARGE = /^sandbox\/(vendor\/py|python\.js)|^model\/vendor\/(wllama\.wasm|compat)/;
 const PYTHON = [
   [fence("python", "def f(x): return x"), python(ONE), "passed"],
   [fence("python", "def f(x): return x + 41"), python(ONE), "failed", "42"],
@@ -70,6 +70,30 @@ test("after one visit, the views, the examples and the workers need no server", 
   await page.goto(`${host.url}?from=a-course-page#/learn/loop`);
   await expect(page.locator('[data-goal="loop.watch"]')).toBeVisible();
   await expectAll(page, [[PYTHON[0][0], python(ONE), "error", "could not be loaded"]]);
+});
+
+test("Python that ran before the service worker took over is kept too", async ({ page, host }) => {
+  const arrival = new Promise((resolve) => {
+    host.instead.set("service-worker.js", (_, response) => resolve(response));
+  });
+  await page.goto(host.url);
+  await ready(page);
+  await expectAll(page, PYTHON);
+  expect(await page.evaluate(() => navigator.serviceWorker.controller)).toBeNull();
+
+  host.instead.clear();
+  (await arrival)
+    .writeHead(200, { "content-type": "text/javascript" })
+    .end(host.read("service-worker.js"));
+  const kept = async () => {
+    const names = await caches.keys();
+    const keys = names.length > 0 ? await (await caches.open(names[0])).keys() : [];
+    return keys.filter(({ url }) => /sandbox\/(vendor\/py|python\.js)/.test(url)).length;
+  };
+  await expect.poll(() => page.evaluate(kept), { timeout: 60_000 }).toBe(4);
+  await unplug(page, host);
+  await reload(page);
+  await expectAll(page, PYTHON);
 });
 
 test("offline, the very first press needs no request that blocks", async ({ page, host }) => {

@@ -6,7 +6,7 @@ import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
 import { reporter } from "../worker/reporter.js";
 
-/** @import { Files, News, Order } from "../protocol.js" */
+/** @import { Files, News, Order, Setup } from "../protocol.js" */
 /** @import { PyodideAPI } from "pyodide" */
 
 const MEMORY_BYTES = 256 * 1024 * 1024;
@@ -15,11 +15,7 @@ const PAGE_BYTES = 64 * 1024;
 const INDEX = "https://sandbox.invalid/";
 
 /**
- * @param {object} setup
- * @param {Files} setup.files
- * @param {WebAssembly.Module} [setup.compiled]
- * @param {Blob} [setup.snapshot]
- * @param {boolean} setup.wantsSnapshot
+ * @param {Setup & { compiled?: WebAssembly.Module }} setup
  * @param {(news: News) => void} send
  */
 export async function start({ files, compiled, snapshot, wantsSnapshot }, send) {
@@ -27,15 +23,15 @@ export async function start({ files, compiled, snapshot, wantsSnapshot }, send) 
   const restoreFetch = serve(files, compiled);
   const pyodide = await loadPyodide({
     indexURL: INDEX,
-    lockFileContents: await files["vendor/pyodide-lock.json"].text(),
+    lockFileContents: new TextDecoder().decode(files["vendor/pyodide-lock.json"]),
     createPyodideModule,
     // The order of a set is then the same in every visit.
     env: { PYTHONHASHSEED: "0" },
     _makeSnapshot: wantsSnapshot,
-    _loadSnapshot: snapshot?.arrayBuffer(),
+    _loadSnapshot: snapshot,
   });
   restoreFetch();
-  if (!snapshot) await installHarness(pyodide, files);
+  if (!snapshot) installHarness(pyodide, files);
   const made = wantsSnapshot ? pyodide.makeMemorySnapshot().buffer : undefined;
 
   const report = reporter(send);
@@ -63,10 +59,11 @@ export async function start({ files, compiled, snapshot, wantsSnapshot }, send) 
  * @param {PyodideAPI} pyodide
  * @param {Files} files
  */
-async function installHarness(pyodide, files) {
-  pyodide.FS.mkdirTree("/python/harness");
-  for (const [path, blob] of Object.entries(files)) {
-    if (path.endsWith(".py")) pyodide.FS.writeFile(`/${path}`, await blob.text());
+function installHarness(pyodide, files) {
+  for (const [path, bytes] of Object.entries(files)) {
+    if (!path.endsWith(".py")) continue;
+    pyodide.FS.mkdirTree(`/${path.slice(0, path.lastIndexOf("/"))}`);
+    pyodide.FS.writeFile(`/${path}`, new Uint8Array(bytes));
   }
   pyodide.runPython(`
     import sys

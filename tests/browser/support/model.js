@@ -65,7 +65,7 @@ export function held(start) {
   return turn;
 }
 
-export async function startModel() {
+export async function startModel(serve = listen) {
   const model = {
     turns: [],
     /** Chat requests: `{ headers, body, text }`, where `text` is all the messages. */
@@ -79,7 +79,7 @@ export async function startModel() {
     notFound: json(404, { error: { message: "Not found" } }),
     script: (...turns) => void model.turns.push(...turns),
   };
-  const server = await listen(0, "", async (request, response) => {
+  const server = await serve(0, "", async (request, response) => {
     if (model.cors) {
       response.setHeader("access-control-allow-origin", "*");
       response.setHeader("access-control-allow-headers", "authorization, content-type");
