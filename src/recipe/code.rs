@@ -29,6 +29,32 @@ pub struct TestCall {
     pub expected: Value,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expected {
+    Json(Value),
+    /// As the test's language writes it, which can say more than JSON and loses no digit.
+    Literal(String),
+}
+
+impl Expected {
+    /// The one that `test` has, if it has just one.
+    pub fn of(test: &Value) -> Option<Self> {
+        match (test.get("expected"), test.get("literal")) {
+            (None, Some(Value::String(text))) => Some(Self::Literal(text.clone())),
+            (Some(value), None) | (None, Some(value)) => Some(Self::Json(value.clone())),
+            _ => None,
+        }
+    }
+
+    /// Its key and value in a test.
+    pub fn entry(self) -> (&'static str, Value) {
+        match self {
+            Self::Json(value) => ("expected", value),
+            Self::Literal(text) => ("literal", text.into()),
+        }
+    }
+}
+
 impl Tests {
     pub(super) fn read(value: &Value) -> Result<Self, Message> {
         match value {

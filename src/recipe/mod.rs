@@ -32,7 +32,7 @@ use crate::text::Locale;
 pub use agents::{Dial, Dials};
 pub use check::{Bounds, Check, CheckKind, Needles, Rule};
 pub use chore::{Chore, ChoreKind};
-pub use code::{Language, TestCall, Tests};
+pub use code::{Expected, Language, TestCall, Tests};
 pub use demands::RESEARCH_TRIES;
 pub(crate) use fields::Fields;
 pub use named::Named;
