@@ -49,8 +49,12 @@ function keptText(element) {
 }
 
 async function expectRunShown(page, text) {
-  const { recipe, events, fork } = JSON.parse(text);
-  await expect(page.locator(".field.title")).toContainText(recipe.title);
+  await expect(page.locator(".field.title")).toContainText(JSON.parse(text).recipe.title);
+  await expectRunOnStage(page, text);
+}
+
+async function expectRunOnStage(page, text) {
+  const { events, fork } = JSON.parse(text);
   await expect(page.locator(".result").first()).toBeVisible();
   for (const { path, type, attempt, lesson } of events) {
     const said = { attempted: attempt?.answer, reflected: lesson }[type];
@@ -59,6 +63,12 @@ async function expectRunShown(page, text) {
     if (said && number) await expect.poll(() => place.evaluate(keptText)).toContain(said);
   }
   expectWhole(await exported(page, "Export run"), text);
+}
+
+/** A later build may add columns at the end. */
+async function expectClassTable(page, table) {
+  const [now, then] = [await exported(page, "Export CSV"), table].map((it) => it.split("\r\n"));
+  expect(now.map((line, at) => line.slice(0, then[at]?.length))).toEqual(then);
 }
 
 async function expectRecipeShown(page, text) {
@@ -150,17 +160,17 @@ for (const build of readdirSync(STORED)) {
       const table = read(name.replace(/json$/, "csv"));
       test(name, async ({ app }) => {
         await upload(app, name, read(name));
-        expect(await exported(app, "Export CSV")).toBe(table);
+        await expectClassTable(app, table);
         await press(app, JSON.parse(read(name)).name);
-        await expectRunShown(app, JSON.stringify(JSON.parse(read(name)).run));
+        await expectRunOnStage(app, JSON.stringify(JSON.parse(read(name)).run));
       });
       test(`${name} as a link`, async ({ page, site }) => {
         await page.goto(site.url + read(name.replace(/json$/, "link")));
-        expect(await exported(page, "Export CSV")).toBe(table);
+        await expectClassTable(page, table);
       });
       test(`${name} in the saved class table`, async ({ page, site, model }) => {
         await comeBack(page, site, model, "class");
-        expect(await exported(page, "Export CSV")).toBe(table);
+        await expectClassTable(page, table);
       });
     }
 
