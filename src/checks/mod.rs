@@ -4,6 +4,7 @@
 //! It runs in a worker with a deadline and a small stack, so nothing here may recurse without a
 //! bound or take quadratic time on a long answer.
 
+pub mod answer;
 mod cache;
 pub mod citations;
 pub mod code;
@@ -24,12 +25,13 @@ use crate::text::Message;
 use prose::{count, distance, exact, literal, number, pattern, repeats};
 
 /// Does a check that needs no sandbox, model or person. The variables in `check` are already substituted.
-pub fn run(answer: &str, check: &Check) -> Verdict {
-    match judge(answer, check).unwrap_or_else(Verdict::error) {
+pub fn run(reply: &str, check: &Check) -> Verdict {
+    let answer = answer::graded(reply, check);
+    match judge(&answer.text, check).unwrap_or_else(Verdict::error) {
         Verdict { outcome: Outcome::Failed, .. } if !check.reveal => {
             Verdict::failed(vec![Finding::new(Message::new("check.unrevealed"))])
         }
-        verdict => verdict,
+        verdict => answer::placed(verdict, &answer),
     }
 }
 

@@ -133,7 +133,7 @@ impl<'a> Assembler<'a> {
         if !thinking {
             self.content.push(more, self.progress);
         } else if !more.is_empty() {
-            self.content.separate = true;
+            self.content.reader.is_separate = true;
             self.reasoning += more;
             (self.progress)(Progress::Reasoning(more.to_owned()));
         }
@@ -165,11 +165,11 @@ impl<'a> Assembler<'a> {
         if self.refusal {
             notices.push(Message::new("client.notice.refusal"));
         }
-        let mut reasoning = self.reasoning + &self.content.reasoning;
+        let mut reasoning = self.reasoning + &self.content.reader.reasoning;
         if reasoning.trim().is_empty() {
             reasoning.clear();
         }
-        let (text, tool_calls) = (self.content.text, self.tools.finish());
+        let (text, tool_calls) = (self.content.reader.answer.text, self.tools.finish());
         if ending == Ending::Complete && text.is_empty() && tool_calls.is_empty() {
             return Err(Fault::Empty { reasoned: !reasoning.is_empty() });
         }

@@ -3,6 +3,7 @@
 mod catalogue;
 pub mod labels;
 mod locale;
+pub mod reasoning;
 pub mod relevance;
 pub mod store;
 pub mod terms;

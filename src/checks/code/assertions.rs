@@ -1,6 +1,6 @@
 //! What may be an assertion in a model's reply. The sandbox's parsers say which really are.
 
-use super::{blocks, lines};
+use super::lines;
 use crate::recipe::Language;
 
 /// Self-written tests that are kept.
@@ -9,8 +9,7 @@ const MAX_CANDIDATES: usize = 100;
 const MAX_BYTES: usize = 4000;
 
 pub fn candidates(reply: &str, language: Language) -> Vec<String> {
-    let starts = lines::of(reply, blocks::after_reasoning(reply))
-        .filter_map(|(at, line)| Some(at + start(line)?));
+    let starts = lines::of(reply, 0..reply.len()).filter_map(|(at, line)| Some(at + start(line)?));
     let statement = |at: usize| {
         let is_inline = reply[..at].ends_with('`');
         statement(&reply[at..], language, is_inline).trim_end().to_owned()

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::lines;
-use crate::checks::json::reasoning;
 use crate::recipe::Language;
 
 #[derive(Clone, Debug)]
@@ -25,23 +24,6 @@ impl Block {
     }
 }
 
-/// The reply after its reasoning. A draft there is never the answer.
-pub fn after_reasoning(reply: &str) -> Range<usize> {
-    let opens = reasoning::opening(reply.trim_start()).is_some();
-    let end = reasoning::next_closing(reply).map(|(at, length)| at + length);
-    // Some servers drop the opening tag. In code, the tag would be inside quotes.
-    let is_outside_code = |end: &usize| !reply[*end..].lines().next().is_some_and(has_quote);
-    match end.filter(|end| opens || is_outside_code(end)) {
-        Some(end) => end..reply.len(),
-        None if opens => reply.len()..reply.len(),
-        None => 0..reply.len(),
-    }
-}
-
-fn has_quote(text: &str) -> bool {
-    text.contains(['"', '\'', '/'])
-}
-
 struct Fence<'a> {
     mark: &'a str,
     margin: usize,
@@ -58,7 +40,7 @@ pub fn split(answer: &str, language: Language) -> Vec<Block> {
         let (margin, fenced) = (fence.map_or(0, |it| it.margin), fence.is_some());
         blocks.extend(range.map(|range| Block { range, margin, fenced }));
     };
-    for (mut at, mut line) in lines::of(answer, after_reasoning(answer)) {
+    for (mut at, mut line) in lines::of(answer, 0..answer.len()) {
         if fence.is_none() && !in_string {
             if let Some((opened, skipped)) = opening(line, language) {
                 close(&mut code, None);

@@ -17,9 +17,11 @@ mod verdict;
 
 use serde::{Deserialize, Serialize};
 
+use super::answer::{graded, placed};
 use crate::recipe::{Check, Language, Rule, Tests, Vars, json};
 use crate::record::{Finding, Span, Verdict};
 use crate::text::Message;
+use crate::text::reasoning::Answer;
 use exchange::{Cause, Kind, Order, Report};
 use program::Readings;
 
@@ -40,18 +42,20 @@ pub enum Step {
 
 #[derive(Serialize, Deserialize)]
 enum Memo {
-    Check { answer: String, check: Box<Check> },
+    Check { reply: String, check: Box<Check> },
     UsableTests,
 }
 
 /// From the start of the first block of code that counts to the end of the last.
-pub fn find(answer: &str, language: Language) -> Option<Span> {
-    let code = choose::code(answer, language, &choose::Hints::default());
-    Some(Span { start: code.first()?.range.start, end: code.last()?.range.end })
+pub fn find(reply: &str, language: Language) -> Option<Span> {
+    let answer = Answer::of(reply);
+    let code = choose::code(&answer.text, language, &choose::Hints::default());
+    Some(answer.place(code.first()?.range.start..code.last()?.range.end).into())
 }
 
 /// Begins a check whose type has a language.
-pub fn begin(answer: String, check: Check, vars: &Vars) -> Step {
+pub fn begin(reply: String, check: Check, vars: &Vars) -> Step {
+    let answer = graded(&reply, &check).text;
     let (language, rule) = match language_and_rule(&check) {
         Ok(both) => both,
         Err(cause) => return Step::Verdict(Verdict::error(cause)),
@@ -77,16 +81,16 @@ pub fn begin(answer: String, check: Check, vars: &Vars) -> Step {
         }
         Rule::Script(_, source) => {
             (order.kind, order.source) = (Kind::Script, source);
-            (order.output, order.vars) = (answer.clone(), json::write(vars));
+            (order.output, order.vars) = (answer, json::write(vars));
         }
         _ => {}
     }
-    errand(language, &order, &Memo::Check { answer, check: Box::new(check) })
+    errand(language, &order, &Memo::Check { reply, check: Box::new(check) })
 }
 
 /// Begins picking the assertions that parse out of a model's reply.
 pub fn usable_tests(language: Language, reply: &str) -> Step {
-    let items = assertions::candidates(reply, language);
+    let items = assertions::candidates(&Answer::of(reply).text, language);
     if items.is_empty() {
         return Step::Statements(Ok(items));
     }
@@ -96,9 +100,10 @@ pub fn usable_tests(language: Language, reply: &str) -> Step {
 pub fn conclude(memo: &str, report: &str) -> Step {
     let report = Report::read(report);
     match json::parse_stored(memo) {
-        Ok(Memo::Check { answer, check }) => {
-            let verdict = judge(&answer, &check, report).unwrap_or_else(Verdict::error);
-            Step::Verdict(negate(verdict, &check))
+        Ok(Memo::Check { reply, check }) => {
+            let answer = graded(&reply, &check);
+            let verdict = judge(&answer.text, &check, report).unwrap_or_else(Verdict::error);
+            Step::Verdict(negate(placed(verdict, &answer), &check))
         }
         Ok(Memo::UsableTests) if report.end.cause == Cause::Done => {
             let statements = report.end.statements.into_iter().take(assertions::MAX_USABLE);

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::blocks::{self, Block};
+use super::blocks::Block;
 use super::choose::{self, Hints};
 use super::lines;
 use crate::recipe::{Check, Language, Rule, Tests};
@@ -59,7 +59,7 @@ impl Readings {
         let mut choices = vec![chosen.clone(), vec![last.clone()]];
         if !last.fenced {
             // What was taken for prose may have been the inside of a string.
-            choices.push(vec![Block { range: blocks::after_reasoning(answer), ..last.clone() }]);
+            choices.push(vec![Block { range: 0..answer.len(), ..last.clone() }]);
         }
         let mut programs = Vec::new();
         for choice in choices {

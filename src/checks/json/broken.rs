@@ -1,7 +1,7 @@
 //! How far a block of broken JSON reaches, so that nothing inside it is taken for an answer and
 //! nothing after it is lost.
 
-use super::{reasoning, wrapping};
+use super::wrapping;
 
 pub struct Extent {
     /// The end of the JSON-like text.
@@ -11,7 +11,7 @@ pub struct Extent {
 }
 
 pub struct Reach {
-    /// To its closing bracket or, without one, to the next fence, reasoning tag or the end.
+    /// To its closing bracket or, without one, to the next fence or the end.
     pub whole: Extent,
     /// For a block that never closes: only as far as what looks like a fresh start.
     pub abandoned: Option<Extent>,
@@ -49,9 +49,7 @@ pub fn reach(text: &str, start: usize, fault: usize) -> Reach {
             at += length;
             continue;
         }
-        if wrapping::is_fence(rest)
-            || reasoning::opening(rest).or(reasoning::closing(rest)).is_some()
-        {
+        if wrapping::is_fence(rest) {
             break;
         }
         let at_margin = text[..at].ends_with('\n');
@@ -141,8 +139,7 @@ fn comment(rest: &str) -> Option<usize> {
         [b'/', b'/', ..] | [b'#', b' ', ..] => rest.find('\n'),
         _ => return None,
     };
-    let end = end.unwrap_or(rest.len());
-    Some(reasoning::next_closing(&rest[..end]).map_or(end, |(at, _)| at))
+    Some(end.unwrap_or(rest.len()))
 }
 
 fn bare(rest: &str) -> usize {
@@ -159,11 +156,10 @@ fn quoted(rest: &str, quote: u8) -> usize {
     }
     // That quote, if there is one, may belong to something else, so trust no more than the line.
     let doubtful = &rest[..end.unwrap_or(rest.len())];
-    let tag = reasoning::next_closing(doubtful).map(|(at, _)| at);
     if end.is_none() && quote == b'"' {
-        return tag.or(doubtful.find("\n```")).unwrap_or(doubtful.len());
+        return doubtful.find("\n```").unwrap_or(doubtful.len());
     }
-    tag.into_iter().chain(doubtful.find('\n')).min().unwrap_or(doubtful.len())
+    doubtful.find('\n').unwrap_or(doubtful.len())
 }
 
 /// Whether `rest` starts with a single-quoted key or value, not with an apostrophe.

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::fault::{Cause, Fault};
-use super::{broken, reasoning, scan, wrapping};
+use super::{broken, scan, wrapping};
+use crate::text::reasoning::Answer;
 
 pub struct Candidate {
     pub span: Range<usize>,
@@ -16,9 +17,12 @@ const MAX_REREAD: usize = 1_000_000;
 
 pub fn candidates(text: &str) -> Vec<Candidate> {
     let mut finder = Finder { text, found: Vec::new(), strays: Vec::new(), reread: 0 };
-    let mut at = 0;
-    while let Some(offset) = text[at..].find(['{', '[', '}', ']', '<', '"', '`']) {
-        at = finder.step(at + offset);
+    for piece in Answer::of(text).pieces {
+        (finder.text, finder.strays) = (&text[..piece.end], Vec::new());
+        let mut at = piece.start;
+        while let Some(offset) = finder.text[at..].find(['{', '[', '}', ']', '"', '`']) {
+            at = finder.step(at + offset);
+        }
     }
     finder.found
 }
@@ -42,7 +46,6 @@ impl Finder<'_> {
         let (before, rest) = self.text.split_at(at);
         match rest.as_bytes()[0] {
             b'{' | b'[' if !is_mentioned(before, &rest[1..]) => return self.block(at),
-            b'<' => return self.tag(at),
             b'}' => self.close_stray('{', at + 1),
             b']' => self.close_stray('[', at + 1),
             b'"' if before.trim_end().ends_with([',', ':']) => self.note_member(),
@@ -50,23 +53,6 @@ impl Finder<'_> {
             _ => {}
         }
         at + 1
-    }
-
-    fn tag(&mut self, at: usize) -> usize {
-        let (before, rest) = self.text.split_at(at);
-        let Some(length) = reasoning::opening(rest).or(reasoning::closing(rest)) else {
-            return at + 1;
-        };
-        if is_mentioned(before, &rest[length..]) {
-            return at + length;
-        }
-        self.strays.clear();
-        if reasoning::closing(rest).is_some() {
-            // The chat template opened this reasoning, so all that came before was a draft.
-            self.found.clear();
-            return at + length;
-        }
-        reasoning::next_closing(rest).map_or(self.text.len(), |(tag, length)| at + tag + length)
     }
 
     fn block(&mut self, start: usize) -> usize {
@@ -132,7 +118,7 @@ impl Finder<'_> {
     }
 }
 
-/// A bracket or tag that is only talked about, as in `start with "{" and`.
+/// A bracket that is only talked about, as in `start with "{" and`.
 fn is_mentioned(before: &str, after: &str) -> bool {
     ['"', '\'', '`'].into_iter().any(|quote| {
         let rest = after.strip_prefix(quote).filter(|_| before.ends_with(quote));

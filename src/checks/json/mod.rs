@@ -3,7 +3,6 @@
 mod broken;
 pub mod fault;
 pub mod find;
-pub mod reasoning;
 pub mod scan;
 pub mod tree;
 mod wrapping;

@@ -3,6 +3,7 @@ mod finding_json;
 mod large;
 mod properties;
 mod prose;
+mod reasoning;
 mod schemas;
 
 use proptest::test_runner::Config;

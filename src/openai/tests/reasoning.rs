@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::text::reasoning::{Answer, names_a_marker};
 
 /// The reply to `text` in deltas of `characters` and reads of `bytes`. The live view must agree.
 fn read(text: &str, characters: usize, bytes: usize) -> Reply {
@@ -28,6 +29,10 @@ fn tags_mark_reasoning() {
         ("```\nx\n```\nso {\"n\":0}</think>{\"n\":1}", "```\nx\n```\nso {\"n\":0}", "{\"n\":1}"),
         ("so four </think> 4", "so four ", "4"),
         ("</think>\n4", "", "4"),
+        ("<thinking>maybe 41</thinking>42", "maybe 41", "42"),
+        ("<|channel>thought\nhm<channel|>4", "\nhm", "4"),
+        ("So: <think>\nhm\n</think>4", "\nhm\n", "So: 4"),
+        ("<think>a</think>b</think>4", "ab", "4"),
     ] {
         for size in [1, 3, 1000] {
             let reply = read(text, size, 1000);
@@ -42,7 +47,6 @@ fn honest_text_is_never_altered() {
         "    return 1\n\n",
         " \n",
         "<thin",
-        "<thinking>x</thinking>",
         r#"{"tag": "a \" </think> B"}"#,
         r#"{"tip": "```", "tag": "</think>"}"#,
         "```xml\n</think>\n```",
@@ -50,7 +54,7 @@ fn honest_text_is_never_altered() {
         "END = \"\"\"\n</think>\n\"\"\"",
         "Close it with `</think>`",
         "The tag </think> ends it, so write </think>.",
-        "Like so: <think>\nhm\n</think>\n4",
+        "Write it like <think>hm</think> and go on",
     ] {
         for size in [1, 3, 1000] {
             let reply = read(text, size, 1000);
@@ -72,8 +76,31 @@ fn a_field_for_reasoning_leaves_the_answer_alone() {
 }
 
 const PIECES: &[&str] = &[
-    "<think>", "</think>", "</think>", "</", "<", "think>", " ", "\n", "\r", "\"", "'", "`", "```",
-    "\\", "a", "a ", ".", "5", "é", "🙂", "\u{feff}",
+    "<think>",
+    "</think>",
+    "</think>",
+    "</",
+    "<",
+    "think>",
+    " ",
+    "\n",
+    "\r",
+    "\"",
+    "'",
+    "`",
+    "```",
+    "\\",
+    "a",
+    "a ",
+    ".",
+    "5",
+    "é",
+    "🙂",
+    "\u{feff}",
+    "<thought>",
+    "<|end|>",
+    "<|channel|>final",
+    "<|message|>",
 ];
 
 proptest! {
@@ -88,7 +115,7 @@ proptest! {
         let text = pieces.concat();
         let whole = read(&text, 1000, 100_000);
         prop_assert_eq!(&read(&text, characters, bytes), &whole);
-        prop_assert!(text.ends_with(&whole.text));
-        prop_assert!(text.contains("think>") || whole.text == text);
+        prop_assert_eq!(&Answer::of(&text).text, &whole.text);
+        prop_assert!(names_a_marker(&text) || whole.text == text);
     }
 }
