@@ -65,17 +65,25 @@ impl Codec {
 }
 
 fn criterion(line: &str) -> Value {
-    let weighted = line.rsplit_once(" *").and_then(|(text, n)| Some((text, json::parse(n).ok()?)));
-    let Some((text, weight @ Value::Number(_))) = weighted else { return line.into() };
-    let (name, description) = text.split_once(": ").unwrap_or((text, ""));
-    serde_json::json!({ "name": name, "description": description, "weight": weight })
+    match Criterion::typed(line) {
+        // Any other line is read as it stands, weight and all.
+        Criterion { name, description, weight, .. }
+            if line == format!("{name}: {description} *{weight}") =>
+        {
+            let weight = json::parse(&weight.to_string()).unwrap_or_default();
+            serde_json::json!({ "name": name, "description": description, "weight": weight })
+        }
+        _ => line.into(),
+    }
 }
 
 fn criterion_line(item: &Value) -> String {
-    match (Criterion::read(item), item.get("weight")) {
-        (Ok(criterion), Some(weight)) => format!("{criterion} *{weight}"),
-        (Ok(criterion), None) => criterion.to_string(),
-        (Err(_), _) => template::as_text(item).into_owned(),
+    match Criterion::read(item).ok().filter(|_| item.is_object()) {
+        Some(criterion) if criterion.weight != 1.0 || item.get("weight").is_some() => {
+            format!("{criterion} *{}", criterion.weight)
+        }
+        Some(criterion) => criterion.to_string(),
+        None => template::as_text(item).into_owned(),
     }
 }
 
@@ -106,6 +114,7 @@ mod tests {
                 "tone\nfacts: all true *2",
                 Some(json!(["tone", { "name": "facts", "description": "all true", "weight": 2 }])),
             ),
+            (Codec::Criteria, "1. Tone - calm*3", Some(json!(["1. Tone - calm*3"]))),
             (Codec::Json, "null", Some(json!("null"))),
         ] {
             assert_eq!(codec.encode(typed), value, "{typed:?}");

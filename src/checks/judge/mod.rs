@@ -1,5 +1,7 @@
 //! A judge's or a person's review as a verdict. Scores decide, and nothing else does.
 
+mod fields;
+mod marks;
 mod reply;
 #[cfg(test)]
 mod tests;

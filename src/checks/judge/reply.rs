@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::fields::{self, CRITERIA, FEEDBACK, PASS, REASON, SCORE, WEAKNESSES, WRAPPER, under};
+use super::marks;
 use crate::checks::json::find;
 use crate::recipe::{self, Criterion, Rubric, Scale};
 use crate::record::Mark;
-use crate::text::{self, Message};
-
-const MAX_REMARK: usize = 2000;
+use crate::text::Message;
 
 /// What one reply says.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,61 +23,72 @@ pub struct Opinion {
 
 /// The one verdict in `reply` on `answer`, or what is wrong with the reply.
 pub fn read(reply: &str, answer: &str, rubric: &Rubric, scale: Scale) -> Result<Opinion, Message> {
-    let planted = objects_in(answer);
-    let (mut own, mut echoed, mut problem) = (Vec::new(), false, None);
+    let found = find::candidates(answer).into_iter().map(|candidate| &answer[candidate.span]);
+    let planted: Vec<Value> = found.filter_map(|source| recipe::json::parse(source).ok()).collect();
+    let (mut verdicts, mut singles, mut echoed) = (Vec::new(), Vec::new(), false);
     for candidate in find::candidates(reply) {
         let source = &reply[candidate.span];
-        if !source.contains("score") && !source.contains("criteria") {
+        let parsed = recipe::json::parse(source).ok().filter(|_| candidate.fault.is_none());
+        let verdict = parsed.as_ref().map(unwrapped);
+        let lower = source.to_lowercase();
+        let is_meant = ["score", "criteria"].iter().any(|key| lower.contains(key));
+        if !is_meant && !verdict.is_some_and(|verdict| has_scores(verdict, rubric)) {
             continue;
         }
-        let parsed = recipe::json::parse(source).ok().filter(|_| candidate.fault.is_none());
-        let is_echo =
-            answer.contains(source) || parsed.as_ref().is_some_and(|v| planted.contains(v));
-        let opinion = match parsed {
-            Some(value) if count_keys(&value) < written_keys(source) => {
-                Err(Message::new("judge.ambiguous"))
-            }
-            Some(value) => opinion(&value, rubric, scale),
-            None => Err(Message::new("judge.broken-json")),
-        };
-        match (opinion, is_echo) {
-            (Ok(opinion), false) => own.push(opinion),
-            (Ok(_), true) => echoed = true,
-            // A second, spoilt verdict might have said the opposite.
-            (Err(cause), false) => problem = problem.or(Some(cause)),
-            (Err(_), true) => {}
+        if answer.contains(source) || verdict.is_some_and(|it| planted.iter().any(|v| holds(v, it)))
+        {
+            echoed |= verdict.is_some_and(|verdict| opinion(verdict, rubric, scale).is_ok());
+            continue;
         }
+        // A second, spoilt verdict might have said the opposite.
+        let (Some(parsed), Some(verdict)) = (&parsed, verdict) else {
+            return Err(Message::new("judge.broken-json"));
+        };
+        if count_keys(parsed) < written_keys(source) {
+            return Err(Message::new("judge.ambiguous"));
+        }
+        let is_single = matches!(rubric, Rubric::Criteria(all) if all.len() > 1)
+            && marks::name_of(verdict).is_some()
+            && under(verdict, CRITERIA).all(Value::is_string);
+        if is_single { &mut singles } else { &mut verdicts }.push(verdict.clone());
     }
+    // An object for each criterion, one after another, is one verdict.
+    verdicts.extend((!singles.is_empty()).then_some(Value::Array(singles)));
+
+    let own = verdicts.iter().map(|verdict| opinion(verdict, rubric, scale));
+    let own: Vec<Opinion> = own.collect::<Result<_, _>>()?;
     let scores = |one: &Opinion| (one.score, one.marks.iter().map(|m| m.score).collect::<Vec<_>>());
-    match (problem, own.last()) {
-        (Some(cause), _) => Err(cause),
-        (None, Some(last)) if own.iter().all(|one| scores(one) == scores(last)) => Ok(last.clone()),
-        (None, Some(_)) => Err(Message::new("judge.ambiguous")),
-        (None, None) if !echoed => Err(Message::new("judge.no-score")),
-        (None, None) => Err(Message::new("judge.echo")),
+    match own.last() {
+        Some(last) if own.iter().all(|one| scores(one) == scores(last)) => Ok(last.clone()),
+        Some(_) => Err(Message::new("judge.ambiguous")),
+        None if echoed => Err(Message::new("judge.echo")),
+        None => Err(Message::new("judge.no-score")),
     }
 }
 
-/// The JSON objects in an answer, at any depth: verdicts that it may hope to have repeated.
-fn objects_in(answer: &str) -> Vec<Value> {
-    let found = find::candidates(answer).into_iter().map(|candidate| &answer[candidate.span]);
-    let found = found.filter(|source| source.contains("score"));
-    let mut open: Vec<Value> =
-        found.filter_map(|source| recipe::json::parse(source).ok()).collect();
-    let mut objects = Vec::new();
-    while let Some(value) = open.pop() {
-        match value {
-            Value::Object(ref keys)
-                if keys.contains_key("score") || keys.contains_key("criteria") =>
-            {
-                objects.push(value)
-            }
-            Value::Object(keys) => open.extend(keys.into_values()),
-            Value::Array(items) => open.extend(items),
-            _ => {}
+/// The verdict in `[{…}]` or `{"evaluation": {…}}`.
+fn unwrapped(value: &Value) -> &Value {
+    let inner = match value {
+        Value::Array(items) if items.len() == 1 => items.first(),
+        Value::Object(keys) if keys.len() == 1 => under(value, WRAPPER).next(),
+        _ => None,
+    };
+    inner.filter(|inner| inner.is_object() || inner.is_array()).map_or(value, unwrapped)
+}
+
+fn has_scores(value: &Value, rubric: &Rubric) -> bool {
+    under(value, SCORE).next().is_some()
+        || matches!(rubric, Rubric::Criteria(wanted) if marks::entries(value, wanted).is_some())
+}
+
+/// Whether `part` stands in `whole` at any depth, as a verdict that an answer hopes to have repeated.
+fn holds(whole: &Value, part: &Value) -> bool {
+    whole == part
+        || match whole {
+            Value::Object(keys) => keys.values().any(|inner| holds(inner, part)),
+            Value::Array(items) => items.iter().any(|inner| holds(inner, part)),
+            _ => false,
         }
-    }
-    objects
 }
 
 /// Each key of sound JSON has one colon outside a string.
@@ -95,85 +106,35 @@ fn count_keys(value: &Value) -> usize {
     }
 }
 
-fn opinion(value: &Value, rubric: &Rubric, scale: Scale) -> Result<Opinion, Message> {
-    let listed = if value.is_array() { value } else { &value["criteria"] };
-    let feedback = Some(remark(&value["feedback"])).filter(|text| !text.is_empty());
-    let feedback = feedback.unwrap_or_else(|| remark(&value["reason"]));
-    let marks = match rubric {
-        Rubric::Criteria(wanted) if !listed.is_null() => {
-            wanted.iter().map(|one| mark(listed, one, scale)).collect::<Result<_, _>>()?
-        }
-        Rubric::Criteria(wanted) if wanted.len() == 1 => {
-            let (name, reason) = (wanted[0].name.clone(), feedback.clone());
-            vec![Mark { name, score: score(&value["score"], scale)?, reason }]
-        }
-        _ => Vec::new(),
+fn opinion(verdict: &Value, rubric: &Rubric, scale: Scale) -> Result<Opinion, Message> {
+    let mut said = [FEEDBACK, REASON].into_iter().map(|keys| fields::said(verdict, keys));
+    let feedback = said.find(|text| !text.is_empty()).unwrap_or_default();
+    let wanted = if let Rubric::Criteria(wanted) = rubric { &wanted[..] } else { &[] };
+    let mut marks = marks::read(verdict, wanted, scale)?;
+    let score = match super::mean(rubric, &marks) {
+        Some(mean) => mean,
+        None => fields::score(verdict, scale)?,
     };
-    let weaknesses = match &value["weaknesses"] {
-        Value::Array(items) => items.iter().map(remark).collect(),
-        other => vec![remark(other)],
-    };
+    match wanted {
+        _ if !marks.is_empty() => {}
+        [only] => marks.push(Mark { name: only.name.clone(), score, reason: feedback.clone() }),
+        // The judge is not told the weights, so its one score for the whole cannot heed them.
+        [first, ..] if wanted.iter().any(|other| other.weight != first.weight) => {
+            return Err(Message::new("judge.no-criterion").with("name", &first.name));
+        }
+        _ => {}
+    }
+    let weaknesses = under(verdict, WEAKNESSES).flat_map(|said| match said {
+        Value::Array(items) => &items[..],
+        one => std::slice::from_ref(one),
+    });
     Ok(Opinion {
-        score: super::mean(rubric, &marks).map_or_else(|| score(&value["score"], scale), Ok)?,
+        score,
         marks,
         feedback,
-        weaknesses: weaknesses.into_iter().filter(|text| !text.is_empty()).collect(),
-        claims_pass: value["pass"].as_bool(),
+        weaknesses: weaknesses.map(fields::remark).filter(|text| !text.is_empty()).collect(),
+        claims_pass: under(verdict, PASS).find_map(Value::as_bool),
     })
-}
-
-/// `listed` is a list of `{name, score, reason}`, or a mapping from names to those or to scores.
-fn mark(listed: &Value, criterion: &Criterion, scale: Scale) -> Result<Mark, Message> {
-    let plain = |name: &str| -> String {
-        name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
-    // A judge may copy the rubric's whole line.
-    let names = [plain(&criterion.name), plain(&(criterion.name.clone() + &criterion.description))];
-    let entries: Vec<(&str, &Value)> = match listed {
-        Value::Object(keys) => keys.iter().map(|(name, entry)| (name.as_str(), entry)).collect(),
-        _ => {
-            let items = listed.as_array().into_iter().flatten();
-            items.map(|entry| (entry["name"].as_str().unwrap_or_default(), entry)).collect()
-        }
-    };
-    let named = |exactly: bool| -> Vec<&Value> {
-        let fits = |name: &str| match exactly {
-            true => name.trim() == criterion.name,
-            false => names.contains(&plain(name)),
-        };
-        entries.iter().filter(|(name, _)| fits(name)).map(|(_, entry)| *entry).collect()
-    };
-    let found = Some(named(true)).filter(|found| !found.is_empty()).unwrap_or_else(|| named(false));
-    let scores = found.iter().map(|entry| score(entry.get("score").unwrap_or(entry), scale));
-    let scores: Vec<f64> = scores.collect::<Result<_, _>>()?;
-    match scores.first() {
-        None => Err(Message::new("judge.no-criterion").with("name", &criterion.name)),
-        Some(first) if scores.iter().any(|other| other != first) => {
-            Err(Message::new("judge.ambiguous"))
-        }
-        Some(&score) => {
-            Ok(Mark { name: criterion.name.clone(), score, reason: remark(&found[0]["reason"]) })
-        }
-    }
-}
-
-/// A score of 8 might be out of 10 or out of 100, so it is not rescaled.
-fn score(value: &Value, scale: Scale) -> Result<f64, Message> {
-    let number = value.as_f64().or_else(|| recipe::json::number(value.as_str()?));
-    let number = number.ok_or_else(|| Message::new("judge.no-score"))?;
-    match scale {
-        Scale::Continuous if !(0.0..=1.0).contains(&number) => {
-            Err(Message::new("judge.out-of-range").with("score", value))
-        }
-        Scale::Binary if number != 0.0 && number != 1.0 => {
-            Err(Message::new("judge.not-binary").with("score", value))
-        }
-        _ => Ok(number),
-    }
-}
-
-fn remark(value: &Value) -> String {
-    text::excerpt(recipe::template::as_text(value).trim(), MAX_REMARK)
 }
 
 /// The shape of a reply, for a server's own JSON mode.
@@ -190,11 +151,11 @@ pub fn schema(rubric: &Rubric, scale: Scale) -> Value {
     let Rubric::Criteria(criteria) = rubric else {
         return object(json!({ "reason": text, "score": score }));
     };
-    let mark = |one: &Criterion| {
-        object(json!({ "name": { "const": one.name }, "reason": text, "score": score }))
-    };
+    // Keyed by name: not every server can hold a list to one item for each criterion.
+    let mark =
+        |one: &Criterion| (one.name.clone(), object(json!({ "reason": text, "score": score })));
     object(json!({
-        "criteria": { "type": "array", "prefixItems": criteria.iter().map(mark).collect::<Vec<_>>() },
+        "criteria": object(criteria.iter().map(mark).collect()),
         "feedback": text,
         "weaknesses": { "type": "array", "items": text, "maxItems": 3 },
     }))

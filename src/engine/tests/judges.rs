@@ -66,6 +66,14 @@ fn an_unusable_verdict_is_asked_for_once_more_and_is_then_an_error() {
 }
 
 #[test]
+fn a_judge_that_leaves_out_a_criterion_is_asked_for_it() {
+    let recipe = json!({ "checks": [rubric(json!(["tone", "facts"]))], "strategy": "single" });
+    let (record, world) = play(recipe, &[Say("x"), Say(r#"{"name":"tone","score":1}"#), REVIEW]);
+    assert_holds(&world.prompt(2), &["no score for “facts”"], &[]);
+    assert_eq!(record.summary().outcome, Outcome::Failed);
+}
+
+#[test]
 fn a_hidden_rubric_reaches_only_its_own_judge_and_is_outside_the_budget() {
     let hidden = json!({ "type": "llm-rubric", "value": "SECRET", "hidden": true });
     let recipe = json!({ "checks": [wants("A"), hidden], "stop": { "tokens": 30 } });
