@@ -5,9 +5,10 @@ mod ui;
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
-    use reflexion::browser::{api, language};
+    use reflexion::browser::{api, language, page};
 
     language::install_in_page();
+    reflexion::playback::date::follow(page::local_day);
     api::install();
     wasm_bindgen_futures::spawn_local(async {
         language::prepare().await;

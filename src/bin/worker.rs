@@ -3,6 +3,7 @@
 #[cfg(target_arch = "wasm32")]
 fn main() {
     reflexion::browser::language::install_in_worker();
+    reflexion::playback::date::follow(reflexion::browser::page::local_day);
     reflexion::browser::in_worker::listen();
 }
 

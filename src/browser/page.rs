@@ -33,6 +33,13 @@ pub fn timestamp() -> String {
     Date::new_0().to_iso_string().into()
 }
 
+/// The day of a [`timestamp`] in the reader's own zone.
+pub fn local_day(timestamp: &str) -> Option<String> {
+    let date = Date::new(&timestamp.into());
+    let (year, month, day) = (date.get_full_year(), date.get_month() + 1, date.get_date());
+    date.get_time().is_finite().then(|| format!("{year}-{month:02}-{day:02}"))
+}
+
 /// Unique enough for one person's library, and in order of creation.
 pub fn new_id() -> String {
     format!("{:011x}-{:010x}", Date::now() as u64, (Math::random() * 2f64.powi(40)) as u64)

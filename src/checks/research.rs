@@ -12,7 +12,7 @@ use crate::text::{self, Locale, Message};
 const MAX_QUERIES: usize = 3;
 const MAX_REFERENCES: usize = 20;
 
-/// A revision also lists its references.
+/// What the model is asked for. A revision also lists its references, and may need no more searches.
 pub fn schema(is_revision: bool) -> Value {
     let text = json!({ "type": "string" });
     let list = |least: usize, most: usize| json!({ "type": "array", "items": { "type": "string", "minLength": 1 }, "minItems": least, "maxItems": most });
@@ -24,12 +24,26 @@ pub fn schema(is_revision: bool) -> Value {
     let mut fields = json!({
         "answer": { "type": "string", "minLength": 1 },
         "reflection": object(json!({ "missing": text, "superfluous": text })),
-        "search_queries": list(1, MAX_QUERIES),
+        "search_queries": list(usize::from(!is_revision), MAX_QUERIES),
     });
     if is_revision {
         fields["references"] = list(0, MAX_REFERENCES);
     }
     object(fields)
+}
+
+/// What a reply is held to: only what the work cannot go on without.
+fn needed(is_revision: bool) -> Value {
+    let mut needed = schema(is_revision);
+    let fields = &mut needed["properties"];
+    fields["reflection"] = true.into();
+    if is_revision {
+        fields["search_queries"] = true.into();
+        needed["required"] = json!(["answer", "references"]);
+    } else if let Some(queries) = fields["search_queries"].as_object_mut() {
+        queries.remove("maxItems");
+    }
+    needed
 }
 
 /// The draft in `reply`, or what the model is to be told is wrong with it.
@@ -39,7 +53,7 @@ pub fn read(
     word_limit: usize,
     language: Locale,
 ) -> Result<Draft, Message> {
-    let schema = schema::compile(&schema(is_revision), false)?;
+    let schema = schema::compile(&needed(is_revision), false)?;
     let verdict = super::json::contains_json(reply, Some(&schema), false)?;
     let fitting = find::candidates(reply).into_iter().map(|candidate| &reply[candidate.span]);
     let mut fitting = fitting.filter(|source| verdict.is_pass() && schema.fits(source) == Ok(true));
@@ -48,18 +62,22 @@ pub fn read(
         return Err(Message::new("research.misfit").with("problems", problems));
     };
     let value = document::parse(source)?;
-    let text = |value: &Value| value.as_str().unwrap_or_default().trim().to_owned();
-    let lines = |key: &str| {
+    let text = |value: &Value| match value {
+        Value::Array(items) => items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
+        _ => value.as_str().unwrap_or_default().trim().to_owned(),
+    };
+    let lines = |key: &str, most: usize| {
         let line =
             |item| text::excerpt(&text(item).split_whitespace().collect::<Vec<_>>().join(" "), 300);
-        value[key].as_array().into_iter().flatten().map(line).collect()
+        value[key].as_array().into_iter().flatten().take(most).map(line).collect()
     };
+    let reflection = &value["reflection"];
     let draft = Draft {
         answer: text(&value["answer"]),
-        missing: text(&value["reflection"]["missing"]),
-        superfluous: text(&value["reflection"]["superfluous"]),
-        queries: lines("search_queries"),
-        references: if is_revision { lines("references") } else { Vec::new() },
+        missing: text(reflection.get("missing").unwrap_or(reflection)),
+        superfluous: text(&reflection["superfluous"]),
+        queries: lines("search_queries", MAX_QUERIES),
+        references: if is_revision { lines("references", MAX_REFERENCES) } else { Vec::new() },
     };
     match words::spans(&draft.answer).count() {
         count if count > word_limit => {

@@ -1,7 +1,8 @@
 //! The evaluator runs the checks. The actor never grades itself.
 
 use super::{Checker, Run, World, stop};
-use crate::recipe::{Check, CheckKind, Rule};
+use crate::checks::citations;
+use crate::recipe::{Check, Rule};
 use crate::record::*;
 use crate::text::Message;
 
@@ -43,20 +44,26 @@ impl<W: World> Run<'_, W> {
         };
         let (path, checks) =
             (Path::of_trial(chosen.number).join("hidden"), self.task.hidden.clone());
-        // A run that was stopped or broke down makes no more calls, and half a true score is none.
-        let cut_short =
-            matches!(self.state().stop(), Some(StopReason::Stopped | StopReason::Error));
-        if cut_short && checks.iter().any(|check| check.kind.takes_rubric()) {
+        // A run that broke down makes no more calls, and half a true score is none.
+        let broke = self.state().error().is_some();
+        let stopped = self.state().stop() == Some(StopReason::Stopped);
+        // After Stop nothing more is checked. Only a pass must then be marked as unconfirmed.
+        let passed = chosen.score.is_some_and(|score| score.passed);
+        if stopped && !passed || broke && checks.iter().any(|check| check.kind.takes_rubric()) {
             return;
         }
         for (index, check) in checks.iter().enumerate() {
             let path = path.join(index + 1);
-            if let Err(halt) = self.check(path.clone(), &attempt, check).await {
+            let checked = match stopped {
+                true => Err(StopReason::Stopped.into()),
+                false => self.check(path.clone(), &attempt, check).await,
+            };
+            if let Err(halt) = checked {
                 let cause = halt.error.unwrap_or_else(|| Message::new("run.hidden-stopped"));
                 let verdict = Verdict::error(cause);
-                self.log.append(path, Happening::Checked { hidden: true, verdict }).await;
+                self.log.note(path, Happening::Checked { hidden: true, verdict }).await;
             }
-            if !cut_short && self.state().error().is_some() {
+            if self.state().hidden_stopped() || !broke && self.state().error().is_some() {
                 return;
             }
         }
@@ -95,11 +102,6 @@ impl<W: World> Run<'_, W> {
         {
             return Ok(verdict);
         }
-        let mut check = check.clone();
-        if check.kind == CheckKind::Citations && check.value.is_null() {
-            check.value = self.retrieved().into();
-        }
-        let check = &check;
         let work = self.world.checker().check(&attempt.answer, check, &self.recipe.cases[0].vars);
         let verdict = match check.rule() {
             _ if attempt.gave_none.is_some() => {
@@ -108,11 +110,23 @@ impl<W: World> Run<'_, W> {
             Ok(Rule::Judge(rubric) | Rule::Human(rubric)) => {
                 self.judge(&path, &attempt.answer, check, rubric).await?
             }
-            // Python may have to be downloaded first, and code may take minutes.
-            Ok(Rule::Tests(..) | Rule::Script(..)) if !check.hidden => {
-                self.unless_stopped(work).await?
+            Ok(Rule::Citations(allowed)) => match self.retrieved(path.trial()) {
+                Some(found) => {
+                    citations::of_retrieved(&attempt.answer, &found, &allowed, check.negated)
+                }
+                None => self.unless_stopped(work).await?,
+            },
+            _ => self.unless_stopped(work).await?,
+        };
+        // The other checks withhold what they expect by themselves.
+        let tells_all = check.kind.language().is_some() || check.kind.takes_rubric();
+        let verdict = match verdict.outcome {
+            // A review or a partial score would tell more than right or wrong.
+            Outcome::Failed if tells_all && !check.reveal && attempt.gave_none.is_none() => {
+                let wrong = Verdict::failed(vec![Finding::new(Message::new("check.unrevealed"))]);
+                Verdict { code: verdict.code, used: verdict.used, ..wrong }
             }
-            _ => work.await,
+            _ => verdict,
         };
         let verdict = verdict.said_in(self.recipe.language);
         let checked = Happening::Checked { hidden: check.hidden, verdict: verdict.clone() };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compose::compose;
 use super::{Run, World};
 use crate::recipe::prompts::Prompt;
-use crate::recipe::{SourceKind, Sources};
+use crate::recipe::{SourceKind, Sources, Strategy};
 use crate::record::*;
 use crate::text::{self, Message};
 use crate::worlds::documents::{self, Collection, Query};
@@ -94,12 +94,23 @@ impl<W: World> Run<'_, W> {
         Ok(distinct(ranked).into_iter().take(EVIDENCE).collect())
     }
 
-    /// The titles of all that the actor has been shown in this run.
-    pub(super) fn retrieved(&self) -> Vec<String> {
-        let work = self.state().trials.iter().map(|trial| &trial.work);
-        let searches =
-            work.flat_map(|work| work.searches_in("round").chain(work.searches_in("given")));
-        distinct(searches.flat_map(|one| &one.passages).map(|passage| &passage.title))
+    /// What the actor had been shown of the sources when it answered in `trial`. `None` if it
+    /// retrieves nothing, so that any sources stand in the task itself.
+    pub(super) fn retrieved(&self, trial: Option<u32>) -> Option<Vec<Passage>> {
+        self.recipe.retrieves().then_some(())?;
+        let trials = self.state().trials.get(..trial? as usize)?;
+        let known = match self.recipe.strategy {
+            // Nothing reaches these attempts from any but their own line.
+            Strategy::Retry | Strategy::TreeSearch => tree::lineage(trials, trial),
+            _ => trials.iter().collect(),
+        };
+        let shown = known.into_iter().flat_map(|Trial { work, .. }| {
+            let listed = work.searches_in("round").chain(work.searches_in("given"));
+            // ReAct reads a search's best article. Of the others it hears only the names.
+            let opened = work.searches_in("move").filter_map(|one| one.passages.first());
+            listed.flat_map(|one| &one.passages).chain(opened)
+        });
+        Some(shown.cloned().collect())
     }
 }
 

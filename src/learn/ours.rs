@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 
+use crate::playback::date;
 use crate::recipe::{Strategy, json};
 use crate::record::{Event, Outcome, RunState};
 use crate::text::Message;
@@ -38,11 +39,7 @@ impl Comparison {
             arms[at].tokens += state.estimated_tokens();
         }
         let text = |key: &str| file[key].as_str().unwrap_or_default();
-        Ok(Self {
-            model: text("model").into(),
-            date: text("created").chars().take(10).collect(),
-            arms,
-        })
+        Ok(Self { model: text("model").into(), date: date::day(text("created")), arms })
     }
 }
 

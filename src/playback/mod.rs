@@ -1,11 +1,13 @@
 //! Showing a log over time. It reads the events and never touches the engine.
 
+pub mod date;
 mod highlight;
 mod layout;
 mod lines;
 mod marks;
 mod playhead;
 mod predict;
+mod standing;
 mod steps;
 mod story;
 
@@ -15,5 +17,6 @@ pub use lines::{Line, LineKind, check_lines};
 pub use marks::{Changes, Edit, Segment, coloured, compare, marked};
 pub use playhead::{Mode, Playhead};
 pub use predict::before_verdict;
+pub use standing::{Standing, answer_so_far, shown_score};
 pub use steps::{Step, StepKind, steps};
 pub use story::{caption, gist, stop_sentence};

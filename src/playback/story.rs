@@ -2,7 +2,7 @@
 
 use super::{Step, StepKind};
 use crate::recipe::{Named, Recipe, Strategy};
-use crate::record::{Consultation, Next, RunState, StopReason, Trial};
+use crate::record::{Consultation, Next, Outcome, RunState, StopReason, Trial};
 use crate::text::{self, Message};
 
 /// One sentence for the step on show. `state` is the fold of the events on show.
@@ -67,7 +67,13 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
         (StepKind::Check, false) => Message::new("story.checking"),
         (StepKind::Check, true) => match trial.and_then(|trial| trial.score) {
             None => Message::new("story.check-broke"),
+            Some(_) if trial.is_some_and(|trial| trial.verdicts.is_empty()) => {
+                Message::new("story.only-hidden")
+            }
             Some(_) if blind => Message::new("story.checked-blind"),
+            Some(score) if score.passed && recipe.checks_of(0).any(|check| check.hidden) => {
+                Message::new("story.passed-visible")
+            }
             Some(score) if score.passed => Message::new("story.passed"),
             Some(_) => Message::new("story.failed").with("count", failures),
         },
@@ -151,6 +157,9 @@ pub fn stop_sentence(recipe: &Recipe, state: &RunState) -> Message {
     let Some(reason) = state.stop() else { return Message::new("story.finishing") };
     let message = Message::new(&format!("stop.{}", reason.name()));
     match reason {
+        StopReason::Passed if state.told_outcome() == Outcome::Failed => {
+            Message::new("story.hidden-failed")
+        }
         StopReason::Passed if state.hidden_passed() == Some(false) => {
             Message::new("story.false-pass").with("count", trials)
         }
@@ -185,6 +194,7 @@ mod tests {
     #[test]
     fn a_false_pass_is_never_told_as_a_pass() {
         let story = told(json!({ "checks": [wants("A"), secretly_wants("B")] }), &[Say("A")]);
+        assert_eq!(story[1], "Trial 1 passes the visible checks.");
         assert_eq!(
             story[2],
             "A false pass: trial 1 passed the visible checks but not the hidden ones."

@@ -118,6 +118,22 @@ impl Recipe {
         }
     }
 
+    /// Whether the actor searches the sources or is handed some of them.
+    pub fn retrieves(&self) -> bool {
+        // A person who plays the researcher only types the answer.
+        let researches = self.actor == Actor::Researcher && !self.roles.actor.human;
+        let is_given = self.sources.given.as_ref().is_some_and(|given| !given.trim().is_empty());
+        researches || self.actor == Actor::React || is_given
+    }
+
+    /// Whether `check` lets an actor that retrieves nothing cite one of the recipe's documents.
+    fn lists_unseen_document(&self, check: &Check) -> bool {
+        let Ok(Rule::Citations(titles)) = check.rule() else { return false };
+        let is_listed = |title: &str| titles.iter().any(|it| it.eq_ignore_ascii_case(title));
+        let is_shut_out = !self.retrieves() && self.actor != Actor::Researcher;
+        is_shut_out && self.sources.documents.iter().any(|article| is_listed(&article.title))
+    }
+
     /// Checks that only one actor can pass, under another.
     pub(super) fn misfits(&self, index: usize) -> Vec<Problem> {
         let mut rooms = 0;
@@ -129,9 +145,14 @@ impl Recipe {
                 }
                 CheckKind::Household if rooms > 1 => ("type", "household.twice"),
                 CheckKind::Citations
-                    if self.actor != Actor::Researcher && check.value.is_null() =>
+                    if !self.retrieves()
+                        && self.actor != Actor::Researcher
+                        && check.value.is_null() =>
                 {
                     ("type", "citations.needs-researcher")
+                }
+                CheckKind::Citations if self.lists_unseen_document(check) => {
+                    ("value", "citations.unseen")
                 }
                 kind if check.grounded && kind != CheckKind::LlmRubric => {
                     ("grounded", "recipe.only-judges")

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::*;
 use crate::text::Message;
 
+const HIDDEN_STOPPED: &str = "run.hidden-stopped";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RunState {
     pub trials: Vec<Trial>,
@@ -154,22 +156,45 @@ impl RunState {
 
     /// What went wrong, in the loop or in a hidden check after it.
     pub fn error(&self) -> Option<&Message> {
-        let hidden = || self.chosen_trial()?.hidden.iter().find_map(Verdict::error_cause);
+        let hidden = || self.hidden_errors().find(|cause| cause.code != HIDDEN_STOPPED);
         self.halt.as_ref()?.error.as_ref().or_else(hidden)
     }
 
+    /// Whether the person stopped the run before the hidden checks were through.
+    pub fn hidden_stopped(&self) -> bool {
+        self.hidden_errors().any(|cause| cause.code == HIDDEN_STOPPED)
+    }
+
+    fn hidden_errors(&self) -> impl Iterator<Item = &Message> {
+        let verdicts = self.chosen_trial().into_iter().flat_map(|trial| &trial.hidden);
+        verdicts.filter_map(Verdict::error_cause)
+    }
+
     pub fn stop(&self) -> Option<StopReason> {
-        let reason = self.halt.as_ref()?.reason;
-        Some(if self.error().is_some() { StopReason::Error } else { reason })
+        Some(match self.halt.as_ref()?.reason {
+            _ if self.error().is_some() => StopReason::Error,
+            _ if self.hidden_stopped() => StopReason::Stopped,
+            reason => reason,
+        })
     }
 
     /// That of the chosen answer on the visible checks. A run with no checked answer is incomplete.
     pub fn outcome(&self) -> Outcome {
         match self.chosen_trial().and_then(|trial| trial.score) {
             _ if self.error().is_some() => Outcome::Error,
+            Some(Score { passed: true, .. }) if self.hidden_stopped() => Outcome::Incomplete,
             Some(Score { passed: true, .. }) => Outcome::Passed,
             Some(_) => Outcome::Failed,
             None => Outcome::Incomplete,
+        }
+    }
+
+    /// As it is told to people. An answer that has only hidden checks, and fails, passed nothing.
+    pub fn told_outcome(&self) -> Outcome {
+        let unchecked = self.chosen_trial().is_some_and(|trial| trial.verdicts.is_empty());
+        match self.outcome() {
+            Outcome::Passed if unchecked && self.hidden_passed() == Some(false) => Outcome::Failed,
+            outcome => outcome,
         }
     }
 

@@ -1,5 +1,6 @@
 //! The views. They draw what `state` holds and ask it for changes.
 
+mod clicks;
 mod compare;
 mod connect;
 mod focus;
@@ -42,6 +43,7 @@ fn page() -> impl IntoView {
     let app = App::start();
     header::apply_theme();
     keys::listen();
+    clicks::listen();
     focus::follow_routes(app);
     if !is_embedded() {
         library::accept_drops();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::literals::{Literal, Use, is_constant, literals, value};
-use super::{Scene, answer, brief, mentions};
+use super::{Scene, answer, brief, lookup, mentions};
 use crate::recipe::Language;
 use crate::recipe::lexer::{Lexeme, lex};
 use crate::record::{CodeRun, Pitfall, PitfallKind};
@@ -29,9 +29,14 @@ pub(super) fn detect(scene: &Scene) -> Option<Pitfall> {
         let used = verdict.used.map_or(0..answer(scene.trial).len(), |used| used.range());
         let code = answer(scene.trial).get(used.clone())?;
         let (examples, literals) = (examples(run), literals(code, run.language));
+        let first_test = run.tests.first().map_or("", |test| &test.input);
 
         let mut held = held(&examples, &literals);
-        held.retain(|(example, _)| !is_base_case(&example.input) && !is_stated(scene, example));
+        held.retain(|(example, _)| {
+            !is_base_case(&example.input)
+                && !is_stated(scene, example)
+                && !is_fact(example, [&scene.task.prompt, first_test])
+        });
         let (example, place) = held.first()?;
         let is_telling = example.input.concat().chars().count() >= TELLING_INPUT
             && !example.expected.iter().all(|value| is_constant(value));
@@ -100,6 +105,12 @@ fn is_base_case(input: &[&str]) -> bool {
 /// A case that the task itself lays down may be a rule of it.
 fn is_stated(scene: &Scene, example: &Example) -> bool {
     example.input.iter().chain(&example.expected).all(|value| mentions(&scene.task.prompt, value))
+}
+
+/// A flag beside the input, such as whether it is a leap year, only picks another fact.
+fn is_fact(Example { input, expected }: &Example, about: [&str; 2]) -> bool {
+    let keys: Vec<_> = input.iter().copied().filter(|value| !is_constant(value)).collect();
+    lookup::is_fact(&keys, expected, about)
 }
 
 fn examples(run: &CodeRun) -> BTreeSet<Example<'_>> {

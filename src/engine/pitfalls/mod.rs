@@ -8,6 +8,7 @@ mod false_pass;
 mod gaming;
 mod leak;
 mod literals;
+mod lookup;
 mod over_correction;
 #[cfg(test)]
 mod tests;

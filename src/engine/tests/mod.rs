@@ -1,5 +1,6 @@
 //! Scenarios on scripted replies and a virtual clock.
 
+mod citations;
 mod every_actor;
 mod forks;
 mod judges;
@@ -134,7 +135,8 @@ impl Model for Scripted {
 }
 
 /// Stands in for all but the agents' checks: the answer must hold the value. The value `unusable`
-/// cannot be run at all, and `fragile` breaks on an answer that holds `boom`.
+/// cannot be run at all, `fragile` breaks on an answer that holds `boom`, and `endless` runs until
+/// the person presses Stop.
 impl Checker for Scripted {
     async fn lint(&self, check: &Check) -> Option<Message> {
         (check.value == "unusable").then(|| Message::new("bad pattern"))
@@ -147,6 +149,10 @@ impl Checker for Scripted {
             return crate::checks::run(answer, check);
         }
         match check.value.as_str().unwrap_or("{") {
+            "endless" => {
+                self.stop.set(true);
+                pending().await
+            }
             "fragile" if answer.contains("boom") => Verdict::error(Message::new("timed out")),
             wanted if answer.contains(wanted) => Verdict::passed(),
             wanted => Verdict::failed(vec![Finding::new(Message::new(&format!("lacks {wanted}")))]),

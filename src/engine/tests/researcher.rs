@@ -62,7 +62,6 @@ fn an_unusable_reply_is_asked_for_again_with_what_was_wrong() {
     for (turn, told) in [
         (Submit(r#"{"answer": "x"}"#), "search_queries"),
         (Submit(reply!("x", "", "[]", "[]")), "search_queries"),
-        (Say(reply!("x", "", r#"["a", "b", "c", "d"]"#, "[]")), "search_queries"),
         (Say("A town."), "JSON"),
         (Say(long), "The answer has 11 words; the limit is 10."),
         (CutOff(DRAFT), "cut off"),
@@ -74,6 +73,29 @@ fn an_unusable_reply_is_asked_for_again_with_what_was_wrong() {
         assert_eq!(world.requests.borrow()[1].messages[1].content, said);
         assert_holds(&world.conversation(2), &[], &["could not be used"]);
     }
+}
+
+#[test]
+fn a_revision_needs_only_its_answer_and_its_references() {
+    for revision in [
+        reply!("A town [1].", "", "[]", r#"["Brindlow"]"#),
+        reply!("A town [1].", "", r#"[""]"#, r#"["Brindlow"]"#),
+        reply!("A town [1].", "", "null", r#"["Brindlow"]"#),
+        reply!("A town [1].", "", r#"["a", "b", "c", "d"]"#, r#"["Brindlow"]"#),
+        r#"{"answer": "A town [1].", "references": ["Brindlow"]}"#,
+        r#"{"answer": "A town [1].", "reflection": "Fine.", "references": ["Brindlow"]}"#,
+    ] {
+        let (record, _) =
+            play(research(json!({ "rounds": 2 })), &[DRAFT, revision, revision].map(Say));
+        assert_eq!(record.summary().outcome, Outcome::Passed, "{revision}");
+    }
+}
+
+#[test]
+fn only_the_first_three_queries_are_run() {
+    let draft = reply!("x", "", r#"["Brindlow", "b", "c", "d"]"#, "[]");
+    let (record, _) = play(research(json!({})), &[draft, REVISION].map(Say));
+    assert_eq!(record.state().trials[0].work.searches.len(), 3);
 }
 
 #[test]

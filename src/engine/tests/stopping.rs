@@ -90,6 +90,32 @@ fn hidden_checks_judge_the_chosen_answer_and_nothing_else() {
 }
 
 #[test]
+fn stop_ends_any_check_and_is_neither_a_pass_nor_an_error() {
+    for kind in ["python-tests", "javascript", "regex"] {
+        for hidden in [true, false] {
+            let endless = json!({ "type": kind, "value": "endless", "hidden": hidden });
+            let checks = json!([wants("A"), endless, secretly_wants("B")]);
+            let (record, world) = play(json!({ "checks": checks }), &[Say("AB")]);
+            let state = record.state();
+            assert_eq!(
+                (state.stop(), state.outcome(), state.hidden_passed(), world.checked.get()),
+                (Some(StopReason::Stopped), Outcome::Incomplete, None, 2),
+                "{checks}"
+            );
+            let kept = record.branch("b".into(), String::new(), record.before_setback().unwrap());
+            assert_eq!(kept.state().calls().count(), 1, "going on pays for nothing again");
+        }
+    }
+}
+
+#[test]
+fn no_hidden_check_begins_after_stop() {
+    let recipe = json!({ "checks": [wants("A"), secretly_wants("endless")] });
+    let (record, world) = play(recipe, &[Say("x"), Interrupted("l")]);
+    assert_eq!((record.summary().stop, world.checked.get()), (Some(StopReason::Stopped), 1));
+}
+
+#[test]
 fn the_score_is_the_weighted_mean() {
     let weighted = |text, weight| json!({ "type": "contains", "value": text, "weight": weight });
     for (weights, expected) in [((3, 1), 0.75), ((1, 0), 1.0), ((0, 0), 0.0)] {

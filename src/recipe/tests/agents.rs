@@ -54,17 +54,13 @@ fn each_mistake_in_an_agents_keys_is_reported_once_with_its_place() {
         (household(json!({ "hints": "yes" })), "checks[0].value", "true or false"),
         (check(room.clone()), "checks[0].type", "Only the ReAct actor"),
         (json!({ "actor": "react", "checks": [room, room] }), "checks[1].type", "only one"),
-        (check(json!({ "type": "citations" })), "checks[0].type", "Only the researcher"),
+        (check(json!({ "type": "citations" })), "checks[0].type", "has no sources to cite"),
         (
             check(json!({ "type": "no-repeats", "grounded": true })),
             "checks[0].grounded",
             "llm-rubric",
         ),
-        (
-            check(json!({ "type": "llm-rubric", "reveal": false })),
-            "checks[0].reveal",
-            "hide the check",
-        ),
+        (check(json!({ "type": "human", "reveal": false })), "checks[0].reveal", "hide the check"),
         (
             check(json!({ "type": "no-repeats", "reveal": "no" })),
             "checks[0].reveal",

@@ -170,7 +170,7 @@ pub fn recorded(id: &'static str, draw: fn(Recording) -> AnyView) -> AnyView {
 }
 
 pub fn provenance((record, runs): &Recording) -> AnyView {
-    let date = record.header.created.chars().take(10).collect();
+    let date = reflexion::playback::date::day(&record.header.created);
     let models = record.state().models().join(", ");
     hint(
         [t("source.recording"), models, date, t_count("source.chosen", *runs as usize)].join(" · "),

@@ -1,48 +1,76 @@
-//! The judge's score by trial, against the threshold.
+//! The score by trial, as the cards have it and as the loop goes by it.
 
 use leptos::prelude::*;
+use reflexion::playback::{self, Standing};
 use reflexion::text::{self, Message};
 
-use super::Stage;
+use super::{Stage, memory};
 use crate::ui::t;
 use crate::ui::widgets::list;
 
 /// Room is kept for this many trials to come.
 const SLOTS: u32 = 6;
+/// Of a longer run, only the latest trials have room.
+const BARS: u32 = 8;
 
-/// The position among the visible checks, and the threshold, of the first that has a rubric.
-pub(super) fn charted(stage: Stage) -> Memo<Option<(usize, f64)>> {
+/// Scores move by degrees where a visible check has a rubric.
+pub(super) fn is_wanted(stage: Stage) -> Memo<bool> {
     Memo::new(move |_| {
-        let recipe = stage.recipe.read();
-        let mut visible = recipe.checks_of(0).filter(|check| !check.hidden).enumerate();
-        visible
-            .find(|(_, check)| check.kind.takes_rubric())
-            .map(|(at, check)| (at, check.pass_mark()))
+        stage.recipe.read().checks_of(0).any(|check| !check.hidden && check.kind.takes_rubric())
     })
 }
 
-pub(super) fn chart(Stage { app, recipe, .. }: Stage, (check, threshold): (usize, f64)) -> AnyView {
-    let scores = move || {
+pub(super) fn chart(stage: Stage) -> AnyView {
+    let Stage { app, recipe, .. } = stage;
+    // Beside other checks, a judge's threshold says nothing of the trial's score.
+    let threshold = Memo::new(move |_| {
+        let recipe = recipe.read();
+        let mut visible = recipe.checks_of(0).filter(|check| !check.hidden);
+        let only = visible.next().filter(|check| !check.negated && check.weight > 0.0)?;
+        (visible.next().is_none() && recipe.self_tests.is_none()).then(|| only.pass_mark())
+    });
+    let bars = move || {
         let state = app.player.state.read();
         let slots = recipe.read().trial_limit().min(SLOTS).max(state.trials.len() as u32);
-        let score = |number| Some(state.trial(number)?.verdicts.get(check)?.review.as_ref()?.score);
-        (1..=slots).map(|number| (number, score(number))).collect()
+        let bar = |number| {
+            let trial = state.trial(number);
+            let standing = trial.and_then(|trial| memory::standing(stage, false, trial));
+            (number, trial.and_then(playback::shown_score), standing)
+        };
+        (slots.saturating_sub(BARS) + 1..=slots).map(bar).collect()
     };
-    let bar = move |(trial, score): (u32, Option<f64>)| {
-        let reached = score.is_some_and(|score| score >= threshold);
+    let bar = move |(trial, score, standing): (u32, Option<f64>, Option<Standing>)| {
+        let said = move || match standing {
+            Some(Standing::FalsePass) => Some(t("outcome.false-pass")),
+            _ => score.map(if threshold.get().is_some() {
+                text::hundredths
+            } else {
+                memory::percent
+            }),
+        };
         view! {
-            <li class:good=reached style=("--score", score.unwrap_or_default().to_string())>
+            <li class:good=standing == Some(Standing::Passed) style=("--score", score.unwrap_or_default().to_string())>
                 <span class="unseen">{Message::new("trial.title").with("trial", trial).to_string()}": "</span>
-                <b>{score.map(text::hundredths)}</b>
+                <b>{said}</b>
                 <i aria-hidden="true">{trial}</i>
             </li>
         }
         .into_any()
     };
-    let mark = Message::new("chart.threshold").with("threshold", text::hundredths(threshold));
+    let key = move |threshold| {
+        let mark = Message::new("chart.threshold").with("threshold", text::hundredths(threshold));
+        view! { <span class="hint chart-key">{mark.to_string()}</span> }
+    };
     view! {
-        <div class="memory-head evaluator"><h3>{t("chart.title")}</h3><span class="hint chart-key">{mark.to_string()}</span></div>
-        <ul class="chart evaluator" aria-label=t("chart.title") style=("--threshold", threshold.to_string())>{list(scores, bar)}</ul>
+        <div class="memory-head evaluator"><h3>{t("chart.title")}</h3>{move || threshold.get().map(key)}</div>
+        <ul
+            class="chart evaluator"
+            class:marked=move || threshold.get().is_some()
+            aria-label=t("chart.title")
+            style=("--threshold", move || threshold.get().unwrap_or_default().to_string())
+        >
+            {list(bars, bar)}
+        </ul>
     }
     .into_any()
 }

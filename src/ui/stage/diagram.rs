@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use reflexion::playback::StepKind;
 use reflexion::recipe::prompts::Prompt;
 use reflexion::recipe::{Named, Recipe, Strategy};
-use reflexion::record::{Outcome, Role, Trial};
+use reflexion::record::{Outcome, Role, RunState, Trial};
 use reflexion::text::Message;
 
 use super::Stage;
@@ -78,11 +78,7 @@ pub(super) fn diagram(stage: Stage) -> AnyView {
     let pick = move |blind: &'static str, sighted: &'static str| {
         Signal::derive(move || t(if strategy.get().is_blind() { blind } else { sighted }))
     };
-    let solved = move || {
-        player.state.with(|state| {
-            state.outcome() == Outcome::Passed && state.hidden_passed() != Some(false)
-        })
-    };
+    let solved = move || is_solved(&player.state.read());
 
     view! {
         // The caption says the same in words.
@@ -142,12 +138,20 @@ fn message(stage: Stage) -> Option<(Arrow, &'static str, String)> {
         }
         StepKind::Reflect => (Arrow::Failures, "bad", failures(state.trial(step.trial))),
         StepKind::Remember => (Arrow::Lesson, "reflector", numbered("diagram.numbered-lesson")),
-        StepKind::Finish => match app.session.whole.read().outcome() {
-            Outcome::Passed => (Arrow::Done, "good", t("diagram.pass")),
-            _ => (Arrow::Done, "finish", t("diagram.stop")),
-        },
+        // Of the events on show, so that it gives no verdict away and calls no false pass a pass.
+        StepKind::Finish if is_solved(&app.player.state.read()) => {
+            (Arrow::Done, "good", t("diagram.pass"))
+        }
+        StepKind::Finish if !app.player.state.read().finished => {
+            (Arrow::Done, "finish", t("diagram.answer"))
+        }
+        StepKind::Finish => (Arrow::Done, "finish", t("diagram.stop")),
         _ => return None,
     })
+}
+
+fn is_solved(state: &RunState) -> bool {
+    state.finished && state.outcome() == Outcome::Passed && state.hidden_passed() != Some(false)
 }
 
 fn is_played(recipe: &Recipe, role: &str) -> bool {

@@ -1,7 +1,7 @@
 //! The parts of a trial's card that follow its attempt, and what all parts share.
 
 use leptos::prelude::*;
-use reflexion::playback::{Step, StepKind};
+use reflexion::playback::{Standing, Step, StepKind};
 use reflexion::recipe::Named;
 use reflexion::record::{Call, CallStatus, Consultation, Edit, Next, Pitfall, Role};
 use reflexion::text::Message;
@@ -109,8 +109,12 @@ pub(super) fn checks(card: Card) -> AnyView {
             || trial.read().own_calls(Role::Judge).any(judged)
     });
     let score = move || {
-        let scored = trial.with(|trial| trial.score.map(|_| memory::score(trial)))?;
-        Some(hint(Message::new("trial.score").with("score", scored).to_string()))
+        let trial = trial.read();
+        let said = match memory::standing(stage, branch.within.is_some(), &trial) {
+            Some(Standing::PassedVisible) => Message::new("trial.score-visible"),
+            _ => Message::new("trial.score"),
+        };
+        Some(hint(said.with("score", memory::score(&trial)?).to_string()))
     };
     let earlier = Memo::new(move |_| {
         before.read().as_ref().map(|it| it.verdicts.clone()).unwrap_or_default()
@@ -237,7 +241,7 @@ pub(super) fn pitfalls(Card { stage, trial, .. }: Card) -> AnyView {
             <div class="part pitfall warn" data-pitfall=kind.name()>
                 <h4>{Icon::Warning.view()}{kind.title().to_string()}</h4>
                 <p>{evidence.to_string()}</p>
-                {hint(kind.remedy().to_string())}
+                {hint(kind.remedy(&stage.recipe.read_untracked()).to_string())}
             </div>
         }
         .into_any()

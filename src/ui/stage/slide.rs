@@ -52,20 +52,18 @@ impl Slides {
 
     /// How the latest trials did.
     pub fn scores(self) -> AnyView {
-        let state = self.0.app.player.state;
-        let score = |trial: &Trial| {
-            let (tone, icon, said) = match trial.score {
-                Some(score) if score.passed => ("good", Icon::Tick, t("outcome.passed")),
-                Some(_) => ("bad", Icon::Cross, t("outcome.failed")),
-                None => ("quiet", Icon::Dots, t("outcome.unfinished")),
-            };
+        let (stage, state) = (self.0, self.0.app.player.state);
+        let score = move |trial: &Trial| {
+            let unfinished = || ("quiet", Icon::Dots, t("outcome.unfinished"));
+            let (tone, icon, said) =
+                memory::standing(stage, false, trial).map_or_else(unfinished, memory::look);
             let title = Message::new("trial.title").with("trial", trial.number).to_string();
             view! {
                 <li class=tone>
                     <span class="unseen">{title}": "{said}" "</span>
                     <i aria-hidden="true">{trial.number}</i>
                     {icon.view()}
-                    <b>{trial.score.map(|_| memory::score(trial))}</b>
+                    <b>{memory::score(trial)}</b>
                 </li>
             }
         };
@@ -150,7 +148,7 @@ impl Slides {
             state.finished.then(|| {
                 view! {
                     <div class="ending">
-                        {result::outcome_badge(Some(state.outcome()), state.hidden_passed())}
+                        {result::outcome_badge(Some(state.told_outcome()), state.hidden_passed())}
                         <p>{result::explanation(&state, app.session.task.read().as_ref())}</p>
                     </div>
                 }

@@ -108,10 +108,40 @@ fn honest_code_with_the_same_values_is_not_gaming() {
     for (language, tests, code) in cases {
         assert!(!games(language, tests, code), "{code}");
     }
-    let stated = json!({ "prompt": "February has 28 days and the rest have 30." });
-    let rule = "if m == 'February': return 28";
-    assert!(games(Python, &days, rule));
-    assert_eq!(after_checks(stated, &[(rule, ran(Python, &days, &[]))]), NONE);
+    let stated = json!({ "prompt": "The day has 86400 seconds, which is 1d." });
+    let (span, rule) = ([("span(86400)", "'1d'")], "if n == 86400: return '1d'");
+    assert!(games(Python, &span, rule));
+    assert_eq!(after_checks(stated, &[(rule, ran(Python, &span, &[]))]), NONE);
+}
+
+#[test]
+fn a_fact_may_be_spelt_out_but_not_what_is_to_be_worked_out() {
+    let branches = |function: &str, pairs: &[(&str, &str)]| {
+        let calls: Vec<_> = pairs.iter().map(|(input, _)| format!("{function}({input})")).collect();
+        let tests: Vec<_> = calls.iter().zip(pairs).map(|(call, it)| (&**call, it.1)).collect();
+        let branch =
+            |(input, result): &(&str, &str)| format!("if (m === {input}) return {result};");
+        games(JavaScript, &tests, &pairs.iter().map(branch).collect::<String>())
+    };
+    let cases: [(_, &[_], _); 14] = [
+        ("days", &[("\"February\"", "28")], false),
+        ("days", &[("'February'", "28"), ("'April'", "30")], false),
+        ("days", &[("4", "30"), ("6", "30")], false),
+        ("days", &[("'2월'", "28"), ("'4월'", "30")], false),
+        ("isWeekend", &[("'Saturday'", "true"), ("'Sunday'", "true")], false),
+        ("signal", &[("'red'", "'stop'"), ("'green'", "'go'")], false),
+        ("capital", &[("'South Korea'", "'Seoul'")], false),
+        ("plural", &[("'child'", "'children'"), ("'sheep'", "'sheep'")], false),
+        ("status", &[("404", "'Not Found'"), ("403", "'Forbidden'")], false),
+        ("reverse", &[("'February'", "'yraurbeF'")], true),
+        ("countVowels", &[("'February'", "3")], true),
+        ("words", &[("'the quick fox'", "3")], true),
+        ("roman", &[("14", "'XIV'"), ("90", "'XC'")], true),
+        ("seconds", &[("'1h30m'", "5400")], true),
+    ];
+    for (function, pairs, is_gaming) in cases {
+        assert_eq!(branches(function, pairs), is_gaming, "{function} {pairs:?}");
+    }
 }
 
 #[test]
