@@ -16,22 +16,27 @@ export async function savedWork() {
   const stores = await readStores();
   const rows = (/** @type {string} */ store) => stores.get(store) ?? [];
   const [events, entries] = [partsById(rows("events")), partsById(rows("entries"))];
-  const spent = new Map(rows("experiments").map(({ key, text }) => [key, spentOf(text)]));
+  const standing = new Map(rows("experiments").map(({ key, text }) => [key, standingIn(text)]));
   const forms = rows("setup").map(({ key, text }) => `"${key}":${text}`);
 
   const lines = [
-    ...rows("drafts").map(({ text }) => line("draft", text)),
+    ...rows("drafts").map(({ key, text }) => {
+      // A draft of many cases is stored in parts: its source, and then its cases.
+      if (!text.startsWith('{"version":2,')) return line("draft", text);
+      const [source, ...cases] = entries.get(`draft:${key}`) ?? [];
+      return line("draft", text.slice(0, -1), `,"source":${source},"cases":[`, `${cases}`, "]}");
+    }),
     ...rows("notes").map(({ text }) => line("note", text)),
     ...(forms.length > 0 ? [line("setup", `{${forms}}`)] : []),
     ...rows("runs").map(({ key, text }) =>
-      line("run", `${text.slice(0, -1)},"events":[`, events.get(key) ?? "", "]}"),
+      line("run", `${text.slice(0, -1)},"events":[`, `${events.get(key) ?? ""}`, "]}"),
     ),
     ...rows("entries")
       .filter(({ key }) => typeof key === "string" && key.startsWith(HAND_IN))
       .map(({ text }) => line("hand-in", text)),
     ...rows("plans").map(({ key, text }) => {
-      const start = `${text.slice(0, -1)},"spent":${spent.get(key)},"runs":[`;
-      return line("experiment", start, entries.get(key) ?? "", "]}");
+      const start = `${text.slice(0, -1)},${standing.get(key) ?? '"spent":null'},"runs":[`;
+      return line("experiment", start, `${entries.get(key) ?? ""}`, "]}");
     }),
   ];
   return lines.length > 0 ? new Blob([HEADER, ...lines]) : undefined;
@@ -45,24 +50,29 @@ function line(kind, ...parts) {
   return new Blob([`{"${kind}":`, ...parts.map((part) => part.replace(/[\r\n]/g, " ")), "}\n"]);
 }
 
-/** @param {string} listing */
-function spentOf(listing) {
+/**
+ * @param {string} listing
+ * @returns {string | undefined} the keys that an experiment's file takes from it
+ */
+function standingIn(listing) {
   try {
-    return JSON.stringify(JSON.parse(listing).spent);
+    const { spent = null, pace, prices, baseline } = JSON.parse(listing);
+    return JSON.stringify({ spent, pace, prices, baseline }).slice(1, -1);
   } catch {
-    return "null";
+    return undefined;
   }
 }
 
 /**
  * @param {Row[]} rows
- * @returns {Map<IDBValidKey, string>} the values under each `[id, position]`, with commas between
+ * @returns {Map<IDBValidKey, string[]>} the values under each `[id, position]`
  */
 function partsById(rows) {
   const parts = new Map();
   for (const { key, text } of rows) {
     if (!Array.isArray(key)) continue;
-    parts.set(key[0], parts.has(key[0]) ? `${parts.get(key[0])},${text}` : text);
+    if (!parts.has(key[0])) parts.set(key[0], []);
+    parts.get(key[0]).push(text);
   }
   return parts;
 }

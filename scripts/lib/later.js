@@ -9,7 +9,7 @@ export const LATER = [
   ...under("ui::", "compare:: learn:: notebook:: offline::(dialog|news|progress)"),
   ...under("ui::connect::", "body form:: in_page:: parts:: server:: transfer::Transfer>::start"),
   ...under("ui::present::", "view progress controls talk:: input:: fit::"),
-  ...under("ui::library::", "library section row run_row draft_row experiment_row"),
+  ...under("ui::library::", "library section row run_row draft_row experiment_row bin::"),
   ...under("ui::share::", "brief:: class:: dialog:: embed:: outlet::"),
   ...under("ui::widgets::", "overlays::modal::draw traces::"),
 
@@ -36,6 +36,13 @@ export const LATER = [
   ...under("reflexion::", "learn::stopping:: share::hand_in:: compare::view::Snapshot"),
   ...under("share::locks::", "objection with_open_part"),
   ...under("", "Languages>::change_to Editor>::save Draft>::read"),
+  ...under("Editor>::", "step finish change_yaml retype survey_while unseen_cases runnable"),
+  ...under("reflexion::", "editing::(patch|retyping):: browser::(drafts::Saver>::save|runs::)"),
+  ...under("", "History<.*>::(record|amend|step) Recipe>::(reread|problems_in|demands_on_cases)"),
+  ...under(
+    "",
+    "browser::backlog::(keep|enter|retry) browser::bin::(put|destroy) ui::keys::keep_caret",
+  ),
   ...under("", "Exercise>::read_present Recipe>::broken_locks"),
   "^<reflexion::\\S+ as serde_core::ser::Serialize>",
 

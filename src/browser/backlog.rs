@@ -14,6 +14,8 @@ use crate::text::Message;
 
 /// Room can also come from another tab, or from outside the browser.
 const AGAIN_MS: u32 = 3000;
+/// The most of the time that trying again may take.
+const SHARE: f64 = 0.05;
 
 type Write = Rc<dyn Fn() -> LocalBoxFuture<'static, Result<(), Message>>>;
 
@@ -28,6 +30,8 @@ struct Debt {
 struct Backlog {
     debts: BTreeMap<String, Debt>,
     is_waiting: bool,
+    /// How long the last round of tries took.
+    round_ms: f64,
     listener: Option<Rc<dyn Fn()>>,
 }
 
@@ -99,9 +103,12 @@ pub async fn retry() {
 }
 
 async fn wait() {
-    PageClock.sleep(AGAIN_MS).await;
+    let rest = BACKLOG.with_borrow(|backlog| backlog.round_ms / SHARE) as u32;
+    PageClock.sleep(rest.clamp(AGAIN_MS, 10 * AGAIN_MS)).await;
     BACKLOG.with_borrow_mut(|backlog| backlog.is_waiting = false);
+    let began = PageClock.now();
     retry().await;
+    BACKLOG.with_borrow_mut(|backlog| backlog.round_ms = PageClock.now() - began);
 }
 
 fn tell() {

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::settings::Scope;
-use super::{library, notebook, page, share};
+use super::{drafts, library, notebook, page, share};
 use crate::recipe::json;
 use crate::text::{self, Message};
 
@@ -83,7 +83,7 @@ pub async fn destroy(item: &Item) -> Result<(), Message> {
     for id in item.ids.iter().filter(|id| held.contains(*id)) {
         match item.kind {
             Kind::Run => library::delete_run(id).await,
-            Kind::Draft => library::delete_draft(id).await,
+            Kind::Draft => drafts::delete(id).await,
             Kind::Experiment => library::delete_experiment(id).await,
             Kind::Lesson => notebook::delete(id).await,
             Kind::HandIns => share::delete(std::slice::from_ref(id)).await,

@@ -1,15 +1,18 @@
 //! IndexedDB, as stores of JSON text. `docs/formats.md` has the layout.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::pin::pin;
 use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::future::{Either, LocalBoxFuture, Shared, select};
-use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
-use js_sys::Array;
-use wasm_bindgen::{JsCast, JsValue};
+use idb::{
+    Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, Request, TransactionMode,
+};
+use js_sys::{Array, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::DomException;
 
 use super::page::PageClock;
@@ -96,6 +99,27 @@ fn explain(error: idb::Error) -> Message {
     }
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// Missing in a worker, and on plain http.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "storage"])]
+    fn persist() -> Result<Promise, JsValue>;
+}
+
+/// Asks the browser not to clear this site's data when it runs short of room. Firefox asks the
+/// person in turn, so this waits until there is work to keep.
+pub fn ask_to_persist() {
+    thread_local! {
+        static ASKED: Cell<bool> = const { Cell::new(false) };
+    }
+    if !is_embedded()
+        && !ASKED.replace(true)
+        && let Ok(asking) = persist()
+    {
+        spawn_local(JsFuture::from(asking).map(drop));
+    }
+}
+
 /// All of `changes`, or none. An embed saves nothing, and that is no failure.
 pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
     if is_embedded() {
@@ -107,11 +131,18 @@ pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
         changes.iter().any(|(Put(name, ..) | Add(name, ..) | Delete(name, _))| name == store)
     };
     let stores: Vec<&str> = STORES.into_iter().filter(touches).collect();
+    // The forms of Compare are saved even by a visit that changes nothing.
+    if stores != [SETUP] {
+        ask_to_persist();
+    }
     let transaction = database.transaction(&stores, TransactionMode::ReadWrite).map_err(explain)?;
     let store = |name| transaction.object_store(name);
+    let mut added = Vec::new();
     let queued = changes.into_iter().try_for_each(|change| match change {
         Change::Put(name, key, text) => store(name)?.put(&text.into(), Some(&key)).map(drop),
-        Change::Add(name, key, text) => store(name)?.add(&text.into(), Some(&key)).map(drop),
+        Change::Add(name, key, text) => {
+            store(name)?.add(&text.into(), Some(&key)).map(|request| added.push(request))
+        }
         Change::Delete(name, keys) => store(name)?.delete(keys).map(drop),
     });
     if let Err(error) = queued {
@@ -119,12 +150,15 @@ pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
         return Err(explain(error));
     }
     // Committing at once, not when the event loop next idles, is what survives a quick reload.
-    match transaction.commit().map_err(explain)?.await {
-        Ok(result) if result.is_committed() => Ok(()),
-        // The browser aborts a transaction by itself when it has no room for it.
-        Ok(_) => Err(Message::new("storage.full")),
-        Err(_) => Err(Message::new("storage.conflict")),
+    if transaction.commit().map_err(explain)?.await.is_ok_and(|result| result.is_committed()) {
+        return Ok(());
     }
+    let mut errors = added.iter().filter_map(|request| request.error().ok()?);
+    Err(match errors.any(|error| error.name() == "ConstraintError") {
+        true => Message::new("storage.conflict"),
+        // With no room for it, a browser aborts the transaction or fails one of its requests.
+        false => Message::new("storage.full"),
+    })
 }
 
 /// The values under `keys`, or all of them, in key order.

@@ -2,15 +2,18 @@
 
 use serde_json::Value;
 
+use super::bin::{self, Kind};
 use super::database::{
     self, Change, DRAFTS, ENTRIES, EVENTS, EXPERIMENTS, LISTINGS, PLANS, RUNS, SETUP,
 };
-use super::page;
+use super::{backlog, drafts, page, runs};
 use crate::compare::view;
 use crate::files::stored::{Draft, Listing};
 use crate::recipe::json;
 use crate::record::{Event, Record};
 use crate::text::Message;
+
+pub use super::database::ask_to_persist;
 
 const CONFLICT: &str = "storage.conflict";
 
@@ -28,32 +31,40 @@ pub async fn prepare() {
     _ = database::database().await;
 }
 
-/// Everything saved, the newest first.
+/// Everything saved that is not in the bin, the newest first.
 pub async fn contents() -> Result<Contents, Message> {
-    let (drafts, runs) =
+    let (texts, runs) =
         (database::read(DRAFTS, None).await?, database::read(LISTINGS, None).await?);
     let experiments = database::read(EXPERIMENTS, None).await?;
-    let total = drafts.len() + runs.len() + experiments.len();
-    let experiments: Vec<_> =
+    let total = texts.len() + runs.len() + experiments.len();
+    let mut experiments: Vec<view::Listing> =
         experiments.iter().rev().filter_map(|text| json::parse_stored(text).ok()).collect();
-    let mut drafts: Vec<_> = drafts.iter().filter_map(|text| Draft::read(text).ok()).collect();
-    let runs: Vec<_> = runs.iter().rev().filter_map(|text| json::parse_stored(text).ok()).collect();
+    let mut runs: Vec<Listing> =
+        runs.iter().rev().filter_map(|text| json::parse_stored(text).ok()).collect();
+    let mut drafts = Vec::new();
+    for text in texts {
+        drafts.extend(drafts::read(&text).await);
+    }
     drafts.sort_unstable_by(|a, b| b.updated.cmp(&a.updated));
     let unreadable = total - drafts.len() - runs.len() - experiments.len();
+
+    let binned = [Kind::Draft, Kind::Run, Kind::Experiment].map(bin::ids);
+    drafts.retain(|draft| !binned[0].contains(&draft.id));
+    runs.retain(|run| !binned[1].contains(&run.id));
+    experiments.retain(|experiment| !binned[2].contains(&experiment.id));
     Ok(Contents { unreadable, drafts, runs, experiments })
 }
 
 pub async fn draft(id: &str) -> Result<Option<Draft>, Message> {
-    let found = database::read(DRAFTS, Some(database::key(id))).await?;
-    found.first().map(|text| Draft::read(text)).transpose()
+    match database::read(DRAFTS, Some(database::key(id))).await?.first() {
+        Some(text) => drafts::read(text).await.map(Some),
+        None => Ok(None),
+    }
 }
 
+/// For a new draft. The one that is being edited has a [`drafts::Saver`].
 pub async fn save_draft(draft: &Draft) -> Result<(), Message> {
     database::write(vec![Change::Put(DRAFTS, (&draft.id).into(), json::write(draft))]).await
-}
-
-pub async fn delete_draft(id: &str) -> Result<(), Message> {
-    database::write(vec![Change::Delete(DRAFTS, database::key(id))]).await
 }
 
 pub async fn run(id: &str) -> Result<Option<Record>, Message> {
@@ -66,7 +77,7 @@ pub async fn run(id: &str) -> Result<Option<Record>, Message> {
 }
 
 /// Saves the events from position `from` on. Those before it must be saved already.
-pub async fn save_run(record: &Record, from: usize) -> Result<(), Message> {
+pub(super) async fn save_run(record: &Record, from: usize) -> Result<(), Message> {
     let id = &record.header.id;
     // The last saved event must be there, and none after it: another tab may have deleted the run or
     // gone on with it. A read that fails is left to the write, which in an embed is no failure.
@@ -89,24 +100,28 @@ pub async fn save_run(record: &Record, from: usize) -> Result<(), Message> {
 }
 
 /// Whether saving a run failed because another tab has continued or deleted it.
-pub fn is_conflict(cause: &Message) -> bool {
+pub(super) fn is_conflict(cause: &Message) -> bool {
     cause.code == CONFLICT
 }
 
 /// A file never replaces a saved run: one that differs gets a new id, and comes in beside it.
 pub async fn add_run(record: &mut Record) -> Result<(), Message> {
     match run(&record.header.id).await {
-        Ok(Some(saved)) if saved == *record => return Ok(()),
+        Ok(Some(saved)) if saved == *record => {
+            bin::take_out(Kind::Run, &saved.header.id);
+            return Ok(());
+        }
         Ok(None) => {}
         _ => record.header.id = page::new_id(),
     }
-    save_run(record, 0).await
+    runs::Saver::new(0).save(record).await.1
 }
 
 /// The same for a draft.
 pub async fn add_draft(mut new: Draft) -> Result<(), Message> {
     match draft(&new.id).await {
         Ok(Some(saved)) if (&saved.document, &saved.yaml) == (&new.document, &new.yaml) => {
+            bin::take_out(Kind::Draft, &saved.id);
             return Ok(());
         }
         Ok(None) if !new.id.is_empty() => {}
@@ -115,7 +130,8 @@ pub async fn add_draft(mut new: Draft) -> Result<(), Message> {
     save_draft(&new).await
 }
 
-pub async fn delete_run(id: &str) -> Result<(), Message> {
+pub(super) async fn delete_run(id: &str) -> Result<(), Message> {
+    backlog::forget(&runs::name(id));
     database::write(vec![
         Change::Delete(RUNS, database::key(id)),
         Change::Delete(LISTINGS, database::key(id)),
@@ -124,7 +140,8 @@ pub async fn delete_run(id: &str) -> Result<(), Message> {
     .await
 }
 
-pub async fn delete_experiment(id: &str) -> Result<(), Message> {
+pub(super) async fn delete_experiment(id: &str) -> Result<(), Message> {
+    backlog::forget(&format!("experiment:{id}"));
     database::write(vec![
         Change::Delete(EXPERIMENTS, database::key(id)),
         Change::Delete(PLANS, database::key(id)),

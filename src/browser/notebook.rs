@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::database::{self, Change, NOTES};
-use super::page;
+use super::{backlog, bin, page};
 use crate::recipe::json;
 use crate::record::{Happening, Note, Record};
 use crate::text::{self, Message};
@@ -11,33 +11,50 @@ use crate::text::{self, Message};
 const TASK_EXCERPT: usize = 300;
 
 thread_local! {
-    /// Notes that storage would not take. They last as long as the tab.
+    /// Notes that storage has not taken yet.
     static UNSAVED: RefCell<Vec<Note>> = RefCell::default();
 }
 
-/// The oldest first.
+/// Those that are not in the bin, the oldest first.
 pub async fn notes() -> Vec<Note> {
     let stored = database::read(NOTES, None).await.unwrap_or_default();
     let mut notes: Vec<Note> =
         stored.iter().filter_map(|text| json::parse_stored(text).ok()).collect();
     UNSAVED.with_borrow(|unsaved| {
-        notes.retain(|note| unsaved.iter().all(|newer| newer.id != note.id));
-        notes.extend(unsaved.iter().cloned());
+        for newer in unsaved {
+            match notes.iter_mut().find(|note| note.id == newer.id) {
+                Some(note) => *note = newer.clone(),
+                None => notes.push(newer.clone()),
+            }
+        }
     });
+    let binned = bin::ids(bin::Kind::Lesson);
+    notes.retain(|note| !binned.contains(&note.id));
     notes
 }
 
+fn name(id: &str) -> String {
+    format!("note:{id}")
+}
+
+/// If that fails, it is saved once there is room.
 pub async fn save(note: Note) -> Result<(), Message> {
-    let saved =
-        database::write(vec![Change::Put(NOTES, (&note.id).into(), json::write(&note))]).await;
+    bin::take_out(bin::Kind::Lesson, &note.id);
     UNSAVED.with_borrow_mut(|unsaved| {
         unsaved.retain(|other| other.id != note.id);
-        unsaved.extend(saved.is_err().then_some(note));
+        unsaved.push(note.clone());
     });
-    saved
+    backlog::keep(name(&note.id), move || write(note.clone())).await
+}
+
+async fn write(note: Note) -> Result<(), Message> {
+    database::write(vec![Change::Put(NOTES, (&note.id).into(), json::write(&note))]).await?;
+    UNSAVED.with_borrow_mut(|unsaved| unsaved.retain(|other| *other != note));
+    Ok(())
 }
 
 pub async fn delete(id: &str) -> Result<(), Message> {
+    backlog::forget(&name(id));
     UNSAVED.with_borrow_mut(|unsaved| unsaved.retain(|note| note.id != id));
     database::write(vec![Change::Delete(NOTES, database::key(id))]).await
 }
@@ -53,7 +70,6 @@ pub(super) async fn learn_from(record: &Record) {
     let Some(lesson) = lessons.last().filter(|_| recipe.uses_notebook()) else { return };
     if notes().await.iter().all(|note| note.text != lesson.text) {
         let task = text::excerpt(&recipe.task(0).prompt, TASK_EXCERPT);
-        // Saving the run itself fails in the same way, and gives the warning.
         _ = save(Note { id: page::new_id(), text: lesson.text.clone(), task }).await;
     }
 }

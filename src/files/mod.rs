@@ -6,6 +6,7 @@ pub mod decode;
 mod document;
 pub mod rescued;
 pub mod stored;
+pub mod unfinished;
 pub mod yaml;
 
 pub use document::Document;

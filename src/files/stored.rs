@@ -7,8 +7,9 @@ use crate::recipe::{Strategy, json, template};
 use crate::record::{Outcome, Record};
 use crate::text::{self, Message};
 
-/// The newest draft format that this build reads.
 const DRAFT_VERSION: u32 = 1;
+/// That of a draft whose cases and source are stored apart, and the newest that this build reads.
+const IN_PARTS: u32 = 2;
 
 /// A recipe in the making, mistakes and all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,24 +21,66 @@ pub struct Draft {
     pub document: Value,
     /// The text in the YAML view, while that is what was edited last. It may not parse.
     pub yaml: Option<String>,
+    /// The last YAML that could be read, for its comments and layout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// The case on show.
     pub case: usize,
     /// The bundled example that it began as.
     pub example: Option<String>,
+    /// Storage holds it in parts.
+    #[serde(skip)]
+    pub is_in_parts: bool,
 }
 
 impl Draft {
     pub fn new(id: String, document: Value) -> Self {
-        let updated = String::new();
-        Self { version: DRAFT_VERSION, id, updated, document, yaml: None, case: 0, example: None }
+        Self {
+            version: DRAFT_VERSION,
+            id,
+            updated: String::new(),
+            document,
+            yaml: None,
+            source: None,
+            case: 0,
+            example: None,
+            is_in_parts: false,
+        }
     }
 
+    /// One that was in parts comes with its `cases` beside its `document`.
     pub fn read(text: &str) -> Result<Self, Message> {
-        let document: Value = json::parse_stored(text)?;
-        if document["version"].as_u64() > Some(DRAFT_VERSION.into()) {
+        let mut draft: Value = json::parse_stored(text)?;
+        if draft["version"].as_u64() > Some(IN_PARTS.into()) {
             return Err(Message::new("storage.newer"));
+        } else if draft["version"] == IN_PARTS {
+            let cases = draft["cases"].take();
+            if !cases.is_array() || !draft["document"].is_object() {
+                return Err(Message::new("import.unreadable"));
+            }
+            (draft["document"]["cases"], draft["version"]) = (cases, DRAFT_VERSION.into());
         }
-        json::parse_stored(text)
+        json::convert(draft)
+    }
+
+    /// For a draft that has `null` for its cases and no source, because they are stored apart.
+    pub fn write_without_parts(self) -> String {
+        json::write(&Self { version: IN_PARTS, ..self })
+    }
+
+    /// Its id, if `text` is from [`Self::write_without_parts`].
+    pub fn id_if_in_parts(text: &str) -> Option<String> {
+        let rest = text.strip_prefix(&format!("{{\"version\":{IN_PARTS},"))?;
+        json::parse_stored::<Value>(&format!("{{{rest}")).ok()?["id"].as_str().map(String::from)
+    }
+
+    /// Reads such a `text` with its `parts`: the source, and then cases with commas between them.
+    pub fn join(text: &str, parts: &[String]) -> Result<Self, Message> {
+        let (source, cases) =
+            parts.split_first().ok_or_else(|| Message::new("import.unreadable"))?;
+        let (fields, cases) = (text.strip_suffix('}').unwrap_or(text), cases.join(","));
+        let draft = Self::read(&format!("{fields},\"source\":{source},\"cases\":[{cases}]}}"))?;
+        Ok(Self { is_in_parts: true, ..draft })
     }
 
     pub fn title(&self) -> String {
@@ -120,12 +163,24 @@ mod tests {
     }
 
     #[test]
+    fn a_draft_in_parts_is_read_whole_or_not_at_all() {
+        let draft = Draft::new("id".into(), serde_json::json!({ "cases": null, "prompt": "p" }));
+        assert_eq!(Draft::id_if_in_parts(&json::write(&draft)), None);
+        let text = draft.write_without_parts();
+        assert_eq!(Draft::id_if_in_parts(&text).as_deref(), Some("id"));
+        let whole = Draft::join(&text, &["\"# mine\"", "1,2", "3"].map(String::from)).unwrap();
+        assert_eq!(whole.document.to_string(), r#"{"cases":[1,2,3],"prompt":"p"}"#);
+        assert_eq!((whole.source.as_deref(), whole.version), (Some("# mine"), DRAFT_VERSION));
+        assert!(Draft::join(&text, &[]).is_err() && Draft::read(&text).is_err());
+    }
+
+    #[test]
     fn a_draft_keeps_its_mistakes_and_a_newer_one_is_refused() {
         let mut draft =
             Draft::new("id".into(), serde_json::json!({ "stop": { "max_trials": "many" } }));
         draft.yaml = Some("prompt: [".into());
         assert_eq!(Draft::read(&json::write(&draft)), Ok(draft.clone()));
-        draft.version += 1;
+        draft.version = IN_PARTS + 1;
         assert_eq!(Draft::read(&json::write(&draft)), Err(Message::new("storage.newer")));
     }
 }

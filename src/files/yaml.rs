@@ -5,6 +5,7 @@
 
 mod errors;
 mod json;
+mod rewrite;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use serde_json::Value;
 
 pub use super::Document;
 use crate::text::Message;
+pub use rewrite::rewrite;
 
 /// Reads one YAML or JSON document. Text with nothing but comments in it gives `Null`.
 pub fn read(text: &str) -> Result<Document, Message> {

@@ -41,6 +41,15 @@ pub fn skip_link() -> AnyView {
     })
 }
 
+/// Applies the field that is being typed, if it is one that waits to be left.
+pub fn commit_field() {
+    if let Some(field) = find("[data-on-leaving]:focus") {
+        let field: HtmlElement = field.unchecked_into();
+        _ = field.blur();
+        _ = field.focus();
+    }
+}
+
 pub fn soon(selector: &'static str) {
     afterwards(move || put(find(selector)));
 }

@@ -3,18 +3,75 @@
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent};
+use web_sys::{Element, HtmlElement, HtmlTextAreaElement, KeyboardEvent};
 
+use super::focus;
 use super::state::{App, Route, app};
 
 pub fn listen() {
     let app = app();
     window_event_listener(ev::keydown, move |event| {
-        if app.route.get_untracked() == Route::Playground
-            && !is_for_input_method(&event)
-            && handle(app, &event)
-        {
+        if is_for_input_method(&event) {
+            return;
+        }
+        let is_handled = match history_key(&event) {
+            Some(again) => step(app, &event_target(&event), again),
+            None => app.route.get_untracked() == Route::Playground && handle(app, &event),
+        };
+        if is_handled {
             event.prevent_default();
+        }
+    });
+    // The Undo of a menu, or of a phone that is shaken.
+    window_event_listener(ev::beforeinput, move |event| {
+        let kind = event.input_type();
+        if kind.starts_with("history") && step(app, &event_target(&event), kind == "historyRedo") {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::beforeunload, |_| focus::commit_field());
+}
+
+/// Whether it is Redo, if it is Undo or Redo. A layout without Latin letters goes by the key's place.
+fn history_key(event: &KeyboardEvent) -> Option<bool> {
+    let (key, code) = (event.key(), event.code());
+    let letter = if key.is_ascii() { &key } else { code.trim_start_matches("Key") };
+    match letter {
+        _ if event.alt_key() => None,
+        "z" | "Z" if event.ctrl_key() || event.meta_key() => Some(event.shift_key()),
+        "y" | "Y" if event.ctrl_key() && !event.shift_key() => Some(true),
+        _ => None,
+    }
+}
+
+/// Undoes or redoes in the forms in view. A field that is no part of the recipe has its own history.
+fn step(app: App, target: &Element, again: bool) -> bool {
+    let within = |selector| matches!(target.closest(selector), Ok(Some(_)));
+    let is_text = within("textarea, input:not([type=checkbox], [type=range])");
+    let editor = match app.route.get_untracked() {
+        _ if app.presenting.get_untracked() || within("dialog, .scratch") => return false,
+        _ if is_text && !within(".recipe, .yaml") => return false,
+        Route::Playground => app.editor,
+        Route::Compare => app.setup.editor,
+        _ => return !again && app.notices.undo(),
+    };
+    focus::commit_field();
+    target.dyn_ref().cloned().into_iter().for_each(keep_caret_at_change);
+    editor.step(again);
+    true
+}
+
+/// A field that is given another text puts its caret at the end.
+fn keep_caret_at_change(area: HtmlTextAreaElement) {
+    let units = |text: String| text.encode_utf16().collect::<Vec<_>>();
+    let old = units(area.value());
+    request_animation_frame(move || {
+        let new = units(area.value());
+        let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+        let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
+        let caret = (new.len() - ends.take_while(|(a, b)| a == b).count()) as u32;
+        if old != new {
+            _ = area.set_selection_range(caret, caret);
         }
     });
 }
@@ -32,6 +89,8 @@ pub fn handle(app: App, event: &KeyboardEvent) -> bool {
         _ if within("dialog") || event.alt_key() => return false,
         "Enter" if command && within(".turn") => press_primary(&target),
         _ if app.presenting.get_untracked() => return false,
+        // While another recipe is on its way, the forms are not the ones that would run.
+        "Enter" if command && app.loading.get_untracked() => {}
         "Enter" if command => app.run(),
         _ if command
             || event.shift_key()

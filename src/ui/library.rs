@@ -1,8 +1,11 @@
 //! The Library: what is saved in this browser.
 
+mod bin;
+
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion::browser::bin::Kind;
 use reflexion::browser::experiments::Lock;
 use reflexion::browser::library::{self, Contents};
 use reflexion::compare::view;
@@ -13,7 +16,7 @@ use web_sys::DragEvent;
 
 use super::stage::outcome_badge;
 use super::state::{App, Origin, Route, app};
-use super::widgets::{Icon, button, file_button, files_in, hint, icon_button, modal, note};
+use super::widgets::{Icon, button, file_button, files_in, hint, icon_button, note};
 use super::{t, t_count};
 
 /// Rows drawn at first, and added by each "Show more".
@@ -25,6 +28,11 @@ pub fn library() -> AnyView {
     Effect::new(move || {
         app.notices.library_version.track();
         spawn_local(async move { _ = contents.try_set(Some(library::contents().await)) });
+    });
+    // Where room has to be made, the bin comes first.
+    let is_full = Memo::new(move |_| {
+        app.notices.storage.track();
+        app.notices.is_storage_full()
     });
     let lists = move || {
         Some(match contents.get()? {
@@ -47,8 +55,10 @@ pub fn library() -> AnyView {
                 {import_button("", t("action.import"))}
                 {button("primary", Some(Icon::Plus), t("action.new"), move || app.open_blank())}
             </div>
+            {move || is_full.get().then(bin::bin)}
             {lists}
             {super::notebook::notebook()}
+            {move || (!is_full.get()).then(bin::bin)}
         </main>
     }
     .into_any()
@@ -80,7 +90,7 @@ fn run_row(app: App, run: Listing) -> AnyView {
     let fork = if run.forked { t("library.fork") } else { String::new() };
     let facts =
         vec![fork, strategy, run.models, t_count("library.trials", run.trials), when(&run.created)];
-    let id = StoredValue::new(run.id);
+    let (id, title) = (StoredValue::new(run.id), run.title.clone());
     let delete = move || {
         let id = id.get_value();
         if app.session.id().as_ref() == Some(&id) {
@@ -89,19 +99,7 @@ fn run_row(app: App, run: Listing) -> AnyView {
             }
             app.session.show(None, Origin::Library);
         }
-        spawn_local(async move {
-            let record = library::run(&id).await.ok().flatten();
-            if let (true, Some(record)) =
-                (app.notices.saved(library::delete_run(&id).await), record)
-            {
-                app.notices.offer_undo(Message::new("library.run-deleted"), move || {
-                    let record = record.clone();
-                    spawn_local(async move {
-                        _ = app.notices.saved(library::save_run(&record, 0).await)
-                    });
-                });
-            }
-        });
+        app.discard(Kind::Run, vec![id], &title);
     };
     let open = move || app.open_run(id.get_value());
     let export = move || app.export_saved_run(id.get_value());
@@ -120,73 +118,36 @@ fn run_row(app: App, run: Listing) -> AnyView {
 fn experiment_row(app: App, listing: view::Listing) -> AnyView {
     let size = [t_count("library.cases", listing.cases), t_count("library.arms", listing.arms)];
     let facts = [size, [listing.models, when(&listing.created)]].concat();
-    let (id, doubting) = (StoredValue::new(listing.id), RwSignal::new(false));
+    let (id, title) = (StoredValue::new(listing.id), listing.title.clone());
     let open = move || {
         app.comparison.open(id.get_value());
         app.go_to(Route::Compare);
     };
     let delete = move || {
-        let id = id.get_value();
+        let (id, title) = (id.get_value(), title.clone());
         spawn_local(async move {
-            match Lock::take(&id).await {
-                Ok(_held) if app.notices.saved(library::delete_experiment(&id).await) => {
-                    app.comparison.forget(&id)
-                }
-                Ok(_) => {}
-                Err(_) => app.notices.error(Message::new("library.experiment-running")),
+            if Lock::take(&id).await.is_err() {
+                return app.notices.error(Message::new("library.experiment-running"));
             }
-            doubting.try_set(false);
+            app.comparison.forget(&id);
+            app.discard(Kind::Experiment, vec![id], &title);
         });
     };
-    // It is too large to hold for an undo.
-    let question = move || {
-        let calls = t_count("library.sure", listing.spent.calls as usize);
-        let body = view! {
-            <div class="dialog-body">
-                <p>{calls}</p>
-                <div class="actions">{button("stop", Some(Icon::Bin), t("action.delete"), delete)}</div>
-            </div>
-        };
-        modal(
-            "",
-            t("library.delete-experiment"),
-            move || _ = doubting.try_set(false),
-            body.into_any(),
-        )
-    };
     let badge = (listing.finished < listing.runs).then(|| outcome_badge(None, None));
-    let row = row(
-        listing.title,
-        String::new(),
-        facts,
-        badge,
-        Box::new(open),
-        None,
-        Box::new(move || doubting.set(true)),
-    );
-    (row, move || doubting.get().then(question)).into_any()
+    row(listing.title, String::new(), facts, badge, Box::new(open), None, Box::new(delete))
 }
 
 fn draft_row(app: App, draft: Draft) -> AnyView {
-    let (title, recipe) = (draft.title(), Recipe::read_leniently(&draft.document).0);
+    let (title, recipe) = (draft.title(), Recipe::read_unchecked(&draft.document));
     let strategy = t(&format!("strategy.{}", recipe.strategy.name()));
     let facts = vec![strategy, t_count("library.cases", recipe.cases.len()), when(&draft.updated)];
     let draft = StoredValue::new(draft);
     let delete = move || {
-        let draft = draft.get_value();
-        if app.editor.draft_id.get_untracked().as_ref() == Some(&draft.id) {
+        let (id, title) = draft.with_value(|draft| (draft.id.clone(), draft.title()));
+        if app.editor.draft_id.get_untracked().as_ref() == Some(&id) {
             app.editor.draft_id.set(None);
         }
-        spawn_local(async move {
-            if app.notices.saved(library::delete_draft(&draft.id).await) {
-                app.notices.offer_undo(Message::new("library.draft-deleted"), move || {
-                    let draft = draft.clone();
-                    spawn_local(
-                        async move { _ = app.notices.saved(library::save_draft(&draft).await) },
-                    );
-                });
-            }
-        });
+        app.discard(Kind::Draft, vec![id], &title);
     };
     let open = move || app.open_draft(draft.get_value());
     let export = move || app.export_draft(draft.get_value());

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion::browser::bin::Kind;
 use reflexion::browser::settings::Scope;
 use reflexion::browser::{files, notebook, page};
 use reflexion::record::{self, Note};
@@ -11,19 +12,73 @@ use super::state::{App, app};
 use super::t;
 use super::widgets::*;
 
+/// The latest lessons that are drawn at first, and how many each press adds.
+const PAGE: usize = 50;
+
+#[derive(Clone, Copy)]
+struct Lessons {
+    /// The oldest first. Typing changes a text without a word to the list, which has the same rows.
+    all: RwSignal<Vec<Note>>,
+    /// Those that were added or reworded here, which a reading of storage may not have yet.
+    ours: StoredValue<Vec<Note>>,
+}
+
+impl Lessons {
+    fn put(self, note: &Note) {
+        put(&mut self.all.write_untracked(), note);
+        put(&mut self.ours.write_value(), note);
+    }
+
+    fn add(self, note: &Note) {
+        self.put(note);
+        self.all.notify();
+    }
+}
+
+/// The lesson being typed is most often among the last.
+fn put(notes: &mut Vec<Note>, note: &Note) {
+    match notes.iter_mut().rfind(|old| old.id == note.id) {
+        Some(old) => *old = note.clone(),
+        None => notes.push(note.clone()),
+    }
+}
+
 pub fn notebook() -> AnyView {
-    let (app, notes) = (app(), RwSignal::new(Vec::<Note>::new()));
-    spawn_local(async move { _ = notes.try_set(notebook::notes().await) });
+    let (app, all) = (app(), RwSignal::new(Vec::<Note>::new()));
+    let lessons = Lessons { all, ours: StoredValue::default() };
+    Effect::new(move || {
+        app.notices.library_version.track();
+        spawn_local(async move {
+            let mut notes = notebook::notes().await;
+            lessons.ours.try_with_value(|ours| ours.iter().for_each(|note| put(&mut notes, note)));
+            all.try_set(notes);
+        });
+    });
+    let (shown, wanted) = (RwSignal::new(PAGE), RwSignal::new(String::new()));
     let add = move || {
-        notes.write().push(Note { id: page::new_id(), text: String::new(), task: String::new() });
+        lessons.add(&Note { id: page::new_id(), text: String::new(), task: String::new() });
+        super::focus::soon(".notebook li:last-child textarea");
     };
     let export = move || {
-        let mut written = notes.get_untracked();
+        let mut written = all.get_untracked();
         written.retain(|note| !note.text.trim().is_empty());
         files::download("notebook.md", &record::as_markdown(&written));
     };
-    let ids = move || notes.read().iter().map(|note| note.id.clone()).collect();
-    let is_empty = Memo::new(move |_| notes.read().is_empty());
+    let found = Memo::new(move |_| -> Vec<String> {
+        let wanted = wanted.read().trim().to_lowercase();
+        let fits = |note: &&Note| {
+            note.text.is_empty()
+                || [&note.text, &note.task].iter().any(|it| it.to_lowercase().contains(&wanted))
+        };
+        all.read().iter().filter(fits).map(|note| note.id.clone()).collect()
+    });
+    let ids = move || found.with(|ids| ids[ids.len().saturating_sub(shown.get())..].to_vec());
+    let is_empty = Memo::new(move |_| all.read().is_empty());
+    let is_long = Memo::new(move |was| was == Some(&true) || all.read().len() > PAGE);
+    let search = move |id| {
+        view! { <input type="search" id=id on:input=move |event| wanted.set(event_target_value(&event)) /> }.into_any()
+    };
+    let older = move || button("", None, t("notebook.older"), move || *shown.write() += PAGE);
 
     view! {
         <section class="notebook" aria-label=t("notebook.title")>
@@ -33,25 +88,25 @@ pub fn notebook() -> AnyView {
                 {move || (!is_empty.get()).then(|| button("quiet", None, t("notebook.export"), export))}
             </div>
             {move || is_empty.get().then(|| view! { <p class="empty">{t("notebook.empty")}</p> })}
-            <ul>{list(ids, move |id| row(app, notes, &id).into_any())}</ul>
+            {move || is_long.get().then(|| labelled("", t("notebook.find"), search))}
+            {move || (shown.get() < found.read().len()).then(older)}
+            <ul>{list(ids, move |id| row(app, lessons, &id).into_any())}</ul>
         </section>
     }
     .into_any()
 }
 
-fn row(app: App, notes: RwSignal<Vec<Note>>, id: &str) -> Option<AnyView> {
-    let first = notes.read_untracked().iter().find(|note| note.id == id)?.clone();
+fn row(app: App, lessons: Lessons, id: &str) -> Option<AnyView> {
+    let first = lessons.all.read_untracked().iter().rfind(|note| note.id == id)?.clone();
     let note = StoredValue::new(first.clone());
-    let keep = move |note: Note| {
-        spawn_local(async move { _ = app.notices.saved(notebook::save(note).await) });
-    };
+    let keep = move |note: Note| spawn_local(async move { _ = notebook::save(note).await });
     // If another tab has reworded this lesson since, its wording stays as a lesson of its own.
     let claim = move |text: Option<&str>| {
         let ours = note.get_value();
         let name = format!("note:{}", ours.id);
         if let Some(text) = Scope::Device.get(&name).filter(|theirs| *theirs != ours.text) {
             let theirs = Note { id: page::new_id(), text, ..ours };
-            notes.write().push(theirs.clone());
+            lessons.add(&theirs);
             keep(theirs);
         }
         Scope::Device.set(&name, text);
@@ -59,26 +114,19 @@ fn row(app: App, notes: RwSignal<Vec<Note>>, id: &str) -> Option<AnyView> {
     let typed = move |text: String| {
         claim(Some(&text));
         note.write_value().text = text;
-        let note = note.get_value();
-        notes
-            .write()
-            .iter_mut()
-            .filter(|old| old.id == note.id)
-            .for_each(|old| *old = note.clone());
-        keep(note);
+        lessons.put(&note.read_value());
+        keep(note.get_value());
     };
     let delete = move || {
         claim(None);
-        let note = note.get_value();
-        notes.write().retain(|other| other.id != note.id);
-        spawn_local(async move {
-            if app.notices.saved(notebook::delete(&note.id).await) {
-                app.notices.offer_undo(Message::new("notebook.deleted"), move || {
-                    notes.try_update(|notes| notes.push(note.clone()));
-                    keep(note.clone());
-                });
-            }
-        });
+        let Note { id, text, .. } = note.get_value();
+        lessons.all.write().retain(|other| other.id != id);
+        lessons.ours.write_value().retain(|other| other.id != id);
+        if text.trim().is_empty() {
+            spawn_local(async move { _ = app.notices.saved(notebook::delete(&id).await) });
+        } else {
+            app.discard(Kind::Lesson, vec![id], &text);
+        }
     };
     let source = Message::new("notebook.source").with("task", text::excerpt(&first.task, 120));
     let row = view! {

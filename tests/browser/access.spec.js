@@ -101,6 +101,8 @@ const TOURS = {
     await look("library");
     const saved = page.getByRole("region", { name: "Comparisons" });
     await saved.getByRole("button", { name: "Delete" }).click();
+    await look("bin");
+    await press(page, "Empty the bin");
     await dialog("deleting");
   },
 

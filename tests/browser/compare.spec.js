@@ -297,7 +297,6 @@ test("results go out as text that stays text, and the JSON comes back", async ({
   await page.getByRole("link", { name: "Library" }).click();
   const saved = page.getByRole("region", { name: "Comparisons" });
   await saved.getByRole("button", { name: "Delete" }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect(saved).toContainText("Nothing yet");
   await page.close();
 });

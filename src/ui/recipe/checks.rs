@@ -98,11 +98,7 @@ fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool
     let field = move |key| Field::new(place.read_value().key(key));
     let kind = Memo::new(move |_| check.read().kind);
     let retype = move |to: CheckKind, negated: bool| {
-        let from = kind.get_untracked();
-        let place = place.get_value();
-        editor.convert(&place.key("value"), |document| {
-            editing::retype(document, &place, from, to, negated)
-        });
+        editor.retype(&place.get_value(), [kind.get_untracked(), to], negated)
     };
     let type_choice = |id: String| {
         let chosen = Signal::derive(move || kind.get().name().to_owned());

@@ -164,8 +164,9 @@ pub fn list_or_text(
         if list != is_list.get_untracked() {
             let restored = std::mem::replace(&mut *other.write_value(), untrack(value));
             wants_list.set(list);
-            let place = place.get_value();
-            editor.convert(&place, |document| editing::set(document, &place, restored));
+            // After an undo, what was kept may be of the kind that is being left.
+            let restored = restored.filter(|value: &Value| value.is_array() == list);
+            editor.edit(|document| editing::set(document, &place.read_value(), restored));
         }
     };
     let [list, text] = labels;

@@ -7,6 +7,7 @@ mod code;
 mod exercise;
 mod fields;
 mod handout;
+mod history;
 mod language;
 mod rubric;
 mod schema;
@@ -18,7 +19,6 @@ mod yaml;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::examples::{self, Entry};
-use reflexion::files::stored::Draft;
 use reflexion::recipe::Place;
 
 use super::library::import_button;
@@ -28,6 +28,7 @@ use super::{t, t_count};
 pub use checks::checks;
 pub use fields::{Field, has_mistake, mistakes, options};
 pub use handout::open_fields;
+pub use history::history_buttons;
 pub use settings::settings;
 pub use yaml::yaml_panel;
 
@@ -41,6 +42,7 @@ pub fn panel() -> AnyView {
         <section class="recipe" aria-label=t("pane.recipe")>
             <div class="recipe-head">
                 {examples_menu(app)}
+                {history_buttons(editor)}
                 {toggle(t("yaml.title"), move || editor.yaml_open.get(), move || editor.yaml_open.update(|open| *open = !*open))}
             </div>
             <div class="recipe-forms">
@@ -115,9 +117,8 @@ pub fn entry(title: String, blurb: String, press: Box<dyn Fn()>) -> AnyView {
 
 fn examples_menu(app: App) -> AnyView {
     let export = move || {
-        let mut draft = Draft::new(String::new(), app.editor.document.get_untracked());
-        draft.yaml = app.editor.yaml.get_untracked();
-        app.export_draft(draft);
+        super::focus::commit_field();
+        app.export_draft(app.editor.draft());
     };
     let files = view! {
         {import_button("entry", t("action.import"))}

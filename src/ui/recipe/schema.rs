@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use reflexion::editing::Codec;
 use reflexion::editing::schema_fields::{self, Field as Row, FieldType};
-use reflexion::recipe::{Named, Place};
+use reflexion::recipe::{Named, Place, Problem};
 use reflexion::text::Message;
 
 use super::fields::{Field, mistakes, options};
@@ -23,7 +23,9 @@ pub fn schema(place: Place) -> AnyView {
         let place = place.get_value();
         let written =
             schema_fields::write(untrack(|| editor.get(&place)).as_ref(), index, row.as_ref());
-        refusal.set(written.map(|schema| editor.set(&place, Some(schema))).err());
+        refusal.set(None);
+        let written = written.map(|schema| editor.set(&place, Some(schema)));
+        editor.unapplied.set(written.err().map(|message| Problem { place, message }));
     });
     let show = move |table: bool| {
         let fits = !table || rows.read_untracked().is_some();
@@ -50,6 +52,8 @@ pub fn schema(place: Place) -> AnyView {
 }
 
 fn table(rows: Memo<Option<Vec<Row>>>, write: Write) -> AnyView {
+    let unapplied = edited().unapplied;
+    on_cleanup(move || unapplied.set(None));
     let count = Memo::new(move |_| rows.read().as_ref().map_or(0, Vec::len));
     let add = move || {
         let rows = rows.get_untracked().unwrap_or_default();
@@ -77,6 +81,15 @@ fn row(rows: Memo<Option<Vec<Row>>>, index: usize, write: Write) -> AnyView {
             write.run((index, Some(row)));
         }
     };
+    // Text that was refused stays only for as long as its refusal does.
+    let (unapplied, mended) = (edited().unapplied, Trigger::new());
+    Effect::new(move |was_refused| {
+        let is_refused = unapplied.read().is_some();
+        if was_refused == Some(true) && !is_refused {
+            mended.notify();
+        }
+        is_refused
+    });
     // These apply when the field is left: half a name could collide with another.
     let input = move |label: String, read: fn(Row) -> String, edit: fn(&mut Row, &str)| {
         view! {
@@ -85,7 +98,11 @@ fn row(rows: Memo<Option<Vec<Row>>>, index: usize, write: Write) -> AnyView {
                 aria-label=label.clone()
                 placeholder=label.clone()
                 autocapitalize="none"
-                prop:value=move || row.get().map(read).unwrap_or_default()
+                data-on-leaving
+                prop:value=move || {
+                    mended.track();
+                    row.get().map(read).unwrap_or_default()
+                }
                 on:change=move |event| change(&|row| edit(row, event_target_value(&event).trim()))
             />
         }

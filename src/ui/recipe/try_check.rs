@@ -94,7 +94,7 @@ pub fn try_check(check: Memo<Check>) -> AnyView {
     };
 
     view! {
-        {labelled("bare", t("check-form.try-text"), area)}
+        {labelled("bare scratch", t("check-form.try-text"), area)}
         {move || on_demand.get().then_some(trigger)}
         <div class="tried" role="status">{move || result.get().filter(|_| is_answered.get() || !on_demand.get()).map(shown)}</div>
     }

@@ -2,12 +2,18 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion::browser::page::PageClock;
 use reflexion::browser::{files, jobs};
+use reflexion::engine::Clock;
 use reflexion::share::locks;
 
 use crate::ui::state::app;
 use crate::ui::t;
 use crate::ui::widgets::{Icon, button, icon_button, note};
+
+/// With more cases than this, the text waits for a pause in typing.
+const MANY_CASES: usize = 500;
+const PAUSE_MS: u32 = 600;
 
 pub fn yaml_panel() -> AnyView {
     let app = app();
@@ -20,23 +26,39 @@ pub fn yaml_panel() -> AnyView {
             given.set(Some(text));
         }
     };
-    Effect::new(move || match editor.yaml.get() {
-        Some(text) => show(text),
-        None => {
-            let document = locks::open_part(&editor.document.read());
-            spawn_local(async move {
-                match jobs::write_yaml(document).await {
-                    Ok(text) if editor.yaml.read_untracked().is_none() => show(text),
-                    Ok(_) => {}
-                    Err(cause) => app.notices.error(cause),
-                }
-            });
+    // The text is behind the forms, and typing in it would take their edits back.
+    let (is_behind, edits) = (RwSignal::new(false), StoredValue::new(0u32));
+    Effect::new(move || {
+        *edits.write_value() += 1;
+        let (edit, text) = (edits.get_value(), editor.yaml.get());
+        is_behind.set(text.is_none());
+        if let Some(text) = text {
+            return show(text);
         }
+        let is_long = editor.document.read()["cases"][MANY_CASES].is_object();
+        let is_latest = move || edits.try_get_value() == Some(edit);
+        spawn_local(async move {
+            if is_long && given.try_with_untracked(Option::is_some) == Some(true) {
+                PageClock.sleep(PAUSE_MS).await;
+            }
+            if !is_latest() {
+                return;
+            }
+            let document = locks::open_part(&editor.document.read_untracked());
+            match jobs::write_yaml(document).await {
+                Ok(text) if is_latest() => {
+                    show(text);
+                    is_behind.set(false);
+                }
+                Ok(_) => {}
+                Err(cause) => app.notices.error(cause),
+            }
+        });
     });
     let typed = move |event| {
         let text = event_target_value(&event);
-        held.set_value(Some(text.clone()));
-        editor.type_yaml(text);
+        let old = held.write_value().replace(text.clone());
+        editor.type_yaml(&old.unwrap_or_default(), text);
     };
     let mistakes = move || match editor.yaml_read.get() {
         Some(Err(cause)) => {
@@ -64,6 +86,7 @@ pub fn yaml_panel() -> AnyView {
                 aria-describedby="yaml-problems"
                 placeholder=move || given.read().is_none().then(|| t("yaml.loading"))
                 disabled=move || given.read().is_none()
+                readonly=is_behind
                 prop:value=move || given.get().unwrap_or_default()
                 on:input=typed
             />

@@ -1,13 +1,16 @@
 //! The recipe being edited. Forms and the YAML view share one document.
 
+mod changes;
+mod mistakes;
+
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion::browser::page::{self, PageClock};
-use reflexion::browser::settings::Scope;
-use reflexion::browser::{jobs, language, library};
+use reflexion::browser::drafts::{self, Saver};
+use reflexion::browser::{jobs, library, page};
 use reflexion::compare::setup;
-use reflexion::editing;
-use reflexion::engine::Clock;
+use reflexion::editing::{self, History, Reach, Retyping};
 use reflexion::files::Document;
 use reflexion::files::stored::Draft;
 use reflexion::recipe::{Place, Problem, Recipe};
@@ -16,9 +19,10 @@ use reflexion::text::Message;
 use serde_json::Value;
 
 use super::Notices;
+use changes::Beside;
 
-/// Schemas and patterns are compiled once typing has paused this long.
-const LINT_AFTER_MS: u32 = 250;
+/// A recipe of more cases than this is read a part at a time.
+const FEW_CASES: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Editor {
@@ -29,69 +33,129 @@ pub struct Editor {
     pub yaml: RwSignal<Option<String>>,
     pub yaml_read: RwSignal<Option<Result<Document, Message>>>,
     pub yaml_open: RwSignal<bool>,
+    /// The last YAML that could be read. The forms' edits are written into it, around its comments.
+    pub source: StoredValue<Option<Arc<str>>>,
     pub example: RwSignal<Option<String>>,
     /// Set by the first edit: an untouched example is not a draft.
     pub draft_id: RwSignal<Option<String>>,
     /// The document with defaults in place of its mistakes.
     pub recipe: Memo<Recipe>,
     pub problems: Memo<Vec<Problem>>,
+    /// Why something that stands in a field could not go into the document.
+    pub unapplied: RwSignal<Option<Problem>>,
     pub case: Memo<usize>,
     /// Run was pressed, so what is merely not filled in yet now counts as a mistake.
     pub insisted: RwSignal<bool>,
     /// The one check whose form is unfolded.
     pub open_check: RwSignal<Option<Place>>,
+    /// What was last removed, for those who cannot see it go.
+    pub told: RwSignal<Option<Message>>,
     chosen_case: RwSignal<usize>,
     linted: RwSignal<Vec<Problem>>,
+    /// Among many cases, the mistakes of those that are not on show.
+    surveyed: RwSignal<Vec<Problem>>,
+    other_cases: Trigger,
+    /// What has changed since `recipe` was last read, if that is known.
+    unread: StoredValue<Option<Reach>>,
+    history: RwSignal<History<Beside>, LocalStorage>,
+    retyping: StoredValue<Option<(Place, Retyping)>>,
+    saver: StoredValue<Saver, LocalStorage>,
     /// When this tab last saved the draft, or when the copy that it opened was saved.
     updated: StoredValue<String>,
     notices: Notices,
 }
 
+fn has_many_cases(document: &Value) -> bool {
+    document["cases"].as_array().is_some_and(|cases| cases.len() > FEW_CASES)
+}
+
+/// JSON has no comments to keep.
+fn as_source(text: &str) -> Option<Arc<str>> {
+    (!text.trim_start().starts_with('{')).then(|| text.into())
+}
+
 impl Editor {
     pub fn new(notices: Notices, comparing: bool) -> Self {
-        let document = RwSignal::new(editing::blank());
-        let (chosen_case, linted) = (RwSignal::new(0), RwSignal::new(Vec::new()));
+        let (document, chosen_case) = (RwSignal::new(editing::blank()), RwSignal::new(0));
+        let [linted, surveyed] = [(); 2].map(|()| RwSignal::new(Vec::<Problem>::new()));
+        let (unread, unapplied) = (StoredValue::new(None), RwSignal::new(None));
         let reader = if comparing { setup::read_leniently } else { Recipe::read_leniently };
-        let read = Memo::new(move |_| document.with(reader));
+        let few = Memo::new(move |_| document.with(|it| (!has_many_cases(it)).then(|| reader(it))));
+        let recipe = Memo::new_owning(move |old: Option<Recipe>| {
+            let reach = unread.write_value().take();
+            if let Some((recipe, _)) = &*few.read() {
+                return (recipe.clone(), old.as_ref() != Some(recipe));
+            }
+            let (document, mut old) = (document.read(), old);
+            match (&mut old, reach) {
+                (Some(old), Some(Reach::Head)) => old.reread(&document, None),
+                (Some(old), Some(Reach::Case(at))) => old.reread(&document, Some(at)),
+                _ => old = None,
+            }
+            (old.unwrap_or_else(|| Recipe::read_unchecked(&document)), true)
+        });
+        let case = Memo::new(move |_| chosen_case.get().min(recipe.read().cases.len() - 1));
+        let problems = Memo::new(move |_| {
+            let own = few.read().as_ref().map(|(_, problems)| problems.clone());
+            let mut problems = own.unwrap_or_else(|| {
+                let case = case.get();
+                recipe.read().problems_in(&document.read(), case..case + 1)
+            });
+            let mut later = [surveyed.get(), linted.get()].concat();
+            later.retain(|late| !problems.iter().any(|own| own.place.contains(&late.place)));
+            problems.extend(later.into_iter().chain(unapplied.get()));
+            problems
+        });
         let editor = Self {
             comparing,
             document,
             yaml: RwSignal::new(None),
             yaml_read: RwSignal::new(None),
             yaml_open: RwSignal::new(false),
+            source: StoredValue::new(None),
             example: RwSignal::new(None),
             draft_id: RwSignal::new(None),
-            recipe: Memo::new(move |_| read.read().0.clone()),
-            problems: Memo::new(move |_| {
-                let mut problems = read.read().1.clone();
-                let is_new =
-                    |lint: &Problem| !read.read().1.iter().any(|p| p.place.contains(&lint.place));
-                problems.extend(linted.get().into_iter().filter(is_new));
-                problems
-            }),
-            case: Memo::new(move |_| chosen_case.get().min(read.read().0.cases.len() - 1)),
+            recipe,
+            problems,
+            unapplied,
+            case,
             insisted: RwSignal::new(false),
             open_check: RwSignal::new(None),
+            told: RwSignal::new(None),
             chosen_case,
             linted,
+            surveyed,
+            other_cases: Trigger::new(),
+            unread,
+            history: RwSignal::new_local(History::default()),
+            retyping: StoredValue::new(None),
+            saver: StoredValue::new_local(Saver::default()),
             updated: StoredValue::default(),
             notices,
         };
         editor.lint_after_edits();
+        editor.survey_after_edits();
         editor
     }
 
     /// A draft with no id has not been saved.
     pub fn open(self, draft: Draft) {
         self.notices.withdraw_undo();
+        let stored = draft.source.as_deref().map(Arc::from);
+        self.saver.set_value(Saver::of(&draft, &stored));
+        self.source.set_value(stored.or_else(|| as_source(draft.yaml.as_ref()?)));
+        self.history.set(History::default());
+        self.retyping.set_value(None);
         self.draft_id.set(Some(draft.id).filter(|id| !id.is_empty()));
         self.updated.set_value(draft.updated);
-        self.document.set(draft.document);
+        *self.document.write_untracked() = draft.document;
+        self.publish(Reach::Whole);
         self.example.set(draft.example);
         self.chosen_case.set(draft.case);
         self.yaml.set(draft.yaml);
         self.yaml_read.set(None);
         self.linted.set(Vec::new());
+        self.unapplied.set(None);
         self.insisted.set(false);
         self.open_check.set(None);
         spawn_local(self.read_yaml());
@@ -101,30 +165,6 @@ impl Editor {
         self.document.with(|document| place.get(document).cloned())
     }
 
-    pub fn set(self, place: &Place, value: Option<Value>) {
-        self.edit(|document| editing::set(document, place, value));
-    }
-
-    pub fn edit<T>(self, change: impl FnOnce(&mut Value) -> T) -> T {
-        let before = self.document.with_untracked(|it| locks::is_handout(it).then(|| it.clone()));
-        let result = change(&mut self.document.write());
-        self.finish_edit(before);
-        result
-    }
-
-    /// An edit of an exercise is taken back if it touched what was locked `before` it.
-    fn finish_edit(self, before: Option<Value>) {
-        let objection =
-            before.as_ref().and_then(|it| locks::objection(it, &self.document.read_untracked()));
-        match before.zip(objection) {
-            Some((before, objection)) => {
-                self.document.set(before);
-                self.notices.error(objection);
-            }
-            None => self.forget_yaml(),
-        }
-    }
-
     /// Whether an exercise keeps the attendee from changing `place`. It is not tracked.
     pub fn is_locked(self, place: &Place) -> bool {
         self.recipe.read_untracked().handout().is_some_and(|exercise| exercise.locks(place))
@@ -132,37 +172,18 @@ impl Editor {
 
     /// The draft as it stands, and as it was last saved.
     pub fn draft(self) -> Draft {
-        let id = self.draft_id.get_untracked().unwrap_or_default();
-        let mut draft = Draft::new(id, self.document.get_untracked());
+        let mut draft = self.draft_around(self.document.get_untracked());
+        draft.source = self.source.get_value().as_deref().map(String::from);
+        draft
+    }
+
+    fn draft_around(self, document: Value) -> Draft {
+        let mut draft = Draft::new(self.draft_id.get_untracked().unwrap_or_default(), document);
         draft.updated = self.updated.get_value();
         draft.yaml = self.yaml.get_untracked();
         draft.case = self.case.get_untracked();
         draft.example = self.example.get_untracked();
         draft
-    }
-
-    /// Removes something that took work to write, and offers to put it back.
-    pub fn remove(self, place: &Place, told: Message) {
-        let before = self.document.get_untracked();
-        self.set(place, None);
-        self.open_check.set(None);
-        self.offer_back(before, told);
-    }
-
-    /// An edit that may drop the value at `place`, and then offers to put it back.
-    pub fn convert(self, place: &Place, change: impl FnOnce(&mut Value)) {
-        let before = self.document.get_untracked();
-        self.edit(change);
-        if place
-            .get(&before)
-            .is_some_and(|old| Some(old) != place.get(&self.document.read_untracked()))
-        {
-            self.offer_back(before, Message::new("check-form.value-changed"));
-        }
-    }
-
-    fn offer_back(self, before: Value, told: Message) {
-        self.notices.offer_undo(told, move || self.edit(|document| *document = before.clone()));
     }
 
     pub fn choose_case(self, index: usize) {
@@ -172,61 +193,52 @@ impl Editor {
         }
     }
 
-    pub fn type_yaml(self, text: String) {
-        self.yaml.set(Some(text));
-        self.save();
-        spawn_local(self.read_yaml());
-    }
-
-    /// Makes the forms the source of the YAML view again.
-    pub fn forget_yaml(self) {
-        self.yaml.set(None);
-        self.yaml_read.set(None);
-        self.save();
-    }
-
     pub fn yaml_error(self) -> Option<Message> {
         self.yaml_read.with(|read| read.as_ref()?.as_ref().err().cloned())
     }
 
-    /// The recipe, if it can run, once all that was typed has been read and compiled.
-    pub async fn runnable(self) -> Option<Recipe> {
-        self.read_yaml().await;
-        self.lint().await;
-        self.insisted.set(true);
-        let prompts = language::load_prompts(&self.recipe.get_untracked()).await;
-        prompts.map_err(|cause| self.notices.error(cause)).ok()?;
-        untrack(|| {
-            (self.problems.read().is_empty() && self.yaml_error().is_none())
-                .then(|| self.recipe.get())
-        })
+    pub fn save(self) {
+        self.save_after(Reach::Head);
     }
 
-    pub fn save(self) {
+    /// Has the views follow a change of the document.
+    fn publish(self, reach: Reach) {
+        self.unread.update_value(|unread| {
+            *unread = Some(match (*unread, reach) {
+                (None | Some(Reach::Head), new) => new,
+                (Some(old), new) if new == old || new == Reach::Head => old,
+                _ => Reach::Whole,
+            })
+        });
+        self.document.notify();
+        if ![Reach::Head, Reach::Case(self.chosen_case.get_untracked())].contains(&reach) {
+            self.other_cases.notify();
+        }
+    }
+
+    fn save_after(self, reach: Reach) {
         self.notices.withdraw_undo();
         // Its owner saves it, with its cases.
         if self.comparing {
-            return;
+            return library::ask_to_persist();
         }
-        let stamp_name = |id: &str| format!("draft:{id}");
         // If another tab has saved this draft since, its work stands and this becomes a copy.
-        let is_ours = |id: &String| {
-            Scope::Device.get(&stamp_name(id)).is_none_or(|at| at == self.updated.get_value())
-        };
+        let is_ours = |id: &String| drafts::is_unchanged(id, &self.updated.read_value());
         let id = self.draft_id.get_untracked().filter(is_ours).unwrap_or_else(page::new_id);
         if self.draft_id.read_untracked().as_ref() != Some(&id) {
-            self.draft_id.set(Some(id.clone()));
+            self.draft_id.set(Some(id));
         }
         self.updated.set_value(page::timestamp());
-        let draft = self.draft();
-        Scope::Device.set(&stamp_name(&draft.id), Some(&draft.updated));
-        spawn_local(async move { _ = self.notices.saved(library::save_draft(&draft).await) });
+        let (draft, source) = (self.draft_around(Value::Null), self.source.get_value());
+        let saving =
+            self.saver.write_value().save(draft, (&self.document.read_untracked(), source), reach);
+        spawn_local(async move { _ = saving.await });
     }
 
     async fn read_yaml(self) {
         let Some(text) = self.yaml.get_untracked() else { return };
         let read = jobs::read_yaml(text.clone()).await;
-        if self.yaml.get_untracked() != Some(text) {
+        if self.yaml.read_untracked().as_ref() != Some(&text) {
             return;
         }
         let read = read.and_then(|mut read| {
@@ -234,47 +246,22 @@ impl Editor {
             Ok(read)
         });
         match &read {
-            Ok(read) if read.value != *self.document.read_untracked() => {
-                self.document.set(read.value.clone());
-                self.save();
+            Ok(read) => {
+                if self.source.read_value().as_deref() != Some(&text) {
+                    self.source.set_value(as_source(&text));
+                }
+                if read.value != *self.document.read_untracked() {
+                    let old = std::mem::replace(
+                        &mut *self.document.write_untracked(),
+                        read.value.clone(),
+                    );
+                    self.history.write().amend(&old, &read.value);
+                    self.publish(Reach::Whole);
+                    self.save_after(Reach::Whole);
+                }
             }
-            Ok(_) => {}
             Err(_) => self.yaml_open.set(true),
         }
         self.yaml_read.set(Some(read));
-    }
-
-    fn lint_after_edits(self) {
-        let edits = StoredValue::new(0u32);
-        Effect::new(move || {
-            self.document.track();
-            self.case.track();
-            // Until something is edited, the worker need not even be downloaded.
-            if self.draft_id.read().is_some()
-                || self.comparing && !self.recipe.read().checks.is_empty()
-            {
-                edits.update_value(|count| *count += 1);
-                let edit = edits.get_value();
-                spawn_local(async move {
-                    PageClock.sleep(LINT_AFTER_MS).await;
-                    if edits.get_value() == edit {
-                        self.lint().await;
-                    }
-                });
-            }
-        });
-    }
-
-    async fn lint(self) {
-        let (recipe, case) = (self.recipe.get_untracked(), self.case.get_untracked());
-        let mut problems = Vec::new();
-        for (place, check) in recipe.placed_checks(case) {
-            let message = jobs::lint(check.filled(&recipe.cases[case].vars)).await;
-            let message = message.filter(|message| !jobs::is_unavailable(message));
-            problems.extend(message.map(|message| Problem { place: place.key("value"), message }));
-        }
-        if *self.recipe.read_untracked() == recipe {
-            self.linted.set(problems);
-        }
     }
 }

@@ -34,8 +34,8 @@ impl Notices {
         backlog::watch(move || {
             if notices.storage.get_untracked() != backlog::trouble() {
                 notices.storage.set(backlog::trouble());
-                notices.library_changed();
             }
+            notices.library_changed();
         });
         // Work that waits for room is in this tab alone.
         window_event_listener(ev::beforeunload, move |event| {
@@ -69,6 +69,17 @@ impl Notices {
 
     pub fn is_storage_full(self) -> bool {
         self.storage.read_untracked().as_ref().is_some_and(|cause| cause.code == "storage.full")
+    }
+
+    pub fn offers_undo(self) -> bool {
+        self.toast.read().as_ref().is_some_and(|toast| toast.undo.is_some())
+    }
+
+    /// Takes up that offer, and gives whether there was one.
+    pub fn undo(self) -> bool {
+        let undo = self.toast.get_untracked().and_then(|toast| toast.undo);
+        self.withdraw_undo();
+        undo.map(|undo| undo()).is_some()
     }
 
     pub fn withdraw_undo(self) {

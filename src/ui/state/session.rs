@@ -1,6 +1,6 @@
 //! The run on the stage, and the engine behind it while it is live.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 use futures::FutureExt;
@@ -8,7 +8,7 @@ use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion::browser::{library, page, runner};
+use reflexion::browser::{runner, runs};
 use reflexion::openai::Connection;
 use reflexion::playback::{self, Step};
 use reflexion::recipe::Task;
@@ -114,8 +114,7 @@ impl Session {
         let live = Live {
             session: self,
             showing: self.showing.get_value(),
-            saved: Cell::new(saved),
-            copy: RefCell::default(),
+            saver: runs::Saver::new(saved),
             frame_due: Rc::default(),
         };
         spawn_local(async move {
@@ -148,9 +147,7 @@ impl Session {
 struct Live {
     session: Session,
     showing: u32,
-    saved: Cell<usize>,
-    /// The id that it goes on under, once another tab has continued or deleted the original.
-    copy: RefCell<Option<String>>,
+    saver: runs::Saver,
     /// Not a stored value, which would die with the button that started the run.
     frame_due: Rc<Cell<bool>>,
 }
@@ -160,17 +157,12 @@ impl Live {
         self.session.showing.get_value() == self.showing
     }
 
-    /// Gives the record as it is in the library. After a failed save, the next one makes up for it.
+    /// Gives the record under its id in the library.
     async fn save(&self, mut record: Record) -> Record {
-        record.header.id = self.copy.borrow().clone().unwrap_or(record.header.id);
-        let mut result = library::save_run(&record, self.saved.get()).await;
-        if result.as_ref().is_err_and(library::is_conflict) {
-            record.header.id = self.copy.borrow_mut().insert(page::new_id()).clone();
-            self.saved.set(0);
-            result = library::save_run(&record, 0).await;
-        }
-        if self.session.notices.saved(result) {
-            self.saved.set(record.events.len());
+        let (id, result) = self.saver.save(&record).await;
+        record.header.id = id;
+        if result.is_ok() {
+            self.session.notices.library_changed();
         }
         record
     }

@@ -6,6 +6,7 @@ use reflexion::browser::examples::{self, Example};
 use reflexion::browser::files::{self, Imported};
 use reflexion::browser::settings::Scope;
 use reflexion::browser::{jobs, library, share};
+use reflexion::compare::view::RECORDED;
 use reflexion::editing;
 use reflexion::files::stored::{self, Draft};
 use reflexion::record::Record;
@@ -51,6 +52,12 @@ impl App {
             document().get_element_by_id("boot").inspect(|placeholder| placeholder.remove());
             window().performance().inspect(|performance| _ = performance.mark("ready"));
             library::prepare().await;
+        });
+        // An experiment is saved by the worker, which cannot ask.
+        Effect::new(move || {
+            if self.comparison.outline.read().as_ref().is_some_and(|it| it.id != RECORDED) {
+                library::ask_to_persist();
+            }
         });
         Effect::new(move || {
             let run = self.session.id().filter(|_| self.session.origin.get() == Origin::Library);
@@ -153,14 +160,19 @@ impl App {
     pub(super) async fn adopt(self, imported: Imported) {
         match imported {
             Imported::Recipe { document, text } => {
+                let document = if document.is_null() { editing::blank() } else { document };
                 let mut draft = Draft::new(String::new(), document);
                 draft.yaml = Some(text).filter(|_| !locks::is_handout(&draft.document));
                 self.load_draft(draft).await;
                 self.editor.save();
+                // Not every mistake has a field to show beside.
+                self.editor.insisted.set(!self.editor.problems.read_untracked().is_empty());
                 self.arrive_at(Pane::Recipe);
             }
             Imported::Run(mut record) => {
-                self.notices.saved(library::add_run(&mut record).await);
+                // If that fails, the warning shows until it has been made up for.
+                _ = library::add_run(&mut record).await;
+                self.notices.library_changed();
                 self.edit_recipe_of(&record);
                 self.show_run(*record);
                 self.arrive_at(Pane::Run);

@@ -25,6 +25,8 @@ pub enum Icon {
     Screen,
     Link,
     Lock,
+    Undo,
+    Redo,
 }
 
 impl Icon {
@@ -52,6 +54,8 @@ impl Icon {
             Icon::Screen => "M1.5 2.5h13M2.5 2.5v8h11v-8M8 10.5v1.5l-2.5 2M8 12l2.5 2",
             Icon::Link => "M6 10l4-4M7 4l1-1a3.5 3.5 0 015 5l-1 1M9 12l-1 1a3.5 3.5 0 01-5-5l1-1",
             Icon::Lock => "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
+            Icon::Undo => "M5.5 3L2.5 6l3 3M2.5 6H10a3.5 3.5 0 010 7H7",
+            Icon::Redo => "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 000 7h3",
             Icon::Dots => "M3 8h.3M7.9 8h.3M12.7 8h.3",
         };
         let solid = matches!(self, Icon::Play | Icon::Pause | Icon::Stop);

@@ -1,0 +1,61 @@
+//! Telling a recipe that is not finished, which opens with its mistakes, from a file that is none.
+
+use super::Document;
+use crate::recipe::{Place, Problem, Recipe, json};
+use crate::text::Message;
+
+/// No other kind of file that people bring has these at its top.
+const OWN_KEYS: [&str; 2] = ["prompt", "checks"];
+
+/// The mistakes that keep `file` out. Those that can be mended in the page do not.
+pub fn objections(file: &Document) -> Vec<Problem> {
+    let problems = Recipe::read_leniently(&file.value).1;
+    let is_recipe = OWN_KEYS.iter().any(|key| file.value.get(key).is_some());
+    let objects = |problem: &Problem| match &*problem.message.code {
+        "recipe.too-many-cases" => true,
+        "recipe.unknown-key" => !is_recipe && problem.place.parent() == Some(Place::root()),
+        _ => problem.place == Place::root(),
+    };
+    if problems.iter().any(objects) { problems } else { Vec::new() }
+}
+
+/// Whether `text`, which could not be read for this `cause`, is a recipe with a slip in its YAML.
+pub fn has_slip(text: &str, cause: &Message) -> bool {
+    let is_own = |line: &str| line.split_once(':').is_some_and(|(key, _)| OWN_KEYS.contains(&key));
+    cause.code == "yaml.at"
+        && !json::write(cause).contains("yaml.too-much")
+        && text.lines().any(is_own)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::editing;
+    use crate::files::yaml;
+
+    #[test]
+    fn whatever_the_editor_can_hold_comes_back_and_other_files_do_not() {
+        let bomb: String = (1..9)
+            .map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9)))
+            .collect();
+        for (text, opens) in [
+            (&*yaml::write(&editing::blank()), true),
+            ("version: 1\ntitle: Only a title\n", true),
+            ("prompt: hi\nchekcs: []\n", true),
+            ("prompt: Say {{x}}\nchecks: [{type: regex}]\nstop: {max_trials: lots}\n", true),
+            ("title: Mine\nprompt: {{note}} please\n", true),
+            ("version: 2\nprompt: hi\n", false),
+            ("services:\n  web: {image: nginx}\n", false),
+            ("titel: Mine\n", false),
+            ("- a\n- b\n", false),
+            ("Dear all: see: this\n", false),
+            (&format!("prompt: hi\na0: &a0 x\n{bomb}"), false),
+        ] {
+            let verdict = match yaml::read(text) {
+                Ok(file) => objections(&file).is_empty(),
+                Err(cause) => has_slip(text, &cause),
+            };
+            assert_eq!(verdict, opens, "{text}");
+        }
+    }
+}
