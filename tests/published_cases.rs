@@ -15,7 +15,8 @@ fn import(file: &str, format: &str) -> Vec<(Value, Task)> {
     let text = fs::read_to_string(Path::new(&shared).join("data").join(file)).unwrap();
     let reading = cases::read(text.as_bytes(), file, &Choices::default()).unwrap();
     assert_eq!(reading.format.to_string(), format);
-    let recipe = json!({ "prompt": reading.prompt, "cases": reading.cases.unwrap() });
+    let recipe =
+        json!({ "prompt": reading.prompt, "strategy": "single", "cases": reading.cases.unwrap() });
     let recipe = Recipe::read(&recipe).unwrap();
     let lines = text.lines().map(|line| serde_json::from_str(line).unwrap());
     lines.enumerate().map(|(index, line)| (line, recipe.task(index))).collect()
@@ -28,7 +29,7 @@ fn humaneval_problems_become_their_own_tests() {
     assert_eq!(problems.len(), 82);
     for (problem, task) in problems {
         let field = |name| problem[name].as_str().unwrap();
-        let [check] = &task.visible[..] else { panic!("{} has no check", field("task_id")) };
+        let [check] = &task.hidden[..] else { panic!("{} has no check", field("task_id")) };
         assert_eq!(check.kind, CheckKind::PythonTests);
         assert_eq!(check.value, field("test"));
         assert_eq!(check.setup.as_deref(), Some(field("prompt")));
@@ -47,7 +48,7 @@ fn gsm8k_worked_answers_pass_and_others_fail() {
         let answer = problem["answer"].as_str().unwrap();
         assert!(task.prompt.contains(problem["question"].as_str().unwrap()));
         assert!(!task.prompt.contains("####"));
-        assert_eq!(checks::run(answer, &task.visible[0]).outcome, Outcome::Passed);
-        assert_eq!(checks::run(&format!("{answer}1"), &task.visible[0]).outcome, Outcome::Failed);
+        assert_eq!(checks::run(answer, &task.hidden[0]).outcome, Outcome::Passed);
+        assert_eq!(checks::run(&format!("{answer}1"), &task.hidden[0]).outcome, Outcome::Failed);
     }
 }

@@ -130,7 +130,14 @@ async fn read_cases(bytes: JsValue, name: JsValue) -> Answer {
     let file = file.ok_or_else(|| Message::new("api.bytes"))?;
     let name = name.as_string().or(name.is_undefined().then(String::new));
     let name = name.ok_or_else(|| Message::new("api.file-name"))?;
-    as_js(&importer::read(&file, &name, &Choices::default()).await?.cases?.into())
+    let reading = importer::read(&file, &name, &Choices::default()).await?;
+    let cases = as_js(&reading.cases?.into())?;
+    let notes: Value = reading.notes.iter().map(|note| note.said_in(Locale::English)).collect();
+    // It is not enumerable, so the cases are still a plain list to whatever copies or compares them.
+    let property = Object::new();
+    _ = Reflect::set(&property, &"value".into(), &as_js(&notes)?);
+    _ = Reflect::define_property(cases.unchecked_ref::<Object>(), &"notes".into(), &property);
+    Ok(cases)
 }
 
 /// By way of JSON text, in which a key such as `__proto__` is a key like any other.

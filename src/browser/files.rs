@@ -45,14 +45,15 @@ pub enum Kind {
     Experiment,
     RecipeOrRun,
     Cases,
+    /// Prose, or one column of cases.
+    Text,
     Unknown,
 }
 
 pub async fn kind(file: &Blob, name: &str) -> Kind {
-    const TABLES: &[&str] =
-        &[".csv", ".tsv", ".xlsx", ".xls", ".jsonl", ".ndjson", ".jsonl.gz", ".csv.gz"];
-    let ends_in =
-        |endings: &[&str]| endings.iter().any(|end| name.to_ascii_lowercase().ends_with(end));
+    const TABLES: &str = ".csv .tsv .xlsx .xlsm .xls .ods .parquet .jsonl .ndjson .gz";
+    let name = name.to_ascii_lowercase();
+    let ends_in = |endings: &str| endings.split(' ').any(|end| name.ends_with(end));
     let opening = opening(file).await;
     if rescued::is_claimed_by(&opening) {
         return Kind::Rescued;
@@ -60,18 +61,31 @@ pub async fn kind(file: &Blob, name: &str) -> Kind {
         return Kind::Experiment;
     } else if ends_in(TABLES) {
         return Kind::Cases;
-    } else if ends_in(&[".yaml", ".yml", ".run.json"]) {
+    } else if ends_in(".yaml .yml .run.json") {
         return Kind::RecipeOrRun;
-    } else if !opening.trim_start().starts_with('{') {
-        return Kind::Unknown;
+    } else if ends_in(".md .markdown") {
+        return Kind::Text;
     }
-    let parsed = bytes(file).await.and_then(|bytes| json::parse_stored(&decode::text(&bytes)?));
-    let document: Value = parsed.unwrap_or_default();
+    let text = bytes(file).await.and_then(|bytes| decode::text(&bytes)).unwrap_or_default();
+    let document: Value = json::parse_stored(&text).unwrap_or_default();
     let has = |key| document.get(key).is_some();
+    let has_key = |key| text.lines().any(|line| line.starts_with(key));
+    let has_tabs = || text.lines().take(2).filter(|line| line.trim().contains('\t')).count() == 2;
     match document["format"].to_string() {
         format if archive::is_claimed_by(&format) => Kind::Experiment,
         _ if Record::is_claimed_by(&document) => Kind::RecipeOrRun,
-        _ if has("checks") || has("prompt") && !has("entry_point") => Kind::RecipeOrRun,
+        _ if has("checks") && !has("vars")
+            || document["prompt"].is_string() && !has("entry_point") =>
+        {
+            Kind::RecipeOrRun
+        }
+        _ if document.is_array() || document.is_object() && !has("version") => Kind::Cases,
+        _ if has_key("prompt:") && ["version:", "checks:", "cases:"].into_iter().any(has_key) => {
+            Kind::RecipeOrRun
+        }
+        // That is how Excel saves a sheet as text.
+        _ if ends_in(".txt") && has_tabs() => Kind::Cases,
+        _ if ends_in(".txt") => Kind::Text,
         _ => Kind::Unknown,
     }
 }

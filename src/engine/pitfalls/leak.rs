@@ -11,7 +11,8 @@ pub(super) fn detect(scene: &Scene) -> Option<Pitfall> {
     if !scene.recipe.checks_steer() || noticed.any(|old| old.kind == PitfallKind::AnswerLeak) {
         return None;
     }
-    let evidence = visible_answer(scene).or_else(|| hidden_answer(scene))?;
+    let evidence =
+        visible_answer(scene).or_else(|| read_label(scene)).or_else(|| hidden_answer(scene))?;
     Some(Pitfall::new(PitfallKind::AnswerLeak, evidence))
 }
 
@@ -33,6 +34,16 @@ fn visible_answer(scene: &Scene) -> Option<Message> {
             about(check, Message::new("pitfall-evidence.leak-stops"))
         }
     }
+}
+
+fn read_label(&Scene { recipe, .. }: &Scene) -> Option<Message> {
+    let mut visible =
+        recipe.checks_of(0).filter(|check| !check.hidden && !check.kind.takes_tests());
+    visible.find_map(|check| {
+        let name = *recipe.untold_reads(0, check).first()?;
+        let evidence = Message::new("pitfall-evidence.leak-reads").with_arg("check", title(check));
+        Some(evidence.with("name", brief(name)))
+    })
 }
 
 fn hidden_answer(scene: &Scene) -> Option<Message> {

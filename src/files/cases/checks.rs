@@ -6,7 +6,7 @@ use super::json::raw;
 use super::limits::Budget;
 use super::notes::short;
 use crate::recipe::template::{self, Piece};
-use crate::recipe::{CheckKind, Named, Vars, json, read_checks};
+use crate::recipe::{Check, CheckKind, Named, Vars, json, read_checks};
 use crate::text::Message;
 
 /// Comparing a rubric's criteria with each other takes the square of their number.
@@ -35,7 +35,38 @@ pub fn value(kind: CheckKind, text: &str, budget: &mut Budget) -> Result<Value, 
         return Ok(text.into());
     }
     budget.spend(text.matches(',').count(), 0)?;
-    Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect())
+    items(text).map(Value::from)
+}
+
+/// `a, "b, c"`. Inside quotes, a quote is written twice or after a backslash.
+fn items(text: &str) -> Result<Vec<String>, Message> {
+    let (mut items, mut rest) = (Vec::new(), text);
+    loop {
+        rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+        let Some(inside) = rest.strip_prefix('"') else {
+            let (item, after) = rest.split_once(',').unwrap_or((rest, ""));
+            if item.is_empty() {
+                return Ok(items);
+            }
+            items.push(item.trim().to_owned());
+            rest = after;
+            continue;
+        };
+        let (mut item, mut chars) = (String::new(), inside.chars());
+        loop {
+            let c = chars.next().ok_or_else(|| Message::new("cases.quote.unclosed"))?;
+            match (c, chars.clone().next()) {
+                ('\\', Some('"' | '\\')) | ('"', Some('"')) => item.extend(chars.next()),
+                ('"', _) => break,
+                _ => item.push(c),
+            }
+        }
+        rest = chars.as_str().trim_start();
+        if !rest.is_empty() && !rest.starts_with(',') {
+            return Err(Message::new("cases.quote.inner"));
+        }
+        items.push(item);
+    }
 }
 
 /// A long number can stand as text, but not in a list of tests, where text means something else.
@@ -79,14 +110,17 @@ pub fn rewrite(
 }
 
 /// Holds a check to the rules of a recipe, while its line is still known.
-pub fn validate(check: &Value, vars: &Vars) -> Result<(), Message> {
-    let checks = read_checks(&Value::Array(vec![check.clone()]))
+pub fn validate(check: &Value, vars: &Vars) -> Result<Check, Message> {
+    let mut checks = read_checks(&Value::Array(vec![check.clone()]))
         .map_err(|mut problems| problems.swap_remove(0).message)?;
-    checks.iter().try_for_each(|check| {
-        let criteria = check.value.as_array().filter(|_| check.kind.takes_rubric());
-        if criteria.is_some_and(|criteria| criteria.len() > MAX_CRITERIA) {
-            return Err(Message::new("cases.limit.criteria").with("limit", MAX_CRITERIA));
-        }
-        check.filled(vars).rule().map(drop)
-    })
+    let check = checks.pop().ok_or_else(|| Message::new("recipe.no-type"))?;
+    let criteria = check.value.as_array().filter(|_| check.kind.takes_rubric());
+    if criteria.is_some_and(|criteria| criteria.len() > MAX_CRITERIA) {
+        return Err(Message::new("cases.limit.criteria").with("limit", MAX_CRITERIA));
+    }
+    lint(&check, vars).map(|()| check)
+}
+
+pub fn lint(check: &Check, vars: &Vars) -> Result<(), Message> {
+    crate::checks::lint(&check.filled(vars)).map_or(Ok(()), Err)
 }

@@ -5,6 +5,7 @@ mod checks;
 mod columns;
 mod container;
 mod delimited;
+mod demands;
 mod dialect;
 mod encoding;
 mod header;
@@ -14,6 +15,7 @@ mod names;
 mod notes;
 mod promptfoo;
 mod published;
+pub mod sight;
 mod source;
 mod table;
 #[cfg(test)]
@@ -21,10 +23,11 @@ mod tests;
 mod types;
 mod workbook;
 
-pub use names::variable as variable_name;
-pub use types::{Choices, Column, DELIMITERS, ENCODINGS, Reading, Use};
+pub use names::{title, variable as variable_name};
+pub use types::{Choices, Column, DELIMITERS, Doubt, ENCODINGS, Reading, Use};
 
 use crate::text::{Message, excerpt};
+use demands::Demands;
 use notes::Notes;
 use published::Published;
 use source::Source;
@@ -35,22 +38,31 @@ const PREVIEW_CHARS: usize = 120;
 
 /// Reads a file, or pasted text with an empty name. It fails only if no choice could help.
 pub fn read(bytes: &[u8], file_name: &str, choices: &Choices) -> Result<Reading, Message> {
-    let mut notes = Notes::default();
+    let mut notes = Notes::new(&choices.overruled);
     let Source { format, encoding, delimiter, sheets, sheet, table } =
         Source::read(bytes, file_name, choices, &mut notes)?;
     let published = Published::recognise(&table);
 
     let chosen = choices.columns.clone().filter(|uses| uses.len() == table.headings.len());
     let misfit = choices.columns.is_some() && chosen.is_none();
-    let uses = chosen.unwrap_or_else(|| columns::propose(&table, published, &choices.wanted));
-    columns::remark(&table, published, &uses, &mut notes);
+    let uses = chosen.unwrap_or_else(|| columns::propose(&table, published, choices));
+    columns::remark(&table, &uses, &mut notes);
+
+    let prompt = match published {
+        Some(published) => published.prompt(&uses),
+        None => columns::likely_prompt(&table, &uses),
+    };
+    let demands = choices.task.as_ref().map(|shared| {
+        Demands::of(shared, &choices.wanted, &uses, prompt.as_deref().unwrap_or_default())
+    });
 
     let cases = match &table.fault {
         Some(fault) => Err(fault.clone()),
         None if table.rows.is_empty() => Err(Message::new("cases.none")),
         None if misfit => Err(Message::new("cases.mapping.misfit")),
-        None => build::cases(&table, published, &uses, &mut notes),
+        None => build::cases(&table, published, &uses, demands.as_ref(), &mut notes),
     };
+    let (notes, doubts) = notes.finish();
     let headers = table.headings.iter().map(|heading| excerpt(&heading.text, PREVIEW_CHARS));
     Ok(Reading {
         format: published.map_or(format, Published::format),
@@ -59,10 +71,11 @@ pub fn read(bytes: &[u8], file_name: &str, choices: &Choices) -> Result<Reading,
         header_line: table.header_line,
         sheets,
         sheet,
-        prompt: published.and_then(|published| published.prompt(&uses)),
+        prompt,
         columns: headers.zip(uses).map(|(header, used_as)| Column { header, used_as }).collect(),
         preview: preview(&table),
-        notes: notes.finish(),
+        notes,
+        doubts,
         cases,
     })
 }

@@ -1,16 +1,33 @@
 //! What the person is told about a file.
 
+use super::Doubt;
 use crate::text::{self, Arg, Message};
 
 /// Keeps the first note of each kind and counts the rest, since every row may earn the same one.
 #[derive(Default)]
-pub struct Notes(Vec<(Message, usize)>);
+pub struct Notes {
+    said: Vec<(Message, usize)>,
+    doubts: Vec<Doubt>,
+    overruled: Vec<Doubt>,
+}
 
 impl Notes {
+    pub fn new(overruled: &[Doubt]) -> Self {
+        Self { overruled: overruled.to_vec(), ..Self::default() }
+    }
+
+    /// Asking also has the person offered the choice.
+    pub fn is_overruled(&mut self, doubt: Doubt) -> bool {
+        if !self.doubts.contains(&doubt) {
+            self.doubts.push(doubt);
+        }
+        self.overruled.contains(&doubt)
+    }
+
     pub fn add(&mut self, note: Message) {
-        match self.0.iter_mut().find(|(first, _)| first.code == note.code) {
+        match self.said.iter_mut().find(|(first, _)| first.code == note.code) {
             Some((_, more)) => *more += 1,
-            None => self.0.push((note, 0)),
+            None => self.said.push((note, 0)),
         }
     }
 
@@ -21,12 +38,12 @@ impl Notes {
         }
     }
 
-    pub fn finish(self) -> Vec<Message> {
+    pub fn finish(self) -> (Vec<Message>, Vec<Doubt>) {
         let counted = |(note, more)| match more {
             0 => note,
             _ => Message::new("cases.note.more").with_message("note", note).with("count", more),
         };
-        self.0.into_iter().map(counted).collect()
+        (self.said.into_iter().map(counted).collect(), self.doubts)
     }
 }
 

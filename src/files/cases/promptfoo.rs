@@ -5,8 +5,9 @@ use serde_json::{Map, Value, json};
 use super::json::raw;
 use super::limits::Budget;
 use super::notes::{Notes, short};
+use super::table::{Cell, Heading, Origin};
 use super::{checks, names};
-use crate::recipe::{Check, CheckKind};
+use crate::recipe::CheckKind;
 use crate::text::Message;
 
 /// Its types that we do not have. A name also covers its family, such as `similar:dot`.
@@ -22,6 +23,46 @@ const LACKING: &str = "answer-relevance assert-set bleu classifier contains-html
 pub fn is_checks_header(header: &str) -> bool {
     let opening: String = header.trim_start().chars().take(16).collect();
     names::variable(&opening).starts_with("__expected")
+}
+
+/// Whether a cell spells out a check, as `contains: Paris` does.
+pub fn is_typed(cell: &str) -> bool {
+    cell.split_once(':').is_some_and(|(head, _)| checks::kind(with_threshold(head).0).is_ok())
+}
+
+/// The name of a test's setting in `cell` which would change its verdict, and which we do not have.
+pub fn lacking_setting(heading: &Heading, cell: &Cell) -> Option<String> {
+    let key = match heading.origin {
+        Origin::Plain => heading.text.strip_prefix("__")?,
+        Origin::BesideVars => &heading.text,
+        Origin::InVars => return None,
+    };
+    match (key, cell) {
+        _ if cell.is_blank() => None,
+        // A score of 1 is every check passing, as here.
+        ("threshold", _) if cell.text().trim().parse() == Ok(1.0) => None,
+        ("threshold" | "assertScoringFunction" | "providerOutput", _) => Some(heading.text.clone()),
+        _ if key.starts_with("config:") => Some(heading.text.clone()),
+        (_, Cell::Json(options)) if key.ends_with("options") && options.starts_with('{') => {
+            let transforms = ["transform", "transformVars", "postprocess"];
+            let mut keys = raw::entries(options).ok()?.into_iter();
+            keys.find(|(name, _)| transforms.contains(&name.as_str()))
+                .map(|(name, _)| format!("{key}.{name}"))
+        }
+        _ => None,
+    }
+}
+
+/// The path in a variable that promptfoo would replace with that file's content.
+pub fn file_in(value: &Value) -> Option<&str> {
+    match value {
+        Value::String(text) => {
+            Some(text.trim()).filter(|it| it.starts_with("file://") && !it.contains('\n'))
+        }
+        Value::Array(items) => items.iter().find_map(file_in),
+        Value::Object(keys) => keys.values().find_map(file_in),
+        _ => None,
+    }
 }
 
 /// `type: value`, `type(threshold): value` or `type`. Anything else is the text to equal.
@@ -59,9 +100,10 @@ pub fn cell(
     }
     match threshold {
         Some(threshold) => check["threshold"] = threshold,
+        // promptfoo gives a cell the threshold 0.75, which is less than one edit.
         None if kind == CheckKind::Levenshtein => {
-            let note = Message::new("cases.note.distance").with("line", line);
-            notes.add(note.with("distance", Check::DEFAULT_DISTANCE));
+            notes.add(Message::new("cases.note.distance").with("line", line));
+            check["threshold"] = 0.into();
         }
         None => {}
     }
@@ -102,7 +144,7 @@ fn entry(object: &str, line: usize, notes: &mut Notes) -> Result<Value, Message>
     }
     let text = |key| check.get(key).and_then(Value::as_str).unwrap_or_default();
     refuse_lacking(text("type"))?;
-    refuse_file(text("value"))?;
+    check.get("value").and_then(file_in).map_or(Ok(()), refuse_file)?;
     Ok(check.into())
 }
 

@@ -58,7 +58,7 @@ impl Source {
             return Err(Message::new("file.empty"));
         }
         if choices.delimiter.is_none() && json::is_meant(text, extension) {
-            let (format, table) = json::read(text, extension, notes)?;
+            let (format, table) = json::read(text, extension, choices, notes)?;
             return Ok(Self::new(format, table));
         }
         let opening: String = text.trim_start().chars().take(16).collect();

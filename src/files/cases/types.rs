@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::recipe::named;
 use crate::text::Message;
 
 /// Every encoding that can be detected or chosen, the likeliest first.
@@ -53,6 +54,22 @@ pub struct Choices {
     pub header_line: Option<usize>,
     /// One for each of [`Reading::columns`].
     pub columns: Option<Vec<Use>>,
+    /// Those of [`Reading::doubts`] that the person has settled the other way.
+    pub overruled: Vec<Doubt>,
+    /// The shared checks of the task that the cases are for. With a task, a column of answers is
+    /// proposed as one, and a row that lacks what the task needs cannot run.
+    pub task: Option<Vec<Value>>,
+}
+
+named! {
+    /// Something that a file leaves open, named for the way that is not taken unless it is chosen.
+    pub enum Doubt {
+        Extras = "keep-extras",
+        HiddenRows = "keep-hidden",
+        Swapped = "swap",
+        Settings = "drop-settings",
+        Unusable = "drop-unusable",
+    }
 }
 
 /// What a column's cells become.
@@ -65,6 +82,7 @@ pub enum Use {
         hidden: bool,
     },
     /// Whole checks: promptfoo's `type: value`, a list in JSON, or a published format's own tests.
+    /// `hidden` hides all that ask for more than a format, unless their case says which to hide.
     Checks {
         hidden: bool,
     },
@@ -92,7 +110,8 @@ pub struct Reading {
     pub preview: Vec<Vec<String>>,
     /// Whatever was guessed or left out.
     pub notes: Vec<Message>,
-    /// A task prompt that suits a published format.
+    pub doubts: Vec<Doubt>,
+    /// A prompt for a new task: a published format's, or the column that looks like the question.
     pub prompt: Option<String>,
     /// Each `{vars, checks}`, as in a recipe. An error here may go away with other choices.
     pub cases: Result<Vec<Value>, Message>,

@@ -5,11 +5,11 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::{files, importer};
 use reflexion::editing;
-use reflexion::files::cases::{Choices, Reading};
+use reflexion::files::cases::{self, Choices, Reading, sight};
+use reflexion::recipe::MAX_CASES;
 use reflexion::text::{self, Message};
-use serde_json::Value;
 
-use super::preview::{Preview, dialect, table};
+use super::preview::{Preview, dialect, doubts, table};
 use crate::ui::state::{App, Incoming, Pane, app};
 use crate::ui::t;
 use crate::ui::widgets::*;
@@ -48,13 +48,16 @@ fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
         }
         names
     });
+    let shared = Memo::new(move |_| {
+        app.setup.editor.document.read()["checks"].as_array().cloned().unwrap_or_default()
+    });
     let preview = Preview { choices: RwSignal::default(), reading: RwSignal::new(None), wanted };
     let (file, asked, busy) =
         (RwSignal::new_local(file), StoredValue::new(0u32), RwSignal::new(false));
     let (is_pasted, name) = (name.is_empty(), StoredValue::new(name));
     Effect::new(move || {
-        let (file, choices) =
-            (file.get(), Choices { wanted: wanted.get(), ..preview.choices.get() });
+        let (file, task) = (file.get(), Some(shared.get()));
+        let choices = Choices { wanted: wanted.get(), task, ..preview.choices.get() };
         *asked.write_value() += 1;
         let (this, name) = (asked.get_value(), name.get_value());
         busy.set(true);
@@ -76,7 +79,7 @@ fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
         Some(Ok(reading)) => (
             dialect(preview, reading),
             table(preview, reading),
-            outcome(app, preview, reading, name.get_value()),
+            outcome(app, preview, reading, name.get_value(), busy),
         )
             .into_any(),
         Some(Err(cause)) => (note("bad", cause.to_string()), start_over(preview)).into_any(),
@@ -88,13 +91,16 @@ fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
     } else {
         Message::new("cases-in.title").with("name", name.get_value()).to_string()
     };
+    let waiting = app.waiting_cases();
+    let next = Message::new("cases-in.next").with_arg("names", text::all_of(&waiting));
     let body = view! {
         <div class="dialog-body" aria-busy=move || busy.get().then_some("true")>
             {is_pasted.then(|| typing_area("pasted", t("cases-in.pasted"), Look::Code, pasted, typed))}
+            {(!waiting.is_empty()).then(|| hint(next.to_string()))}
             {body}
         </div>
     };
-    modal("cases-dialog", title, move || app.setup.incoming.set(None), body.into_any())
+    modal("cases-dialog", title, move || app.next_cases(), body.into_any())
 }
 
 /// After a choice has made the file unreadable, so that the choices themselves cannot be shown.
@@ -105,57 +111,72 @@ fn start_over(preview: Preview) -> Option<AnyView> {
     (*preview.choices.read() != Choices::default()).then(reset)
 }
 
-/// The notes, and then the error or the way to accept the cases.
-fn outcome(app: App, preview: Preview, reading: &Reading, file_name: String) -> AnyView {
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    NewTask,
+    Replace,
+    Add,
+}
+
+/// The notes, and then the error or the ways to accept the cases.
+fn outcome(
+    app: App,
+    preview: Preview,
+    reading: &Reading,
+    file_name: String,
+    busy: RwSignal<bool>,
+) -> AnyView {
     let notes = reading.notes.iter().map(|said| note("quiet", said.to_string())).collect_view();
     let cases = match &reading.cases {
         Ok(cases) => cases,
-        Err(cause) => return (notes, note("bad", cause.to_string())).into_any(),
-    };
-    let given: Vec<&String> = cases
-        .iter()
-        .take(1)
-        .flat_map(|case| case["vars"].as_object())
-        .flat_map(|vars| vars.keys())
-        .collect();
-    let mut lacking = preview.wanted.get_untracked();
-    let fits = !lacking.is_empty() && lacking.iter().all(|name| given.contains(&name));
-    lacking.retain(|name| !given.contains(&name));
-    let lack = Message::new("cases-in.lacking").with_arg("names", text::all_of(&lacking));
-    // The column with the most text is the likeliest to be the question.
-    let length = |name: &&&String| -> usize {
-        cases.iter().take(20).filter_map(|case| case["vars"][**name].as_str()).map(str::len).sum()
-    };
-    let longest = || Some(format!("{{{{{}}}}}", given.iter().rev().max_by_key(length)?));
-    let prompt = reading.prompt.clone().or_else(longest);
-    let fresh = StoredValue::new((file_name, prompt.unwrap_or_default()));
-
-    let accept = move |is_new: bool| {
-        let Some(Ok(Reading { cases: Ok(cases), .. })) = preview.reading.get_untracked() else {
-            return;
-        };
-        let mut recipe = app.setup.editor.document.get_untracked();
-        if is_new {
-            let (title, prompt) = fresh.get_value();
-            recipe = editing::blank();
-            recipe["title"] = title.split('.').next().unwrap_or_default().into();
-            recipe["prompt"] = prompt.into();
+        Err(cause) => {
+            return (notes, note("bad", cause.to_string()), doubts(preview, reading)).into_any();
         }
-        recipe["cases"] = Value::from(cases);
+    };
+    let first = cases.first().cloned().unwrap_or_default();
+    let mut lacking = preview.wanted.get_untracked();
+    let is_wanted = !lacking.is_empty();
+    lacking.retain(|name| first["vars"].get(name).is_none());
+    let fits = is_wanted && lacking.is_empty();
+    let lack = Message::new("cases-in.lacking").with_arg("names", text::all_of(&lacking));
+    let fresh = (cases::title(&file_name).to_owned(), reading.prompt.clone().unwrap_or_default());
+    let (readers, labels) =
+        sight::label_readers(&app.setup.editor.document.read_untracked(), &first);
+    let (kept, hides) = (StoredValue::new((fresh, readers)), RwSignal::new(true));
+
+    let accept = move |way: Way| {
+        let reading = preview.reading.get_untracked().filter(|_| !busy.get_untracked());
+        let Some(Ok(Reading { cases: Ok(cases), .. })) = reading else { return };
+        let ((title, prompt), readers) = kept.get_value();
+        let mut recipe = app.setup.editor.document.get_untracked();
+        if way == Way::NewTask {
+            recipe = editing::blank();
+            (recipe["title"], recipe["prompt"]) = (title.into(), prompt.into());
+        } else if hides.get_untracked() {
+            readers.iter().for_each(|check| check.key("hidden").set(&mut recipe, true.into()));
+        }
+        let had = if way == Way::Add { app.setup.cases.get_untracked() } else { Vec::new() };
+        recipe["cases"] = had.into_iter().chain(cases).collect();
         app.setup.adopt(recipe, false);
         app.comparison.pane.set(Pane::Recipe);
-        app.setup.incoming.set(None);
+        app.next_cases();
     };
     let count = Message::new("library.cases").with("count", text::grouped(cases.len() as u64));
+    let had = app.setup.cases.read_untracked().len();
+    let can_add = fits && had > 0 && had + cases.len() <= MAX_CASES;
+    let hide = Message::new("cases-in.hide-readers").with_arg("names", text::all_of(&labels));
     let [keep, start] = if fits { ["primary", ""] } else { ["", "primary"] };
     view! {
         {notes}
+        {doubts(preview, reading)}
+        {(!labels.is_empty()).then(|| checkbox(hide.to_string(), hides.into(), move |on| hides.set(on)))}
         {(!lacking.is_empty()).then(|| note("warn", lack.to_string()))}
         <div class="dialog-foot">
             <div class="actions">
                 <strong>{count.to_string()}</strong>
-                {button(start, None, t("cases-in.new-task"), move || accept(true))}
-                {button(keep, None, t("cases-in.same-task"), move || accept(false))}
+                {button(start, None, t("cases-in.new-task"), move || accept(Way::NewTask))}
+                {can_add.then(|| button("", None, t("cases-in.add"), move || accept(Way::Add)))}
+                {button(keep, None, t("cases-in.same-task"), move || accept(Way::Replace))}
             </div>
         </div>
     }

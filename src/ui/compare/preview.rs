@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion::files::cases::{
-    Choices, Column, DELIMITERS, ENCODINGS, Reading, Use, variable_name,
+    Choices, Column, DELIMITERS, Doubt, ENCODINGS, Reading, Use, variable_name,
 };
 use reflexion::recipe::{CheckKind, Named};
 use reflexion::text::Message;
@@ -70,6 +70,23 @@ pub fn dialect(preview: Preview, reading: &Reading) -> AnyView {
     view! { <div class="dialect">{badge("quiet", None, reading.format.to_string())} {Vec::from(choices)}</div> }.into_any()
 }
 
+/// A tick for each thing that the file leaves open.
+pub fn doubts(preview: Preview, reading: &Reading) -> AnyView {
+    let tick = |&doubt: &Doubt| {
+        let change = move |on: bool| {
+            let mut choices = preview.choices.write();
+            choices.overruled.retain(|other| *other != doubt);
+            choices.overruled.extend(on.then_some(doubt));
+            if doubt == Doubt::Swapped {
+                choices.columns = None;
+            }
+        };
+        let is_on = preview.choices.read_untracked().overruled.contains(&doubt);
+        checkbox(t(&format!("doubt.{}", doubt.name())), is_on.into(), change)
+    };
+    reading.doubts.iter().map(tick).collect_view().into_any()
+}
+
 pub fn table(preview: Preview, reading: &Reading) -> AnyView {
     let uses = StoredValue::new(
         reading.columns.iter().map(|column| column.used_as.clone()).collect::<Vec<_>>(),
@@ -134,9 +151,9 @@ fn purpose(
     let choose = move |value: String| {
         change(match value.as_str() {
             "expected" => {
-                Use::Expected { check_type: CheckKind::ExactMatch.name().into(), hidden: false }
+                Use::Expected { check_type: CheckKind::ExactMatch.name().into(), hidden: true }
             }
-            "checks" => Use::Checks { hidden: false },
+            "checks" => Use::Checks { hidden: true },
             "skip" => Use::Skip,
             name => Use::Variable(name.trim_matches(['{', '}']).into()),
         })

@@ -6,10 +6,11 @@ use reflexion::browser::files;
 use reflexion::editing;
 use reflexion::files::articles;
 use reflexion::recipe::{Named, Place, SourceKind};
-use reflexion::text::{self, Message};
+use reflexion::text::Message;
 use serde_json::json;
 use web_sys::File;
 
+use super::dropped::Batch;
 use super::{App, Editor, Route};
 
 impl App {
@@ -17,60 +18,52 @@ impl App {
         if self.route.get_untracked() == Route::Compare { self.setup.editor } else { self.editor }
     }
 
-    /// Whether a file that was dropped on the page is for the sources. Text may also be a recipe or cases.
-    pub(super) fn is_document(self, name: &str) -> bool {
+    /// Whether a text file that is dropped on the page now is for the sources.
+    pub(super) fn wants_documents(self) -> bool {
         let recipe = self.editor_in_view().recipe.read_untracked();
         let is_in_view = [Route::Playground, Route::Compare].contains(&self.route.get_untracked());
-        match name.to_ascii_lowercase().rsplit('.').next() {
-            Some("md" | "markdown") => is_in_view && recipe.uses_sources(),
-            Some("txt") => is_in_view && recipe.sources.kind == SourceKind::Own,
-            _ => false,
-        }
+        is_in_view && (recipe.uses_sources() || recipe.sources.kind == SourceKind::Own)
     }
 
-    /// A file that is refused holds back no other.
     pub fn add_documents(self, editor: Editor, chosen: Vec<File>) {
         spawn_local(async move {
-            let mut read = Vec::new();
-            for file in chosen {
-                read.push((file.name(), files::bytes(&file).await));
-            }
-            if untrack(|| editor.yaml_error()).is_some() {
-                return self.notices.error(Message::new("yaml.locked"));
-            }
-            let mut documents = editor.recipe.read_untracked().sources.documents.to_vec();
-            let before = documents.len();
-            let mut refusals = Vec::new();
-            for (name, bytes) in read {
-                let added = bytes.and_then(|bytes| articles::add(&mut documents, &name, &bytes));
-                let refusal = |cause| {
-                    Message::new("import.refused").with("name", &name).with_message("cause", cause)
-                };
-                refusals.extend(added.err().map(refusal));
-            }
-            let count = documents.len() - before;
-            if count > 0 {
-                editor.edit(|document| {
-                    editing::set(
-                        document,
-                        &Place::at("/sources/kind"),
-                        Some(SourceKind::Own.name().into()),
-                    );
-                    editing::set(
-                        document,
-                        &Place::at("/sources/documents"),
-                        Some(json!(documents)),
-                    );
-                });
-            }
-            if !refusals.is_empty() {
-                self.notices.error(
-                    Message::new("import.problems")
-                        .with_arg("problems", text::lines(refusals.into_iter())),
-                );
-            } else {
-                self.notices.say(Message::new("sources.added").with("count", count));
-            }
+            let (is_alone, mut batch) = (chosen.len() == 1, Batch::default());
+            let (count, outcomes) = self.read_documents(editor, chosen).await;
+            outcomes.into_iter().for_each(|(name, outcome)| batch.note(name, outcome));
+            self.report(batch, Some(Message::new("sources.added").with("count", count)), is_alone);
         });
+    }
+
+    /// Gives how many were new, and how each file fared. One that is refused holds back no other.
+    pub(super) async fn read_documents(
+        self,
+        editor: Editor,
+        chosen: Vec<File>,
+    ) -> (usize, Vec<(String, Result<(), Message>)>) {
+        let mut read = Vec::new();
+        for file in chosen {
+            read.push((file.name(), files::bytes(&file).await));
+        }
+        let is_locked = untrack(|| editor.yaml_error()).is_some();
+        let mut documents = editor.recipe.read_untracked().sources.documents.to_vec();
+        let before = documents.len();
+        let add = |(name, bytes): (String, Result<Vec<u8>, Message>)| {
+            let bytes = if is_locked { Err(Message::new("yaml.locked")) } else { bytes };
+            let added = bytes.and_then(|bytes| articles::add(&mut documents, &name, &bytes));
+            (name, added)
+        };
+        let outcomes = read.into_iter().map(add).collect();
+        let count = documents.len() - before;
+        if count > 0 {
+            editor.edit(|document| {
+                editing::set(
+                    document,
+                    &Place::at("/sources/kind"),
+                    Some(SourceKind::Own.name().into()),
+                );
+                editing::set(document, &Place::at("/sources/documents"), Some(json!(documents)));
+            });
+        }
+        (count, outcomes)
     }
 }

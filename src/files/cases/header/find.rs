@@ -1,13 +1,11 @@
 //! Telling the header from a title or export details above it.
 
+use super::shape;
 use crate::files::cases::table::Row;
 use crate::files::cases::{Choices, names, promptfoo};
 
 /// How many rows are looked at. The header has to be in the first half.
 pub const SAMPLE_ROWS: usize = 50;
-
-/// Headers so usual that a line of prose above one is a title.
-const USUAL: [&str; 6] = ["question", "prompt", "input", "query", "text", "task"];
 
 /// The header's place in `rows`, if there is one.
 pub fn find(rows: &[Row], choices: &Choices) -> Option<usize> {
@@ -20,7 +18,8 @@ pub fn find(rows: &[Row], choices: &Choices) -> Option<usize> {
 }
 
 fn detect(rows: &[Row], wanted: &[String]) -> usize {
-    let known: Vec<_> = wanted.iter().map(String::as_str).chain(USUAL).map(names::key).collect();
+    let known: Vec<_> =
+        wanted.iter().map(String::as_str).chain(names::QUESTIONS).map(names::key).collect();
     let has_known = |row: &Row| row.filled().any(|cell| known.contains(&names::key(cell)));
     let candidates = || 0..rows.len().min(SAMPLE_ROWS / 2);
 
@@ -32,7 +31,26 @@ fn detect(rows: &[Row], wanted: &[String]) -> usize {
         (rows[..at].iter().all(is_title) && is_header_like(&rows[at]) && is_whole).then_some(at)
     };
     let by_shape = || candidates().skip(1).rfind(|at| starts_table(rows, *at));
-    by_checks.or_else(by_name).or_else(by_shape).unwrap_or(0)
+    let by_groups = || has_groups(rows, wanted).then_some(1);
+    by_checks.or_else(by_name).or_else(by_shape).or_else(by_groups).unwrap_or(0)
+}
+
+/// Whether the first row only names groups of columns, and the second the columns.
+fn has_groups(rows: &[Row], wanted: &[String]) -> bool {
+    let [groups, names, below @ ..] = rows else { return false };
+    let has_gaps = (1..names.cells.len()).any(|at| groups.text(at).trim().is_empty());
+    let signs = shape::signs(names, below);
+    has_gaps
+        && groups.width >= names.cells.len()
+        && !is_named(groups, wanted)
+        && names.filled().count() > groups.filled().count()
+        && names.filled().all(|cell| cell.contains(char::is_alphabetic))
+        && signs.case == 0
+        && (signs.header > 1 || is_named(names, wanted))
+}
+
+pub fn is_named(row: &Row, wanted: &[String]) -> bool {
+    row.filled().any(|cell| promptfoo::is_checks_header(cell) || names::is_known(cell, wanted))
 }
 
 /// A header with too few cells also stands above wider rows. That has to stay an error, so anything

@@ -1,6 +1,8 @@
 //! From a grid of cells to a table with headings.
 
+mod extras;
 mod find;
+mod shape;
 
 pub use find::{SAMPLE_ROWS, find};
 
@@ -12,22 +14,22 @@ use crate::text::Message;
 
 pub fn split(grid: Grid, choices: &Choices, notes: &mut Notes) -> Table {
     let Grid { mut rows, mut fault } = grid;
-    let header = find(&rows, choices).map(|at| take_header(&mut rows, at, notes));
-    match (&header, choices.header_line) {
-        (Some(header), chosen) => {
-            if chosen.is_none() && !find::is_header_like(header) {
-                notes.add(Message::new("cases.note.odd-header").with("line", header.line));
-            }
-            let ragged = rows.iter().find_map(|row| misfit(row, header, notes));
-            fault = ragged.or(fault);
-        }
-        (None, Some(line @ 1..)) => {
+    let place = find(&rows, choices).filter(|at| {
+        choices.header_line.is_some() || *at > 0 || starts_with_header(&rows, choices, notes)
+    });
+    let header = place.map(|at| take_header(&mut rows, at, notes));
+    extras::leave_out(header.as_ref().unwrap_or(&Row::default()), &mut rows, notes);
+    match (header.as_ref(), choices.header_line) {
+        (None, Some(0)) => {}
+        (None, Some(line)) => {
             fault = fault.or(Some(Message::new("cases.header.past-end").with("line", line)));
         }
-        (None, _) => {}
-    }
-    if let Some(last) = rows.last().filter(|last| is_total(last)) {
-        notes.add(Message::new("cases.note.total").with("line", last.line));
+        (header, _) => {
+            let first = header.or(rows.first());
+            let ragged =
+                first.and_then(|first| rows.iter().find_map(|row| misfit(row, first, notes)));
+            fault = ragged.or(fault);
+        }
     }
     if rows.len() > MAX_CASES {
         fault = Some(limits::too_many_cases());
@@ -38,6 +40,21 @@ pub fn split(grid: Grid, choices: &Choices, notes: &mut Notes) -> Table {
     let heading = |at| Heading { text: header.text(at).trim().to_owned(), origin: Origin::Plain };
     let headings = (0..width).map(heading).collect();
     Table { headings, header_line: Some(header.line), rows, fault }
+}
+
+/// False if the first row is more like a case. Either way, a doubt is noted.
+fn starts_with_header(rows: &[Row], choices: &Choices, notes: &mut Notes) -> bool {
+    let first = &rows[0];
+    if find::is_named(first, &choices.wanted) {
+        return true;
+    }
+    let signs = shape::signs(first, &rows[1..rows.len().min(SAMPLE_ROWS)]);
+    if signs.case > signs.header {
+        notes.add(Message::new("cases.note.no-header").with("line", first.line));
+    } else if signs.case > 0 || !find::is_header_like(first) {
+        notes.add(Message::new("cases.note.odd-header").with("line", first.line));
+    }
+    signs.case <= signs.header
 }
 
 fn take_header(rows: &mut Vec<Row>, at: usize, notes: &mut Notes) -> Row {
@@ -52,11 +69,6 @@ fn take_header(rows: &mut Vec<Row>, at: usize, notes: &mut Notes) -> Row {
         notes.add(Message::new("cases.note.rule").with("line", rows.remove(0).line));
     }
     header
-}
-
-fn is_total(row: &Row) -> bool {
-    let label = row.filled().next().unwrap_or_default().trim().trim_end_matches(':');
-    ["total", "totals", "grand total", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word))
 }
 
 fn misfit(row: &Row, header: &Row, notes: &mut Notes) -> Option<Message> {

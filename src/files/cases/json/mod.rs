@@ -1,16 +1,22 @@
 //! Finding the cases in JSON or JSON Lines.
 
+mod layout;
 pub mod raw;
 mod rows;
 
-use super::limits::{self, Budget};
+use super::Choices;
+use super::limits::{self, Budget, MAX_ROWS};
 use super::notes::{Notes, listed};
 use super::table::Table;
 use crate::recipe::{MAX_CASES, json};
 use crate::text::Message;
+use rows::{Entries, Record};
 
 /// Keys under which a case lists its checks: ours, and promptfoo's.
 pub const CHECK_KEYS: [&str; 2] = ["checks", "assert"];
+
+/// What promptfoo adds to every test, and the column for its checks.
+pub const DEFAULTS: &str = "defaultTest";
 
 /// Broken JSON counts too, so that its mistake is named. A header such as `[id],[text]` does not.
 pub fn is_meant(text: &str, extension: &str) -> bool {
@@ -27,24 +33,47 @@ pub fn is_meant(text: &str, extension: &str) -> bool {
     }
 }
 
-pub fn read(text: &str, extension: &str, notes: &mut Notes) -> Result<(Message, Table), Message> {
+pub fn read(
+    text: &str,
+    extension: &str,
+    choices: &Choices,
+    notes: &mut Notes,
+) -> Result<(Message, Table), Message> {
     raw::bound(text, &mut Budget::default())?;
     let named_lines = matches!(extension, "jsonl" | "ndjson");
     let values = values(text)?;
+    let mut defaults = Entries::new();
     let list = match values[..] {
         [only] if only.starts_with('[') => Some(only),
-        [only] if only.starts_with('{') && !named_lines => wrapped_list(only, notes)?,
+        [only] if only.starts_with('{') && !named_lines && !rows::has_vars(only) => {
+            let entries = raw::entries(only)?;
+            if let Some(table) = layout::of_object(text, &entries, choices, notes)? {
+                return Ok((Message::new("cases.format.json"), table));
+            }
+            let shared = entries.iter().find(|(key, it)| key == DEFAULTS && it.starts_with('{'));
+            defaults = shared.map_or(Ok(defaults), |(_, object)| raw::entries(object))?;
+            wrapped_list(&entries, notes)?
+        }
         _ => None,
     };
     let format = match list.is_none() && (named_lines || values.len() > 1) {
         true => Message::new("cases.format.jsonl"),
         false => Message::new("cases.format.json"),
     };
-    let records = list.map_or(values, |list| raw::items(list).take(MAX_CASES + 1).collect());
-    if records.len() > MAX_CASES {
+    let records = list.map_or(values, |list| raw::items(list).take(MAX_ROWS + 1).collect());
+    let are_all = |opening| !records.is_empty() && records.iter().all(|it| it.starts_with(opening));
+    if are_all('[') || are_all('"') {
+        return Ok((format, layout::of_lists(text, &records, choices, notes)));
+    } else if records.len() > MAX_CASES {
         return Err(limits::too_many_cases());
     }
-    Ok((format, rows::table(text, &records)))
+    let is_shaped = !defaults.is_empty() || records.iter().any(|it| rows::has_vars(it));
+    let records = records.into_iter().map(Record::of);
+    Ok((format, rows::with_defaults(text, records, is_shaped, &defaults)))
+}
+
+fn is_usual(key: &str) -> bool {
+    matches!(key, "cases" | "tests")
 }
 
 /// The values at the top of the file, one more than the limit at most.
@@ -53,7 +82,7 @@ fn values(text: &str) -> Result<Vec<&str>, Message> {
     loop {
         // Files that were joined keep their byte order marks.
         rest = rest.trim_start_matches(|c| raw::SPACE.contains(&c) || c == '\u{FEFF}');
-        if rest.trim_start().is_empty() || values.len() > MAX_CASES {
+        if rest.trim_start().is_empty() || values.len() > MAX_ROWS {
             return Ok(values);
         }
         let mistake = || mistake(text, text.len() - rest.len());
@@ -83,15 +112,13 @@ fn mistake(text: &str, at: usize) -> Message {
 }
 
 /// The list of cases in an object such as `{"tests": […]}`. `None` if the object is itself a case.
-fn wrapped_list<'a>(object: &'a str, notes: &mut Notes) -> Result<Option<&'a str>, Message> {
-    let entries = raw::entries(object)?;
+fn wrapped_list<'a>(entries: &Entries<'a>, notes: &mut Notes) -> Result<Option<&'a str>, Message> {
     if entries.iter().any(|(key, _)| key == "vars") {
         return Ok(None);
     }
-    let is_usual = |key: &str| matches!(key, "cases" | "tests");
     let holds_cases = |(key, value): &&(String, &str)| {
         let starts_well = || match raw::items(value).next() {
-            Some(first) => first.starts_with('{'),
+            Some(first) => first.starts_with('{') || is_usual(key),
             None => is_usual(key) || entries.len() == 1,
         };
         value.starts_with('[') && !CHECK_KEYS.contains(&key.as_str()) && starts_well()
@@ -101,12 +128,20 @@ fn wrapped_list<'a>(object: &'a str, notes: &mut Notes) -> Result<Option<&'a str
         lists.retain(|(key, _)| is_usual(key));
     }
     match lists[..] {
-        [] => Ok(None),
+        [] => {
+            if entries.iter().any(|(_, value)| value.starts_with(['[', '{'])) {
+                notes.add(Message::new("cases.note.one-case"));
+            }
+            Ok(None)
+        }
         [(key, list)] => {
-            let others: Vec<_> =
-                entries.iter().map(|(key, _)| key).filter(|it| *it != key).collect();
+            let others: Vec<_> = entries
+                .iter()
+                .map(|(key, _)| key)
+                .filter(|it| *it != key && *it != DEFAULTS)
+                .collect();
             notes.add_naming(Message::new("cases.note.wrapper"), &others);
-            Ok(Some(list))
+            Ok(Some(*list))
         }
         _ => {
             let keys: Vec<_> = lists.iter().map(|(key, _)| key).collect();

@@ -2,30 +2,75 @@
 
 use std::collections::HashMap;
 
-use super::raw;
+use super::{DEFAULTS, raw};
 use crate::files::cases::limits::{self, Budget, MAX_COLUMNS};
 use crate::files::cases::notes::{at_line, short};
 use crate::files::cases::table::{Cell, Heading, Origin, Row, Table};
 use crate::text::Message;
 
-/// `records` are slices of `text`, in order.
-pub fn table(text: &str, records: &[&str]) -> Table {
-    let has_vars = |record: &&str| {
-        let entries = raw::entries(record).unwrap_or_default();
-        entries.iter().any(|(key, value)| key == "vars" && value.starts_with('{'))
-    };
-    let mut rows = Rows { shaped: records.iter().any(has_vars), ..Rows::default() };
-    let (mut line, mut counted) = (1, 0);
-    for record in records {
-        let start = record.as_ptr().addr() - text.as_ptr().addr();
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        let added = match record.starts_with('{') {
-            true => rows.add(record, line).map_err(|problem| at_line(line, problem)),
-            false => Err(Message::new("cases.json.not-object").with("line", line)),
+/// An object's keys, each with its value as a slice of the file.
+pub type Entries<'a> = Vec<(String, &'a str)>;
+
+pub struct Record<'a> {
+    /// The slice of the file that gives it its line.
+    pub start: &'a str,
+    pub entries: Result<Entries<'a>, Message>,
+}
+
+impl<'a> Record<'a> {
+    pub fn of(value: &'a str) -> Self {
+        let entries = match value.starts_with('{') {
+            true => raw::entries(value),
+            false => Err(Message::new("cases.json.not-object")),
         };
-        if let Err(fault) = added {
-            rows.table.fault = Some(fault);
+        Self { start: value, entries }
+    }
+}
+
+/// Finds the lines of slices of a text. They have to be asked for in order.
+pub struct Lines<'a> {
+    text: &'a str,
+    counted: usize,
+    line: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, counted: 0, line: 1 }
+    }
+
+    pub fn of(&mut self, slice: &str) -> usize {
+        let start = self.counted.max(slice.as_ptr().addr() - self.text.as_ptr().addr());
+        self.line += self.text[self.counted..start].matches('\n').count();
+        self.counted = start;
+        self.line
+    }
+}
+
+pub fn has_vars(record: &str) -> bool {
+    let entries = Record::of(record).entries.unwrap_or_default();
+    entries.iter().any(|(key, value)| key == "vars" && value.starts_with('{'))
+}
+
+pub fn table<'a>(text: &str, records: impl Iterator<Item = Record<'a>>, shaped: bool) -> Table {
+    with_defaults(text, records, shaped, &Entries::new())
+}
+
+/// A row takes from `defaults` what it does not have itself, and their checks besides its own.
+pub fn with_defaults<'a>(
+    text: &str,
+    records: impl Iterator<Item = Record<'a>>,
+    shaped: bool,
+    defaults: &Entries,
+) -> Table {
+    let (mut rows, mut lines) = (Rows { shaped, ..Rows::default() }, Lines::new(text));
+    for Record { start, entries } in records {
+        let line = lines.of(start);
+        if let Err(problem) = entries.and_then(|entries| rows.add(entries, defaults, line)) {
+            rows.table.fault = Some(match problem.code == "cases.json.not-object" {
+                true => problem.with("line", line),
+                false => at_line(line, problem),
+            });
             break;
         }
     }
@@ -42,24 +87,42 @@ struct Rows {
 }
 
 impl Rows {
-    fn add(&mut self, record: &str, line: usize) -> Result<(), Message> {
+    fn add(&mut self, entries: Entries, defaults: &Entries, line: usize) -> Result<(), Message> {
         let mut row = Row { line, ..Row::default() };
-        for (key, value) in raw::entries(record)? {
-            match (self.shaped, key.as_str()) {
-                (false, _) => self.set(&mut row, key, Origin::Plain, flat(value)?)?,
-                (true, "vars") if value.starts_with('{') => {
-                    for (name, value) in raw::entries(value)? {
-                        self.set(&mut row, name, Origin::InVars, typed(value)?)?;
-                    }
-                }
-                (true, "vars") if value == "null" => {}
-                (true, "vars") => return Err(Message::new("cases.json.vars")),
-                (true, _) => self.set(&mut row, key, Origin::BesideVars, flat(value)?)?,
+        for (key, value) in entries {
+            self.fill(&mut row, key, value)?;
+        }
+        let mut shared = Row::default();
+        for (key, value) in defaults {
+            self.budget.spend(0, value.len())?;
+            match key.as_str() {
+                "assert" => self.fill(&mut shared, DEFAULTS.into(), value)?,
+                // A test's own options are merged with these, and do not replace them.
+                "options" => self.fill(&mut shared, format!("{DEFAULTS}.{key}"), value)?,
+                _ => self.fill(&mut shared, key.clone(), value)?,
+            }
+        }
+        row.cells.resize(row.cells.len().max(shared.cells.len()), Cell::Missing);
+        for (own, default) in row.cells.iter_mut().zip(shared.cells) {
+            if *own == Cell::Missing {
+                *own = default;
             }
         }
         self.budget.spend(row.cells.len(), 0)?;
         self.table.rows.push(row);
         Ok(())
+    }
+
+    fn fill(&mut self, row: &mut Row, key: String, value: &str) -> Result<(), Message> {
+        match (self.shaped, key.as_str()) {
+            (false, _) => self.set(row, key, Origin::Plain, flat(value)?),
+            (true, "vars") if value.starts_with('{') => raw::entries(value)?
+                .into_iter()
+                .try_for_each(|(name, value)| self.set(row, name, Origin::InVars, typed(value)?)),
+            (true, "vars") if value == "null" => Ok(()),
+            (true, "vars") => Err(Message::new("cases.json.vars")),
+            (true, _) => self.set(row, key, Origin::BesideVars, flat(value)?),
+        }
     }
 
     fn set(
@@ -86,7 +149,7 @@ impl Rows {
 }
 
 /// A flat object is a spreadsheet's row by another name, so its numbers are text too.
-fn flat(value: &str) -> Result<Cell, Message> {
+pub fn flat(value: &str) -> Result<Cell, Message> {
     match value {
         "null" => Ok(Cell::EMPTY),
         _ if value.starts_with(['"', '[', '{']) => typed(value),

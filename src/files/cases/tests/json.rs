@@ -45,7 +45,7 @@ fn a_recipes_own_cases_come_back_unchanged() {
             "vars": { "userName": "a", "__n": 1.5, "list": [true], "none": null, "checks": "" },
             "checks": [{ "type": "equals", "value": "\\{{x}} {{userName}}", "hidden": true }],
         },
-        { "vars": {}, "checks": [{ "type": "python-tests", "value": tests, "timeout": 9 }] },
+        { "vars": {}, "checks": [{ "type": "python-tests", "value": tests, "timeout": 9, "hidden": false }] },
     ]);
     assert_eq!(cases(own.to_string(), ""), own);
     let recipe = json!({ "prompt": "Hi", "checks": [{ "type": "is-json" }], "cases": own });
@@ -61,7 +61,8 @@ fn a_recipes_own_cases_come_back_unchanged() {
 fn promptfoos_other_keys_are_kept_or_named() {
     let check = json!({ "type": "llm-rubric", "value": "kind", "metric": "Tone", "provider": "x" });
     let text = json!([{ "description": "d", "vars": { "q": "a" }, "assert": [check] }]).to_string();
-    let expected = json!([{ "type": "llm-rubric", "value": "kind", "name": "Tone" }]);
+    let expected =
+        json!([{ "type": "llm-rubric", "value": "kind", "name": "Tone", "hidden": true }]);
     assert_eq!(cases(&text, "")[0]["checks"], expected);
     assert!(notes(&text).contains("description") && notes(&text).contains("“provider”"));
 }

@@ -1,8 +1,10 @@
+mod answers;
 mod checks;
 mod encodings;
 mod field_cases;
 mod fixtures;
 mod json;
+mod layouts;
 mod limits;
 mod mapping;
 mod properties;

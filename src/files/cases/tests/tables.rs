@@ -146,9 +146,9 @@ fn whatever_was_guessed_is_noted() {
         ),
         ("q,a\nx ,y\n", "Line 2 has a cell that starts or ends with a space"),
         (",q\n0,x\n", "A column with no header became the variable “column_1”."),
-        ("1,2\n3,4\n", "Line 1 was taken as the header, but looks like a case."),
+        ("1,a\n3,4\n", "Line 1 was taken as the header, but looks like a case."),
         ("a,b;c\nd,e;f\n", "More than one delimiter fits."),
-        ("q,n\nx,1\nTotal,1\n", "Line 3 looks like a row of totals"),
+        ("q,n\nx,1\nTotal,1\n", "Line 3 (“Total”) looks like a row of totals"),
         ("q,_expected\nx,y\n", "start it with two underscores"),
     ];
     for (text, words) in examples {

@@ -1,18 +1,21 @@
 //! One sheet of an XLSX workbook, read cell by cell, so that its extent costs nothing.
 
 mod archive;
+mod hidden;
 mod shown;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 
+use super::Doubt;
 use super::limits::{self, Budget, MAX_COLUMNS, MAX_ROWS};
 use super::notes::{Notes, short};
 use super::table::{Cell, Grid, Row};
 use crate::text::Message;
 use archive::damaged;
+use hidden::Hidden;
 use shown::Formats;
 
 /// How many sheets are tried in search of a table.
@@ -34,7 +37,7 @@ pub fn read(bytes: &[u8], chosen: Option<&str>, notes: &mut Notes) -> Result<Wor
     listed.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
     let sheets: Vec<String> = listed.into_iter().map(|sheet| sheet.name).collect();
 
-    let (sheet, cells) = match chosen {
+    let (sheet, mut cells) = match chosen {
         Some(name) if sheets.iter().any(|sheet| sheet == name) => {
             (name, Cells::read(&mut book, name))
         }
@@ -45,6 +48,9 @@ pub fn read(bytes: &[u8], chosen: Option<&str>, notes: &mut Notes) -> Result<Wor
         let others: Vec<_> = sheets.iter().filter(|other| *other != sheet).collect();
         notes.add_naming(Message::new("cases.note.sheets").with("sheet", short(sheet)), &others);
     }
+    cells.unmerge(&book.merge_cells_by_sheet_name(sheet).unwrap_or_default())?;
+    let place = book.sheets_metadata().iter().position(|one| one.name == sheet);
+    cells.conceal(place.and_then(|place| hidden::read(bytes, place)).unwrap_or_default(), notes);
     Ok(Workbook { sheet: sheet.to_owned(), grid: cells.into_grid(notes), sheets })
 }
 
@@ -70,6 +76,8 @@ fn first_table<'a>(book: &mut Book, sheets: &'a [String]) -> Option<(&'a str, Ce
 struct Cells {
     rows: BTreeMap<u32, Vec<(u32, String)>>,
     columns: BTreeSet<u32>,
+    /// The lines of hidden rows, which leave no gap.
+    left_out: BTreeSet<u32>,
     /// The line and text of the first cell that shows an error such as `#N/A`.
     error: Option<(usize, String)>,
     fault: Option<Message>,
@@ -108,6 +116,42 @@ impl Cells {
         Ok(())
     }
 
+    /// A cell that is merged over several rows shows in each of them, but only the first holds it.
+    fn unmerge(&mut self, merged: &[Dimensions]) -> Result<(), Message> {
+        let mut budget = Budget::default();
+        for Dimensions { start: (top, column), end: (bottom, _) } in merged {
+            let mut rows = self.rows.range_mut(*top..=*bottom.max(top));
+            let first = rows.next().filter(|(row, _)| *row == top);
+            let cell = first.and_then(|(_, cells)| cells.iter().find(|(at, _)| at == column));
+            let Some(cell) = cell.cloned() else { continue };
+            for (_, cells) in rows {
+                budget.spend(1, cell.1.len())?;
+                cells.push(cell.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// A hidden row was filtered out or put away. A hidden column is more often the answers.
+    fn conceal(&mut self, hidden: Hidden, notes: &mut Notes) {
+        let is_hidden = |row: &u32| hidden.rows.contains(&row.saturating_add(1));
+        let lines: Vec<_> =
+            self.rows.keys().filter(|row| is_hidden(row)).map(|row| row + 1).collect();
+        if !lines.is_empty() && !notes.is_overruled(Doubt::HiddenRows) {
+            let note = Message::new("cases.note.hidden-rows").with("count", lines.len());
+            notes.add_naming(note, &lines.iter().map(u32::to_string).collect::<Vec<_>>());
+            self.rows.retain(|row, _| !is_hidden(row));
+            self.left_out = hidden.rows;
+        }
+        let shows = |range: &std::ops::RangeInclusive<u32>| {
+            let first = self.columns.range(range.start().saturating_sub(1)..).next();
+            first.is_some_and(|column| column < range.end())
+        };
+        if hidden.columns.iter().any(shows) {
+            notes.add(Message::new("cases.note.hidden-columns"));
+        }
+    }
+
     fn into_grid(self, notes: &mut Notes) -> Grid {
         if let Some((line, text)) = self.error {
             notes.add(Message::new("cases.note.error-cell").with("line", line).with("text", text));
@@ -117,7 +161,8 @@ impl Cells {
         let mut budget = Budget::default();
         for (index, cells) in self.rows {
             let line = index as usize + 1;
-            let after_gap = grid.rows.last().map_or(0, |last| last.line) + 1 < line;
+            let after_gap = grid.rows.last().map_or(0, |last| last.line) + 1 < line
+                && !self.left_out.contains(&index);
             let mut row = Row { line, cells: Vec::new(), width: columns.len(), after_gap };
             for (column, text) in cells {
                 let at = columns.partition_point(|earlier| *earlier < column);

@@ -1,0 +1,63 @@
+//! What the loop may see of a task's expected answers, as edits of its checks.
+
+use serde_json::{Value, json};
+
+use crate::recipe::{Check, CheckKind, Named, Place, Recipe};
+
+/// The visible checks that know an answer, in any case of `recipe`.
+pub fn steering_checks(recipe: &Recipe) -> Vec<Place> {
+    let mut places = Vec::new();
+    let (shared, mut seen) = (Place::at("/checks"), Vec::new());
+    for (place, check) in (0..recipe.cases.len()).flat_map(|index| recipe.knowing_checks(index)) {
+        if !check.hidden && !seen.contains(&place) {
+            seen.extend(shared.contains(&place).then(|| place.clone()));
+            places.push(place);
+        }
+    }
+    places
+}
+
+/// The shared checks of `document` that would hand the loop a label of `case`, and the labels' names.
+/// One that says only right or wrong was set that way on purpose.
+pub fn label_readers(document: &Value, case: &Value) -> (Vec<Place>, Vec<String>) {
+    let mut document = document.clone();
+    document["cases"] = json!([{ "vars": case["vars"] }]);
+    let recipe = Recipe::read_leniently(&document).0;
+    let (mut places, mut names) = (Vec::new(), Vec::new());
+    for (place, check) in recipe.placed_checks(0) {
+        let read = recipe.untold_reads(0, check);
+        if !check.hidden && check.reveal && !read.is_empty() {
+            places.push(place);
+            names.extend(read.into_iter().map(String::from));
+        }
+    }
+    names.sort();
+    names.dedup();
+    (places, names)
+}
+
+/// Has each hidden check of a recipe or a case tell the loop right or wrong, and no more.
+pub fn right_or_wrong(holder: &mut Value) {
+    let checks = holder.get_mut("checks").and_then(Value::as_array_mut).into_iter().flatten();
+    for check in checks.filter_map(Value::as_object_mut) {
+        let is_human = check.get("type").is_some_and(|it| *it == CheckKind::Human.name());
+        if !is_human && check.shift_remove("hidden").is_some_and(|hidden| hidden == true) {
+            check.insert("reveal".into(), false.into());
+        }
+    }
+}
+
+/// A check for the shape that an answer needs to pass `hidden`. It knows nothing of that one's value.
+pub fn format_check(hidden: Option<&Check>) -> Value {
+    use CheckKind::*;
+    match hidden.map(|check| check.kind) {
+        Some(FinalNumber) => json!({ "type": "regex", "value": "\\d" }),
+        Some(IsJson | ContainsJson) => json!({ "type": "contains-json" }),
+        Some(PythonTests) => json!({ "type": "contains", "value": "def " }),
+        Some(JavaScriptTests) => json!({ "type": "regex", "value": "function|=>" }),
+        Some(Equals | ExactMatch | Levenshtein) => {
+            json!({ "type": "word-count", "value": { "max": 10 } })
+        }
+        _ => json!({ "type": "word-count", "value": { "max": 100 } }),
+    }
+}
