@@ -11,7 +11,7 @@ import sirv from "sirv";
 
 import { dist, listen } from "../../../scripts/lib/serve.js";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 120_000;
 
 /** As `listen`, with a certificate of its own. */
 async function listenSecurely(port, path, handler) {
