@@ -26,7 +26,7 @@ const button = (name) => page.getByRole("button", { name, exact: true }).first()
 await button("Tasks").click();
 await page.locator(".menu").getByRole("button", { name: SET }).click();
 await page.locator(".field.title").getByText(SET).waitFor();
-// A local server answers one at a time, and a request that waits its turn would time out.
+// A local server answers one at a time, and waiting for it would count in the recorded timings.
 await page.getByText("Pace", { exact: true }).click();
 await page.getByLabel("Requests at once").fill("1");
 await button("Run").click();

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::checks::code;
-use crate::compare::view::{Export, Lens};
-use crate::compare::{Design, Pace};
+use crate::compare::view::Export;
+use crate::compare::{Design, Pace, Terms};
 use crate::files::yaml;
 use crate::openai::{Connection, Diagnosis};
 use crate::recipe::{Check, Language, Recipe, Vars};
@@ -36,7 +36,7 @@ pub enum Order {
 #[derive(Serialize, Deserialize)]
 pub enum Command {
     /// Saves a new one and gives its outline. Nothing runs yet.
-    Create(Box<Proposal>),
+    Create(Box<Proposal>, Terms),
     /// Runs one to its end without saving it, and gives its totals.
     Once(Box<Proposal>, Pace, Connection),
     /// The file follows. The id is for it if its own is taken. Gives its outline.
@@ -45,8 +45,14 @@ pub enum Command {
     /// Gives its recipe and design, for the forms.
     Setup(String),
     /// Gives a snapshot.
-    Look(String, Lens),
-    /// The conversation lasts until it finishes, pauses or is stopped.
+    Look(String),
+    /// Takes in what another tab has saved of it, and gives how it stands with storage, unless
+    /// another has been opened since.
+    Follow(String),
+    Adjust(String, Terms),
+    /// Writes what storage has refused of it so far. It need not be the open one.
+    Store(String),
+    /// The conversation lasts until it finishes, pauses or is stopped. The pace becomes its own.
     Run(String, Pace, Connection),
     Pause(String),
     Stop(String),
@@ -55,7 +61,7 @@ pub enum Command {
     /// Gives one run, as an export would hold it.
     Record(String, usize),
     /// The file follows the report.
-    Export(String, Lens, Export),
+    Export(String, Export),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,6 +118,8 @@ pub enum Job {
     },
     ReadYaml(String),
     WriteYaml(Value),
+    /// Writes the value into this text, around its comments.
+    RewriteYaml(String, Value),
     /// Gives the payload of the link that holds this text.
     Pack(String),
     Unpack(String),
@@ -150,6 +158,7 @@ impl Job {
             Job::Lint(check) => crate::checks::lint(&check).map_or(Done::Fine, Done::Refused),
             Job::ReadYaml(text) => yaml::read(&text).map_or_else(Done::Refused, Done::YamlRead),
             Job::WriteYaml(value) => Done::YamlWritten(yaml::write(&value)),
+            Job::RewriteYaml(source, value) => Done::YamlWritten(yaml::rewrite(&source, &value)),
             Job::Pack(text) => link::pack(&text).map_or_else(Done::Refused, Done::Text),
             Job::Unpack(payload) => link::unpack(&payload).map_or_else(Done::Refused, Done::Text),
             Job::Qr(link) => Done::Qr(Qr::of(&link)),
@@ -161,7 +170,7 @@ impl Job {
         match self {
             Job::Check { .. } | Job::Lint(_) => 2,
             Job::UsableTests { .. } | Job::Conclude { .. } => 10,
-            Job::ReadYaml(_) | Job::WriteYaml(_) => 60,
+            Job::ReadYaml(_) | Job::WriteYaml(_) | Job::RewriteYaml(..) => 60,
             Job::Pack(_) | Job::Unpack(_) | Job::Qr(_) | Job::ClassSpreadsheet(_) => 60,
         }
     }

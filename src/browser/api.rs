@@ -11,7 +11,7 @@ use wasm_bindgen_futures::future_to_promise;
 use web_sys::Blob;
 
 use super::{experiments, files, importer, jobs, language, page, runner};
-use crate::compare::Settings;
+use crate::compare::{Settings, setup};
 use crate::files::cases::Choices;
 use crate::openai::Connection;
 use crate::protocol::Command;
@@ -115,8 +115,16 @@ async fn compare(recipe: JsValue, connection: JsValue, options: JsValue) -> Answ
         None => from_js("recipe", &recipe)?,
     };
     let connection = read_connection(&from_js("connection", &connection)?)?;
-    let (settings, problems) =
-        Settings::read(&from_js("options", &options)?, Place::at("/options"));
+    let (own, mut problems) = (setup::given_settings(&document), setup::settings(&document).1);
+    let options = match from_js("options", &options)? {
+        Value::Null => own.into(),
+        Value::Object(options) => own.into_iter().chain(options).collect(),
+        other => other,
+    };
+    let (settings, of_options) = Settings::read(&options, Place::at("/options"));
+    if problems.is_empty() {
+        problems = of_options;
+    }
     if !problems.is_empty() {
         return Err(Problem::listed(&problems));
     }

@@ -15,13 +15,15 @@ use super::shelf::Shelf;
 use super::{examples, files};
 use crate::compare::archive::{self, Entry};
 use crate::compare::report::{self, spreadsheet};
-use crate::compare::view::{Export, Lens, RECORDED, Snapshot};
+use crate::compare::view::{Export, RECORDED, Snapshot};
 use crate::compare::{self, Experiment, Gate, Lab, Pace, Pause, Plan, Spent};
 use crate::engine::{Checker, Clock, Model};
 use crate::openai::Connection;
 use crate::protocol::{Command, Done, Proposal, Report, Setting};
 use crate::record::Event;
-use crate::text::Message;
+use crate::text::{Locale, Message};
+
+const RECORDED_SET: &str = "json-extraction";
 
 struct Open {
     shelf: Shelf,
@@ -40,6 +42,8 @@ struct Sitting {
 
 thread_local! {
     static OPEN: RefCell<Option<Rc<Open>>> = RefCell::default();
+    /// By id: those that were open, and hold work that storage has not taken yet.
+    static BEHIND: RefCell<BTreeMap<String, Rc<Open>>> = RefCell::default();
     /// A halt has come since the last order to run, whose sitting may not have begun yet.
     static HALTED: Cell<bool> = const { Cell::new(false) };
 }
@@ -59,7 +63,13 @@ async fn perform(
 ) -> Result<Value, Message> {
     let outline = |open: Rc<Open>| json!(report::outline(&open.shelf.experiment.plan));
     Ok(match command {
-        Command::Create(proposal) => outline(keep(proposed(*proposal)?, BTreeMap::new()).await),
+        Command::Create(proposal, mut terms) => {
+            let experiment = proposed(*proposal)?;
+            let models = report::models(&experiment.plan);
+            terms.prices.retain(|model, _| models.contains(model));
+            experiment.terms.replace(terms);
+            outline(keep(experiment, BTreeMap::new()).await)
+        }
         Command::Once(proposal, pace, connection) => {
             let experiment = proposed(*proposal)?;
             let gate = Gate::new(pace, experiment.spent.clone(), false);
@@ -68,8 +78,25 @@ async fn perform(
         }
         Command::Import(spare_id) => outline(import(inbox.attachment().await, spare_id).await?),
         Command::Outline(id) => outline(fresh(&id).await?),
+        // Its task set is the same task, kept fit for today's models.
+        Command::Setup(id) if id == RECORDED => examples::set(RECORDED_SET).await?,
         Command::Setup(id) => report::setup(&open(&id).await?.shelf.experiment),
-        Command::Look(id, lens) => json!(open(&id).await?.snapshot(&lens)),
+        Command::Look(id) => json!(open(&id).await?.snapshot()),
+        Command::Follow(id) if is_displaced(&id) => Value::Null,
+        Command::Follow(id) => json!(open(&id).await?.shelf.saving()),
+        Command::Adjust(id, terms) => {
+            let shelf = &open(&id).await?.shelf;
+            shelf.experiment.terms.replace(terms);
+            shelf.save_listing().await;
+            Value::Null
+        }
+        Command::Store(id) => {
+            if let Some(open) = held(&id).or_else(|| behind(&id)) {
+                open.shelf.store().await?;
+                BEHIND.with_borrow_mut(|all| all.remove(&id));
+            }
+            Value::Null
+        }
         Command::Run(id, pace, connection) => {
             HALTED.set(false);
             fresh(&id).await?.run(pace, connection, outbox, inbox).await.map(Value::from)?
@@ -90,8 +117,8 @@ async fn perform(
             let shelf = &open(&id).await?.shelf;
             json!(shelf.experiment.plan.record(run, shelf.load(run).await?))
         }
-        Command::Export(id, lens, kind) => {
-            *file = Some(files::blob(&export(&open(&id).await?.shelf, &lens, kind).await?));
+        Command::Export(id, kind) => {
+            *file = Some(files::blob(&export(&open(&id).await?.shelf, kind).await?));
             Value::Null
         }
     })
@@ -103,14 +130,21 @@ fn proposed(proposal: Proposal) -> Result<Experiment, Message> {
 }
 
 fn hold(shelf: Shelf) -> Rc<Open> {
-    let open = Rc::new(Open { shelf, sitting: None.into(), pause: None.into() });
-    OPEN.replace(Some(open.clone())).inspect(|before| before.halt(true));
+    make_open(Rc::new(Open { shelf, sitting: None.into(), pause: None.into() }))
+}
+
+fn make_open(open: Rc<Open>) -> Rc<Open> {
+    if let Some(before) = OPEN.replace(Some(open.clone())) {
+        before.halt(true);
+        before.set_aside_if_behind();
+    }
     open
 }
 
 async fn keep(experiment: Experiment, entries: BTreeMap<usize, String>) -> Rc<Open> {
     let shelf = Shelf::in_memory(experiment, entries);
-    shelf.store().await;
+    // The shelf remembers a refusal, and the page has it try again.
+    _ = shelf.store().await;
     hold(shelf)
 }
 
@@ -118,27 +152,38 @@ fn held(id: &str) -> Option<Rc<Open>> {
     OPEN.with_borrow(Clone::clone).filter(|open| open.shelf.id() == id)
 }
 
-/// Only [`fresh`] loads one, so that a late question about the last cannot displace the next.
-async fn open(id: &str) -> Result<Rc<Open>, Message> {
-    match held(id) {
-        Some(open) => Ok(open),
-        None if OPEN.with_borrow(Option::is_none) => fresh(id).await,
-        None => Err(Message::new("compare.gone")),
-    }
+fn is_displaced(id: &str) -> bool {
+    held(id).is_none() && OPEN.with_borrow(Option::is_some)
 }
 
+fn behind(id: &str) -> Option<Rc<Open>> {
+    BEHIND.with_borrow(|all| all.get(id).cloned())
+}
+
+/// Only [`fresh`] loads one, so that a late question about the last cannot displace the next.
+async fn open(id: &str) -> Result<Rc<Open>, Message> {
+    if is_displaced(id) {
+        return Err(Message::new("compare.gone"));
+    }
+    fresh(id).await
+}
+
+/// As far as any tab has taken it.
 async fn fresh(id: &str) -> Result<Rc<Open>, Message> {
-    let is_running = |open: &Open| open.sitting.borrow().is_some();
-    Ok(match held(id) {
-        Some(open) if is_running(&open) || !open.shelf.is_stale().await => open,
-        _ if id == RECORDED => {
+    let open = match held(id).or_else(|| behind(id).map(make_open)) {
+        Some(open) => open,
+        None if id == RECORDED => {
             let (mut experiment, entries) =
                 archive::read(&examples::get("sets/recording.json").await?)?;
             experiment.plan.id = RECORDED.to_owned();
             hold(Shelf::in_memory(experiment, entries))
         }
-        _ => hold(Shelf::open(id).await?),
-    })
+        None => hold(Shelf::open(id).await?),
+    };
+    if open.sitting.borrow().is_none() {
+        open.shelf.follow().await?;
+    }
+    Ok(open)
 }
 
 /// A file never replaces a saved experiment: one that differs comes in beside it.
@@ -158,7 +203,8 @@ async fn import(file: Option<Blob>, spare_id: String) -> Result<Rc<Open>, Messag
     Ok(keep(experiment, entries).await)
 }
 
-async fn export(shelf: &Shelf, lens: &Lens, kind: Export) -> Result<String, Message> {
+async fn export(shelf: &Shelf, kind: Export) -> Result<String, Message> {
+    let lens = &shelf.experiment.terms.borrow().lens();
     match kind {
         Export::Archive => {
             let mut writer = archive::Writer::new(&shelf.experiment);
@@ -179,7 +225,7 @@ async fn export(shelf: &Shelf, lens: &Lens, kind: Export) -> Result<String, Mess
 
 impl Open {
     async fn run(
-        &self,
+        self: Rc<Self>,
         pace: Pace,
         connection: Connection,
         outbox: &Outbox,
@@ -190,15 +236,24 @@ impl Open {
         let (began, finished_before) = (PageClock.now(), experiment.finished());
         let sitting = Rc::new(Sitting { gate, abort, began, finished_before });
         self.pause.take();
-        experiment.pace.set(Some(pace));
+        experiment.terms.borrow_mut().pace = pace;
         HALTED.get().then(|| sitting.gate.close(Pause::Asked));
         self.sitting.replace(Some(sitting.clone()));
+        self.shelf.save_listing().await;
         let work = sit(experiment, Some(&self.shelf), &sitting.gate, connection, outbox, inbox);
         let ended = Abortable::new(work, registration).await;
-        self.shelf.store().await;
+        if self.shelf.store().await.is_err() && held(self.shelf.id()).is_none() {
+            self.clone().set_aside_if_behind();
+        }
         self.pause.replace(sitting.gate.pause());
         self.sitting.take();
         ended.unwrap_or(Ok(()))
+    }
+
+    fn set_aside_if_behind(self: Rc<Self>) {
+        if self.shelf.saving().is_behind {
+            BEHIND.with_borrow_mut(|all| all.insert(self.shelf.id().to_owned(), self.clone()));
+        }
     }
 
     fn halt(&self, abort: bool) {
@@ -208,7 +263,7 @@ impl Open {
         }
     }
 
-    fn snapshot(&self, lens: &Lens) -> Snapshot {
+    fn snapshot(&self) -> Snapshot {
         let (experiment, sitting, now) =
             (&self.shelf.experiment, self.sitting.borrow(), PageClock.now());
         let left = experiment.plan.runs() - experiment.finished();
@@ -218,12 +273,23 @@ impl Open {
             let is_telling = done >= 2 * experiment.plan.arms.len();
             is_telling.then(|| (now - sitting.began) / 1000.0 / done as f64 * left as f64)
         });
-        let mut snapshot = report::snapshot(experiment, lens, seconds_left);
+        let terms = experiment.terms.borrow().clone();
+        let mut snapshot = report::snapshot(experiment, &terms.lens(), seconds_left);
         let held = sitting.as_ref().and_then(|sitting| sitting.gate.held_for(now));
         let held =
             held.map(|wait| Message::new("pause.held").with("seconds", (wait / 1000.0).ceil()));
-        let pause = self.pause.borrow().clone().filter(|pause| left > 0 && *pause != Pause::Asked);
-        let notes = [self.shelf.trouble.borrow().clone(), pause.map(|pause| pause.message()), held];
+        // Whether it stands at a cap is a matter of the caps as they are now, in any tab.
+        let at_cap =
+            Pause::at_cap(terms.pace, experiment.spent.get()).filter(|_| sitting.is_none());
+        let refusal = self.pause.borrow().clone();
+        let refusal = refusal.filter(|pause| matches!(pause, Pause::Quota(_) | Pause::Failing(_)));
+        let pause = refusal.or(at_cap).filter(|_| left > 0).map(|pause| pause.message());
+        let unsaved = |cause| Message::new("results.unsaved").with_message("cause", cause);
+        let notes = [self.shelf.trouble.borrow().clone().map(unsaved), pause, held];
+        snapshot.saving = self.shelf.saving();
+        if sitting.is_none() {
+            snapshot.outlook = Locale::readers().during(|| report::outlook(experiment));
+        }
         snapshot.notes.splice(..0, notes.into_iter().flatten());
         snapshot
     }

@@ -4,16 +4,21 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use futures::lock::Mutex;
+
 use super::database::{self, Change, ENTRIES, EXPERIMENTS, PLANS};
 use crate::compare::archive::Entry;
-use crate::compare::view::Listing;
-use crate::compare::{Experiment, Plan, report};
+use crate::compare::view::{Listing, Saving};
+use crate::compare::{Experiment, Plan, Status, report};
 use crate::recipe::json;
 use crate::record::Event;
 use crate::text::Message;
 
 /// Entries read at a time, so that a big experiment is never all in memory.
 const BATCH: usize = 500;
+/// Entries written at a time when catching up, so that a little room is not wasted.
+const LATE_BATCH: usize = 20;
+const GONE: &str = "compare.gone";
 
 pub struct Shelf {
     pub experiment: Experiment,
@@ -21,13 +26,24 @@ pub struct Shelf {
     unsaved: RefCell<BTreeMap<usize, String>>,
     /// Whether storage has the plan.
     stored: Cell<bool>,
-    /// Why some of it is not saved.
+    /// That of the listing that this tab last read or wrote.
+    revision: Cell<u64>,
+    /// Held while it takes in another tab's work, or writes late.
+    catching_up: Mutex<()>,
+    /// Why some of it is not saved. It stays until all is.
     pub trouble: RefCell<Option<Message>>,
 }
 
 impl Shelf {
     pub fn in_memory(experiment: Experiment, entries: BTreeMap<usize, String>) -> Self {
-        Self { experiment, unsaved: entries.into(), stored: false.into(), trouble: None.into() }
+        Self {
+            experiment,
+            unsaved: entries.into(),
+            stored: false.into(),
+            revision: 0.into(),
+            catching_up: Mutex::new(()),
+            trouble: None.into(),
+        }
     }
 
     pub async fn listing(id: &str) -> Result<Option<Listing>, Message> {
@@ -38,25 +54,49 @@ impl Shelf {
     pub async fn open(id: &str) -> Result<Self, Message> {
         let plans = database::read(PLANS, Some(database::key(id))).await?;
         let found = plans.first().zip(Self::listing(id).await?);
-        let (plan, listing) = found.ok_or_else(|| Message::new("compare.gone"))?;
+        let (plan, listing) = found.ok_or_else(|| Message::new(GONE))?;
         let experiment = Experiment::new(Plan::read(json::parse_stored(plan)?)?, listing.spent);
-        experiment.pace.set(listing.pace);
         let shelf = Self { stored: true.into(), ..Self::in_memory(experiment, BTreeMap::new()) };
-        for first in (0..shelf.experiment.plan.runs()).step_by(BATCH) {
-            for text in
-                database::read(ENTRIES, Some(database::parts(id, first..first + BATCH))).await?
-            {
-                Entry::read(&text)?.take_in(&shelf.experiment)?;
-            }
-        }
+        shelf.take_in(listing).await?;
         Ok(shelf)
     }
 
-    /// Whether another tab has run it on, or it has been deleted, since this one last saved.
-    pub async fn is_stale(&self) -> bool {
-        let is_whole = self.stored.get() && self.trouble.borrow().is_none();
-        let ours = Some(report::listing(&self.experiment));
-        is_whole && Self::listing(self.id()).await.is_ok_and(|theirs| theirs != ours)
+    /// Takes in whatever another tab has saved since. It fails if the experiment has been deleted.
+    pub async fn follow(&self) -> Result<(), Message> {
+        if !self.stored.get() || self.saving().is_behind {
+            return Ok(());
+        }
+        let _alone = self.catching_up.lock().await;
+        match Self::listing(self.id()).await {
+            Ok(None) => Err(Message::new(GONE)),
+            Ok(Some(theirs)) if theirs.revision > self.revision.get() => self.take_in(theirs).await,
+            _ => Ok(()),
+        }
+    }
+
+    /// The entries are read after `listing` was, and so are no older.
+    async fn take_in(&self, listing: Listing) -> Result<(), Message> {
+        let (experiment, count) = (&self.experiment, self.experiment.plan.runs());
+        for first in (0..count).step_by(BATCH) {
+            let runs = first..count.min(first + BATCH);
+            if experiment.statuses()[runs.clone()].iter().all(Status::is_settled) {
+                continue;
+            }
+            for text in database::read(ENTRIES, Some(database::parts(self.id(), runs))).await? {
+                if !experiment.statuses().get(Entry::run_of(&text)?).is_some_and(Status::is_settled)
+                {
+                    Entry::read(&text)?.update(experiment)?;
+                }
+            }
+        }
+        experiment.spent.set(listing.spent);
+        experiment.terms.replace(listing.terms());
+        self.revision.set(listing.revision);
+        Ok(())
+    }
+
+    pub fn saving(&self) -> Saving {
+        Saving { revision: self.revision.get(), is_behind: self.trouble.borrow().is_some() }
     }
 
     /// Whether it is just this plan with just these entries.
@@ -73,46 +113,71 @@ impl Shelf {
         &self.experiment.plan.id
     }
 
-    /// Saves all that is not saved yet, or none of it.
-    pub async fn store(&self) {
-        let plan = || Change::Put(PLANS, self.id().into(), json::write(&self.experiment.plan));
-        let mut changes = Vec::from_iter((!self.stored.get()).then(plan));
-        changes
-            .extend(self.unsaved.borrow().iter().map(|(run, text)| self.put(*run, text.clone())));
-        let trouble = self.write(changes).await.err();
-        if trouble.is_none() {
+    /// Saves all that is not saved yet. A new experiment is saved whole or not at all.
+    pub async fn store(&self) -> Result<(), Message> {
+        let _alone = self.catching_up.lock().await;
+        // What has been deleted must not come back in part.
+        let is_gone = self.stored.get() && Self::listing(self.id()).await == Ok(None);
+        let result = if is_gone { Ok(()) } else { self.write_unsaved().await };
+        self.trouble.replace(result.clone().err());
+        result
+    }
+
+    async fn write_unsaved(&self) -> Result<(), Message> {
+        loop {
+            let is_new = !self.stored.get();
+            let count = if is_new { usize::MAX } else { LATE_BATCH };
+            let owned = |(run, text): (&usize, &String)| (*run, text.clone());
+            let entries: Vec<_> = self.unsaved.borrow().iter().take(count).map(owned).collect();
+            let plan = || Change::Put(PLANS, self.id().into(), json::write(&self.experiment.plan));
+            self.write(&entries, is_new.then(plan)).await?;
             self.stored.set(true);
-            self.unsaved.take();
+            if self.unsaved.borrow().is_empty() {
+                return Ok(());
+            }
         }
-        self.trouble.replace(trouble);
     }
 
     pub async fn save(&self, run: usize, events: Vec<Event>) {
         let text = json::write(&Entry { run, events });
         self.unsaved.borrow_mut().insert(run, text.clone());
-        if self.stored.get() {
-            match self.write(vec![self.put(run, text)]).await {
-                Ok(()) => drop(self.unsaved.borrow_mut().remove(&run)),
-                Err(cause) => drop(self.trouble.replace(Some(cause))),
+        self.save_entries(&[(run, text)]).await;
+    }
+
+    /// What it has spent, and its terms.
+    pub async fn save_listing(&self) {
+        self.save_entries(&[]).await;
+    }
+
+    async fn save_entries(&self, entries: &[(usize, String)]) {
+        if self.stored.get()
+            && let Err(cause) = self.write(entries, None).await
+        {
+            self.trouble.replace(Some(cause));
+        }
+    }
+
+    async fn write(
+        &self,
+        entries: &[(usize, String)],
+        plan: Option<Change>,
+    ) -> Result<(), Message> {
+        self.revision.update(|revision| revision + 1);
+        let listing =
+            Listing { revision: self.revision.get(), ..report::listing(&self.experiment) };
+        let listing = Change::Put(EXPERIMENTS, self.id().into(), json::write(&listing));
+        let put = |(run, text): &(usize, String)| {
+            Change::Put(ENTRIES, database::part_key(self.id(), *run), text.clone())
+        };
+        database::write(entries.iter().map(put).chain(plan).chain([listing]).collect()).await?;
+        let mut unsaved = self.unsaved.borrow_mut();
+        for (run, text) in entries {
+            // The run may have gone on meanwhile.
+            if unsaved.get(run) == Some(text) {
+                unsaved.remove(run);
             }
         }
-    }
-
-    pub async fn save_listing(&self) {
-        if self.stored.get() {
-            // Saving a run fails in the same way, and gives the warning.
-            _ = self.write(Vec::new()).await;
-        }
-    }
-
-    fn put(&self, run: usize, text: String) -> Change {
-        Change::Put(ENTRIES, database::part_key(self.id(), run), text)
-    }
-
-    async fn write(&self, mut changes: Vec<Change>) -> Result<(), Message> {
-        let listing = json::write(&report::listing(&self.experiment));
-        changes.push(Change::Put(EXPERIMENTS, self.id().into(), listing));
-        database::write(changes).await
+        Ok(())
     }
 
     pub async fn load(&self, run: usize) -> Result<Vec<Event>, Message> {
@@ -137,14 +202,16 @@ impl Shelf {
         count: usize,
     ) -> Result<BTreeMap<usize, String>, Message> {
         let (runs, mut entries) = (first..first + count, BTreeMap::new());
+        // Taken first: a late write may move them to storage behind the read.
+        let unsaved = Vec::from_iter(
+            self.unsaved.borrow().range(runs.clone()).map(|(run, text)| (*run, text.clone())),
+        );
         if self.stored.get() {
-            for text in
-                database::read(ENTRIES, Some(database::parts(self.id(), runs.clone()))).await?
-            {
+            for text in database::read(ENTRIES, Some(database::parts(self.id(), runs))).await? {
                 entries.insert(Entry::run_of(&text)?, text);
             }
         }
-        entries.extend(self.unsaved.borrow().range(runs).map(|(run, text)| (*run, text.clone())));
+        entries.extend(unsaved);
         Ok(entries)
     }
 }

@@ -1,4 +1,4 @@
-//! An experiment as a file: its plan, what it has spent, and the events of every run that has begun.
+//! An experiment as a file: its plan, its terms, what it has spent, and the events of its runs.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +7,9 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::plan::FORMAT;
-use super::{Experiment, Plan, Status};
-use crate::recipe::json;
+use super::view::{Prices, price};
+use super::{Experiment, Plan, Settings, Status, Terms};
+use crate::recipe::{Place, Problem, json};
 use crate::record::Event;
 use crate::text::{Message, excerpt};
 
@@ -43,9 +44,17 @@ impl Entry {
 
     /// Verifies it, and has `experiment` note how far that run has come. Gives the run's number.
     pub fn take_in(self, experiment: &Experiment) -> Result<usize, Message> {
+        if experiment.statuses().get(self.run) != Some(&Status::Waiting) {
+            return Err(out_of_place(self.run));
+        }
+        self.update(experiment)
+    }
+
+    /// The same for a run that `experiment` may know an earlier state of.
+    pub fn update(self, experiment: &Experiment) -> Result<usize, Message> {
         let Self { run, events } = self;
-        if experiment.statuses().get(run) != Some(&Status::Waiting) {
-            return Err(damaged(Message::new("compare.run-out-of-place").with("run", run)));
+        if run >= experiment.plan.runs() {
+            return Err(out_of_place(run));
         }
         let record = experiment.plan.record(run, events).verified();
         experiment.note(run, &record.map_err(|cause| damaged_run(run, cause))?);
@@ -58,9 +67,11 @@ pub struct Writer(String);
 
 impl Writer {
     pub fn new(experiment: &Experiment) -> Self {
-        let mut text = json::write(&experiment.plan);
-        text.pop();
-        Self(format!("{text},\"spent\":{},\"runs\":[", json::write(&experiment.spent.get())))
+        let (plan, terms) =
+            (json::write(&experiment.plan), json::write(&*experiment.terms.borrow()));
+        let (plan, terms) = (&plan[..plan.len() - 1], &terms[1..terms.len() - 1]);
+        let spent = json::write(&experiment.spent.get());
+        Self(format!("{plan},{terms},\"spent\":{spent},\"runs\":["))
     }
 
     pub fn add(&mut self, entry: &str) {
@@ -81,8 +92,10 @@ pub fn read(text: &str) -> Result<(Experiment, BTreeMap<usize, String>), Message
     let parse = |(key, raw): (String, &RawValue)| Ok((key, json::parse_stored(raw.get())?));
     let keys: Result<Map<_, _>, _> = keys.into_iter().map(parse).collect();
     let mut document = Value::Object(keys.map_err(damaged)?);
-    let spent = document["spent"].take();
+    let [spent, pace, prices, baseline] =
+        ["spent", "pace", "prices", "baseline"].map(|key| document[key].take());
     let experiment = Experiment::new(Plan::read(document)?, json::convert(spent).map_err(damaged)?);
+    experiment.terms.replace(terms(pace, prices, baseline).map_err(damaged)?);
 
     let entries: Vec<&RawValue> = shallow(runs.map_or("null", RawValue::get))?;
     let take_in =
@@ -91,10 +104,27 @@ pub fn read(text: &str) -> Result<(Experiment, BTreeMap<usize, String>), Message
     Ok((experiment, entries))
 }
 
+/// Each may be left out. A cap that cannot be read must not pass for no cap.
+fn terms(pace: Value, prices: Value, baseline: Value) -> Result<Terms, Message> {
+    let (Settings { pace, .. }, problems) = Settings::read(&pace, Place::at("/pace"));
+    if !problems.is_empty() {
+        return Err(Problem::listed(&problems));
+    }
+    let prices = json::convert::<Option<Prices>>(prices)?.unwrap_or_default();
+    if prices.values().flatten().any(|given| price(&(*given).into()).is_none()) {
+        return Err(Message::new("compare.bad-price"));
+    }
+    Ok(Terms { pace, prices, baseline: json::convert(baseline)? })
+}
+
 fn shallow<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Message> {
     let misshapen =
         |error| Message::new("json.shape").with("detail", excerpt(&format!("{error}"), 300));
     serde_json::from_str(text).map_err(misshapen).map_err(damaged)
+}
+
+fn out_of_place(run: usize) -> Message {
+    damaged(Message::new("compare.run-out-of-place").with("run", run))
 }
 
 fn damaged_run(run: usize, cause: Message) -> Message {

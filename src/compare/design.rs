@@ -1,9 +1,9 @@
 //! What the person asks of an experiment: what to compare, and how fast and how far to go.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::view::{Prices, price};
+use super::view::{Lens, Prices, price};
 use crate::recipe::{Fields, Named, Place, Problem, Recipe, Strategy};
 use crate::text::Message;
 
@@ -55,6 +55,53 @@ pub struct Pace {
     pub calls: Option<u32>,
     #[serde(rename = "maxTokens")]
     pub tokens: Option<u32>,
+}
+
+/// What an experiment keeps beside its plan, and may have changed after its start.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    pub pace: Pace,
+    pub prices: Prices,
+    /// An arm. `None` leaves the choice to the design.
+    pub baseline: Option<usize>,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        let concurrency = Settings::DEFAULT_CONCURRENCY;
+        Self { concurrency, per_minute: None, calls: None, tokens: None }
+    }
+}
+
+impl Terms {
+    pub fn lens(&self) -> Lens {
+        Lens { baseline: self.baseline, prices: self.prices.clone() }
+    }
+
+    /// The pace and the prices, as [`Settings::read`] takes them.
+    pub fn settings(&self) -> Value {
+        let mut settings = without_defaults(json!(self.pace));
+        for (model, [sent, written]) in &self.prices {
+            settings["prices"][model] =
+                json!({ "sent": plainly(*sent), "written": plainly(*written) });
+        }
+        settings
+    }
+}
+
+/// So that a field shows 2 as it was typed, and not as 2.0.
+fn plainly(price: f64) -> Value {
+    if price.fract() == 0.0 { json!(price as u64) } else { json!(price) }
+}
+
+/// Of a design or a pace, or both in one.
+pub(super) fn without_defaults(mut settings: Value) -> Value {
+    let Settings { design, pace, .. } = Settings::read(&Value::Null, Place::root()).0;
+    let defaults = [json!(design), json!(pace)];
+    let is_own =
+        |key: &String, value: &mut Value| defaults.iter().all(|all| all.get(key) != Some(value));
+    settings.as_object_mut().into_iter().for_each(|keys| keys.retain(is_own));
+    settings
 }
 
 impl Settings {

@@ -5,14 +5,13 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pace, Plan, Tally};
-use crate::record::{Event, Record};
+use super::{Plan, Tally, Terms};
+use crate::record::{Event, Happening, Record};
 
 pub struct Experiment {
     pub plan: Plan,
     pub spent: Rc<Cell<Spent>>,
-    /// That of its last sitting.
-    pub pace: Cell<Option<Pace>>,
+    pub terms: RefCell<Terms>,
     statuses: RefCell<Vec<Status>>,
     finished: Cell<usize>,
 }
@@ -30,12 +29,22 @@ pub struct Spent {
 pub enum Status {
     #[default]
     Waiting,
-    /// Some of its steps are saved.
-    Begun,
+    /// Some of its steps are saved, with so many replies among them.
+    Begun(u32),
     Finished(Box<Tally>),
 }
 
 impl Status {
+    pub(super) fn begun(events: &[Event]) -> Self {
+        let is_reply = |event: &&Event| matches!(event.what, Happening::CallFinished { .. });
+        Self::Begun(events.iter().filter(is_reply).count() as u32)
+    }
+
+    /// Whether nothing can change it any more. A run that ended in an error can be run again.
+    pub fn is_settled(&self) -> bool {
+        self.tally().is_some_and(|tally| tally.error.is_none())
+    }
+
     pub fn tally(&self) -> Option<&Tally> {
         match self {
             Status::Finished(tally) => Some(tally),
@@ -50,7 +59,7 @@ impl Experiment {
         Self {
             plan,
             spent: Rc::new(Cell::new(spent)),
-            pace: Cell::new(None),
+            terms: RefCell::default(),
             statuses,
             finished: Cell::new(0),
         }
@@ -68,7 +77,7 @@ impl Experiment {
     /// Takes note of how far `record`, which is run number `run`, has come.
     pub fn note(&self, run: usize, record: &Record) {
         let finished = record.is_finished().then(|| Status::Finished(Tally::of(record).into()));
-        self.set(run, finished.unwrap_or(Status::Begun));
+        self.set(run, finished.unwrap_or_else(|| Status::begun(&record.events)));
     }
 
     pub(super) fn set(&self, run: usize, status: Status) {
@@ -86,7 +95,9 @@ impl Experiment {
     /// Takes a run that ended in an error back to just before it, and gives the events that stay.
     pub fn reopen(&self, run: usize, events: Vec<Event>) -> Vec<Event> {
         let record = self.plan.record(run, events);
-        self.set(run, Status::Begun);
-        record.branch(String::new(), String::new(), record.before_setback().unwrap_or(0)).events
+        let kept = record.before_setback().unwrap_or(0);
+        let events = record.branch(String::new(), String::new(), kept).events;
+        self.set(run, Status::begun(&events));
+        events
     }
 }

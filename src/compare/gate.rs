@@ -100,7 +100,7 @@ impl Gate {
             _ = ahead.await;
         }
         loop {
-            self.cap().into_iter().for_each(|cap| self.close(cap));
+            Pause::at_cap(self.pace, self.spent.get()).into_iter().for_each(|cap| self.close(cap));
             if self.closed.borrow().is_some() {
                 return None;
             }
@@ -122,10 +122,16 @@ impl Gate {
         Some(Pass(self))
     }
 
-    fn cap(&self) -> Option<Pause> {
-        let Spent { calls, tokens, .. } = self.spent.get();
-        let on_calls = self.pace.calls.filter(|cap| calls >= *cap).map(Pause::CallCap);
-        on_calls.or(self.pace.tokens.filter(|cap| tokens >= (*cap).into()).map(Pause::TokenCap))
+    /// Asked just before a request, it tells afterwards whether others were under way with it.
+    pub(super) fn company(&self) -> impl Fn() -> bool {
+        let (others, calls) = (self.sending.get() > 1, self.spent.get().calls);
+        move || others || self.spent.get().calls > calls
+    }
+
+    /// A server that answers one at a time is silent to those that wait behind.
+    pub(super) fn go_singly(&self) {
+        self.width.set(1);
+        self.calm.set(0);
     }
 
     /// What a call takes is known only afterwards, so near the cap they go one at a time.
@@ -167,10 +173,8 @@ impl Gate {
     pub(super) fn failed(&self, cause: &Message) -> bool {
         let is_quota = cause.says("client.no-credit") || cause.says("client.rate-limit");
         self.failures.update(|failures| failures + 1);
-        // A server that answers one at a time is silent to those that wait behind.
-        if cause.says("client.silent") {
-            self.width.set(1);
-            self.calm.set(0);
+        if is_timeout(cause) {
+            self.go_singly();
         }
         if self.attended && is_quota {
             self.close(Pause::Quota(cause.clone()));
@@ -181,6 +185,10 @@ impl Gate {
     }
 }
 
+pub(super) fn is_timeout(cause: &Message) -> bool {
+    cause.says("client.silent")
+}
+
 impl Drop for Pass<'_> {
     fn drop(&mut self) {
         self.0.sending.update(|sending| sending - 1);
@@ -189,6 +197,12 @@ impl Drop for Pass<'_> {
 }
 
 impl Pause {
+    /// The cap of `pace` that `spent` has reached.
+    pub fn at_cap(pace: Pace, Spent { calls, tokens, .. }: Spent) -> Option<Self> {
+        let on_calls = pace.calls.filter(|cap| calls >= *cap).map(Pause::CallCap);
+        on_calls.or(pace.tokens.filter(|cap| tokens >= (*cap).into()).map(Pause::TokenCap))
+    }
+
     pub fn message(&self) -> Message {
         let because =
             |code, cause: &Message| Message::new(code).with_message("cause", cause.clone());

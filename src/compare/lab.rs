@@ -6,7 +6,7 @@ use std::future::pending;
 
 use futures::future::AbortHandle;
 
-use super::gate::{Gate, Pass};
+use super::gate::{Gate, Pass, is_timeout};
 use super::meters::{Meter, Stopwatch};
 use super::{Experiment, Status};
 use crate::engine::{Checker, Clock, Model, Person, Watcher, World};
@@ -15,6 +15,8 @@ use crate::record::*;
 use crate::text::Message;
 
 const SOUND_CHECKS: usize = 64;
+/// How often a request that timed out among others goes to the back of the line.
+const REQUEUES: u32 = 3;
 
 pub trait Lab {
     fn model(&self) -> &impl Model;
@@ -65,7 +67,17 @@ pub(super) struct Seat<'a, L> {
     pub abort: AbortHandle,
 }
 
-impl<L> Seat<'_, L> {
+impl<'a, L: Lab> Seat<'a, L> {
+    /// Waits in line for leave to make one request.
+    async fn enter(&self) -> Pass<'a> {
+        let Some(pass) = self.gate.enter(self.lab.clock()).await else { return self.leave().await };
+        // Or a reload would forget the requests under way, and the cap would be passed.
+        if self.gate.caps_calls() {
+            self.lab.save_spent().await;
+        }
+        pass
+    }
+
     /// Leaves the run where it is. What is saved of it is where it goes on from.
     async fn leave<T>(&self) -> T {
         self.abort.abort();
@@ -105,14 +117,7 @@ impl<L: Lab> World for Seat<'_, L> {
     async fn queue(&self, path: &Path, request: &Request) -> Option<CallStatus> {
         let shared = self.shared.result(path, request);
         if shared.is_none() {
-            match self.gate.enter(self.lab.clock()).await {
-                Some(pass) => self.pass.set(Some(pass)),
-                None => self.leave().await,
-            }
-            // Or a reload would forget the requests under way, and the cap would be passed.
-            if self.gate.caps_calls() {
-                self.lab.save_spent().await;
-            }
+            self.pass.set(Some(self.enter().await));
         }
         shared
     }
@@ -132,7 +137,7 @@ impl<L: Lab> Model for Seat<'_, L> {
         request: &Request,
         progress: &dyn Fn(Progress),
     ) -> Result<Reply, Message> {
-        let pass = self.pass.take();
+        let pass = Cell::new(self.pass.take());
         self.unsaved_call.set(true);
         let meter = Meter::new(self.gate, request);
         let retry = Cell::new(0);
@@ -148,13 +153,32 @@ impl<L: Lab> Model for Seat<'_, L> {
             }
             progress(news);
         };
-        let reply = self.lab.model().complete(request, &overhear).await;
-        self.stopwatch.hold(false);
+        // Every further request is one more against the caps and the pace.
+        let line_up = async || {
+            self.stopwatch.hold(true);
+            pass.take();
+            pass.set(Some(self.enter().await));
+            self.stopwatch.hold(false);
+        };
+        let mut requeues = 0..REQUEUES;
+        let reply = loop {
+            let (began, had_company) = (self.stopwatch.now(), self.gate.company());
+            let reply = self.lab.model().complete_by_leave(request, &overhear, &line_up).await;
+            self.stopwatch.hold(false);
+            let unheard = reply.as_ref().is_err_and(is_timeout) && !meter.has_heard();
+            // It may only have waited behind the others, which is no error of its run.
+            if !(unheard && had_company() && requeues.next().is_some()) {
+                break reply;
+            }
+            self.gate.go_singly();
+            self.stopwatch.rewind_to(began);
+            line_up().await;
+        };
         meter.settle(reply.as_ref().ok());
         match &reply {
             Ok(_) => self.gate.replied(),
             Err(cause) if self.gate.failed(cause) => {
-                drop(pass);
+                pass.take();
                 self.leave::<()>().await;
             }
             Err(_) => {}
@@ -203,7 +227,7 @@ impl<L: Lab> Watcher for Seat<'_, L> {
         self.events.borrow_mut().push(event.clone());
         if self.unsaved_call.take() {
             let events = self.events.borrow().clone();
-            self.experiment.set(self.run, Status::Begun);
+            self.experiment.set(self.run, Status::begun(&events));
             self.lab.save(self.run, &events).await;
         }
     }

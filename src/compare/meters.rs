@@ -29,6 +29,11 @@ impl<'a, L: Lab> Stopwatch<'a, L> {
             self.lost.update(|lost| lost + since.map_or(0.0, |since| now - since));
         }
     }
+
+    pub fn rewind_to(&self, time: f64) {
+        let since = self.now() - time;
+        self.lost.update(|lost| lost + since);
+    }
 }
 
 impl<L: Lab> Clock for Stopwatch<'_, L> {
@@ -62,6 +67,10 @@ impl<'a> Meter<'a> {
         if let Progress::Text(more) | Progress::Reasoning(more) = news {
             self.received.update(|bytes| bytes + more.len());
         }
+    }
+
+    pub fn has_heard(&self) -> bool {
+        self.received.get() > 0
     }
 
     pub fn settle(mut self, reply: Option<&Reply>) {

@@ -21,7 +21,7 @@ mod tally;
 mod tests;
 pub mod view;
 
-pub use design::{Design, Pace, Settings};
+pub use design::{Design, Pace, Settings, Terms};
 pub use experiment::{Experiment, Spent, Status};
 pub use gate::{Gate, Pause};
 pub use lab::Lab;

@@ -13,6 +13,8 @@ pub struct Results {
     pub arms: Vec<Standing>,
     /// Each arm against the baseline.
     pub pairings: Vec<Pairing>,
+    /// How many of those have a p, and so how many each p is corrected for.
+    pub comparisons: usize,
 }
 
 /// `hits` of `total`.
@@ -63,6 +65,7 @@ pub struct Pairing {
     /// How many more cases it solved. With repeats, a case counts for its share of them.
     pub gain: f64,
     pub solved: f64,
+    /// Corrected for all the comparisons with the baseline.
     pub p: f64,
     pub token_ratio: Option<f64>,
 }
@@ -83,11 +86,17 @@ impl Results {
         let cases: Cases = cases.collect();
         let baseline = lens.baseline.filter(|arm| *arm < count).unwrap_or_else(|| baseline(plan));
         let trials = |arm: usize| plan.arms[arm].recipe.trial_limit() as usize;
+        let mut pairings: Vec<_> = (0..count).map(|arm| pairing(&cases, arm, baseline)).collect();
+        let tested: Vec<_> =
+            (0..count).filter(|arm| *arm != baseline && pairings[*arm].cases > 0).collect();
+        let family: Vec<_> = tested.iter().map(|arm| pairings[*arm].p).collect();
+        tested.iter().zip(stats::holm(&family)).for_each(|(arm, p)| pairings[*arm].p = p);
         Self {
             baseline,
             focus: focus(plan, baseline),
             arms: (0..count).map(|arm| standing(&cases, arm, trials(arm), &lens.prices)).collect(),
-            pairings: (0..count).map(|arm| pairing(&cases, arm, baseline)).collect(),
+            pairings,
+            comparisons: tested.len(),
         }
     }
 }

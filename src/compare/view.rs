@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Pace, Spent};
+use super::{Pace, Spent, Terms};
 use crate::recipe::named;
 use crate::text::Message;
 
@@ -38,8 +38,28 @@ pub struct Listing {
     pub runs: usize,
     pub finished: usize,
     pub spent: Spent,
-    /// That of its last sitting.
     pub pace: Option<Pace>,
+    #[serde(default)]
+    pub prices: Prices,
+    pub baseline: Option<usize>,
+    /// Counts its saves, so that a tab can tell that another has gone on with it.
+    #[serde(default)]
+    pub revision: u64,
+}
+
+impl Listing {
+    pub fn terms(&self) -> Terms {
+        let (pace, prices) = (self.pace.unwrap_or_default(), self.prices.clone());
+        Terms { pace, prices, baseline: self.baseline }
+    }
+}
+
+/// How an experiment stands with the browser's storage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Saving {
+    pub revision: u64,
+    /// Storage has refused some of it.
+    pub is_behind: bool,
 }
 
 /// What never changes about an experiment.
@@ -74,6 +94,10 @@ pub struct Snapshot {
     pub progress: String,
     /// Why it is paused or waiting; what cannot be saved; the first error.
     pub notes: Vec<Message>,
+    /// The most that going on may take. It is empty while it runs.
+    pub outlook: Vec<Message>,
+    pub terms: Terms,
+    pub saving: Saving,
     pub baseline: usize,
     /// Markup, as `[tag, attributes, ...children]`, in which a string is only ever text.
     pub results: Value,

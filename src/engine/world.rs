@@ -15,6 +15,16 @@ pub trait Model {
         progress: &dyn Fn(Progress),
     ) -> Result<Reply, Message>;
 
+    /// The same, but each request after the first is sent only once `leave` has resolved.
+    async fn complete_by_leave(
+        &self,
+        request: &Request,
+        progress: &dyn Fn(Progress),
+        _leave: &impl AsyncFn(),
+    ) -> Result<Reply, Message> {
+        self.complete(request, progress).await
+    }
+
     /// Streamed text made fit to store. A server may echo a key, and a reply is clean already.
     fn without_secrets(&self, text: &str) -> String {
         text.to_owned()

@@ -7,7 +7,6 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::page::PageClock;
 use reflexion::browser::{experiments, language};
-use reflexion::compare::view::Lens;
 use reflexion::engine::Clock;
 use reflexion::protocol::Command;
 use reflexion::text::{Locale, Message};
@@ -120,21 +119,16 @@ impl Languages {
 async fn reword_experiment(app: App) {
     let comparison = app.comparison;
     let Some(id) = comparison.id() else { return };
-    let lens = Lens {
-        baseline: comparison.baseline.get_untracked(),
-        prices: app.setup.settings.get_untracked().prices,
-    };
-    let snapshot = experiments::ask(Command::Look(id.clone(), lens)).await;
+    comparison.look().await;
     let is_open = || comparison.id().as_ref() == Some(&id);
-    if let (true, Ok(snapshot)) = (is_open(), snapshot) {
-        comparison.snapshot.set(snapshot);
-        let outline = experiments::ask(Command::Outline(id.clone())).await;
-        if let (true, Ok(outline)) = (is_open(), outline) {
-            let traces = Traces::of_page();
-            comparison.outline.set(Some(outline));
-            PageClock.sleep(0).await;
-            traces.restore();
-        }
+    if is_open()
+        && let Ok(outline) = experiments::ask(Command::Outline(id.clone())).await
+        && is_open()
+    {
+        let traces = Traces::of_page();
+        comparison.outline.set(Some(outline));
+        PageClock.sleep(0).await;
+        traces.restore();
     }
 }
 

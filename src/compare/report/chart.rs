@@ -100,9 +100,15 @@ pub(super) fn draw(plan: &Plan, results: &Results, axis: Axis) -> Node {
 }
 
 /// On white, with what a reader needs to know of where it came from.
-pub(super) fn standing_alone(plan: &Plan, results: &Results, axis: Axis, source: String) -> Node {
+pub(super) fn standing_alone(
+    plan: &Plan,
+    results: &Results,
+    axis: Axis,
+    about: [String; 2],
+) -> Node {
     let steered = results.arms.iter().any(|arm| arm.steered).then(|| t("report.steered-short"));
-    let lines = [plan.title(), source, t("chart.intervals")].into_iter().chain(steered);
+    let lines =
+        [plan.title()].into_iter().chain(about).chain([t("chart.intervals")]).chain(steered);
     sized(plan, results, axis, lines.flat_map(|line| wrapped(&line)).collect())
         .set("xmlns", "http://www.w3.org/2000/svg")
         .set("width", 2.0 * WIDTH)
@@ -113,9 +119,10 @@ pub(super) fn standing_alone(plan: &Plan, results: &Results, axis: Axis, source:
 fn wrapped(text: &str) -> Vec<String> {
     const LINE_BYTES: usize = 76;
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.len() + word.len() < LINE_BYTES) {
-            Some(line) => line.extend([" ", word]),
+    // Japanese has no spaces.
+    for word in text.split_inclusive([' ', '、', '。', '：']) {
+        match lines.last_mut().filter(|line| line.len() + word.len() <= LINE_BYTES) {
+            Some(line) => line.push_str(word),
             None => lines.push(word.to_owned()),
         }
     }

@@ -9,7 +9,7 @@ use crate::recipe::Named;
 pub(super) fn mark(status: &Status) -> (Mark, usize) {
     let mark = match status {
         Status::Waiting => Mark::Waiting,
-        Status::Begun => Mark::Begun,
+        Status::Begun(_) => Mark::Begun,
         Status::Finished(tally) if tally.error.is_some() => Mark::Error,
         Status::Finished(tally) if tally.solved => Mark::Solved,
         Status::Finished(tally) if tally.is_false_pass() => Mark::FalsePass,

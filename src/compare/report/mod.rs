@@ -1,9 +1,11 @@
 //! Results in words, charts and tables: for the page, and for the files that people take away.
 
+mod basis;
 mod chart;
 mod grid;
 mod markup;
 mod numbers;
+mod outlook;
 mod sentence;
 pub mod spreadsheet;
 mod tables;
@@ -13,11 +15,14 @@ use std::collections::BTreeSet;
 use chart::Axis;
 use markup::{Node, el};
 use numbers::grouped;
+pub use outlook::outlook;
 pub use sentence::sentence;
 use serde_json::{Value, json};
 
+use super::design::without_defaults;
 use super::view::{Export, Lens, Listing, Outline, Snapshot};
-use super::{Experiment, Plan, Results, Status, Tally};
+use super::{Experiment, Plan, Results, Status, Tally, Terms};
+use crate::playback::date;
 use crate::recipe::{CheckKind, Named};
 use crate::text::{self, Locale, Message};
 
@@ -29,7 +34,8 @@ fn t(code: &str) -> String {
 }
 
 pub fn listing(experiment: &Experiment) -> Listing {
-    let plan = &experiment.plan;
+    let (plan, Terms { pace, prices, baseline }) =
+        (&experiment.plan, experiment.terms.borrow().clone());
     Listing {
         id: plan.id.clone(),
         created: plan.created.clone(),
@@ -40,15 +46,21 @@ pub fn listing(experiment: &Experiment) -> Listing {
         runs: plan.runs(),
         finished: experiment.finished(),
         spent: experiment.spent.get(),
-        pace: experiment.pace.get(),
+        pace: Some(pace),
+        prices,
+        baseline,
+        revision: 0,
     }
 }
 
-pub fn outline(plan: &Plan) -> Outline {
+/// Of all roles.
+pub fn models(plan: &Plan) -> BTreeSet<String> {
     let roles = plan.arms.iter().map(|arm| &arm.recipe.roles);
     let roles = roles.flat_map(|all| [&all.actor, &all.reflector, &all.judge]);
-    let models: BTreeSet<_> =
-        roles.map(|role| role.model.as_ref().unwrap_or(&plan.model)).collect();
+    roles.map(|role| role.model.as_ref().unwrap_or(&plan.model)).cloned().collect()
+}
+
+pub fn outline(plan: &Plan) -> Outline {
     let is_python = |kind| matches!(kind, CheckKind::Python | CheckKind::PythonTests);
     Locale::readers().during(|| Outline {
         id: plan.id.clone(),
@@ -57,7 +69,7 @@ pub fn outline(plan: &Plan) -> Outline {
         arms: (0..plan.arms.len()).map(|arm| plan.label(arm, "strategy")).collect(),
         repeats: plan.repeats(),
         cases: (0..plan.cases()).map(|case| plan.case_label(case)).collect(),
-        models: models.into_iter().cloned().collect(),
+        models: models(plan).into_iter().collect(),
         python: plan.recipe.checks_of(0).any(|check| is_python(check.kind)),
     })
 }
@@ -66,7 +78,7 @@ fn source(plan: &Plan) -> String {
     let counted = |code, count: usize| Message::new(code).with("count", grouped(count as u64));
     let mut facts = vec![
         plan.models().join(", "),
-        plan.created.chars().take(10).collect(),
+        date::day(&plan.created),
         counted("library.cases", plan.cases()).to_string(),
         counted("report.trials", plan.recipe.stop.max_trials as usize).to_string(),
     ];
@@ -90,10 +102,12 @@ pub fn snapshot(experiment: &Experiment, lens: &Lens, seconds_left: Option<f64>)
         errors: errors.len(),
         progress: progress(experiment) + &left().unwrap_or_default(),
         notes: Vec::from_iter(first_error.map(errors_note)),
+        terms: experiment.terms.borrow().clone(),
         baseline: results.baseline,
-        results: findings(experiment, &results).json(),
+        results: findings(experiment, lens, &results).json(),
         marks: grid::marks(&statuses),
         flags: grid::flags(&experiment.plan, &statuses),
+        ..Snapshot::default()
     })
 }
 
@@ -107,13 +121,17 @@ fn progress(experiment: &Experiment) -> String {
         .to_string()
 }
 
-/// The sentence, what qualifies it, the charts and the tables.
-fn findings(experiment: &Experiment, results: &Results) -> Node {
+fn headline(experiment: &Experiment, results: &Results) -> Message {
+    sentence(&experiment.plan, results, experiment.finished() == experiment.plan.runs())
+}
+
+/// The sentence, what qualifies it, the charts, the tables, and what they all came from.
+fn findings(experiment: &Experiment, lens: &Lens, results: &Results) -> Node {
     let plan = &experiment.plan;
     let is_whole = experiment.finished() == plan.runs();
     let steered = results.arms.iter().any(|arm| arm.steered);
     let verdict = el("section").class("card verdict").children([
-        el("p").class("sentence").text(sentence(plan, results, is_whole)),
+        el("p").class("sentence").text(headline(experiment, results)),
         el("p").class("caveat warn").text(t("report.steered")).only_if(steered),
         el("p").class("hint").text(sentence::caveats(plan, results, is_whole).join(" ")),
     ]);
@@ -133,21 +151,26 @@ fn findings(experiment: &Experiment, results: &Results) -> Node {
     ];
     let has_runs = results.arms.iter().any(|arm| !arm.curve.is_empty());
     let details = details.into_iter().chain(tables::ablations(plan, results));
-    el("div").class("findings").children([verdict]).children(details.filter(|_| has_runs))
+    let details = details.filter(|_| has_runs).chain([basis::card(experiment, lens, results)]);
+    el("div").class("findings").children([verdict]).children(details)
 }
 
 /// A chart or the report, as a file that needs nothing else.
 pub fn file(experiment: &Experiment, lens: &Lens, kind: Export) -> String {
     let (plan, results) = (&experiment.plan, Results::of(experiment, lens));
-    let drawn = |axis| format!("{}\n", chart::standing_alone(plan, &results, axis, source(plan)));
+    let drawn = |axis| {
+        let source = format!("{} · {}", source(plan), progress(experiment));
+        let about = [headline(experiment, &results).to_string(), source];
+        format!("{}\n", chart::standing_alone(plan, &results, axis, about))
+    };
     Locale::readers().during(|| match kind {
         Export::ByTrial => drawn(Axis::Trial),
         Export::ByTokens => drawn(Axis::Tokens),
-        _ => format!("<!doctype html>\n{}\n", document(experiment, &results)),
+        _ => format!("<!doctype html>\n{}\n", document(experiment, lens, &results)),
     })
 }
 
-fn document(experiment: &Experiment, results: &Results) -> Node {
+fn document(experiment: &Experiment, lens: &Lens, results: &Results) -> Node {
     let plan = &experiment.plan;
     let meta = |key, name: &str, content: &str| el("meta").set(key, name).set("content", content);
     let head = el("head").children([
@@ -164,8 +187,7 @@ fn document(experiment: &Experiment, results: &Results) -> Node {
     let body = el("body").class("report").children([
         el("h1").text(plan.title()),
         el("p").class("hint").text(format!("{} · {}", source(plan), progress(experiment))),
-        findings(experiment, results),
-        tables::task(plan),
+        findings(experiment, lens, results),
         grid::table(plan, &experiment.statuses()),
         el("p").class("hint").text(t("report.made-with")),
     ]);
@@ -175,7 +197,9 @@ fn document(experiment: &Experiment, results: &Results) -> Node {
 /// What `window.reflexion.compare` resolves to. Unlike the results, it counts every run's calls.
 pub fn totals(experiment: &Experiment) -> Value {
     let (plan, statuses) = (&experiment.plan, experiment.statuses());
+    let results = Results::of(experiment, &Lens::default());
     let of_arm = |arm: usize| {
+        let pairing = results.pairings[arm];
         let runs = statuses.iter().skip(arm).step_by(plan.arms.len()).filter_map(Status::tally);
         let count = |holds: fn(&Tally) -> bool| runs.clone().filter(|run| holds(run)).count();
         let tokens = |run: &Tally| (!run.is_estimated()).then(|| run.tokens());
@@ -187,6 +211,8 @@ pub fn totals(experiment: &Experiment) -> Value {
             "errors": count(|run| run.error.is_some()),
             "calls": runs.clone().map(|run| run.calls).sum::<u32>(),
             "tokens": runs.clone().map(tokens).sum::<Option<u64>>(),
+            "steered": count(|run| run.steered) > 0,
+            "p": (arm != results.baseline && pairing.cases > 0).then_some(pairing.p),
         });
         if !plan.design.models.is_empty() || !plan.design.prompts.is_empty() {
             totals["model"] = plan.model_of(arm).into();
@@ -195,15 +221,17 @@ pub fn totals(experiment: &Experiment) -> Value {
         totals
     };
     let strategies: Vec<_> = (0..plan.arms.len()).map(of_arm).collect();
-    json!({ "calls": experiment.spent.get().calls, "strategies": strategies })
+    let sentence = Locale::English.during(|| headline(experiment, &results).to_string());
+    json!({ "calls": experiment.spent.get().calls, "sentence": sentence, "strategies": strategies })
 }
 
 /// The recipe with its settings under `compare`, as the page's forms hold them.
 pub fn setup(experiment: &Experiment) -> Value {
     let mut document = crate::editing::from_recipe(&experiment.plan.recipe);
-    let parts = [json!(experiment.plan.design), json!(experiment.pace.get())];
+    let parts = [json!(experiment.plan.design), json!(experiment.terms.borrow().pace)];
     let settings = parts.iter().flat_map(Value::as_object).flatten();
-    document["compare"] = settings.map(|(key, value)| (key.clone(), value.clone())).collect();
+    let settings = settings.map(|(key, value)| (key.clone(), value.clone()));
+    document["compare"] = without_defaults(settings.collect());
     document
 }
 

@@ -6,7 +6,17 @@ use crate::text::Message;
 
 const SIGNIFICANT: f64 = 0.05;
 
+/// Whoever quotes it alone must still learn that the answer steered the arms that it is about.
 pub fn sentence(plan: &Plan, results: &Results, is_whole: bool) -> Message {
+    let finding = finding(plan, results, is_whole);
+    let mut about = [results.baseline].into_iter().chain(results.focus);
+    match about.any(|arm| results.arms[arm].steered) {
+        true => Message::new("sentence.steered").with_message("finding", finding),
+        false => finding,
+    }
+}
+
+fn finding(plan: &Plan, results: &Results, is_whole: bool) -> Message {
     let base = &results.arms[results.baseline];
     let Some(focus) = results.focus else {
         return match base.solved.1 {
@@ -46,7 +56,14 @@ pub fn sentence(plan: &Plan, results: &Results, is_whole: bool) -> Message {
         false if gain == "0" => "sentence.level",
         false => "sentence.noise",
     };
-    extended(code, claim).with("p", numbers::p_value(pairing.p))
+    let p = numbers::p_value(pairing.p);
+    match results.comparisons {
+        1 => extended(code, claim).with("p", p),
+        count => {
+            let corrected = Message::new("sentence.corrected").with("p", p).with("count", count);
+            extended(code, claim).with_message("p", corrected)
+        }
+    }
 }
 
 fn nothing(is_whole: bool) -> Message {
@@ -62,14 +79,12 @@ pub(super) fn caveats(plan: &Plan, results: &Results, is_whole: bool) -> Vec<Str
     let tally =
         Message::new("caveat.pairs").with("wins", pairing.wins).with("losses", pairing.losses);
     let tally = tally.with("ties", pairing.cases - pairing.wins - pairing.losses);
-    let any_real = results.pairings.iter().any(|pairing| pairing.p < SIGNIFICANT);
     let unchecked = |case| plan.recipe.checks_of(case).all(|check| !check.hidden);
     let has_runs = results.arms.iter().any(|arm| arm.solved.1 > 0);
     [
         (!is_whole && has_runs, Message::new("caveat.unfinished")),
         (pairing.cases > 0, tally),
         (pairing.dropped > 0, Message::new("caveat.dropped").with("count", pairing.dropped)),
-        (plan.arms.len() > 2 && any_real, Message::new("caveat.several")),
         (has_runs && (0..plan.cases()).all(unchecked), Message::new("caveat.no-hidden")),
         (results.arms.iter().any(|arm| arm.ungraded), Message::new("caveat.ungraded")),
     ]

@@ -7,10 +7,11 @@ use crate::compare::view::Prices;
 use crate::compare::{Experiment, results};
 use crate::recipe::{Named, template};
 use crate::record::Event;
-use crate::text;
 
 /// Excel breaks the row at a cell of more than 32,767 UTF-16 units.
-const MAX_CELL: usize = 16_000;
+const MAX_CELL: usize = 32_767;
+/// Ends a cell whose text went on.
+const CUT: &str = "… [cut: too long for a cell]";
 const COLUMNS: &str = "case,repeat,strategy,model,prompt,result,solved,visible_passed,\
 hidden_passed,stop,trials,calls,tokens,tokens_estimated,cost,steered_by_answer,error,answer";
 
@@ -71,9 +72,10 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// A user's or a model's text. An apostrophe goes before what a spreadsheet would run or alter.
+/// A user's or a model's text, whole if a cell can hold it. An apostrophe goes before what a
+/// spreadsheet would run or alter.
 pub fn cell(text: &str) -> String {
-    let (text, mut guarded) = (text::excerpt(text, MAX_CELL).replace('\0', ""), String::new());
+    let (text, mut guarded) = (text.replace('\0', ""), String::new());
     // Where the list separator is a semicolon, Excel ignores our quotes and splits at these.
     for (at, piece) in text.split_inclusive([';', '\t', '\n', '\r']).enumerate() {
         let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
@@ -84,7 +86,21 @@ pub fn cell(text: &str) -> String {
             || at == 0 && (piece.starts_with(['\t', '\n', '\r']) || would_be_altered(&text));
         guarded.extend([if is_at_risk { "'" } else { "" }, piece]);
     }
-    format!("\"{}\"", guarded.replace('"', "\"\""))
+    format!("\"{}\"", fitted(guarded).replace('"', "\"\""))
+}
+
+fn fitted(mut text: String) -> String {
+    let first_past = |limit: usize| {
+        let mut units = 0;
+        text.find(|c: char| {
+            units += c.len_utf16();
+            units > limit
+        })
+    };
+    if let Some(end) = first_past(MAX_CELL).and(first_past(MAX_CELL - CUT.encode_utf16().count())) {
+        text.replace_range(end.., CUT);
+    }
+    text
 }
 
 /// Whether it would lose zeros or digits as a number, or be taken for a date.
@@ -123,6 +139,28 @@ mod tests {
         ] {
             assert_eq!(cell(text), format!("\"{written}\""), "{text:?}");
         }
-        assert!(cell(&"🙂".repeat(40_000)).encode_utf16().count() < 32_767);
+    }
+
+    #[test]
+    fn a_cell_is_cut_only_past_a_spreadsheets_limit_and_then_says_so() {
+        for (piece, count, units, is_cut) in [
+            ("a", 32_767, 32_767, false),
+            ("한", 32_767, 32_767, false),
+            ("\"", 32_767, 32_767, false),
+            ("🙂", 16_383, 32_766, false),
+            ("a", 32_768, 32_767, true),
+            ("🙂", 16_384, 32_766, true),
+            // The apostrophes count too.
+            ("=", 32_767, 32_767, true),
+            ("=;", 12_000, 32_767, true),
+        ] {
+            let written = cell(&piece.repeat(count));
+            let read = written[1..written.len() - 1].replace("\"\"", "\"");
+            assert_eq!(
+                (read.encode_utf16().count(), read.ends_with(CUT)),
+                (units, is_cut),
+                "{piece}"
+            );
+        }
     }
 }

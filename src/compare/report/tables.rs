@@ -5,7 +5,6 @@ use super::numbers::{self, fraction, grouped, not_applicable, percent, rate, rou
 use super::{arm_label, chart, t};
 use crate::compare::results::{Ratio, Standing};
 use crate::compare::{Ablation, Plan, Results};
-use crate::editing;
 use crate::recipe::{Named, Strategy};
 use crate::text::Message;
 
@@ -80,7 +79,10 @@ pub(super) fn pairings(plan: &Plan, results: &Results) -> Node {
     let title = title.with("baseline", plan.label(results.baseline, "strategy-inline"));
     let method = if plan.repeats() > 1 { t("report.method-repeats") } else { t("report.method") };
     let estimated = results.arms.iter().any(|arm| arm.estimated).then(|| t("report.estimated"));
-    let remark = [method].into_iter().chain(estimated).collect::<Vec<_>>().join(" ");
+    let corrected = Message::new("report.corrected").with("count", results.comparisons);
+    let corrected = (results.comparisons > 1).then(|| corrected.to_string());
+    let remark =
+        [method].into_iter().chain(corrected).chain(estimated).collect::<Vec<_>>().join(" ");
     let rows = (0..plan.arms.len()).map(|arm| row(plan, results, arm, cells(arm)));
     card(title.to_string(), heads(&columns), rows.collect(), remark)
 }
@@ -130,23 +132,4 @@ pub(super) fn ablations(plan: &Plan, results: &Results) -> Vec<Node> {
         Some(card(about("ablation-title"), heads, rows, about("ablation-source")))
     };
     Ablation::ALL.iter().filter_map(table).collect()
-}
-
-/// What was asked and checked, for a reader who has only the report.
-pub(super) fn task(plan: &Plan) -> Node {
-    let recipe = &plan.recipe;
-    let prompts = [&recipe.system, &recipe.prompt].into_iter().chain(&plan.design.prompts);
-    let prompts = prompts.filter(|text| !text.is_empty()).map(|text| el("pre").text(text));
-    let check = |check| {
-        let hidden = format!(" ({})", t("check-form.hidden-badge"));
-        el("li").text(editing::title(check)).children([Node::Text(hidden).only_if(check.hidden)])
-    };
-    el("section")
-        .class("card sheet")
-        .children([el("h3").text(t("form.prompt"))])
-        .children(prompts)
-        .children([
-            el("h3").text(t("report.checks")),
-            el("ul").children(recipe.checks_of(0).map(check)),
-        ])
 }

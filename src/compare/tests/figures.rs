@@ -54,7 +54,7 @@ fn the_sentence_says_how_many_at_what_cost_and_whether_it_could_be_noise() {
         (0, 0, 3, "Reflexion solved 3 of 3, as many as plain retry, for 1.0× the tokens; these cases show no difference (p = 1.00)."),
     ].into_iter().enumerate() {
         let lucky: String = (0..losses).map(|n| format!("lucky{round}-{n} ")).collect();
-        let experiment = unstarted(&(cases(&[("taught", wins), ("easy", ties)]) + &lucky), json!({}), json!({}));
+        let experiment = unstarted(&(cases(&[("taught", wins), ("easy", ties)]) + &lucky), json!({}), json!({ "strategies": ["retry", "reflexion"] }));
         Bench::new(script).sit(&experiment, json!({}));
         assert_eq!(told(&experiment), sentence);
     }
@@ -67,13 +67,38 @@ fn the_sentence_says_how_many_at_what_cost_and_whether_it_could_be_noise() {
 }
 
 #[test]
+fn p_is_corrected_for_every_comparison_that_is_shown() {
+    // Six wins and no loss are p = 0.031 alone.
+    for (strategies, p, said) in [
+        (json!(["retry", "reflexion"]), "0.031", "unlikely to be noise (p = 0.031)."),
+        (json!(["retry", "feedback", "reflexion"]), "0.06", "could be noise (p = 0.06"),
+        (
+            json!(["single", "retry", "feedback", "reflexion"]),
+            "0.094",
+            "could be noise (p = 0.094, corrected for 3 comparisons).",
+        ),
+    ] {
+        let (experiment, _) =
+            finished(&cases(&[("taught", 6)]), json!({}), json!({ "strategies": strategies }));
+        let report = report::file(&experiment, &Lens::default(), view::Export::Report);
+        assert!(told(&experiment).contains(said), "{}", told(&experiment));
+        assert!(report.contains(said) && report.contains(&format!("<td>{p}")));
+        let (totals, others) = (report::totals(&experiment), experiment.plan.arms.len() - 1);
+        let given = totals["strategies"][others]["p"].as_f64().unwrap();
+        assert!((given - others as f64 / 32.0).abs() < 1e-9, "{given}");
+        assert_eq!(report.contains("Holm"), others > 1);
+        assert_eq!(totals["sentence"], told(&experiment));
+    }
+}
+
+#[test]
 fn repeats_of_a_case_are_not_more_cases() {
     let (experiment, _) = finished("taught taught easy", json!({}), json!({ "repeats": 10 }));
     let pairing = results(&experiment).pairings[2];
     assert_eq!((pairing.cases, pairing.wins, pairing.gain), (3, 2, 2.0));
     assert!(
         told(&experiment)
-            .ends_with("over 10 repeats, for 1.0× the tokens; that could be noise (p = 0.50).")
+            .ends_with("over 10 repeats, for 1.0× the tokens; that could be noise (p = 1.00, corrected for 2 comparisons).")
     );
 }
 
@@ -136,8 +161,12 @@ fn a_loop_that_an_expected_answer_steers_is_labelled() {
             Vec::from_iter(results(&experiment).arms.iter().map(|arm| arm.steered)),
             steered
         );
+        let opening = "With the expected answer steering the loop: Single try solved";
+        assert_eq!(told(&experiment).starts_with(opening), !hidden);
+        assert_eq!(report::totals(&experiment)["strategies"][1]["steered"], !hidden);
         for kind in [view::Export::Report, view::Export::ByTrial] {
             let file = report::file(&experiment, &Lens::default(), kind);
+            assert_eq!(file.contains(opening), !hidden);
             assert_eq!(file.contains("An expected answer steered the loop"), !hidden);
         }
     }

@@ -32,6 +32,9 @@ fn a_damaged_or_newer_archive_is_refused_with_its_cause() {
         ("\"retry\",\"feedback\"", "\"feedback\",\"retry\"", "arms"),
         ("\"seq\":2,", "\"seq\":null,", "In run 0"),
         ("\"models\":[]", "\"models\":[\"a\",\"b\"]", "arms"),
+        ("\"maxCalls\":null", "\"maxCalls\":\"few\"", "maxCalls"),
+        ("\"concurrency\":4", "\"concurrency\":0", "1 to 64"),
+        ("\"prices\":{}", "\"prices\":{\"base\":[-1,1]}", "price"),
         ("\n]}", "", "damaged"),
     ] {
         assert!(text.contains(old), "{old}");
@@ -75,12 +78,13 @@ fn the_spreadsheet_has_a_row_for_each_run() {
 #[test]
 fn the_forms_hold_one_case_and_give_back_all() {
     let recipe = json!({ "prompt": "{{q}}", "strategy": "retry", "cases": [{ "vars": { "q": 1 } }, { "checks": [{ "type": "llm-rubric" }] }] });
-    let before = json!({ "compare": { "strategies": ["retry"], "prompts": ["old"] } });
-    let (document, cases) = setup::split(recipe.clone(), &before);
-    assert_eq!(document["compare"], json!({ "strategies": ["retry"] }));
+    let settings = json!({ "strategies": ["retry"] });
+    let (document, cases) = setup::split(recipe.clone(), settings.as_object().unwrap().clone());
+    let mut whole = recipe;
+    whole["compare"] = settings;
     assert_eq!(
         (document["cases"].as_array().unwrap().len(), setup::join(&document, &cases)),
-        (1, recipe)
+        (1, whole)
     );
     let (design, sample) =
         (setup::settings(&document).0.design, setup::read_leniently(&document).0);

@@ -2,6 +2,7 @@
 
 mod figures;
 mod files;
+mod owning;
 mod pacing;
 mod sharing;
 
@@ -33,6 +34,10 @@ struct Bench {
     script: Script,
     /// The request with this number is first told to wait five seconds.
     limited: Option<usize>,
+    /// Each call takes so many further requests, as if its first were refused.
+    retries: usize,
+    /// It answers one at a time, and is silent to the others until they time out.
+    serial: bool,
     /// When each request was sent, and the request.
     sent: RefCell<Vec<(f64, Request)>>,
     sending: Cell<usize>,
@@ -63,6 +68,8 @@ impl Bench {
         Self {
             script: Box::new(script),
             limited: None,
+            retries: 0,
+            serial: false,
             sent: RefCell::default(),
             sending: Cell::new(0),
             crowds: RefCell::default(),
@@ -114,6 +121,24 @@ impl Bench {
 }
 
 impl Model for Bench {
+    async fn complete_by_leave(
+        &self,
+        request: &Request,
+        progress: &dyn Fn(Progress),
+        leave: &impl AsyncFn(),
+    ) -> Result<Reply, Message> {
+        if self.serial && self.sending.get() > 0 {
+            self.sleep(120_000).await;
+            return Err(Message::new("client.silent").with("count", 120));
+        }
+        for _ in 0..self.retries {
+            self.sent.borrow_mut().push((self.now(), request.clone()));
+            self.sleep(CALL_MS).await;
+            leave().await;
+        }
+        self.complete(request, progress).await
+    }
+
     async fn complete(
         &self,
         request: &Request,

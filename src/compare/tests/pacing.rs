@@ -58,6 +58,41 @@ fn after_a_timeout_requests_go_one_at_a_time_for_a_while() {
 }
 
 #[test]
+fn a_request_that_timed_out_behind_others_is_made_again_and_spends_no_time_budget() {
+    let experiment =
+        unstarted(&"told ".repeat(30), json!({ "stop": { "seconds": 120.15 } }), json!({}));
+    let bench = Bench { serial: true, ..Bench::new(by_difficulty) };
+    assert_eq!(bench.sit(&experiment, json!({})), None);
+    let arm = &results(&experiment).arms[2];
+    assert_eq!((experiment.errors().len(), arm.solved.0), (0, 30));
+}
+
+#[test]
+fn a_request_that_times_out_alone_or_in_mid_reply_is_an_error() {
+    let silent = |_: &str, _| Err(Message::new("client.silent").with("count", 120));
+    let (experiment, bench) = (easy(3), Bench::new(silent));
+    bench.sit(&experiment, json!({}));
+    assert_eq!((bench.requests(), experiment.errors().len()), (3, 9));
+
+    // Busy with someone else for good.
+    let (experiment, bench) =
+        (easy(2), Bench { serial: true, sending: 1.into(), ..Bench::new(silent) });
+    bench.sit(&experiment, json!({}));
+    assert_eq!((experiment.spent.get().calls, experiment.errors().len()), (4, 6));
+}
+
+#[test]
+fn retries_count_against_the_cap_and_keep_to_the_pace() {
+    for cap in [1, 7, 20] {
+        let (experiment, bench) = (easy(20), Bench { retries: 2, ..Bench::new(by_difficulty) });
+        let pause = bench.sit(&experiment, json!({ "maxCalls": cap, "requestsPerMinute": 60 }));
+        assert_eq!((pause, experiment.spent.get().calls), (Some(Pause::CallCap(cap)), cap));
+        assert_eq!(times(&bench), Vec::from_iter((0..cap).map(|n| f64::from(n) * 1000.0)));
+        assert_eq!(experiment.errors().len(), 0);
+    }
+}
+
+#[test]
 fn the_cap_on_calls_is_never_passed_and_counts_across_sittings() {
     let (experiment, bench) =
         (unstarted(&"never ".repeat(9), json!({}), json!({})), Bench::new(by_difficulty));

@@ -6,7 +6,7 @@ use reflexion::browser::{examples, files};
 use reflexion::compare::view::RECORDED;
 use reflexion::compare::{Ablation, Settings, setup};
 use reflexion::editing::{self, Codec};
-use reflexion::files::stored::{self, Draft};
+use reflexion::files::stored::Draft;
 use reflexion::recipe::{Named, Place, Strategy};
 use reflexion::text::{self, Message};
 
@@ -23,8 +23,11 @@ fn setting(key: &str) -> Place {
 pub fn panel() -> AnyView {
     let app = app();
     let (editor, comparison) = (app.setup.editor, app.comparison);
-    let wrong_in = move |keys: [&'static str; 2]| {
-        Signal::derive(move || keys.iter().any(|key| has_mistake(editor, &setting(key))))
+    // Nothing that Run will obey is folded away unseen.
+    let set_in = move |keys: [&'static str; 2]| {
+        let values = Memo::new(move |_| keys.map(|key| editor.get(&setting(key))));
+        let is_wrong = move || keys.iter().any(|key| has_mistake(editor, &setting(key)));
+        Signal::derive(move || values.read().iter().any(Option::is_some) || is_wrong())
     };
     let number =
         |key, unset: String, label| Field::new(setting(key)).placeholder(unset).number(label);
@@ -32,16 +35,11 @@ pub fn panel() -> AnyView {
         number("concurrency", Settings::DEFAULT_CONCURRENCY.to_string(), t("setup.concurrency")),
         number("requestsPerMinute", t("form.any"), t("setup.per-minute")),
     );
-    // These are read at a start or a resume, and must not seem to hold at once.
-    let while_paused = |fields: (AnyView, AnyView)| {
-        let why = move || comparison.running.get().then(|| t("setup.pause-first"));
-        view! { <fieldset disabled=comparison.running title=why>{fields}</fieldset> }.into_any()
-    };
     let refusal = move || comparison.refusal.get().map(|cause| note("bad", cause.to_string()));
 
     view! {
         <section class="recipe" aria-label=t("pane.setup")>
-            <div class="recipe-head">{menus(app)}</div>
+            <div class="recipe-head">{menus(app)} {recipe::history_buttons(editor)}</div>
             <div class="recipe-forms">
                 <fieldset>
                     {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
@@ -50,10 +48,11 @@ pub fn panel() -> AnyView {
                     {recipe::checks()}
                     {strategies(app)}
                     {number("repeats", "1".into(), t("setup.repeats"))}
-                    {while_paused((number("maxCalls", t("form.none"), t("setup.max-calls")), number("maxTokens", t("form.none"), t("setup.max-tokens"))))}
+                    {number("maxCalls", t("form.none"), t("setup.max-calls"))}
+                    {number("maxTokens", t("form.none"), t("setup.max-tokens"))}
                     <div class="folds">
-                        {fold(t("setup.pace"), wrong_in(["concurrency", "requestsPerMinute"]), while_paused(pace))}
-                        {fold(t("setup.variants"), wrong_in(["models", "prompts"]), variants(editor))}
+                        {fold(t("setup.pace"), set_in(["concurrency", "requestsPerMinute"]), pace.into_any())}
+                        {fold(t("setup.variants"), set_in(["models", "prompts"]), variants(editor))}
                     </div>
                     {recipe::settings()}
                 </fieldset>
@@ -61,41 +60,27 @@ pub fn panel() -> AnyView {
             <div class="recipe-foot">
                 {recipe::obstacles(editor)}
                 <div role="alert">{refusal}</div>
-                <p class="hint estimate">{move || estimate(app)}</p>
-                {run_button(app)}
+                <div class="estimate">{move || hint(estimate(app))} {move || consequence(app).map(hint)}</div>
+                <fieldset class="actions" disabled=comparison.running>
+                    {button("primary", Some(Icon::Play), t("action.run"), move || app.compare(Intent::Compare))}
+                </fieldset>
             </div>
         </section>
     }
     .into_any()
 }
 
-/// Where the forms are those of an unfinished experiment, starting afresh would pay for it twice.
-/// After an edit they are another's, and resuming would ignore the edit.
-fn run_button(app: App) -> AnyView {
+/// What Run means for the experiment on show.
+fn consequence(app: App) -> Option<String> {
     let comparison = app.comparison;
-    let resumable = Memo::new(move |_| {
-        let recipe = app.setup.editor.recipe.read();
-        comparison.outline.read().as_ref().is_some_and(|shown| {
-            let left = shown.runs() > comparison.snapshot.read().finished;
-            left && !comparison.loading.get()
-                && app.setup.is_kept()
-                && shown.title == stored::title(&recipe.title, &recipe.prompt)
-        })
-    });
-    let start =
-        move |class, icon, label, intent| button(class, icon, label, move || app.compare(intent));
-    let buttons = move || match (comparison.running.get(), resumable.get()) {
-        (true, _) => {
-            button("stop", Some(Icon::Stop), t("action.stop"), move || comparison.halt(true))
+    let runs = comparison.outline.read().as_ref()?.runs();
+    let snapshot = comparison.snapshot.read();
+    match comparison.running.get() {
+        true => Some(t("setup.one-at-a-time")),
+        false => {
+            (!snapshot.outlook.is_empty() && snapshot.finished < runs).then(|| t("setup.afresh"))
         }
-        (_, false) => start("primary", Some(Icon::Play), t("action.run"), Intent::Compare),
-        (_, true) => (
-            start("", None, t("setup.start-over"), Intent::Compare),
-            start("primary", Some(Icon::Play), t("results.resume"), Intent::Resume),
-        )
-            .into_any(),
-    };
-    view! { <div class="actions">{buttons}</div> }.into_any()
+    }
 }
 
 fn menus(app: App) -> AnyView {
@@ -249,5 +234,12 @@ fn estimate(app: App) -> String {
         None => Message::new("setup.calls-twice"),
     };
     let calls = calls.with("usual", text::grouped(usual)).with("count", text::grouped(most));
-    format!("{} · {calls}", t_count("setup.runs", runs))
+    let (models, wordings) = (&settings.design.models, settings.design.prompts.len() + 1);
+    let facts = [
+        Some(t_count("setup.runs", runs)),
+        Some(calls.to_string()),
+        (!models.is_empty()).then(|| text::excerpt(&models.join(", "), 60)),
+        (wordings > 1).then(|| Message::new("setup.prompts").with("count", wordings).to_string()),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

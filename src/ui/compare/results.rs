@@ -1,9 +1,11 @@
 //! The experiment on show: how far it has come, what it found, and ways to take that away.
 
 use leptos::prelude::*;
+use reflexion::compare::Settings;
+use reflexion::compare::setup::{self, Basis, Part};
 use reflexion::compare::view::{Export, Outline, RECORDED, price};
 use reflexion::recipe::{Named, Place};
-use reflexion::text::Message;
+use reflexion::text::{self, Message};
 
 use super::grid::grid;
 use super::markup::markup;
@@ -15,6 +17,7 @@ use crate::ui::{stage, t};
 pub fn panel() -> AnyView {
     let app = app();
     let comparison = app.comparison;
+    comparison.follow_other_tabs();
     let content = move || match comparison.outline.get() {
         Some(outline) => experiment(app, outline),
         None => {
@@ -37,13 +40,20 @@ fn experiment(app: App, outline: Outline) -> AnyView {
         false => outline.source.clone(),
     };
     let unfinished = Memo::new(move |_| snapshot.read().finished < runs);
-    let notes = move || snapshot.read().notes.iter().map(Message::to_string).collect();
+    let notes = move || {
+        let elsewhere = app.comparison.elsewhere.get();
+        elsewhere.iter().chain(&snapshot.read().notes).map(Message::to_string).collect()
+    };
+    let can_go_on = Memo::new(move |_| {
+        let is_idle = !app.comparison.running.get() && app.comparison.elsewhere.read().is_none();
+        is_idle && !is_recorded && !snapshot.read().outlook.is_empty()
+    });
     let bar = move || view! { <progress aria-label=t("results.progress") max=runs value=move || snapshot.read().finished /> };
 
     view! {
         <div class="results-head">
             <div><h2>{outline.title.clone()}</h2>{hint(source)}</div>
-            {(!is_recorded).then(|| controls(app, unfinished))}
+            {move || app.comparison.running.get().then(|| halting(app))}
         </div>
         <div class="progress">
             {move || unfinished.get().then(bar)}
@@ -51,6 +61,8 @@ fn experiment(app: App, outline: Outline) -> AnyView {
         </div>
         {stage::download(app)}
         <div class="remarks" role="status">{list(notes, |text| note("warn", text))}</div>
+        {move || can_go_on.get().then(|| going_on(app, unfinished))}
+        {changed_forms(app)}
         {markup(Memo::new(move |_| snapshot.read().results.clone()))}
         {tools(app, &outline)}
         {grid(app, outline)}
@@ -58,33 +70,99 @@ fn experiment(app: App, outline: Outline) -> AnyView {
     .into_any()
 }
 
-fn controls(app: App, unfinished: Memo<bool>) -> AnyView {
+fn halting(app: App) -> AnyView {
+    let comparison = app.comparison;
+    let pause = move || match comparison.pausing.get() {
+        true => hint(t("results.pausing")),
+        false => {
+            button("", Some(Icon::Pause), t("transport.pause"), move || comparison.halt(false))
+        }
+    };
+    let stop = button("stop", Some(Icon::Stop), t("action.stop"), move || comparison.halt(true));
+    view! { <div class="actions">{pause} {stop}</div> }.into_any()
+}
+
+/// What going on may take, and the experiment's own limits on that.
+fn going_on(app: App, unfinished: Memo<bool>) -> AnyView {
     let comparison = app.comparison;
     let errors = Memo::new(move |_| comparison.snapshot.read().errors > 0);
-    let buttons = move || {
-        if comparison.running.get() {
-            let pause = move || match comparison.pausing.get() {
-                true => hint(t("results.pausing")),
-                false => button("", Some(Icon::Pause), t("transport.pause"), move || {
-                    comparison.halt(false)
-                }),
-            };
-            return (
-                pause,
-                button("stop", Some(Icon::Stop), t("action.stop"), move || comparison.halt(true)),
-            )
-                .into_any();
-        }
-        let rerun = || button("", None, t("results.rerun"), move || app.compare(Intent::Rerun));
-        let resume = || {
-            let resume = button("primary", Some(Icon::Play), t("results.resume"), move || {
-                app.compare(Intent::Resume)
-            });
-            (hint(t("results.paused")), resume)
+    let problems = Memo::new(move |_| comparison.terms.problems());
+    let limit = |key, unset: String, label| {
+        let place = Place::root().key(key);
+        let field = term(app, place.clone()).placeholder(unset).number(label);
+        let mistake = move || {
+            let problems = problems.read();
+            let own = problems.iter().find(|problem| problem.place == place);
+            own.map(|problem| note("bad", problem.message.to_string()))
         };
-        (unfinished.get().then(resume), errors.get().then(rerun)).into_any()
+        view! { <div>{field}<div role="alert">{mistake}</div></div> }.into_any()
     };
-    view! { <div class="actions">{buttons}</div> }.into_any()
+    let outlook = move || {
+        let said: Vec<_> =
+            comparison.snapshot.read().outlook.iter().map(Message::to_string).collect();
+        said.join(" ")
+    };
+    let resume = move || {
+        button("primary", Some(Icon::Play), t("results.resume"), move || {
+            app.compare(Intent::Resume)
+        })
+    };
+    let rerun = move || button("", None, t("results.rerun"), move || app.compare(Intent::Rerun));
+    view! {
+        <section class="card sheet going-on" aria-label=t("results.going-on")>
+            <div class="results-head">
+                <div>
+                    <p class="outlook">{outlook}</p>
+                    {move || unfinished.get().then(|| hint(t("results.paused")))}
+                </div>
+                <fieldset class="actions" disabled=move || !problems.read().is_empty()>
+                    {move || errors.get().then(rerun)}
+                    {move || unfinished.get().then(resume)}
+                </fieldset>
+            </div>
+            <div class="limits">
+                {limit("maxCalls", t("form.none"), t("setup.max-calls"))}
+                {limit("maxTokens", t("form.none"), t("setup.max-tokens"))}
+                {limit("concurrency", Settings::DEFAULT_CONCURRENCY.to_string(), t("setup.concurrency"))}
+                {limit("requestsPerMinute", t("form.any"), t("setup.per-minute"))}
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+/// A field of the experiment's own, and not of the forms.
+fn term(app: App, place: Place) -> Field {
+    let (comparison, read, written) = (app.comparison, place.clone(), place.clone());
+    let value = Memo::new(move |_| read.get(&comparison.terms.typed.read()).cloned());
+    let write = Callback::new(move |value| comparison.set_term(&written, value));
+    Field::new(Place::at("/experiment").key(place.pointer())).bound(value.into(), write)
+}
+
+/// Says so when the results are not those of what the forms hold.
+fn changed_forms(app: App) -> AnyView {
+    let (comparison, forms) = (app.comparison, app.setup);
+    let cases_differ = Memo::new(move |_| {
+        let basis = comparison.basis.read();
+        basis.as_ref().is_some_and(|(_, cases)| !setup::are_same_cases(cases, &forms.cases.read()))
+    });
+    let parts = Memo::new(move |_| {
+        let basis = comparison.basis.read();
+        let Some((basis, _)) = basis.as_ref() else { return Vec::new() };
+        let now = Basis::new(&forms.editor.recipe.read(), forms.settings.read().design.clone());
+        let differs = |part: &&Part| match part {
+            Part::Cases => cases_differ.get(),
+            _ => basis.differs_in(**part, &now),
+        };
+        Part::ALL.iter().filter(differs).map(|part| t(&format!("part.{}", part.name()))).collect()
+    });
+    let draw = move || {
+        let parts = Some(parts.get()).filter(|parts| !parts.is_empty())?;
+        let said = Message::new("results.changed").with_arg("parts", text::all_of(&parts));
+        let copy = button("link", None, t("results.copy"), move || comparison.copy_to_forms());
+        Some(view! { <div class="changed">{note("quiet", said.to_string())} {copy}</div> })
+    };
+    draw.into_any()
 }
 
 fn tools(app: App, outline: &Outline) -> AnyView {
@@ -92,7 +170,7 @@ fn tools(app: App, outline: &Outline) -> AnyView {
     let baseline = |id| {
         let arms = outline.arms.iter().enumerate().map(|(at, name)| (at.to_string(), name.clone()));
         let chosen = Signal::derive(move || comparison.snapshot.read().baseline.to_string());
-        select(id, arms.collect(), chosen, move |at| comparison.baseline.set(at.parse().ok()))
+        select(id, arms.collect(), chosen, move |at| comparison.set_baseline(at.parse().ok()))
     };
     let export = |&kind: &Export| {
         button("", None, t(&format!("export.{}", kind.name())), move || comparison.export(kind))
@@ -102,24 +180,31 @@ fn tools(app: App, outline: &Outline) -> AnyView {
         let fields = |model: &String| {
             ["sent", "written"].map(|key| {
                 let label = Message::new(&format!("price.{key}")).with("model", model);
-                let place = Place::at("/compare/prices").key(model).key(key);
-                let field = Field::new(place.clone()).number(label.to_string());
+                let place = Place::at("/prices").key(model).key(key);
+                let field = term(app, place.clone()).number(label.to_string());
                 let is_wrong = move || {
-                    app.setup.editor.get(&place).is_some_and(|given| price(&given).is_none())
+                    place
+                        .get(&comparison.terms.typed.read())
+                        .is_some_and(|given| price(given).is_none())
                 };
                 (field, move || is_wrong().then(|| note("bad", t("price.not-one"))))
             })
         };
         (hint(t("price.hint")), models.iter().flat_map(fields).collect_view()).into_any()
     };
+    // The tab that runs it would save over a change.
+    let unless_elsewhere = move |fields: AnyView| {
+        let is_elsewhere = move || comparison.elsewhere.read().is_some();
+        view! { <fieldset disabled=is_elsewhere>{fields}</fieldset> }.into_any()
+    };
     view! {
         <section class="card sheet tools">
-            {(outline.arms.len() > 1).then(|| labelled("row", t("results.baseline"), baseline))}
+            {(outline.arms.len() > 1).then(|| unless_elsewhere(labelled("row", t("results.baseline"), baseline)))}
             <div class="actions" role="group" aria-label=t("action.export")>
                 <span>{t("action.export")}</span>
                 {Export::ALL.iter().map(export).collect_view()}
             </div>
-            {fold(t("price.title"), false.into(), prices())}
+            {fold(t("price.title"), false.into(), unless_elsewhere(prices()))}
         </section>
     }
     .into_any()

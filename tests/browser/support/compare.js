@@ -43,8 +43,13 @@ export async function runComparison(page, runs) {
 
 export async function finished(page, runs) {
   await expect(page.locator(".progress")).toContainText(`${runs} of ${runs} runs`);
-  await expect(page.getByRole("button", { name: "Run", exact: true })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Run", exact: true })).toBeEnabled();
 }
+
+/** The paused experiment's own controls, and the forms of the next. */
+export const goingOn = (page) =>
+  page.getByRole("region", { name: "Going on with this comparison" });
+export const forms = (page) => page.getByRole("region", { name: "Setup" });
 
 export const sentence = (page) => page.locator(".sentence");
 export const gridRows = (page) => page.locator(".grid [role=rowheader]");

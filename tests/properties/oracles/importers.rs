@@ -124,7 +124,7 @@ fn edit(document: &Value) {
         editing::title(check);
         editing::summary(check);
     }
-    let (forms, cases) = setup::split(document.clone(), &Value::Null);
+    let (forms, cases) = setup::split(document.clone(), Default::default());
     setup::read_leniently(&forms);
     setup::join(document, &cases);
     editing::set(&mut document.clone(), &Place::at("/stop/max_trials"), Some(1.into()));

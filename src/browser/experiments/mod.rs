@@ -1,0 +1,66 @@
+//! The page's side of experiments, which live in the engine's worker.
+
+mod lock;
+
+pub use lock::Lock;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use web_sys::Blob;
+
+use super::database::{self, Change, EXPERIMENTS};
+use super::{notebook, page, runner};
+use crate::compare::Design;
+use crate::compare::view::{Export, Listing, Outline, Prices};
+use crate::protocol::{Command, Done, Order, Proposal};
+use crate::recipe::json;
+use crate::text::Message;
+
+pub async fn propose(document: Value, design: Design, model: String) -> Box<Proposal> {
+    let notebook = notebook::notes().await;
+    Box::new(Proposal {
+        identity: (page::new_id(), page::timestamp()),
+        document,
+        design,
+        model,
+        notebook,
+    })
+}
+
+pub async fn tell(command: Command) -> Result<Value, Message> {
+    given(runner::converse(Order::Compare(command), None).await?.0)
+}
+
+pub async fn ask<T: DeserializeOwned>(command: Command) -> Result<T, Message> {
+    json::convert(tell(command).await?)
+}
+
+pub async fn import(file: &Blob) -> Result<Outline, Message> {
+    let order = Order::Compare(Command::Import(page::new_id()));
+    json::convert(given(runner::converse(order, Some(file)).await?.0)?)
+}
+
+pub async fn export(id: String, kind: Export) -> Result<Blob, Message> {
+    let order = Order::Compare(Command::Export(id, kind));
+    let (done, mut inbox) = runner::converse(order, None).await?;
+    given(done)?;
+    inbox.attachment().await.ok_or_else(|| Message::new("worker.crashed"))
+}
+
+fn given(done: Done) -> Result<Value, Message> {
+    match done {
+        Done::Gave(value) => Ok(value),
+        other => Err(other.refusal()),
+    }
+}
+
+/// Gives `prices` to every saved experiment that has none of its own.
+pub async fn price_all(prices: &Prices) -> Result<(), Message> {
+    let listings = database::read(EXPERIMENTS, None).await?;
+    let listings = listings.iter().filter_map(|text| json::parse_stored::<Listing>(text).ok());
+    let priced = listings.filter(|listing| listing.prices.is_empty()).map(|listing| {
+        let listing = Listing { prices: prices.clone(), revision: listing.revision + 1, ..listing };
+        Change::Put(EXPERIMENTS, (&listing.id).into(), json::write(&listing))
+    });
+    let changes: Vec<_> = priced.collect();
+    if changes.is_empty() { Ok(()) } else { database::write(changes).await }
+}
