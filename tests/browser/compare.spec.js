@@ -2,11 +2,12 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 
 import {
   byDifficulty,
   finished,
+  forms,
+  goingOn,
   gridRows,
   openCompare,
   prepareComparison,
@@ -57,7 +58,7 @@ test("a file is imported, run, reloaded midway and finished without repeating a 
   // An unbroken experiment takes 24 requests for each five cases.
   expect(model.requests).toHaveLength(4 * 24 + hanging.length);
   await expect(sentence(app)).toHaveText(
-    "Reflexion solved 8 more of 20 than plain retry, for 1.2× the tokens; that is unlikely to be noise (p = 0.008).",
+    "Reflexion solved 8 more of 20 than plain retry, for 1.2× the tokens; that is unlikely to be noise (p = 0.016, corrected for 2 comparisons).",
   );
   const table = app.getByRole("group", { name: "Against plain retry" });
   await expect(table.getByRole("row", { name: "Feedback" })).toContainText("8 of 20");
@@ -73,7 +74,8 @@ test("it opens on the real recording, whose cells open in the Playground", async
   ].map((name) => readFileSync(new URL(name, folder), "utf8"));
   expect(createHash("sha256").update(recording).digest("hex")).toBe(JSON.parse(provenance).sha256);
   const { recipe, created } = JSON.parse(recording);
-  expect(recipe).toMatchObject(JSON.parse(set));
+  // To a model that does not reason, the two caps are one request.
+  expect(recipe).toMatchObject(JSON.parse(set.replaceAll("max_answer_tokens", "max_tokens")));
 
   await openCompare(app);
   await expect(app.locator(".results-head").first()).toContainText(
@@ -134,11 +136,11 @@ test("a cap, a spent quota, Pause and Stop all leave it ready to resume", async 
   await app.getByLabel("Cap on calls").fill("3");
   await press(app, "Run");
   await expect(app.locator(".remarks")).toContainText("Paused at the cap of 3 calls");
-  await app.getByLabel("Cap on calls").fill("lots");
-  await press(app, "Resume");
-  await expect(app.locator(".recipe-foot")).toContainText("whole number");
+  await goingOn(app).getByLabel("Cap on calls").fill("lots");
+  await expect(goingOn(app)).toContainText("whole number");
+  await expect(button(app, "Resume")).toBeDisabled();
   expect(model.requests).toHaveLength(3);
-  await app.getByLabel("Cap on calls").fill("");
+  await goingOn(app).getByLabel("Cap on calls").fill("");
 
   model.script(json(429, { error: { code: "insufficient_quota", message: "Pay up." } }));
   await press(app, "Resume");
@@ -177,24 +179,14 @@ test("a cap holds across a reload with calls under way, and comes back with its 
   await expect(app.locator(".remarks")).toContainText("Paused at the cap of 2 calls");
   expect(model.requests).toHaveLength(2);
 
-  await app.getByLabel("Cap on calls").fill("");
-  // Resuming would ignore an edit, so the forms then offer a new experiment.
-  const offered = app.locator(".recipe-foot").getByRole("button");
-  await expect(offered).toHaveText(["Start over", "Resume"]);
-  expect((await offered.last().boundingBox()).height).toBeLessThan(45);
+  await forms(app).getByLabel("Cap on calls").fill("");
   await app.getByLabel("Task", { exact: true }).fill("Not yet run: {{q}}");
-  await expect(offered).toHaveText(["Run"]);
   await app.getByRole("link", { name: "Library" }).click();
   await app
     .getByRole("region", { name: "Comparisons" })
     .getByRole("button", { name: /^Agree/ })
     .click();
-  await expect(app.getByLabel("Cap on calls")).toHaveValue("2");
-  await app.getByRole("link", { name: "Library" }).click();
-  await app
-    .getByRole("region", { name: "Recipes" })
-    .getByRole("button", { name: /^Agree/ })
-    .click();
+  await expect(goingOn(app).getByLabel("Cap on calls")).toHaveValue("2");
   await expect(app.getByLabel("Task", { exact: true })).toHaveValue("Not yet run: {{q}}");
 });
 
@@ -238,8 +230,8 @@ test("it needs no timer or frame of the page to go on, and a second tab cannot r
 
   const other = await app.context().newPage();
   await other.goto(`${site.url}#/compare`);
-  await press(other, "Resume");
-  await expect(other.locator(".toast")).toContainText("running in another tab");
+  await expect(other.locator(".remarks")).toContainText("Another tab is running");
+  await expect(button(other, "Resume")).toHaveCount(0);
 
   // A hidden tab gets no frames, and its timers may be a minute late.
   await app.evaluate(() => {
@@ -248,10 +240,8 @@ test("it needs no timer or frame of the page to go on, and a second tab cannot r
   });
   await first.release("GOOD TRUE");
   await finished(app, 15);
-  const made = model.requests.length;
-  await press(other, "Resume");
   await finished(other, 15);
-  expect(model.requests).toHaveLength(made);
+  expect(model.requests).toHaveLength(24);
 });
 
 test("results go out as text that stays text, and the JSON comes back", async ({
@@ -301,28 +291,19 @@ test("results go out as text that stays text, and the JSON comes back", async ({
   await page.close();
 });
 
-test("pasted rows are mapped to a new task, and an expected answer is labelled", async ({
+test("a result that the expected answer steered says so in its sentence", async ({
   app,
   model,
 }) => {
   model.answer = ({ text }) => (text.includes("Peru") ? "Lima" : "Sydney");
-  await prepareComparison(app, model, MIXED);
-  await press(app, "Paste rows");
-  const dialog = app.getByRole("dialog");
-  await dialog.getByLabel("Rows from").fill("Country,Capital\nPeru,Lima\nAustralia,Canberra,extra");
-  await expect(dialog).toContainText(/Line 3/i);
-  await dialog.getByLabel("Rows from").fill("Country\tCapital\nPeru\tLima\nAustralia\tCanberra");
-  await expect(dialog).toContainText("The current task needs q");
-  await dialog.getByLabel("Capital").selectOption("Expected answer");
-  await expect(dialog.getByLabel("Type of check")).toBeVisible();
-  await press(app, "Start a new task");
-  await expect(app.getByLabel("Task", { exact: true })).toHaveValue("{{country}}");
-  await expect(app.getByLabel("Task", { exact: true })).toBeInViewport({ ratio: 1 });
-  await expect(app.locator(".recipe")).toContainText("The expected answer will steer the loop");
-
+  await prepareComparison(app, model, {
+    ...withCases(),
+    checks: [{ type: "equals", value: "{{a}}" }],
+    cases: [{ vars: { q: "Peru", a: "Lima" } }, { vars: { q: "Australia", a: "Canberra" } }],
+  });
   await press(app, "Memory or reflection?");
   await runComparison(app, 4);
-  await expect(app.locator(".caveat")).toContainText("An expected answer steered the loop");
+  await expect(sentence(app)).toHaveText(/^With the expected answer steering the loop: Reflexion/);
   await expect(app.getByRole("group", { name: "Beside the paper" })).toContainText(
     "The paper's logs",
   );
@@ -373,6 +354,7 @@ test("window.reflexion.compare counts real requests apart from each strategy's o
   const recipe = JSON.stringify(withCases("taught", "sly", "broken"));
   expect(await compare(recipe, { strategies: ["reflexion", "single"], repeats: 2 })).toEqual({
     calls: 10,
+    sentence: expect.stringMatching(/^Reflexion solved 1 more of 2 than a single try/),
     strategies: [
       {
         name: "reflexion",
@@ -382,30 +364,26 @@ test("window.reflexion.compare counts real requests apart from each strategy's o
         errors: 2,
         calls: 10,
         tokens: null,
+        steered: false,
+        p: 1,
       },
-      { name: "single", runs: 6, solved: 0, visiblePassed: 2, errors: 2, calls: 6, tokens: null },
+      {
+        name: "single",
+        runs: 6,
+        solved: 0,
+        visiblePassed: 2,
+        errors: 2,
+        calls: 6,
+        tokens: null,
+        steered: false,
+        p: null,
+      },
     ],
   });
   expect((await compare(MIXED)).strategies.map(({ tokens }) => tokens)).toEqual([110, 100, 130]);
+  const own = { ...withCases("easy"), compare: { strategies: ["single"], repeats: 3 } };
+  expect((await compare(own, { repeats: 2 })).strategies).toMatchObject([{ runs: 2 }]);
   await expect(compare(MIXED, { strategies: ["retyr"] })).rejects.toThrow(/retyr.*retry/);
   await expect(compare({ prompt: "p" }, {})).rejects.toThrow(/check/);
-  expect(model.requests).toHaveLength(10 + 24);
-});
-
-test("window.reflexion.readCases reads bytes, and names the line of a mistake", async ({ app }) => {
-  const read = (bytes, name) =>
-    app.evaluate(
-      ([list, file]) => window.reflexion.readCases(new Uint8Array(list), file),
-      [[...Buffer.from(bytes)], name],
-    );
-  expect(await read("id;__expected\n007;icontains: Bond", "a.csv")).toEqual([
-    { vars: { id: "007" }, checks: [{ type: "icontains", value: "Bond" }] },
-  ]);
-  expect(await read(gzipSync('{"q":"é"}\n'), "a.jsonl.gz")).toEqual([
-    { vars: { q: "é" }, checks: [] },
-  ]);
-  await expect(read('{"q":1}\n\n[2]', "a.jsonl")).rejects.toThrow(/line 3/i);
-  await expect(app.evaluate(() => window.reflexion.readCases("text", "a.csv"))).rejects.toThrow(
-    /Uint8Array/,
-  );
+  expect(model.requests).toHaveLength(10 + 24 + 2);
 });

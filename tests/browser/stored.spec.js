@@ -4,7 +4,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { root } from "../../scripts/lib/shell.js";
-import { byDifficulty, finished, sentence } from "./support/compare.js";
+import { byDifficulty, finished, goingOn, sentence } from "./support/compare.js";
 import {
   download,
   expect,
@@ -240,6 +240,21 @@ for (const build of readdirSync(STORED)) {
       expect(model.requests[0].headers.authorization).toBe("Bearer not-a-real-key");
     });
 
+    test("the prices in its form become its experiments' own", async ({ page, site }) => {
+      const dump = JSON.parse(read("storage.json"));
+      const stored = storesOf(dump).setup.find(([key]) => key === "document");
+      const { compare, ...recipe } = JSON.parse(stored[1]);
+      const prices = { tiny: { sent: 1, written: 4 } };
+      stored[1] = JSON.stringify({ ...recipe, compare: { ...compare, prices } });
+      await restoreStorage(page, site, dump);
+      await page.goto(`${site.url}#/compare`);
+      await expect(page.getByLabel("Written by tiny")).toHaveValue("4");
+      await openLibrary(page);
+      await row(page, "Comparisons", "Finished").getByText("Finished").click();
+      await expect(page.locator(".results-head h2")).toHaveText("Finished");
+      await expect(page.getByLabel("Written by tiny")).toHaveValue("4");
+    });
+
     test("its paused experiment goes on, and pays for nothing twice", async ({
       page,
       site,
@@ -248,8 +263,8 @@ for (const build of readdirSync(STORED)) {
       model.answer = byDifficulty;
       await comeBack(page, site, model, "compare");
       await expect(page.locator(".drop")).toContainText("2 cases");
-      await expect(page.getByLabel("Cap on calls")).toHaveValue("3");
-      await page.getByLabel("Cap on calls").fill("");
+      await expect(goingOn(page).getByLabel("Cap on calls")).toHaveValue("3");
+      await goingOn(page).getByLabel("Cap on calls").fill("");
       await press(page, "Resume");
       await finished(page, 6);
       await expect(sentence(page)).toContainText("Reflexion solved 1 more of 2");
