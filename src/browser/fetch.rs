@@ -123,6 +123,10 @@ impl Transport for Fetch {
     fn random(&self) -> f64 {
         js_sys::Math::random()
     }
+
+    fn date(&self) -> f64 {
+        js_sys::Date::now()
+    }
 }
 
 /// `None` where the browser does not know the name.

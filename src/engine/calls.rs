@@ -9,7 +9,7 @@ use futures::FutureExt;
 use futures::future::{Either, select};
 
 use super::{Clock, Model, Run, Watcher, World};
-use crate::recipe::{RoleSettings, prompts, template};
+use crate::recipe::{Named, RoleSettings, prompts, template};
 use crate::record::*;
 use crate::text::Message;
 
@@ -55,14 +55,29 @@ impl<W: World> Run<'_, W> {
         }
     }
 
+    /// A cap that goes to reasoning would do so in every trial, so it ends the run.
     pub(super) async fn call(
         &mut self,
         path: Path,
         role: Role,
         request: Request,
     ) -> Result<Arc<Reply>, Halt> {
-        self.admit(&path)?;
         let request = Arc::new(request);
+        let reply = self.reply_to(path, role, request.clone()).await?;
+        let Some(cause) = reply.setback(&request) else { return Ok(reply) };
+        let role = if role == Role::Memory { Role::Reflector } else { role };
+        let setting = format!("roles.{}.max_tokens", role.name());
+        let error = Message::new("run.setting").with_message("cause", cause);
+        Err(Halt::error(error.with("setting", setting)))
+    }
+
+    async fn reply_to(
+        &mut self,
+        path: Path,
+        role: Role,
+        request: Arc<Request>,
+    ) -> Result<Arc<Reply>, Halt> {
+        self.admit(&path)?;
         let started = Happening::CallStarted { role, request: request.clone() };
         match self.log.replay(&path) {
             Some(Happening::CallFinished { reply }) => return Ok(reply),
@@ -85,7 +100,8 @@ impl<W: World> Run<'_, W> {
         } else {
             match self.queue(&path, &request).await {
                 Some(CallStatus::Replied(reply)) => Ok(reply),
-                Some(CallStatus::Failed { halt, partial }) => {
+                Some(CallStatus::Failed { halt, partial, reasoning }) => {
+                    on_progress(Progress::Reasoning(reasoning));
                     on_progress(Progress::Text(partial));
                     Err(halt)
                 }
@@ -99,8 +115,10 @@ impl<W: World> Run<'_, W> {
         let ending = match reply.clone() {
             Ok(reply) => Happening::CallFinished { reply },
             Err(halt) => {
-                let partial = self.world.model().without_secrets(&streamed.take().text);
-                Happening::CallFailed { halt, partial }
+                let Streaming { text, reasoning, .. } = streamed.take();
+                let [partial, reasoning] =
+                    [text, reasoning].map(|text| self.world.model().without_secrets(&text));
+                Happening::CallFailed { halt, partial, reasoning }
             }
         };
         self.log.append(path, ending).await;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::compose::{append, bullets, compose, present};
 use super::{Run, World, search};
+use crate::checks::answer::graded;
 use crate::checks::judge;
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Check, RoleSettings, Rubric, Scale, template};
@@ -18,6 +19,7 @@ impl<W: World> Run<'_, W> {
         check: &Check,
         rubric: Rubric,
     ) -> Result<Verdict, Halt> {
+        let answer = &*graded(answer, check).text;
         let human = self.recipe.is_for_person(check);
         // Only a model can be talked into repeating a verdict.
         let suspect = if human { "" } else { answer };

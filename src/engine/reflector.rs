@@ -57,12 +57,20 @@ impl<W: World> Run<'_, W> {
         message: ChatMessage,
     ) -> Result<String, Halt> {
         let request = self.request(&self.recipe.roles.reflector, vec![message]);
+        let mut ending = Ending::Complete;
         for ask in 1..=2 {
             let reply = self.call(path.join("call").join(ask), role, request.clone()).await?;
             if reply.ending == Ending::Complete && !reply.text.trim().is_empty() {
                 return Ok(reply.text.trim().to_owned());
             }
+            ending = reply.ending;
         }
-        Err(Halt::error(Message::new("run.reflection-incomplete")))
+        let is_capped = request.max_tokens.or(request.max_answer_tokens).is_some();
+        Err(Halt::error(Message::new(match ending {
+            Ending::Length if is_capped => "run.reflection-incomplete",
+            Ending::Length => "run.reflection-too-long",
+            Ending::Filtered => "run.reflection-filtered",
+            _ => "run.reflection-missing",
+        })))
     }
 }

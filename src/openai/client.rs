@@ -1,13 +1,16 @@
 //! A chat call from end to end: send, adapt to a refusal, wait out a limit, explain a failure.
 
+use super::complaint::Complaint;
 use super::diagnosis::{Adviser, Fault};
 use super::exchange::Exchange;
 use super::request::{Built, build};
-use super::retry::{self, MAX_WAIT_MS, RETRIES};
-use super::{Connection, Diagnosis, DiagnosisKind, Quirks, Transport, quirks};
+use super::retry::{self, Patience};
+use super::room::{REASONING_ROOM, has_reasoned};
+use super::{Connection, Diagnosis, DiagnosisKind, Preset, Quirks, Transport};
 use crate::engine::{Clock, Model};
-use crate::record::{ChatMessage, Ending, Progress, Reply, Request, Speaker, Wait};
+use crate::record::{ChatMessage, Ending, Progress, Reply, Request, Speaker, Wait, left_out};
 use crate::text::Message;
+use crate::text::reasoning::Answer;
 
 /// The lowest cap that every known server takes.
 const TEST_TOKENS: u32 = 16;
@@ -16,7 +19,7 @@ pub struct Client<T, C> {
     pub(super) connection: Connection,
     pub(super) transport: T,
     clock: C,
-    quirks: Quirks,
+    pub(super) quirks: Quirks,
 }
 
 impl<T: Transport, C: Clock> Client<T, C> {
@@ -47,14 +50,16 @@ impl<T: Transport, C: Clock> Client<T, C> {
             max_tokens: Some(TEST_TOKENS),
             ..Request::default()
         };
-        match self.call(&request, 0, &|_| {}).await {
-            Ok(reply) if reply.ending == Ending::Dropped => Diagnosis::new(
-                DiagnosisKind::BadReply,
-                Message::new("client.notice.cut"),
-                Message::new("client.fix.server-error"),
-            ),
-            // So few tokens may all go to reasoning.
-            Ok(_) | Err(Fault::Empty { reasoned: true }) => adviser.kind(DiagnosisKind::Connected),
+        // So few tokens may all go to reasoning, which shows the connection as well as an answer.
+        match self.call(&request, false, &|_| {}).await {
+            Ok(reply) => {
+                let base_url = &self.connection.base_url;
+                if has_reasoned(&reply) && self.quirks.room(base_url, model).is_none() {
+                    self.quirks.keep_room(base_url, model, REASONING_ROOM);
+                }
+                adviser.kind(DiagnosisKind::Connected)
+            }
+            Err(Fault::Empty { reasoned: true }) => adviser.kind(DiagnosisKind::Connected),
             Err(fault) => self.diagnose(fault, model).await,
         }
     }
@@ -66,10 +71,10 @@ impl<T: Transport, C: Clock> Client<T, C> {
         }
     }
 
-    async fn call(
+    pub(super) async fn call(
         &self,
         request: &Request,
-        retries: u32,
+        waits: bool,
         progress: &dyn Fn(Progress),
     ) -> Result<Reply, Fault> {
         let (base_url, model) = (&self.connection.base_url, &request.model);
@@ -80,29 +85,48 @@ impl<T: Transport, C: Clock> Client<T, C> {
                 notices.push(notice);
             }
         };
-        let mut retry = 0;
+        let mut patience = Patience::default();
         let mut reply = loop {
             let refused = |name: &str, value: &_| self.quirks.refuses(base_url, model, name, value);
-            let Built { body, left_out } = build(request, self.connection.preset(), &refused);
-            left_out.into_iter().map(quirks::dropped).for_each(&mut notify);
+            let Built { body, left_out: absent } =
+                build(request, self.connection.preset(), &refused);
+            absent.into_iter().map(left_out).for_each(&mut notify);
 
             let http = self.connection.chat(body.to_string());
-            let complaint = match self.exchange(u32::MAX).chat(&http, progress).await {
-                Ok(reply) => break reply,
-                Err(Fault::Said(complaint)) if !complaint.mid_reply => complaint,
+            let mut complaint = match self.exchange(u32::MAX).chat(&http, request, progress).await {
+                Ok((mut reply, is_ollama)) => {
+                    let is_ollama = is_ollama || self.connection.preset() == Preset::Ollama;
+                    let usage = reply.usage.unwrap_or_default();
+                    reply
+                        .notices
+                        .extend(self.check_window(request, &body, usage, is_ollama).await?);
+                    break reply;
+                }
+                // Some servers hold the reasoning to the schema too, and the answer never comes.
+                Err(Fault::Empty { reasoned: true }) if body.get("response_format").is_some() => {
+                    self.quirks.refuse((base_url, model), "response_format", None);
+                    progress(Progress::Reset);
+                    continue;
+                }
+                Err(Fault::Said(complaint)) => complaint,
                 Err(fault) => return Err(fault),
             };
-            if let Some(notice) = self.quirks.learn(base_url, model, &body, &complaint) {
+            if let Some(reply) = refused_reply(&complaint, request) {
+                progress(Progress::Reset);
+                progress(Progress::Text(reply.text.clone()));
+                break reply;
+            }
+            if !complaint.mid_reply
+                && let Some(notice) = self.quirks.learn(base_url, model, &body, &complaint)
+            {
                 notify(notice);
                 continue;
             }
 
-            retry += 1;
-            let backoff = || retry::backoff_ms(retry, self.transport.random());
-            let wait = complaint.wait_ms.unwrap_or_else(backoff);
-            if retry > retries || !complaint.passes() || wait > MAX_WAIT_MS {
-                return Err(Fault::Said(complaint));
-            }
+            complaint.date(self.transport.date());
+            let next = patience.next(&complaint, self.transport.random()).filter(|_| waits);
+            let Some((wait, retries)) = next else { return Err(Fault::Said(complaint)) };
+            let retry = patience.retry;
             let cause = self.adviser(model).quoting(complaint.kind(), &complaint).summary;
             let waiting = |seconds| Wait { seconds, retry, retries, cause: cause.clone() };
             retry::count_down(&self.clock, wait, |left| progress(Progress::Waiting(waiting(left))))
@@ -130,13 +154,28 @@ impl<T: Transport, C: Clock> Client<T, C> {
     }
 }
 
+/// The reply that an error stands for, where the server only objects to what the model wrote.
+fn refused_reply(complaint: &Complaint, request: &Request) -> Option<Reply> {
+    if complaint.reached_cap() {
+        let finish_reason = Some("length".to_owned());
+        return Some(Reply { ending: Ending::Length, finish_reason, ..Reply::default() });
+    }
+    // Whoever asked for a call or for JSON reads the reply, and says what is wrong with it.
+    let is_read = request.tool.is_some() || request.json_schema.is_some();
+    (is_read && complaint.is_about_generation()).then(|| Reply {
+        text: Answer::of(&complaint.generation).text,
+        notices: vec![Message::new("client.malformed")],
+        ..Reply::default()
+    })
+}
+
 impl<T: Transport, C: Clock> Model for Client<T, C> {
     async fn complete(
         &self,
         request: &Request,
         progress: &dyn Fn(Progress),
     ) -> Result<Reply, Message> {
-        match self.call(request, RETRIES, progress).await {
+        match self.call_with_room(request, progress).await {
             Ok(reply) => Ok(reply),
             Err(fault) => Err(self.diagnose(fault, &request.model).await.message()),
         }

@@ -15,6 +15,12 @@ pub(super) struct Complaint {
     /// Whether the model had begun to reply, so that asking again would pay twice.
     pub mid_reply: bool,
     pub codes: Vec<String>,
+    /// When a rate limit is reset, in milliseconds since 1970.
+    reset: Option<f64>,
+    /// Google's names for the quotas that were exceeded.
+    quotas: Vec<String>,
+    /// What the model wrote, where that is what the server objects to.
+    pub generation: String,
 }
 
 /// Whether a body or event that came under 200 is an error all the same.
@@ -56,7 +62,13 @@ impl Complaint {
         let codes = codes.into_iter().flatten().chain(details.iter().map(|item| &item["reason"]));
         let delay = details.iter().find_map(|item| retry::duration(item["retryDelay"].as_str()?));
         let own_status = error["code"].as_u64().filter(|code| (400..600).contains(code));
+        let headers = error["metadata"]["headers"].as_object().into_iter().flatten();
+        let mut resets = headers.filter(|(name, _)| name.eq_ignore_ascii_case("x-ratelimit-reset"));
+        let violations = details.iter().flat_map(|item| items(&item["violations"]));
         Self {
+            reset: resets.find_map(|(_, at)| at.as_f64().or_else(|| at.as_str()?.parse().ok())),
+            quotas: violations.filter_map(|it| filled(&it["quotaId"])).map(Into::into).collect(),
+            generation: filled(&error["failed_generation"]).unwrap_or_default().to_owned(),
             status: own_status.filter(|_| status < 300).map_or(status, |code| code as u16),
             param: filled(&error["param"]).unwrap_or_default().to_owned(),
             wait_ms: delay.or_else(|| retry::stated_in(&message)),
@@ -64,6 +76,13 @@ impl Complaint {
             codes: codes.filter_map(filled).map(str::to_ascii_lowercase).collect(),
             message,
         }
+    }
+
+    /// Takes the wait from the moment of the reset, if it is stated in no other way.
+    pub fn date(&mut self, now: f64) {
+        let reset = self.reset.filter(|moment| moment.is_finite());
+        let until = |moment| retry::until(moment, now, self.message.contains("per-min"));
+        self.wait_ms = self.wait_ms.or_else(|| reset.and_then(until));
     }
 
     pub fn words(&self) -> String {
@@ -89,6 +108,8 @@ impl Complaint {
             _ if coded(&["insufficient_quota", "billing_not_active"]) => DiagnosisKind::NoCredit,
             400 if says(&["credit balance"]) => DiagnosisKind::NoCredit,
             401 => DiagnosisKind::WrongKey,
+            _ if self.wants_workspace() => DiagnosisKind::WrongKey,
+            _ if self.is_about_generation() => DiagnosisKind::BadReply,
             _ if coded(&["invalid_api_key", "api_key_invalid", "authentication_error"]) => {
                 DiagnosisKind::WrongKey
             }
@@ -124,17 +145,45 @@ impl Complaint {
         }
     }
 
-    /// OpenRouter's allowance for free models. Other "per day" limits can pass in seconds.
+    /// OpenRouter's allowance for free models, or a daily quota of Google's, whatever delay it
+    /// states. Other "per day" limits roll on, and can pass in seconds.
     pub fn lasts_today(&self) -> bool {
-        self.message.contains("free-models-per-day")
+        let is_daily = |name: &String| name.contains("PerDay");
+        self.status == 429
+            && (mentions(&self.message, &["free-models-per-day", "PerDay", "_per_day"])
+                || self.quotas.iter().any(is_daily))
+    }
+
+    /// Google's way of saying that the plan does not include the model.
+    pub fn has_no_quota(&self) -> bool {
+        let mut limits = self.message.split("limit: 0").skip(1);
+        let goes_on = |rest: &str| rest.trim_start_matches('.').starts_with(char::is_numeric);
+        self.status == 429 && limits.any(|rest| !goes_on(rest))
+    }
+
+    pub fn wants_workspace(&self) -> bool {
+        self.status < 500 && self.message.contains("anthropic-workspace-id")
+    }
+
+    /// Groq refuses a reply that is not the call or the JSON that was asked for.
+    pub fn is_about_generation(&self) -> bool {
+        let codes = ["tool_use_failed", "json_validate_failed", "output_parse_failed"];
+        self.codes.iter().any(|code| codes.contains(&code.as_str()))
+    }
+
+    /// OpenAI and Groq may refuse a reply that reached the cap, instead of ending it there.
+    pub fn reached_cap(&self) -> bool {
+        self.message.contains("model output limit was reached")
+            || self.generation.starts_with("max completion tokens reached")
     }
 
     /// Whether the same request may well work in a moment.
     pub fn passes(&self) -> bool {
-        matches!(self.kind(), DiagnosisKind::RateLimit | DiagnosisKind::ServerError)
-            && self.status >= 400
-            && !self.mid_reply
-            && !self.lasts_today()
+        let is_outage =
+            matches!(self.kind(), DiagnosisKind::RateLimit | DiagnosisKind::ServerError)
+                && self.status >= 400
+                && !self.mid_reply;
+        self.is_about_generation() || (is_outage && !self.lasts_today() && !self.has_no_quota())
     }
 }
 

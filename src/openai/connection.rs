@@ -55,6 +55,11 @@ impl Connection {
         self.request(format!("{base_url}/models{page}"), None)
     }
 
+    /// A request to Ollama's own API, which is beside the base URL and so gets no key.
+    pub(super) fn beside(&self, path: &str, body: Option<String>) -> Option<HttpRequest> {
+        Some(self.request(format!("{}/{path}", self.base_url.strip_suffix("/v1")?), body))
+    }
+
     /// Any header beyond these fails some server's preflight.
     fn request(&self, url: String, body: Option<String>) -> HttpRequest {
         let anthropic = self.preset() == Preset::Anthropic;

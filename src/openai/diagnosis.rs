@@ -67,6 +67,11 @@ pub(super) enum Fault {
     /// The browser would not say.
     Opaque,
     Silent(u32),
+    /// The reply stopped before it had ended.
+    Cut,
+    PromptCut {
+        is_ollama: bool,
+    },
     Said(Complaint),
     /// A success, but from something else, such as a web page.
     NotTheApi(Complaint),
@@ -101,6 +106,18 @@ impl Adviser<'_> {
                 DiagnosisKind::Silent,
                 Message::new("client.silent").with("count", seconds),
                 Message::new("client.fix.silent"),
+            ),
+            Fault::Cut => {
+                bad_reply(Message::new("client.notice.cut"), Message::new("client.fix.cut"))
+            }
+            Fault::PromptCut { is_ollama } => Diagnosis::new(
+                DiagnosisKind::TooLarge,
+                Message::new("client.prompt-cut"),
+                Message::new(if *is_ollama {
+                    "client.fix.ollama-window"
+                } else {
+                    "client.fix.shorten"
+                }),
             ),
             Fault::Said(complaint) => self.complaint(complaint),
             Fault::NotTheApi(complaint) => self.quoting(DiagnosisKind::WrongPath, complaint),
@@ -163,7 +180,11 @@ impl Adviser<'_> {
             kind => kind,
         };
         let mut diagnosis = self.quoting(kind, complaint);
-        if complaint.lasts_today() {
+        if complaint.wants_workspace() {
+            diagnosis.fix = Some(Message::new("client.fix.workspace"));
+        } else if complaint.has_no_quota() {
+            diagnosis.fix = Some(Message::new("client.fix.no-quota"));
+        } else if complaint.lasts_today() {
             diagnosis.fix = Some(Message::new("client.fix.daily"));
         } else if let Some(wait) = complaint.wait_ms.filter(|_| complaint.passes()) {
             let seconds = ((wait / 1000.0).ceil() as u32).max(1);
@@ -243,9 +264,8 @@ impl Adviser<'_> {
             Kind::MixedContent => plain("client.mixed-content", "client.fix.mixed-content"),
             Kind::LocalNetwork => plain("client.local-network", "client.fix.local-network"),
             Kind::TooLarge => plain("client.too-large", "client.fix.too-large"),
-            Kind::ServerError | Kind::BadReply => {
-                plain("client.server-error", "client.fix.server-error")
-            }
+            Kind::ServerError => plain("client.server-error", "client.fix.server-error"),
+            Kind::BadReply => plain("client.malformed", "client.fix.malformed"),
             Kind::Refused => plain("client.refused", "client.fix.refused"),
         };
         Diagnosis::new(kind, summary, fix)

@@ -11,8 +11,7 @@ use super::events::Decoder;
 use super::reply::Assembler;
 use super::{Body, HttpRequest, MAX_PIECE_BYTES, Transport, retry};
 use crate::engine::Clock;
-use crate::record::{Progress, Reply};
-use crate::text::Message;
+use crate::record::{Progress, Reply, Request};
 
 pub(super) struct Exchange<'a, T, C> {
     transport: &'a T,
@@ -29,15 +28,17 @@ impl<'a, T: Transport, C: Clock> Exchange<'a, T, C> {
         Self { transport, clock, silence_seconds, heard: Cell::new(clock.now()) }
     }
 
+    /// The reply to `request`, which is sent as `http`, and whether Ollama made it.
     pub async fn chat(
         self,
-        request: &HttpRequest,
+        http: &HttpRequest,
+        request: &Request,
         progress: &dyn Fn(Progress),
-    ) -> Result<Reply, Fault> {
+    ) -> Result<(Reply, bool), Fault> {
         let start = self.clock.now();
         let elapsed = || (self.clock.now() - start).round() as u32;
-        let mut body = self.open(request).await?;
-        let (mut decoder, mut assembler) = (Decoder::default(), Assembler::new(progress));
+        let mut body = self.open(http).await?;
+        let (mut decoder, mut assembler) = (Decoder::default(), Assembler::new(request, progress));
         let mut first_token_ms = None;
         let read = async {
             while !assembler.done
@@ -52,13 +53,14 @@ impl<'a, T: Transport, C: Clock> Exchange<'a, T, C> {
             Ok::<_, Fault>(())
         };
         let cut = match self.watch(read).await {
-            Ok(read) => read.map(|()| Message::new("client.notice.cut"))?,
-            Err(_) => Message::new("client.silent").with("count", self.silence_seconds),
+            Ok(read) => read.map(|()| Fault::Cut)?,
+            Err(silent) => silent,
         };
         assembler.add(decoder.finish())?;
         let total_ms = elapsed();
         let first_token_ms = first_token_ms.unwrap_or(total_ms);
-        Ok(Reply { first_token_ms, total_ms, ..assembler.finish(cut)? })
+        let is_ollama = assembler.is_ollama;
+        Ok((Reply { first_token_ms, total_ms, ..assembler.finish(cut)? }, is_ollama))
     }
 
     /// The whole body of a successful response.

@@ -14,6 +14,7 @@ mod quirks;
 mod reply;
 mod request;
 mod retry;
+mod room;
 mod strict;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
@@ -21,6 +22,7 @@ mod think;
 mod tools;
 mod transport;
 mod url;
+mod window;
 
 pub use client::Client;
 pub use connection::Connection;

@@ -1,6 +1,7 @@
-//! Learning which parameters a server refuses.
+//! Learning which parameters a server refuses, and which models need room to reason.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -8,6 +9,7 @@ use serde_json::Value;
 use super::complaint::Complaint;
 use super::request::CAPS;
 use super::{DiagnosisKind, mentions};
+use crate::record::left_out;
 use crate::text::Message;
 
 /// The parameters that a request can do without, and the words by which errors name each.
@@ -23,7 +25,7 @@ const OPTIONAL: [(&str, &[&str]); 8] = [
 ];
 
 /// Signs that the value is at fault, and the parameter itself is welcome.
-const ABOUT_THE_VALUE: [&str; 16] = [
+const ABOUT_THE_VALUE: [&str; 15] = [
     "too large",
     "too small",
     "too high",
@@ -36,7 +38,6 @@ const ABOUT_THE_VALUE: [&str; 16] = [
     "maximum",
     "minimum",
     "exceed",
-    "limit was reached",
     "<=",
     " > ",
     "invalid schema",
@@ -61,9 +62,12 @@ const NO_TOOLS: [&str; 15] = [
     "extra inputs",
 ];
 
-/// Parameters refused, by endpoint and model. Clones share what they learn.
+/// What is known of each endpoint and model. Clones share what they learn.
 #[derive(Clone, Default)]
-pub struct Quirks(Rc<RefCell<Vec<Refusal>>>);
+pub struct Quirks {
+    refusals: Rc<RefCell<Vec<Refusal>>>,
+    rooms: Rc<RefCell<BTreeMap<(String, String), u32>>>,
+}
 
 struct Refusal {
     base_url: String,
@@ -74,8 +78,28 @@ struct Refusal {
 }
 
 impl Quirks {
+    /// The tokens to allow for reasoning: none for a model that was given room and used none.
+    pub(super) fn room(&self, base_url: &str, model: &str) -> Option<u32> {
+        self.rooms.borrow().get(&(base_url.to_owned(), model.to_owned())).copied()
+    }
+
+    pub(super) fn keep_room(&self, base_url: &str, model: &str, tokens: u32) {
+        self.rooms.borrow_mut().insert((base_url.to_owned(), model.to_owned()), tokens);
+    }
+
+    /// Leaves `parameter` out from now on: always, or `only` with that value.
+    pub(super) fn refuse(
+        &self,
+        (base_url, model): (&str, &str),
+        parameter: &'static str,
+        only: Option<Value>,
+    ) {
+        let (base_url, model) = (base_url.to_owned(), model.to_owned());
+        self.refusals.borrow_mut().push(Refusal { base_url, model, parameter, only });
+    }
+
     pub(super) fn refuses(&self, base_url: &str, model: &str, name: &str, value: &Value) -> bool {
-        self.0.borrow().iter().any(|refusal| {
+        self.refusals.borrow().iter().any(|refusal| {
             (&*refusal.base_url, &*refusal.model, refusal.parameter) == (base_url, model, name)
                 && refusal.only.as_ref().is_none_or(|only| only == value)
         })
@@ -99,7 +123,7 @@ impl Quirks {
             400 | 422 => complaint.kind() == DiagnosisKind::Refused,
             _ => false,
         };
-        if !is_refusal {
+        if !is_refusal || complaint.is_about_generation() {
             return None;
         }
         let value = &sent[parameter];
@@ -111,30 +135,26 @@ impl Quirks {
         }
         if !self.refuses(base_url, model, parameter, value) {
             let only = (about_the_value && !is_cap).then(|| value.clone());
-            let (base_url, model) = (base_url.to_owned(), model.to_owned());
-            self.0.borrow_mut().push(Refusal { base_url, model, parameter, only });
+            self.refuse((base_url, model), parameter, only);
         }
         if !is_cap {
-            return Some(dropped(parameter));
+            return Some(left_out(parameter));
         }
         Some(match CAPS.iter().find(|name| !self.refuses(base_url, model, name, value)) {
             Some(to) => {
                 Message::new("client.notice.renamed").with("from", parameter).with("to", to)
             }
-            None => dropped("max_tokens"),
+            None => left_out("max_tokens"),
         })
-    }
-}
-
-pub(super) fn dropped(parameter: &str) -> Message {
-    match parameter {
-        "tools" => Message::new("client.notice.no-tools"),
-        _ => Message::new("client.notice.dropped").with("parameter", parameter),
     }
 }
 
 /// The parameter in the error's `param`, else the first in its words: later ones are advice or an echo.
 fn blamed(sent: &Value, param: &str, words: &str) -> Option<&'static str> {
+    // A parameter that was not sent has its default, which OpenAI blames for refusing tools.
+    let root = param.split(['.', '[']).next().unwrap_or_default();
+    let is_a_default = sent.get(root).is_none() && find_word(words, "tools").is_some();
+    let param = if is_a_default { "" } else { param };
     let text = if param.is_empty() { words } else { param };
     // "Contact support" refuses nothing.
     let refuses_tools =

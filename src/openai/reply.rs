@@ -8,7 +8,7 @@ use super::events::Event;
 use super::think::Splitter;
 use super::tools::ToolCalls;
 use super::{MAX_REPLY_BYTES, filled, items};
-use crate::record::{Ending, Progress, Reply, Usage};
+use crate::record::{BYTES_PER_TOKEN, Ending, Progress, Reply, Request, Usage};
 use crate::text::Message;
 
 pub(super) struct Assembler<'a> {
@@ -21,22 +21,29 @@ pub(super) struct Assembler<'a> {
     refusal: bool,
     finish_reason: Option<String>,
     usage: Option<Usage>,
-    /// The server said that there is no more.
+    /// A cap on the answer that the server does not know of. Its tokens can only be estimated.
+    answer_cap: Option<u32>,
+    is_over_cap: bool,
+    /// There is no more to read.
     pub done: bool,
+    pub is_ollama: bool,
 }
 
 impl<'a> Assembler<'a> {
-    pub fn new(progress: &'a dyn Fn(Progress)) -> Self {
+    pub fn new(request: &Request, progress: &'a dyn Fn(Progress)) -> Self {
         Self {
             progress,
-            content: Splitter::default(),
+            content: Splitter::new(request.keeps_markers),
             reasoning: String::new(),
             tools: ToolCalls::default(),
             bytes: 0,
             refusal: false,
             finish_reason: None,
             usage: None,
+            answer_cap: request.max_answer_tokens,
+            is_over_cap: false,
             done: false,
+            is_ollama: false,
         }
     }
 
@@ -80,6 +87,7 @@ impl<'a> Assembler<'a> {
     fn chunk(&mut self, chunk: &Value) -> Result<(), Fault> {
         // Some servers repeat a running count in every chunk, so the last one is the total.
         self.usage = usage(&chunk["usage"]).or(usage(&chunk["x_groq"]["usage"])).or(self.usage);
+        self.is_ollama |= chunk["system_fingerprint"] == "fp_ollama";
         let first = |choice: &&Value| choice["index"].as_u64().unwrap_or(0) == 0;
         let choice = items(&chunk["choices"]).iter().find(first).unwrap_or(&Value::Null);
         // A `message` late in a stream repeats the deltas.
@@ -94,7 +102,18 @@ impl<'a> Assembler<'a> {
             Some(reason) => self.finish_reason = Some(reason.to_owned()),
             None => {}
         }
+        // Until reasoning has shown itself, what looks like the answer may still be that.
+        let has_reasoned = !self.reasoning.is_empty() || !self.content.reader.reasoning.is_empty();
+        if has_reasoned && !self.done && self.finish_reason.is_none() && self.exceeds_cap(2.0) {
+            (self.is_over_cap, self.done) = (true, true);
+        }
         Ok(())
+    }
+
+    /// Whether the answer's estimated tokens are more than `factor` times its cap.
+    fn exceeds_cap(&self, factor: f64) -> bool {
+        let tokens = self.content.reader.answer.text.len() / BYTES_PER_TOKEN;
+        self.answer_cap.is_some_and(|cap| tokens as f64 > f64::from(cap) * factor)
     }
 
     fn delta(&mut self, delta: &Value) -> Result<(), Fault> {
@@ -144,24 +163,26 @@ impl<'a> Assembler<'a> {
         if self.bytes + self.tools.bytes > MAX_REPLY_BYTES { Err(Fault::TooLong) } else { Ok(()) }
     }
 
-    /// The reply, without its timings. `cut` says why the stream stopped, should that be too soon.
-    pub fn finish(mut self, cut: Message) -> Result<Reply, Fault> {
+    /// The reply, without its timings. `cut` is why the stream stopped, should that be too soon.
+    pub fn finish(mut self, cut: Fault) -> Result<Reply, Fault> {
         self.content.finish(self.progress);
         let mut notices = Vec::new();
         let ending = match self.finish_reason.as_deref().map(str::to_ascii_lowercase).as_deref() {
+            _ if self.is_over_cap => Ending::Length,
             Some("length" | "model_length" | "max_tokens") => Ending::Length,
             Some("content_filter") => Ending::Filtered,
-            Some("abort" | "insufficient_system_resource") => Ending::Dropped,
+            Some("abort" | "insufficient_system_resource") => return Err(Fault::Cut),
             Some(_) => Ending::Complete,
             None if self.done => {
                 notices.push(Message::new("client.notice.no-finish-reason"));
                 Ending::Complete
             }
-            None => {
-                notices.push(cut);
-                Ending::Dropped
-            }
+            None => return Err(cut),
         };
+        if ending == Ending::Complete && self.exceeds_cap(1.25) {
+            let cap = self.answer_cap.unwrap_or_default();
+            notices.push(Message::new("client.notice.over-cap").with("cap", cap));
+        }
         if self.refusal {
             notices.push(Message::new("client.notice.refusal"));
         }
@@ -186,5 +207,10 @@ fn usage(usage: &Value) -> Option<Usage> {
     let counted = |total: &u32| *total > 0;
     let sum = || prompt?.checked_add(completion?).filter(counted);
     let total = count("total_tokens").filter(counted).or_else(sum)?;
-    Some(Usage { total, prompt, completion, cost: usage["cost"].as_f64() })
+    let stated = usage["completion_tokens_details"]["reasoning_tokens"].as_u64();
+    // Gemini counts reasoning in the total alone.
+    let unlisted = || total.checked_sub(sum()?);
+    let reasoning = stated.and_then(|it| u32::try_from(it).ok()).filter(counted);
+    let reasoning = reasoning.or_else(unlisted).filter(counted);
+    Some(Usage { total, prompt, completion, reasoning, cost: usage["cost"].as_f64() })
 }

@@ -12,6 +12,12 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
+    pub fn new(keeps_markers: bool) -> Self {
+        let mut splitter = Self::default();
+        splitter.reader.keeps_markers = keeps_markers;
+        splitter
+    }
+
     pub fn push(&mut self, more: &str, progress: &dyn Fn(Progress)) {
         self.reader.push(more);
         self.report(false, progress);

@@ -44,4 +44,7 @@ pub trait Transport {
 
     /// From 0 to 1, for jitter.
     fn random(&self) -> f64;
+
+    /// Milliseconds since 1970, by the device's clock.
+    fn date(&self) -> f64;
 }

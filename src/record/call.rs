@@ -33,8 +33,15 @@ pub struct Request {
     pub messages: Vec<ChatMessage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub temperature: Option<f64>,
+    /// A cap on all that the model writes, reasoning included.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_tokens: Option<u32>,
+    /// A cap on the answer alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_answer_tokens: Option<u32>,
+    /// A check asks for markers of reasoning, so they stay in the reply's text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_markers: bool,
     /// A schema to offer to the server's own structured-output mode.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub json_schema: Option<Value>,
@@ -116,7 +123,9 @@ named! {
         Complete = "complete",
         /// It reached the cap on tokens.
         Length = "length",
-        /// The stream ended early.
+        /// It reached a cap or the server's limit, and reasoning is what took the room.
+        Reasoning = "reasoning",
+        /// The stream ended early. Only stored runs have this: it is now a failed call.
         Dropped = "dropped",
         /// The server's content filter cut it.
         Filtered = "filtered",
@@ -150,6 +159,32 @@ impl Reply {
     pub fn content(&self) -> &str {
         self.tool_calls.first().map_or(&self.text, |call| &call.arguments)
     }
+
+    /// Why asking again would be as much in vain as `request` was, if it would.
+    pub fn setback(&self, request: &Request) -> Option<Message> {
+        let written = self.usage.and_then(|usage| usage.total.checked_sub(usage.prompt?));
+        // A server's window can be full before the cap is reached.
+        let cap = request
+            .max_tokens
+            .filter(|cap| written.is_none_or(|it| it.saturating_add(256) >= *cap));
+        (self.ending == Ending::Reasoning).then(|| match cap {
+            Some(cap) => Message::new("run.cap-went-to-reasoning").with("cap", cap),
+            None => Message::new("run.room-went-to-reasoning"),
+        })
+    }
+
+    /// Whether the server refused `parameter`, so that the request went without it.
+    pub fn went_without(&self, parameter: &str) -> bool {
+        self.notices.contains(&left_out(parameter))
+    }
+}
+
+/// The notice that a refused parameter was left out.
+pub fn left_out(parameter: &str) -> Message {
+    match parameter {
+        "tools" => Message::new("client.notice.no-tools"),
+        _ => Message::new("client.notice.dropped").with("parameter", parameter),
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -160,6 +195,9 @@ pub struct Usage {
     pub prompt: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub completion: Option<u32>,
+    /// How many of the total went to reasoning, where the server counts any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reasoning: Option<u32>,
     /// In the server's currency, where it reports one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cost: Option<f64>,

@@ -71,10 +71,12 @@ pub enum Happening {
     CallFinished {
         reply: Arc<Reply>,
     },
-    /// `partial` is the text that had come by then.
+    /// `partial` and `reasoning` are what had come by then.
     CallFailed {
         halt: Halt,
         partial: String,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        reasoning: String,
     },
     /// What memory starts the trial with: from the notebook, or from a tree's path.
     Recalled {

@@ -56,7 +56,7 @@ pub struct Call {
 pub enum CallStatus {
     Pending,
     Replied(Arc<Reply>),
-    Failed { halt: Halt, partial: String },
+    Failed { halt: Halt, partial: String, reasoning: String },
 }
 
 impl RunState {
@@ -215,8 +215,8 @@ impl Trial {
         };
         match what.clone() {
             Happening::CallFinished { reply } => end_call(CallStatus::Replied(reply)),
-            Happening::CallFailed { halt, partial } => {
-                end_call(CallStatus::Failed { halt, partial });
+            Happening::CallFailed { halt, partial, reasoning } => {
+                end_call(CallStatus::Failed { halt, partial, reasoning });
             }
             Happening::CallStarted { role, request } => {
                 // A call that a reload cut short starts again, perhaps on another model.
@@ -312,12 +312,20 @@ impl Call {
         match &self.status {
             CallStatus::Pending => ("", ""),
             CallStatus::Replied(reply) => (&reply.reasoning, &reply.text),
-            CallStatus::Failed { partial, .. } => ("", partial),
+            CallStatus::Failed { partial, reasoning, .. } => (reasoning, partial),
         }
     }
 
     pub fn tokens(&self) -> Option<u64> {
-        Some(self.reply()?.usage?.total.into())
+        if self.was_refused() { Some(0) } else { Some(self.reply()?.usage?.total.into()) }
+    }
+
+    /// Whether it failed before the model was put to work.
+    fn was_refused(&self) -> bool {
+        let CallStatus::Failed { halt, .. } = &self.status else { return false };
+        let after_work = ["client.silent", "client.notice.cut", "client.empty"];
+        let is_refusal = |error: &Message| !after_work.iter().any(|code| error.says(code));
+        self.received() == ("", "") && halt.error.as_ref().is_some_and(is_refusal)
     }
 
     /// As [`Call::tokens`], or else an estimate.

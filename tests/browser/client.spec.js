@@ -23,7 +23,7 @@ const cases = {
   ],
   "a stream that just ends": [
     stream(says("yes, the total is 1")),
-    { outcome: "incomplete", error: null },
+    { outcome: "error", error: expect.stringContaining("ended before the reply did") },
   ],
   "chunks with no choice or no delta": [
     stream(
@@ -65,12 +65,15 @@ for (const [name, [turn, expected]] of Object.entries(cases)) {
   });
 }
 
-test("a connection that breaks in mid-reply is incomplete", async ({ app, model }) => {
+test("a connection that breaks in mid-reply is an error, and uses no further trial", async ({
+  app,
+  model,
+}) => {
   const turn = held("yes");
   model.script(turn);
-  const result = apiRun(app, model.connection, once);
+  const result = apiRun(app, model.connection);
   (await turn.arrival).socket.end();
-  expect(await result).toMatchObject({ outcome: "incomplete" });
+  expect(await result).toMatchObject({ outcome: "error", calls: 1 });
 });
 
 test("content as typed parts", async ({ app, model }) => {

@@ -71,12 +71,12 @@ pub(crate) struct Scripted {
 }
 
 impl Scripted {
-    fn new(turns: &[Turn]) -> Self {
+    pub(crate) fn new(turns: &[Turn]) -> Self {
         let attended = turns.iter().any(|turn| matches!(turn, Type(..) | WalkAway));
         Self { turns: RefCell::new(turns.iter().cloned().collect()), attended, ..Self::default() }
     }
 
-    fn run(&self, record: Record) -> Record {
+    pub(crate) fn run(&self, record: Record) -> Record {
         futures::executor::block_on(run(record, self))
     }
 

@@ -16,6 +16,7 @@ fn answers_are_told_apart_without_waiting() {
     for (answers, kind, advice) in [
         (vec![says("OK")], Kind::Connected, "tiny replied"),
         (vec![http(200, finish("length"))], Kind::Connected, "tiny replied"),
+        (vec![error(400, LIMIT_REACHED)], Kind::Connected, "tiny replied"),
         (vec![error(400, "Unknown field max_tokens"), says("OK")], Kind::Connected, "tiny"),
         (vec![http(400, gemini)], Kind::WrongKey, "Copy the whole key"),
         (vec![Opaque, error(401, "Incorrect key")], Kind::WrongKey, "Incorrect key"),

@@ -29,6 +29,29 @@ fn limited(seconds: Option<&'static str>, milliseconds: Option<&'static str>) ->
     Answer::Http { status: 429, retry_after: [seconds, milliseconds], steps }
 }
 
+/// OpenRouter's limit by the minute.
+fn reset_in(milliseconds: f64) -> Answer {
+    let headers = json!({ "X-RateLimit-Reset": (TODAY + milliseconds).to_string() });
+    let message = "Rate limit exceeded: free-models-per-min. ";
+    let error = json!({ "message": message, "code": 429, "metadata": { "headers": headers } });
+    http(429, json!({ "error": error }))
+}
+
+fn gemini(limit: &str, quota: &str) -> Answer {
+    let message = format!("Quota exceeded for metric: requests, {limit}, model: tiny");
+    let details = json!([{ "violations": [{ "quotaId": quota }] }, { "retryDelay": "7s" }]);
+    http(429, json!([{ "error": { "code": 429, "message": message, "details": details } }]))
+}
+
+#[test]
+fn any_rate_limit_is_borne_for_a_minute() {
+    for answer in [http(429, ""), limited(Some("0"), None), limited(Some("25"), None)] {
+        let world = World::new([answer]);
+        assert_has(world.complete(&request()).unwrap_err(), "rate limit");
+        assert!((60_000.0..80_000.0).contains(&world.now()), "{}", world.now());
+    }
+}
+
 #[test]
 fn passing_failures_are_waited_out() {
     let scaleway = json!({ "error": "INSUFFICIENT QUOTA", "message": "tokens per minute" });
@@ -41,12 +64,16 @@ fn passing_failures_are_waited_out() {
         (error(429, "Please try again in 7.25s. Visit 2 pages."), 7250),
         (error(429, "Please try again in 250ms."), 250),
         (error(429, "Please retry after 6 seconds."), 6000),
-        (http(429, scaleway), 500),
+        (http(429, scaleway), 1100),
         (error(503, "Loading model"), 500),
         (http(408, ""), 500),
         (http(409, ""), 500),
         (http(529, ""), 500),
-        (http(200, event(json!({ "error": { "code": 429, "message": "busy" } }))), 500),
+        (http(200, event(json!({ "error": { "code": 429, "message": "busy" } }))), 1100),
+        (reset_in(41_000.0), 41_000),
+        (reset_in(600_000.0), 60_000),
+        (reset_in(-5000.0), 1100),
+        (gemini("limit: 15", "GenerateRequestsPerMinutePerProjectPerModel-FreeTier"), 7000),
     ] {
         let world = World::new([answer, says("4")]);
         let reply = world.complete(&request()).unwrap();
@@ -61,6 +88,13 @@ fn lasting_failures_are_not_retried() {
         (error(429, "Request too large for tiny on tokens per min"), "lower max_tokens"),
         (http(413, groq), "lower max_tokens"),
         (error(429, "Rate limit exceeded: free-models-per-day"), "tomorrow"),
+        (gemini("limit: 20", "GenerateRequestsPerDayPerProjectPerModel-FreeTier"), "daily quota"),
+        (
+            gemini("limit: 0", "GenerateRequestsPerDayPerProjectPerModel-FreeTier"),
+            "no quota at all",
+        ),
+        (gemini("limit: 0", "GenerateRequestsPerMinutePerProjectPerModel"), "no quota at all"),
+        (error(400, "anthropic-workspace-id is required for this key"), "scoped to one workspace"),
         (error(402, "Insufficient Balance"), "Add credit"),
         (error(400, "Your credit balance is too low"), "Add credit"),
         (error(500, "the request exceeds the available context size"), "Shorten"),

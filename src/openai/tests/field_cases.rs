@@ -24,10 +24,10 @@ fn case_03_an_error_line() {
 }
 
 #[test]
-fn case_04_a_closed_connection_is_incomplete() {
+fn case_04_a_closed_connection_is_an_error() {
     let world = World::new([http(200, content("The total is 1"))]);
-    let reply = world.complete(&request()).unwrap();
-    assert_eq!((reply.text.as_str(), reply.ending), ("The total is 1", Ending::Dropped));
+    assert_has(world.complete(&request()).unwrap_err(), "ended before the reply did");
+    assert_eq!(world.shown().text, "The total is 1");
     assert_eq!(world.sent().len(), 1);
 }
 
@@ -82,7 +82,7 @@ fn case_09_no_credit_lasts_and_billing_words_do_not() {
     let world = World::new([http(429, lasting), says("4")]);
     assert_has(world.complete(&request()).unwrap_err(), "out of credit");
 
-    let details = json!([{ "violations": [{ "quotaId": "PerDay" }] }, { "retryDelay": "20s" }]);
+    let details = json!([{ "violations": [{ "quotaId": "PerMinute" }] }, { "retryDelay": "20s" }]);
     let passing = json!([{ "error": { "code": 429, "message": words, "details": details } }]);
     let world = World::new([http(429, passing), says("4")]);
     assert_eq!(world.complete(&request()).unwrap().text, "4");

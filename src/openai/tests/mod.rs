@@ -1,3 +1,4 @@
+mod caps;
 mod diagnoses;
 mod failures;
 mod field_cases;
@@ -5,6 +6,7 @@ mod reasoning;
 mod requests;
 mod stream;
 mod tools;
+mod window;
 mod world;
 
 use serde_json::{Value, json};
@@ -17,8 +19,9 @@ use world::*;
 #[test]
 fn the_catalogue_has_exactly_the_codes_in_the_source() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/openai")).unwrap();
-    let source: String =
+    let mut source: String =
         folder.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
+    source += include_str!("../../record/call.rs");
     let used: Vec<_> = source.split('"').filter(|text| text.starts_with("client.")).collect();
     for code in &used {
         assert!(has_code(code), "{code} has no entry");

@@ -41,16 +41,10 @@ fn endings() {
         (ends("length"), Ending::Length, ""),
         (ends("model_length"), Ending::Length, ""),
         (ends("content_filter"), Ending::Filtered, ""),
-        (ends("abort"), Ending::Dropped, ""),
-        (ends("insufficient_system_resource"), Ending::Dropped, ""),
         (vec![bytes(DONE)], Ending::Complete, "no-finish-reason"),
         (vec![bytes(finish("stop")), Step::Break], Ending::Complete, ""),
         (vec![bytes(finish("stop")), HANG], Ending::Complete, ""),
         (vec![bytes(finish("stop") + DONE + &content("5")), HANG], Ending::Complete, ""),
-        (vec![bytes(content(""))], Ending::Dropped, "cut"),
-        (vec![bytes("data: {\"choi")], Ending::Dropped, "cut"),
-        (vec![Step::Break], Ending::Dropped, "cut"),
-        (vec![HANG], Ending::Dropped, "client.silent"),
     ] {
         let world = World::new([paced(200, [vec![bytes(content("4"))], tail].concat())]);
         let reply = world.complete(&request()).unwrap();
@@ -60,13 +54,23 @@ fn endings() {
 }
 
 #[test]
-fn an_incomplete_reply_may_have_no_text() {
-    let thought = delta(json!({ "reasoning": "hm" })) + &finish("length");
-    let cut_json = r#"{"choices":[{"message":{"content":"ab"#.to_owned();
-    for (wire, ending) in [(thought, Ending::Length), (cut_json, Ending::Dropped)] {
-        let reply = complete(http(200, wire)).unwrap();
-        assert_eq!((reply.text.as_str(), reply.ending), ("", ending));
+fn a_stream_that_is_cut_or_stalls_is_a_failed_request() {
+    let (cut, silent) = ("ended before the reply did", "nothing for 120 seconds");
+    for start in [String::new(), content("4"), delta(json!({ "reasoning": "hm" }))] {
+        for (tail, cause) in [
+            (vec![bytes(finish("abort") + DONE)], cut),
+            (vec![bytes(finish("insufficient_system_resource") + DONE)], cut),
+            (vec![], cut),
+            (vec![bytes("data: {\"choi")], cut),
+            (vec![Step::Break], cut),
+            (vec![HANG], silent),
+        ] {
+            let world = World::new([paced(200, [vec![bytes(&start)], tail].concat())]);
+            assert_has(world.complete(&request()).unwrap_err(), cause);
+            assert_eq!(world.sent().len(), 1);
+        }
     }
+    assert_has(complete(http(200, r#"{"choices":[{"message":{"content":"ab"#)).unwrap_err(), cut);
 }
 
 #[test]
@@ -100,7 +104,8 @@ fn a_refusal_is_the_text() {
 #[test]
 fn usage_follows_the_finish_reason() {
     let counts = json!({ "prompt_tokens": 3, "completion_tokens": 4, "cost": 0.5 });
-    let seven = Some(Usage { total: 7, prompt: Some(3), completion: Some(4), cost: Some(0.5) });
+    let (prompt, completion) = (Some(3), Some(4));
+    let seven = Some(Usage { total: 7, prompt, completion, reasoning: None, cost: Some(0.5) });
     for (last, usage) in [
         (json!({ "choices": [], "usage": counts }), seven),
         (json!({ "x_groq": { "usage": counts } }), seven),
@@ -149,11 +154,12 @@ fn comments_are_life_but_not_a_first_token() {
 #[test]
 fn silence_is_timed_from_the_last_byte() {
     let world = World::new([paced(200, [Step::Pause(7000), bytes(content("4")), HANG])]);
-    assert_eq!(world.complete(&request()).unwrap().total_ms, 127_000);
+    assert_has(world.complete(&request()).unwrap_err(), "nothing for 120 seconds");
+    assert_eq!(world.now(), 127_000.0);
 
     let after = |pause| complete(paced(200, [Step::Pause(pause), bytes(content("4") + DONE)]));
     assert_eq!(after(119_999).unwrap().text, "4");
-    assert_eq!(after(120_001).unwrap().ending, Ending::Dropped);
+    assert_has(after(120_001).unwrap_err(), "nothing for 120 seconds");
 
     let world = World::new([Answer::Never]);
     assert_has(world.complete(&request()).unwrap_err(), "nothing for 120 seconds");

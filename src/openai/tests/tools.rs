@@ -75,3 +75,33 @@ fn an_error_that_merely_has_the_word_is_reported() {
         assert!(offered(&world).iter().all(|sent| *sent == [true; 2]), "{message}");
     }
 }
+
+#[test]
+fn tools_that_a_default_rules_out_are_dropped() {
+    let message = "Function tools with reasoning_effort are not supported for tiny in \
+        /v1/chat/completions. To use function tools, use /v1/responses.";
+    let refusal = json!({ "error": { "message": message, "param": "reasoning_effort" } });
+    let world = World::new([http(400, refusal), says("{}")]);
+    assert_eq!(codes(&world.complete(&with_tool()).unwrap().notices), ["no-tools"]);
+    assert_eq!(offered(&world), [[true; 2], [false; 2]]);
+}
+
+#[test]
+fn a_call_that_the_server_finds_malformed_is_a_reply_or_is_asked_for_again() {
+    let error = json!({ "error": {
+        "message": "Failed to call a function: tool call validation failed, invalid tool",
+        "code": "tool_use_failed",
+        "failed_generation": "<function=submit{",
+    } });
+    let late = delta(json!({ "reasoning": "hm" })) + &event(error.clone());
+    for answer in [http(400, error), http(200, late)] {
+        let world = World::new([answer.clone(), says("4")]);
+        let reply = world.complete(&with_tool()).unwrap();
+        assert_eq!((reply.content(), reply.ending), ("<function=submit{", Ending::Complete));
+        world.complete(&with_tool()).unwrap();
+        assert_eq!(offered(&world), [[true; 2]; 2]);
+
+        assert_eq!(World::new([answer.clone(), says("4")]).complete(&request()).unwrap().text, "4");
+        assert_has(complete(answer).unwrap_err(), "malformed");
+    }
+}

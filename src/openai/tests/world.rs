@@ -12,6 +12,9 @@ use crate::engine::{Clock, Model};
 
 pub const KEY: &str = "sk-test/0123456789";
 pub const BASE: &str = "https://llm.test/v1";
+pub const TODAY: f64 = 1.8e12;
+pub const LIMIT_REACHED: &str =
+    "Could not finish the message because max_tokens or model output limit was reached.";
 pub const DONE: &str = "data: [DONE]\n\n";
 
 /// Time jumps to the next alarm whenever nothing else can happen.
@@ -175,6 +178,10 @@ impl Transport for Server {
 
     fn random(&self) -> f64 {
         0.5
+    }
+
+    fn date(&self) -> f64 {
+        TODAY + self.time.now()
     }
 }
 

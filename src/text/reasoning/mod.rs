@@ -87,6 +87,8 @@ pub struct Reader {
     pub restarts: usize,
     /// The server has a field for reasoning, so the prompt's template has left none open.
     pub is_separate: bool,
+    /// All of the text is taken for the answer.
+    pub keeps_markers: bool,
     /// The family whose reasoning is open.
     inside: Option<usize>,
     /// The answer has more than white space.
@@ -139,7 +141,7 @@ impl Reader {
 
     /// Deals with the start of `rest` and says how many bytes that took.
     fn step(&mut self, rest: &str, next: char, last: bool) -> Result<usize, TooSoon> {
-        let marker = markers::leading(rest, last)?;
+        let marker = if self.keeps_markers { None } else { markers::leading(rest, last)? };
         if let Some(family) = self.inside {
             // Models that are asked for a plain tag often close it with the one they were trained on.
             let ends = |it: &Marker| {

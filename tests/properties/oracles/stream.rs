@@ -102,6 +102,9 @@ impl Transport for Server {
     fn random(&self) -> f64 {
         0.5
     }
+    fn date(&self) -> f64 {
+        0.0
+    }
 }
 
 impl Body for Reads {
