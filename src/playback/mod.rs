@@ -10,6 +10,7 @@ mod predict;
 mod standing;
 mod steps;
 mod story;
+mod timeline;
 
 pub use highlight::{Token, highlight, highlight_reply};
 pub use layout::tree_layout;
@@ -20,3 +21,4 @@ pub use predict::before_verdict;
 pub use standing::{Standing, answer_so_far, shown_score};
 pub use steps::{Step, StepKind, steps};
 pub use story::{caption, gist, stop_sentence};
+pub use timeline::{Stretch, timeline};

@@ -127,6 +127,7 @@ mod tests {
             "https://ko.wikipedia.org/wiki/%EB%93%B1%EB%8C%80",
             "등대: 1612년에 세워졌다",
             "c#",
+            "\u{1103}\u{1173}\u{11BC}\u{1103}\u{1162}",
         ] {
             assert_eq!(problems("a [1]", &[reference]), "", "{reference}");
         }

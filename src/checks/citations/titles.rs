@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::text::terms;
 
 /// Where a title may end, and how many places of each kind are tried.
@@ -96,6 +98,8 @@ pub(super) fn key(title: &str) -> String {
 }
 
 fn plain(text: &str) -> String {
+    // A file's name may come decomposed, as macOS stores it.
+    let text: String = text.nfkc().collect();
     // C, C++ and C# are three articles.
     let text = text.trim_start_matches('#').replace('+', " plus ").replace('#', " sharp ");
     terms::words(&text).collect::<Vec<_>>().join(" ").to_lowercase()

@@ -96,7 +96,8 @@ fn column(stage: Stage, title: String, branch: Branch, from: u32) -> AnyView {
             t_count("fork.calls", state.calls().count()),
             Message::new("prompt.total").with("n", memory::tokens(&state)).to_string(),
         ];
-        let badge = outcome_badge(state.finished.then(|| state.outcome()), state.hidden_passed());
+        let badge =
+            outcome_badge(state.finished.then(|| state.told_outcome()), state.hidden_passed());
         (state.finished || !branch.playing)
             .then(|| (badge, hint(facts[usize::from(!state.finished)..].join(" · "))))
     };

@@ -17,6 +17,7 @@ mod trial;
 mod turn;
 mod unsent;
 mod verdicts;
+mod watch;
 mod work;
 
 use leptos::prelude::*;
@@ -35,6 +36,9 @@ pub use transport::transport;
 pub use turn::FirstScores;
 pub use verdicts::verdict_list;
 
+/// With more trials than this, the browser lays out only the cards that are in sight.
+const LONG_RUN: usize = 8;
+
 /// What the parts of the stage share.
 #[derive(Clone, Copy)]
 struct Stage {
@@ -46,6 +50,7 @@ struct Stage {
     loop_state: Memo<RunState>,
     /// The call whose prompt is open.
     inspected: RwSignal<Option<Call>>,
+    watcher: watch::Watcher,
 }
 
 impl Stage {
@@ -69,7 +74,8 @@ impl Stage {
                 .unwrap_or(&state)
                 .clone()
         });
-        Self { app, recipe, loop_recipe, loop_state, inspected: RwSignal::new(None) }
+        let watcher = watch::Watcher::new(app);
+        Self { app, recipe, loop_recipe, loop_state, inspected: RwSignal::new(None), watcher }
     }
 }
 
@@ -78,6 +84,7 @@ pub fn stage() -> AnyView {
     let Stage { app, recipe, .. } = stage;
     let caption = Memo::new(move |_| caption(stage).to_string());
     let begun = Memo::new(move |_| app.player.state.read().trials.len() as u32);
+    let is_long = Memo::new(move |_| app.session.whole.read().trials.len() > LONG_RUN);
     let run = Memo::new(move |_| app.session.id());
     // The branches appear once playback has come to the trial in which they part.
     let parting = Memo::new(move |_| {
@@ -91,7 +98,7 @@ pub fn stage() -> AnyView {
     let branch = trial::Branch { state: app.player.state, playing: true, within: None };
 
     view! {
-        <section class="stage" aria-label=t("pane.run")>
+        <section class="stage" class:long=is_long aria-label=t("pane.run")>
             {move || way_back(app)}
             {super::share::exercise(app)}
             {move || mismatch(app)}
@@ -139,7 +146,7 @@ fn caption(Stage { app, recipe, .. }: Stage) -> Message {
 
 /// Where the run came from: the model, the date and, for a recording, how it was picked.
 fn source(app: App) -> Option<String> {
-    let date: String = app.session.header.read().as_ref()?.created.chars().take(10).collect();
+    let date = playback::date::day(&app.session.header.read().as_ref()?.created);
     let models = app.session.whole.read().models().join(", ");
     let mut facts = match app.session.origin.get() {
         Origin::Recording(runs) => {

@@ -96,10 +96,10 @@ fn judging(card: Card, hidden: bool) -> (Memo<Vec<Call>>, AnyView) {
 
 pub(super) fn checks(card: Card) -> AnyView {
     let Card { stage, branch, number, trial, before } = card;
-    let checking = Memo::new(move |_| {
+    let checking = stage.watcher.watch(move || {
         let is_ours =
             |step: Step| step.kind == StepKind::Check && branch.trial_of(step) == Some(number);
-        stage.app.player.is_busy() && stage.app.player.step.get().is_some_and(is_ours)
+        stage.app.player.step.get().is_some_and(is_ours) && stage.app.player.is_busy()
     });
     let verdicts = Memo::new(move |_| trial.read().verdicts.clone());
     let begun = Memo::new(move |_| {
@@ -141,13 +141,15 @@ pub(super) fn checks(card: Card) -> AnyView {
 /// What was written as a lesson, a summary or tests. It may have been asked for twice.
 pub(super) fn written(card: Card, role: Role, title: String) -> AnyView {
     let Card { stage, branch, number, trial, .. } = card;
+    let tests = (role == Role::Tester && number == 1)
+        .then(|| stage.watcher.watch(move || branch.state.read().self_tests.join("\n")));
     // Each call, and for the last of them what was kept of its reply.
     let calls = move || {
-        let (trial, state) = (trial.read(), branch.state.read());
+        let trial = trial.read();
         let kept = match role {
             Role::Reflector => trial.lesson.clone().map(|lesson| (lesson, trial.lesson_edited)),
             Role::Tester => {
-                (!state.self_tests.is_empty()).then(|| (state.self_tests.join("\n"), false))
+                tests.map(|tests| (tests.get(), false)).filter(|(tests, _)| !tests.is_empty())
             }
             _ => None,
         };
@@ -181,8 +183,9 @@ pub(super) fn written(card: Card, role: Role, title: String) -> AnyView {
 pub(super) fn advice(Card { stage, branch, number, trial, .. }: Card) -> AnyView {
     let session = stage.app.session;
     let consultation = Memo::new(move |_| trial.read().consultation.clone());
-    let followed =
-        Memo::new(move |_| branch.can_fork() && branch.state.read().trial(number + 1).is_some());
+    let followed = stage
+        .watcher
+        .watch(move || branch.can_fork() && branch.state.read().trial(number + 1).is_some());
     let awaited = Memo::new(move |_| {
         let whole = session.whole.read();
         let open = whole.trial(number).is_some_and(|trial| trial.advice().is_none());

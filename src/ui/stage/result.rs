@@ -64,7 +64,7 @@ pub(super) fn banner(Stage { app, .. }: Stage) -> AnyView {
             (session.origin.get() != Origin::HandIn).then(|| share::opener(app, Sending::Run));
         view! {
             <div class="result card" role="status">
-                {outcome_badge(state.finished.then(|| state.outcome()), state.hidden_passed())}
+                {outcome_badge(state.finished.then(|| state.told_outcome()), state.hidden_passed())}
                 <p>{explanation}</p>
                 <div class="actions">{go_on} {reconnect} {button("", None, t("action.export-run"), export)} {share}</div>
             </div>
@@ -102,6 +102,7 @@ pub(super) fn explanation(state: &RunState, task: Option<&Task>) -> String {
     let hidden = state
         .hidden_passed()
         .map(|passed| if passed { t("result.hidden-passed") } else { t("result.hidden-failed") });
+    let hidden = hidden.or_else(|| state.hidden_stopped().then(|| t("run.hidden-stopped")));
     match state.error() {
         Some(error) => error.to_string(),
         None => {

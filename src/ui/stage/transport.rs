@@ -1,7 +1,7 @@
 //! Play, pause, step, back, scrub and speed.
 
 use leptos::prelude::*;
-use reflexion::playback::{Step, StepKind};
+use reflexion::playback::{self, Stretch};
 use reflexion::recipe::{Named, json};
 use reflexion::text::Message;
 
@@ -16,24 +16,18 @@ pub fn transport() -> AnyView {
     let (player, steps) = (app.player, app.session.steps);
     let count = Memo::new(move |_| steps.read().len());
     let position = move || player.head.get().position();
-    let segment = move |(index, kind, trial): (usize, StepKind, Option<u32>)| {
-        let filled = Memo::new(move |_| (position() - index as f64).clamp(0.0, 1.0));
+    let segment = move |Stretch { start, length, kind, trial }| {
+        let filled =
+            Memo::new(move |_| ((position() - start as f64) / length as f64).clamp(0.0, 1.0));
         view! {
             <span
                 class="segment"
                 data-doing=kind.name()
                 data-trial=trial
+                style=("--length", length.to_string())
                 style=("--filled", move || filled.get().to_string())
             />
         }
-    };
-    let outline = move || {
-        let mut numbered = 0;
-        steps.get().into_iter().enumerate().map(move |(index, Step { kind, trial, .. })| {
-            let opens = kind.in_loop() == StepKind::Attempt
-                && std::mem::replace(&mut numbered, trial) != trial;
-            (index, kind, opens.then_some(trial))
-        })
     };
     let begun = Memo::new(move |_| player.head.get().begun);
     let is_awaited = Memo::new(move |_| {
@@ -59,7 +53,7 @@ pub fn transport() -> AnyView {
             </button>
             {button("step", Some(Icon::Right), t("transport.step"), move || player.forward())}
             <div class="timeline" style=("--steps", move || count.get().to_string())>
-                {list(move || outline().collect(), move |each| segment(each).into_any())}
+                {list(move || playback::timeline(&steps.read()), move |each| segment(each).into_any())}
                 <input
                     type="range"
                     min="0"

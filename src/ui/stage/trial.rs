@@ -1,14 +1,16 @@
 //! One trial as a card: the attempt, the checks, the reflection.
 
+use std::sync::Arc;
+
 use leptos::html;
 use leptos::prelude::*;
-use reflexion::playback::{Step, StepKind};
+use reflexion::playback::{Standing, Step, StepKind};
 use reflexion::recipe::{Named, Strategy};
-use reflexion::record::{Call, CallStatus, Outcome, Role, RunState, Trial};
+use reflexion::record::{Attempt, Call, CallStatus, Outcome, Role, RunState, Trial, Verdict};
 use reflexion::text::Message;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::{Stage, attempt, parts, work};
+use super::{Stage, attempt, memory, parts, work};
 use crate::ui::widgets::{Icon, badge, hint};
 use crate::ui::{t, t_count};
 
@@ -41,20 +43,32 @@ pub(super) struct Card {
     pub stage: Stage,
     pub branch: Branch,
     pub number: u32,
-    pub trial: Memo<Trial>,
+    pub trial: ReadSignal<Trial>,
     /// The trial that this one started from, or else the checked one before it.
-    pub before: Memo<Option<Trial>>,
+    pub before: ReadSignal<Option<Earlier>>,
+}
+
+/// What a card compares its own trial with.
+#[derive(Clone, PartialEq)]
+pub(super) struct Earlier {
+    pub number: u32,
+    pub attempt: Option<Arc<Attempt>>,
+    pub verdicts: Vec<Verdict>,
 }
 
 impl Card {
     pub fn new(stage: Stage, branch: Branch, number: u32) -> Self {
         let state = branch.state;
-        let trial = Memo::new(move |_| state.read().trial(number).cloned().unwrap_or_default());
-        let before = Memo::new(move |_| {
-            let (state, parent) = (state.read(), trial.read().parent);
-            let mut checked =
-                state.trials.iter().filter(|other| other.number < number && other.score.is_some());
-            checked.rfind(|other| parent.is_none_or(|parent| other.number == parent)).cloned()
+        let trial =
+            stage.watcher.watch(move || state.read().trial(number).cloned().unwrap_or_default());
+        let before = stage.watcher.watch(move || {
+            let state = state.read();
+            let earlier = state.trials.get(..number.saturating_sub(1) as usize)?;
+            let parent = state.trial(number)?.parent;
+            let mut checked = earlier.iter().filter(|other| other.score.is_some());
+            let Trial { number, attempt, verdicts, .. } =
+                checked.rfind(|other| parent.is_none_or(|parent| other.number == parent))?;
+            Some(Earlier { number: *number, attempt: attempt.clone(), verdicts: verdicts.clone() })
         });
         Self { stage, branch, number, trial, before }
     }
@@ -64,8 +78,10 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
     let (player, state) = (stage.app.player, branch.state);
     let card = Card::new(stage, branch, number);
     let trial = card.trial;
-    let chosen = move || state.with(|state| state.chosen == Some(number) && state.trials.len() > 1);
-    let doing = Memo::new(move |_| {
+    let chosen = stage
+        .watcher
+        .watch(move || state.with(|state| state.chosen == Some(number) && state.trials.len() > 1));
+    let doing = stage.watcher.watch(move || {
         let step = player.step.get().filter(|_| branch.playing)?;
         let state = state.read();
         let broke = state.halt.as_ref().is_some_and(|halt| halt.error.is_some());
@@ -100,8 +116,8 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
             <div class="trial-head">
                 <h3>{title.clone()}</h3>
                 {origin}
-                {move || chosen().then(|| badge("quiet", None, t("trial.chosen")))}
-                {move || trial.with(status)}
+                {move || chosen.get().then(|| badge("quiet", None, t("trial.chosen")))}
+                {move || status(card, &trial.read())}
             </div>
             {parts::written(card, Role::Tester, t("self-tests.name"))}
             {work::work(card)}
@@ -129,14 +145,17 @@ fn keep_in_view(card: &web_sys::Element) {
     latest.unwrap_or(part).scroll_into_view_with_scroll_into_view_options(&options);
 }
 
-fn status(trial: &Trial) -> Option<AnyView> {
+fn status(Card { stage, branch, .. }: Card, trial: &Trial) -> Option<AnyView> {
     let failed = |call: &Call| matches!(&call.status, CallStatus::Failed { halt, .. } if halt.error.is_some());
     let broke = trial.verdicts.iter().any(|verdict| verdict.outcome == Outcome::Error)
         || trial.calls.iter().any(failed);
-    match trial.score {
-        Some(score) if score.passed => Some(badge("good", Some(Icon::Tick), t("outcome.passed"))),
-        Some(_) => {
+    match memory::standing(stage, branch.within.is_some(), trial) {
+        Some(Standing::Failed) if trial.failure_count() > 0 => {
             Some(badge("bad", Some(Icon::Cross), t_count("trial.failures", trial.failure_count())))
+        }
+        Some(standing) => {
+            let (tone, icon, name) = memory::look(standing);
+            Some(badge(tone, Some(icon), name))
         }
         None if trial.is_cut_off() => {
             Some(badge("warn", Some(Icon::Warning), t("outcome.incomplete")))

@@ -1,12 +1,12 @@
 //! The tree of attempts as it grows, with the path to the one in hand.
 
 use leptos::prelude::*;
-use reflexion::playback;
+use reflexion::playback::{self, Standing};
 use reflexion::record::tree::{self, Node};
 use reflexion::text::{self, Message};
 
-use super::super::Stage;
-use crate::ui::widgets::{Icon, hint, list};
+use super::super::{Stage, memory};
+use crate::ui::widgets::{hint, list};
 use crate::ui::{t, t_count};
 
 #[derive(Clone, Copy)]
@@ -23,8 +23,8 @@ impl Drawing {
     }
 }
 
-pub(super) fn tree(Stage { app, .. }: Stage) -> AnyView {
-    let state = app.player.state;
+pub(super) fn tree(stage: Stage) -> AnyView {
+    let state = stage.app.player.state;
     let nodes = Memo::new(move |_| tree::nodes(&state.read().trials));
     let places = Memo::new(move |_| playback::tree_layout(&nodes.read()));
     let path = Memo::new(move |_| {
@@ -63,7 +63,7 @@ pub(super) fn tree(Stage { app, .. }: Stage) -> AnyView {
                         <path d=move || branch(false) />
                         <path class="on-path" d=move || branch(true) />
                     </svg>
-                    {list(numbers, move |number| node(drawing, number))}
+                    {list(numbers, move |number| node(stage, drawing, number))}
                 </div>
             </div>
         </section>
@@ -71,8 +71,16 @@ pub(super) fn tree(Stage { app, .. }: Stage) -> AnyView {
     .into_any()
 }
 
-fn node(drawing: Drawing, number: u32) -> AnyView {
-    let node = Memo::new(move |_| drawing.nodes.read().get(number as usize - 1).copied());
+fn node(stage: Stage, drawing: Drawing, number: u32) -> AnyView {
+    let watcher = stage.watcher;
+    let node = watcher.watch(move || drawing.nodes.read().get(number as usize - 1).copied());
+    let place = watcher.watch(move || drawing.place(number));
+    let on_path = watcher.watch(move || drawing.path.read().contains(&number));
+    let told = watcher.watch(move || {
+        let state = stage.app.player.state.read();
+        let trial = state.trial(number)?;
+        Some((memory::standing(stage, false, trial)?, memory::score(trial)))
+    });
     let element = NodeRef::<leptos::html::Button>::new();
     // A tree that outgrows its window keeps its newest node in sight.
     Effect::new(move || {
@@ -90,14 +98,16 @@ fn node(drawing: Drawing, number: u32) -> AnyView {
     };
     let facts = move || {
         let node = node.get()?;
-        let score = node
-            .score
-            .map_or("–".to_owned(), |score| format!("{}%", (score * 100.0 + 1e-9) as u32));
+        let (standing, score) = told.get().unwrap_or((Standing::Failed, None));
+        let (_, icon, name) = memory::look(standing);
+        let is_false = standing == Standing::FalsePass;
+        let score = if is_false { name } else { score.unwrap_or("–".to_owned()) };
+        let icon = (standing != Standing::Failed && !is_false).then(|| icon.view());
         let mean = Message::new("tree.mean").with("mean", text::hundredths(node.value()));
         Some(view! {
-            <b>{node.passed.then(|| Icon::Tick.view())}{score}</b>
+            <b>{icon}{score}</b>
             <span>{t_count("tree.visits", node.visits as usize)}</span>
-            <span>{(node.visits > 0).then(|| mean.to_string())}</span>
+            <span>{(node.visits > 0 && !is_false).then(|| mean.to_string())}</span>
         })
     };
     view! {
@@ -105,10 +115,10 @@ fn node(drawing: Drawing, number: u32) -> AnyView {
             type="button"
             class="tree-node"
             node_ref=element
-            class:on-path=move || drawing.path.read().contains(&number)
-            class:good=move || node.get().is_some_and(|node| node.passed)
-            style=("--column", move || drawing.place(number).0.to_string())
-            style=("--row", move || drawing.place(number).1.to_string())
+            class:on-path=on_path
+            class:good=move || matches!(told.get(), Some((Standing::Passed, _)))
+            style=("--column", move || place.get().0.to_string())
+            style=("--row", move || place.get().1.to_string())
             on:click=show_card
         >
             <span class="unseen">{Message::new("trial.title").with("trial", number).to_string()}": "</span>

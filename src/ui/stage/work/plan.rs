@@ -18,12 +18,13 @@ pub(super) fn plan(card: Card) -> AnyView {
     part("actor", t("plan.title"), last_prompt(card, calls), body.into_any())
 }
 
-fn row(Card { stage, branch, number, .. }: Card, text: String, step: u32) -> AnyView {
-    let state =
-        Memo::new(move |_| branch.state.read().step_run(number, step).cloned().unwrap_or_default());
+fn row(Card { stage, branch, number, trial, .. }: Card, text: String, step: u32) -> AnyView {
+    let state = Memo::new(move |_| {
+        trial.read().work.plan.get(step as usize - 1).map(|it| it.run.clone()).unwrap_or_default()
+    });
     let branch = Branch { state, within: Some((number, step)), ..branch };
     let tries = Memo::new(move |_| state.read().trials.len() as u32);
-    let current = Memo::new(move |_| {
+    let current = stage.watcher.watch(move || {
         stage.app.player.step.get().is_some_and(|now| branch.trial_of(now).is_some())
     });
     let standing = Memo::new(move |_| state.with(|run| standing(run, current.get())));
