@@ -27,12 +27,15 @@ export interface Order {
   /** The tests or the script. */
   source: string;
   entry_point: string | null;
-  /** For a script: the answer, and the variables as JSON text. */
+  /** For a script: the answer, the variables as JSON text, and the task. */
   output: string;
   vars: string;
+  prompt: string | null;
 }
 
 export interface Fault {
+  /** See `Flaw` in exchange.rs. With it, `text` is the code that it is about. */
+  flaw?: string;
   text: string;
   /** Lines of the program on the stack, innermost first. */
   lines?: number[];
@@ -45,8 +48,8 @@ export interface Test {
   passed?: boolean;
   expected?: string;
   actual?: string;
-  /** The value as JSON text, if it has such a form. */
-  json?: string;
+  /** The value as a plain literal of its language, if it has such a form. */
+  literal?: string;
   fault?: Fault;
 }
 

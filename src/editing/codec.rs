@@ -14,8 +14,6 @@ pub enum Codec {
     /// A list, one item a line.
     Lines,
     Json,
-    /// Any JSON value. What is not JSON is that text.
-    Literal,
     /// One criterion a line, as `name: description`, with `*2` at the end for a weight.
     Criteria,
 }
@@ -36,7 +34,6 @@ impl Codec {
                 parsed(Value::is_number).or_else(loose).or(Some(text.into()))
             }
             Codec::Lines => Some(text.lines().filter(|line| !line.is_empty()).collect()),
-            Codec::Literal => parsed(|_| true).or(Some(text.into())),
             Codec::Criteria => {
                 Some(text.lines().filter(|line| !line.trim().is_empty()).map(criterion).collect())
             }
@@ -55,7 +52,6 @@ impl Codec {
             (Codec::Json, Some(value @ (Value::Object(_) | Value::Array(_)))) => {
                 format!("{value:#}")
             }
-            (Codec::Literal, Some(value)) => value.to_string(),
             (Codec::Criteria, Some(Value::Array(items))) => {
                 items.iter().map(criterion_line).collect::<Vec<_>>().join("\n")
             }
@@ -106,9 +102,6 @@ mod tests {
             (Codec::Lines, "a, b\n\n c\n", Some(json!(["a, b", " c"]))),
             (Codec::Json, "{\"type\": \"object\"}", Some(json!({ "type": "object" }))),
             (Codec::Json, "{\"type\": ", Some(json!("{\"type\": "))),
-            (Codec::Literal, "1만원", Some(json!("1만원"))),
-            (Codec::Literal, "\"12\"", Some(json!("12"))),
-            (Codec::Literal, "null", Some(json!(null))),
             (
                 Codec::Criteria,
                 "tone\nfacts: all true *2",

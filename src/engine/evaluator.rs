@@ -2,6 +2,7 @@
 
 use super::{Checker, Run, World, stop};
 use crate::checks::citations;
+use crate::checks::code;
 use crate::recipe::{Check, Rule};
 use crate::record::*;
 use crate::text::Message;
@@ -102,7 +103,8 @@ impl<W: World> Run<'_, W> {
         {
             return Ok(verdict);
         }
-        let work = self.world.checker().check(&attempt.answer, check, &self.recipe.cases[0].vars);
+        let vars = code::with_prompt(&self.recipe.cases[0].vars, &self.task.prompt, check);
+        let work = self.world.checker().check(&attempt.answer, check, &vars);
         let verdict = match check.rule() {
             _ if attempt.gave_none.is_some() => {
                 Verdict::failed(attempt.gave_none.iter().cloned().map(Finding::new).collect())

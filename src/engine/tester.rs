@@ -2,6 +2,7 @@
 
 use super::compose::{compose, joined};
 use super::{Checker, Run, World};
+use crate::checks::code;
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Language, RoleSettings};
 use crate::record::*;
@@ -38,6 +39,12 @@ impl<W: World> Run<'_, W> {
         let role = RoleSettings { model, ..roles.tester.clone() };
         let request = self.request(&role, vec![compose(self.recipe, Prompt::Tests, &parts)]);
 
+        // The names that an answer can be expected to define, and those that the setup does.
+        let checks = self.task.visible.iter().chain(&self.task.hidden);
+        let given = checks.flat_map(|check| [&check.setup, &check.entry_point]).flatten();
+        let named = [&self.task.system, &self.task.prompt].into_iter().chain(given);
+        let named = named.map(String::as_str).collect::<Vec<_>>().join("\n");
+
         let read = async |run: &Self, reply: &Reply| {
             // The last line of a reply that was cut off may parse, and yet be half a test.
             let whole_lines = match reply.ending {
@@ -46,6 +53,7 @@ impl<W: World> Run<'_, W> {
             };
             let usable = run.world.checker().usable_tests(whole_lines, language);
             let tests = run.unless_stopped(usable).await?.map_err(Halt::error)?;
+            let tests = code::about_task(tests, &named, language);
             Ok(if tests.is_empty() { Err(Message::new("self-tests.none")) } else { Ok(tests) })
         };
         let tests = self.call_until_usable(path, Role::Tester, request, 2, read).await?;

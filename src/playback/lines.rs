@@ -63,9 +63,16 @@ fn tally(verdict: &Verdict) -> Option<Message> {
         let scored = Message::new("line.review").with("score", text::hundredths(review.score));
         return Some(scored.with("threshold", text::hundredths(review.threshold)));
     }
-    let tests = &verdict.code.as_ref().filter(|run| !run.tests.is_empty())?.tests;
-    let passed = tests.iter().filter(|test| test.passed).count();
-    Some(Message::new("line.tests").with("passed", passed).with("count", tests.len()))
+    let run = verdict.code.as_ref().filter(|run| !run.tests.is_empty())?;
+    // The counts may come from a file.
+    let sum = |counts: &[usize]| counts.iter().copied().fold(0, usize::saturating_add);
+    let passed = sum(&[run.tests.iter().filter(|test| test.passed).count(), run.unlisted_passed]);
+    let count = sum(&[run.tests.len(), run.unlisted_passed, run.unlisted_failed, run.not_run]);
+    let tally = match run.not_run {
+        0 => Message::new("line.tests"),
+        left => Message::new("code.tally").with("left", left),
+    };
+    Some(tally.with("passed", passed).with("count", count))
 }
 
 fn is_tabled(check: &Check, verdict: &Verdict, finding: &Finding) -> bool {

@@ -26,7 +26,7 @@ pub enum Tests {
 pub struct TestCall {
     /// An expression, as source text.
     pub call: String,
-    pub expected: Value,
+    pub expected: Expected,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +59,11 @@ impl Tests {
     pub(super) fn read(value: &Value) -> Result<Self, Message> {
         match value {
             Value::String(source) if !source.trim().is_empty() => Ok(Tests::Source(source.clone())),
+            // Lines of source, as MBPP has them.
+            Value::Array(lines) if !lines.is_empty() && lines.iter().all(Value::is_string) => {
+                let lines: Vec<_> = lines.iter().filter_map(Value::as_str).collect();
+                Self::read(&lines.join("\n").into())
+            }
             Value::Array(items) if !items.is_empty() => items
                 .iter()
                 .enumerate()
@@ -75,16 +80,13 @@ impl Tests {
 
 impl TestCall {
     fn read((index, value): (usize, &Value)) -> Result<Self, Message> {
-        const KEYS: [&str; 2] = ["call", "expected"];
+        const KEYS: [&str; 3] = ["call", "expected", "literal"];
         let mut keys = value.as_object().into_iter().flat_map(|keys| keys.keys());
         if let Some(key) = keys.find(|key| !KEYS.contains(&key.as_str())) {
             return Err(unknown_key(key, &KEYS));
         }
-        match (value["call"].as_str().filter(|call| !call.trim().is_empty()), value.get("expected"))
-        {
-            (Some(call), Some(expected)) => {
-                Ok(Self { call: call.to_owned(), expected: expected.clone() })
-            }
+        match (value["call"].as_str().filter(|call| !call.trim().is_empty()), Expected::of(value)) {
+            (Some(call), Some(expected)) => Ok(Self { call: call.to_owned(), expected }),
             _ => Err(Message::new("recipe.value.test").with("n", index + 1)),
         }
     }

@@ -94,9 +94,21 @@ pub struct CodeRun {
     pub program: String,
     pub test_source: String,
     pub tests: Vec<TestResult>,
+    /// Tests that ran and are past the most that are listed.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unlisted_passed: usize,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unlisted_failed: usize,
+    /// Tests that were never reached, because the code was stopped or raised before them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub not_run: usize,
     /// What it printed. No verdict depends on this.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// Values are written as the language writes them.

@@ -43,7 +43,7 @@ test("Python is found, joined to its setup and tested", async ({ app, model }) =
         "line 3 of the answer",
       ],
       [PY, python("assert f(1) == 1\nassert (("), "error", "(line 2)"],
-      [PY, python("import pytest\nassert f(1)"), "error", "No module named 'pytest'"],
+      [PY, python("import numpy\nassert f(1)"), "error", "No module named 'numpy'"],
       [PY, python(ONE, { setup: "k = = 1" }), "error", "setup is broken"],
       [PY, { ...python(ONE), type: "not-python-tests" }, "failed", "must not"],
     ]));
@@ -193,7 +193,7 @@ const check = (candidate) => assert(candidate({ a: 8 }));`;
     ],
     ["abc", script('{ pass: false, reason: "too short" }'), "failed", "too short"],
     ["abc", script("output.length;\nreturn;"), "error", "gave undefined"],
-    ["abc", script("\nJSON.parse(output)"), "error", "(line 2)"],
+    ["abc", script("\nJSON.parse(text)"), "error", "(line 2)"],
   ]);
 });
 

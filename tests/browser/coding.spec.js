@@ -37,11 +37,65 @@ test("tests typed into the form run in Python, and each shows what it got", asyn
   await expect(app.getByRole("dialog").locator(".listing").first()).toContainText("10 // n");
 });
 
+test("an expected value is typed as Python writes it, and keeps every digit", async ({
+  app,
+  model,
+}) => {
+  const long = "354224848179261915075";
+  const typed = ["True", "None", "'abc'", "(1, 2)", long];
+  const answer = (last) => python(`def f(n):\n    return [True, None, "abc", (1, 2), ${last}][n]`);
+  model.script(answer(`${long} + 1000`), "Add nothing.", answer(long));
+  const value = typed.map((_, n) => ({ call: `f(${n})`, expected: 0 }));
+  await prepare(app, model, { checks: [{ type: "python-tests", value }] });
+  await app.locator(".check .entry").click();
+  const fields = app.getByLabel("Expected value");
+  await fields.first().fill("[1, 2");
+  await expect(app.locator(".check")).toContainText("[1, 2 is not a plain Python value");
+  for (const [n, text] of typed.entries()) await fields.nth(n).fill(text);
+  await runToEnd(app, 80_000);
+  await expect(app.locator(".caption")).toHaveText("Passed at trial 2.");
+
+  await app.reload();
+  await ready(app);
+  await expect(trial(app, 1)).toContainText("4 of 5 pass");
+  await expect(trial(app, 1).locator(".tests li").last()).toContainText(`expected${long}got`);
+  await app.locator(".check .entry").click();
+  await expect(fields.last()).toHaveValue(long);
+});
+
+test("a list of assertions runs, and those after an endless loop are counted", async ({
+  app,
+  model,
+}) => {
+  model.script(python("def f(n):\n    while n == 2: pass\n    return n"));
+  const value = [1, 2, 3, 4, 5].map((n) => `assert f(${n}) == ${n}`);
+  const loop = "for n in [1, 2, 3, 4, 5]:\n    assert f(n) == n";
+  const checks = [value, loop].map((value) => ({ type: "python-tests", value, timeout: 3 }));
+  await prepare(app, model, { strategy: "single", checks });
+  await app.locator(".check .entry").first().click();
+  await expect(app.locator(".test-row textarea").last()).toHaveValue(value[4]);
+  await runToEnd(app, 80_000);
+  await expect(trial(app, 1).getByText("1 of 5 pass, with 3 not run")).toHaveCount(2);
+});
+
+test("a script that throws on an answer fails it, and the loop goes on", async ({ app, model }) => {
+  model.script('Sure! {"a":1}', "Give JSON only.", '{"a":1}');
+  const value = "JSON.parse(output).a === 1 && context.prompt === 'Give a.'";
+  await prepare(app, model, { prompt: "Give a.", checks: [{ type: "javascript", value }] });
+  await runToEnd(app);
+  await expect(app.locator(".caption")).toHaveText("Passed at trial 2.");
+  expect(model.requests[1].text).toContain("failed on the answer: SyntaxError");
+});
+
 test("self-written tests drive the loop, and a false pass is shown as one", async ({
   app,
   model,
 }) => {
-  const tests = "assert.equal(half(4), 2);\nassert.equal(half(, 3);\nThat should do.";
+  const tests = `assert.equal(half(4), 2);
+assert.equal(half(, 3);
+assert(isClose(half(1), 0.5));
+assert(half(6), 3);
+That should do.`;
   model.script(tests, "const half = (n) => n;", "Divide.", "const half = (n) => n >> 1;");
   const hidden = {
     type: "javascript-tests",

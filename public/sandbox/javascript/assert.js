@@ -1,5 +1,6 @@
 // The usual forms of Node's `assert`, which a browser lacks.
 
+import { Flaw, fault } from "./fault.js";
 import { show } from "./values.js";
 
 /** @typedef {(actual: any, expected: any, message?: string | Error) => void} Comparison */
@@ -23,6 +24,8 @@ function fail(message, fallback = "it failed") {
 
 /** @type {(holds: (a: any, b: any) => boolean, relation: string) => Comparison} */
 const comparison = (holds, relation) => (actual, expected, message) => {
+  // It differs from every value, so it would pass each of the `not…` forms.
+  if (actual instanceof Promise && !(expected instanceof Promise)) fail(message, "it is a promise");
   if (!holds(actual, expected)) fail(message, `${show(actual)} ${relation} ${show(expected)}`);
 };
 
@@ -68,6 +71,9 @@ function deeply(a, b, strict, open = []) {
  * @returns {boolean}
  */
 function fits(error, wanted) {
+  // A name that the tests lack is not the answer's throwing.
+  const isMissing = error instanceof ReferenceError && fault(error).lines.length === 0;
+  if (isMissing && wanted !== ReferenceError) return false;
   if (wanted === undefined || typeof wanted === "string") return true;
   if (wanted instanceof RegExp) return wanted.test(String(error));
   if (typeof wanted === "function") {
@@ -82,8 +88,14 @@ function fits(error, wanted) {
   );
 }
 
-/** @type {(value: unknown, message?: string | Error) => void} */
-const ok = (value, message) => void (value || fail(message, `${show(value)} is not true`));
+/**
+ * A promise is true whatever it comes to, so it is waited for.
+ * @type {(value: unknown, message?: string | Error) => void | Promise<void>}
+ */
+const ok = (value, message) => {
+  if (value instanceof Promise) return value.then((it) => ok(it, message));
+  if (!value) fail(message, `${show(value)} is not true`);
+};
 /** @type {(work: any) => Promise<unknown>} */
 const settle = async (work) => (typeof work === "function" ? work() : work);
 
@@ -103,7 +115,7 @@ const forms = {
   doesNotMatch: comparison((a, b) => typeof a === "string" && !b.test(a), "matches"),
   /** @type {Comparison} */
   throws(work, wanted, message) {
-    if (typeof work !== "function") throw new TypeError("assert.throws takes a function");
+    if (typeof work !== "function") throw new Flaw("not-a-function", show(work));
     try {
       work();
     } catch (error) {
@@ -112,7 +124,7 @@ const forms = {
     }
     fail(message, "nothing was thrown");
   },
-  doesNotThrow: (/** @type {Function} */ work) => void work(),
+  doesNotThrow: (/** @type {Function} */ work) => work(),
   /** @type {Comparison} */
   rejects: (work, wanted, message) =>
     settle(work).then(

@@ -1,9 +1,12 @@
 // Does one order in the worker's own JavaScript engine.
 
 import { reporter } from "../worker/reporter.js";
+import { blame } from "./blame.js";
 import { PROGRAM, TESTS, fault } from "./fault.js";
 import { installGlobals } from "./globals.js";
-import { compile, compileProgram, parseModule, parseScript } from "./source.js";
+import { compileProgram } from "./program.js";
+import { compileScript } from "./script.js";
+import { compile, parseModule, parseScript, wantedBy } from "./source.js";
 import { compileSuite } from "./suite.js";
 import { assertions } from "./usable.js";
 import { describe } from "./values.js";
@@ -43,19 +46,23 @@ async function calls(order, report) {
   for (const [index, call] of order.items.entries()) {
     try {
       const text = `return (${call.replace(/;\s*$/, "")}\n)`;
-      parseScript(text);
-      compiled.push({ input: call, evaluate: compile(text, TESTS) });
+      compiled.push({ input: call, tree: parseScript(text), evaluate: compile(text, TESTS) });
     } catch (error) {
       report.end("tests", { text: fault(error).text, test_line: index + 1 });
       throw ENDED;
     }
   }
-  const scope = await load(order, report);
-  for (const { input, evaluate } of compiled) {
+  const wanted = new Set(compiled.flatMap(({ tree }) => [...wantedBy(tree)]));
+  const scope = await load(order, report, wanted);
+  const hasAnswer = [...wanted].some((name) => name in scope);
+  for (const [index, { input, tree, evaluate }] of compiled.entries()) {
     report.tell({ running: input });
     try {
       report.tell({ test: { input, ...describe(await evaluate(scope)) }, running: null });
     } catch (error) {
+      if (blame(tree, hasAnswer)(error)) {
+        return report.end("call", { text: fault(error).text, test_line: index + 1 });
+      }
       const test = { input, fault: { ...fault(error), test_line: undefined } };
       report.tell({ test, running: null });
     }
@@ -64,17 +71,20 @@ async function calls(order, report) {
 
 /** @type {(order: Order, report: Reporter) => Promise<void>} */
 async function source(order, report) {
-  const run = await orEnd("tests", TESTS, report, () => compileSuite(order, report));
-  await run(await load(order, report));
+  const { run, wanted } = await orEnd("tests", TESTS, report, () => compileSuite(order, report));
+  await run(await load(order, report, wanted));
 }
 
 /** @type {(order: Order, report: Reporter) => Promise<void>} */
 async function script(order, report) {
-  const run = await orEnd("tests", TESTS, report, () => compile(asBody(order.source), TESTS));
-  const scope = await load(order, report);
-  const given = { output: order.output, context: { vars: JSON.parse(order.vars) } };
-  const value = await orEnd("tests", TESTS, report, () => run(scope, given));
-  report.tell({ test: { input: "", ...describe(value) } });
+  const { run, mistake } = await orEnd("tests", TESTS, report, () => compileScript(order));
+  const scope = await load(order, report, new Set());
+  try {
+    report.tell({ test: { input: "", ...describe(await run(scope)) } });
+  } catch (error) {
+    const cause = mistake(error);
+    report.end(cause ? "tests" : "threw", fault(cause ?? error));
+  }
 }
 
 /** @type {(order: Order, report: Reporter) => Promise<void>} */
@@ -83,30 +93,17 @@ async function usable(order, report) {
 }
 
 /**
- * An expression, or a body whose last expression is its result.
- * @param {string} text
- */
-function asBody(text) {
-  try {
-    parseScript(`(${text}\n)`);
-    return `return (${text}\n)`;
-  } catch {
-    const last = parseScript(text).body.at(-1);
-    if (last?.type !== "ExpressionStatement") return text;
-    return `${text.slice(0, last.start)}return ${text.slice(last.start)}`;
-  }
-}
-
-/**
  * Runs the program.
  * @param {Order} order
  * @param {Reporter} report
+ * @param {Set<string>} wanted the names that the tests use
  * @returns {Promise<Scope>}
  */
-async function load(order, report) {
-  const found = firstToCompile(order.programs);
+async function load(order, report, wanted) {
+  const setupLines = order.setups[0].split("\n").length - 1;
+  const found = firstToCompile(order.programs, wanted, setupLines);
   if (!found.run) {
-    const setup = firstToCompile(order.setups);
+    const setup = firstToCompile(order.setups, wanted, setupLines);
     if (setup.run) report.end("syntax", fault(found.error, PROGRAM));
     else report.end("setup", fault(setup.error, PROGRAM));
     throw ENDED;
@@ -115,12 +112,16 @@ async function load(order, report) {
   return (await orEnd("raised", PROGRAM, report, found.run)).scope;
 }
 
-/** @param {string[]} texts */
-function firstToCompile(texts) {
+/**
+ * @param {string[]} texts
+ * @param {Set<string>} wanted
+ * @param {number} setupLines
+ */
+function firstToCompile(texts, wanted, setupLines) {
   const errors = [];
   for (const [reading, text] of texts.entries()) {
     try {
-      return { reading, run: compileProgram(text) };
+      return { reading, run: compileProgram(text, wanted, setupLines) };
     } catch (error) {
       errors.push(error);
     }

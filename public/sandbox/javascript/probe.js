@@ -18,13 +18,17 @@ export class Probe {
   #noted = Symbol("none");
   /** @type {Set<Promise<unknown>>} assertions that are still waiting for a promise */
   pending = new Set();
+  /** An exception has ended a test before all its assertions were reached. */
+  wasCutShort = false;
 
   /**
    * @param {Site[]} sites
    * @param {string | null} entryPoint
+   * @param {(error: unknown) => boolean} isOnTests
    * @param {Reporter} report
    */
-  constructor(sites, entryPoint, report) {
+  constructor(sites, entryPoint, isOnTests, report) {
+    this.isOnTests = isOnTests;
     this.sites = sites;
     this.entryPoint = entryPoint;
     this.report = report;
@@ -39,6 +43,10 @@ export class Probe {
     return Object.assign(this.#assertion.bind(this), { guard });
   }
 
+  get allPassed() {
+    return this.#passed > 0 && this.#failed === 0;
+  }
+
   get unlisted() {
     const over = (/** @type {number} */ count) => Math.max(count - MAX_LISTED, 0);
     return /** @type {[number, number]} */ ([over(this.#passed), over(this.#failed)]);
@@ -51,7 +59,7 @@ export class Probe {
    */
   async unit(input, work) {
     const pass = this.#group(input);
-    await work();
+    if ((await work()) === false) throw new AssertionError("the test returned false");
     await Promise.allSettled(this.pending);
     pass();
   }
@@ -61,14 +69,18 @@ export class Probe {
    * @param {unknown} error
    */
   fail(input, error) {
-    if (error !== this.#noted) this.#note(false, () => ({ input, fault: fault(error) }));
+    this.wasCutShort = true;
+    if (this.isOnTests(error)) this.report.end("tests", fault(error));
+    else if (error !== this.#noted) this.#note(false, () => ({ input, fault: fault(error) }));
   }
 
   /** @param {string} input */
   #group(input) {
     const before = this.#passed + this.#failed;
     this.report.tell({ running: input });
-    return () => this.#passed + this.#failed === before && this.#note(true, () => ({ input }));
+    return () => {
+      if (this.#passed + this.#failed === before) this.#note(true, () => ({ input }));
+    };
   }
 
   /**
@@ -92,10 +104,15 @@ export class Probe {
       expected: "expected" in seen ? (site.expected ?? "") + show(seen.expected) : undefined,
       ...("actual" in seen && !("expected" in seen) && { expected: site.expected }),
     });
-    const pass = () => this.#note(true, describe);
+    const pass = () => {
+      // `assert(f)` shows no more than that there is an `f`.
+      const isName = /^\w+$/.test(site.pieces.join("")) && typeof seen.actual === "function";
+      if (!site.idle && !(isName && site.expected === "true")) this.#note(true, describe);
+    };
     const fail = (/** @type {unknown} */ error) => {
       const isVerdict = error instanceof AssertionError;
-      if (site.guarded && !isVerdict) throw error;
+      if (site.excused && !isVerdict) throw error;
+      if (this.isOnTests(error)) this.report.end("tests", fault(error));
       const details = () => (isVerdict && "actual" in seen ? {} : { fault: fault(error) });
       this.#note(false, () => ({ ...describe(), ...details() }));
       if (site.guarded) throw (this.#noted = error);

@@ -15,6 +15,9 @@ import { boundIn, variables, walk } from "./source.js";
  * @property {string[]} pieces what is put to the test; every second piece is a variable's name
  * @property {string} [expected] what stands before the expected value, or for it
  * @property {boolean} [guarded] the tests catch exceptions around it, so it must let them through
+ * @property {boolean} [excused] an exception there is what the tests are after
+ * @property {number} planned how often it is going to run, as far as the source shows
+ * @property {boolean} [idle] its passing is no test
  * @property {boolean} [hit]
  */
 
@@ -47,6 +50,8 @@ export function rewrite(tree, text) {
   const edits = [];
   /** @type {Map<string, AnyNode>} after `const result = f(1)`, `result` stands for `f(1)` */
   const results = new Map();
+  /** @type {Map<string, number>} the length of each array that was written out and given a name */
+  const lengths = new Map();
   /** @type {(node: AnyNode, before: string, after: string) => void} */
   const wrap = ({ start, end }, before, after) => {
     edits.push({ start, end: start, text: before });
@@ -58,6 +63,8 @@ export function rewrite(tree, text) {
     if (node.type === "VariableDeclarator" && node.id.type === "Identifier") {
       if (node.init && isCall(node.init)) results.set(node.id.name, node.init);
       else results.delete(node.id.name);
+      if (node.init?.type === "ArrayExpression")
+        lengths.set(node.id.name, node.init.elements.length);
     }
     const form = formOf(node, text);
     // A promise that the tests leave lying would end after the verdict.
@@ -68,6 +75,7 @@ export function rewrite(tree, text) {
       sites.push({
         start: node.start,
         pieces: pieces(node.block.body[0] ?? node.block, text, false),
+        planned: times(above, lengths),
       });
       const index = sites.length - 1;
       wrap(node, `{ const __g = __probe__.guard(${index}); `, " __g(); }");
@@ -76,9 +84,12 @@ export function rewrite(tree, text) {
 
     const { actual, expected, prefix } = roles(node, form, results);
     const subject = (actual?.type === "Identifier" && results.get(actual.name)) || actual || node;
-    const site = { start: node.start, pieces: pieces(subject, text, true), expected: prefix };
-    const guarded = above.some((it) => it.type === "TryStatement" && it.handler);
-    sites.push({ ...site, guarded });
+    const idle = form === "ok" && node.arguments[0]?.type === "Literal";
+    const site = { idle, start: node.start, pieces: pieces(subject, text, true), expected: prefix };
+    const tries = above.flatMap((it) => (it.type === "TryStatement" && it.handler ? [it] : []));
+    const excused = tries.some((it) => expectsError(it, text));
+    const planned = excused || idle ? 0 : times(above, lengths);
+    sites.push({ ...site, guarded: tries.length > 0, excused, planned });
     const readers = site.pieces.filter((_, at) => at % 2).map((name) => `() => ${name}`);
     const waits = [...walk(node)].some(
       ([it, path]) => it.type === "AwaitExpression" && !path.some((outer) => "params" in outer),
@@ -89,6 +100,27 @@ export function rewrite(tree, text) {
     if (expected) wrap(expected, "__t.expected(", ")");
   }
   return { sites, edits };
+}
+
+/**
+ * How often a place runs, from the loops and branches above it.
+ * @param {AnyNode[]} above
+ * @param {Map<string, number>} lengths
+ */
+function times(above, lengths) {
+  /** @type {(list: AnyNode) => number} */
+  const length = (list) => {
+    if (list.type === "ArrayExpression") return list.elements.length;
+    return (list.type === "Identifier" && lengths.get(list.name)) || 1;
+  };
+  return above.reduce((count, node) => {
+    if (node.type === "IfStatement" || node.type === "CatchClause") return 0;
+    if (node.type === "ForOfStatement") return count * length(node.right);
+    const callee = node.type === "CallExpression" ? node.callee : node;
+    const isEach =
+      callee.type === "MemberExpression" && Reflect.get(callee.property, "name") === "forEach";
+    return isEach && callee !== node ? count * length(callee.object) : count;
+  }, 1);
 }
 
 /**
@@ -118,7 +150,7 @@ function roles({ arguments: args }, form, results) {
   if (first.type === "UnaryExpression" && first.operator === "!") {
     return { actual: first.argument, prefix: "false" };
   }
-  return calls(first) ? { actual: first, prefix: "true" } : {};
+  return calls(first) || first.type === "Identifier" ? { actual: first, prefix: "true" } : {};
 }
 
 /**

@@ -2,8 +2,7 @@
 
 import { parse } from "acorn";
 
-import { PROGRAM } from "./fault.js";
-import { require } from "./globals.js";
+import { MARGINS } from "./fault.js";
 
 /** @import { AnyNode, Program } from "acorn" */
 /** @typedef {Record<string, any>} Scope the names that code can see */
@@ -53,9 +52,40 @@ export function variables(node) {
  */
 export function boundIn(node) {
   const patterns = [...walk(node)].flatMap(([it]) => {
+    if (it.type === "CatchClause") return [it.param ?? null];
     return it.type === "VariableDeclarator" ? [it.id] : "params" in it ? it.params : [];
   });
   return new Set(patterns.flatMap(namesIn));
+}
+
+/**
+ * The names that a statement uses and does not declare.
+ * @param {AnyNode} node
+ */
+export function reads(node) {
+  const own = new Set([...boundIn(node), ...declaredBy(node)]);
+  return new Set(variables(node).flatMap(({ it }) => (own.has(it.name) ? [] : [it.name])));
+}
+
+/**
+ * The names that tests use and leave to the answer to define.
+ * @param {Program} tree
+ */
+export function wantedBy(tree) {
+  const own = new Set(tree.body.flatMap(declaredBy));
+  return new Set(tree.body.flatMap((it) => [...reads(it)]).filter((name) => !own.has(name)));
+}
+
+/**
+ * @param {AnyNode} statement
+ * @returns {string[]}
+ */
+export function declaredBy(statement) {
+  if (statement.type === "ImportDeclaration")
+    return statement.specifiers.map((it) => it.local.name);
+  const node = ("declaration" in statement && statement.declaration) || statement;
+  if (node.type === "VariableDeclaration") return node.declarations.flatMap((it) => namesIn(it.id));
+  return node.type.endsWith("Declaration") && "id" in node && node.id ? namesIn(node.id) : [];
 }
 
 /**
@@ -76,12 +106,7 @@ function namesIn(pattern) {
  * @param {Program} tree
  */
 export function declared(tree) {
-  const names = tree.body.flatMap((statement) => {
-    const node = ("declaration" in statement && statement.declaration) || statement;
-    if (node.type === "VariableDeclaration")
-      return node.declarations.flatMap((it) => namesIn(it.id));
-    return node.type.endsWith("Declaration") && "id" in node && node.id ? [node.id.name] : [];
-  });
+  const names = tree.body.filter((it) => it.type !== "ImportDeclaration").flatMap(declaredBy);
   return [...new Set(names)];
 }
 
@@ -134,31 +159,8 @@ export function edit(text, edits) {
  */
 export function compile(body, file) {
   const head = "(function () { with (arguments[0]) with (arguments[1]) return (async () => {";
-  const run = evaluate(`${head}${body}\n})(); })\n//# sourceURL=${file}`);
-  return (scope, given) => run(scope, { __proto__: null, ...given });
-}
-
-/**
- * @param {string} text
- * @returns {() => Promise<{ scope: Scope }>} runs it, and gives all that it declares or exports
- */
-export function compileProgram(text) {
-  const tree = parseModule(text);
-  const accessors = declared(tree).map(
-    (name) => `get ${name}() { return ${name}; }, set ${name}(__it) { ${name} = __it; }`,
+  const run = evaluate(
+    `${"\n".repeat(MARGINS[file])}${head}${body}\n})(); })\n//# sourceURL=${file}`,
   );
-  const body = `${edit(text, moduleEdits(tree))}\n;return { scope: { __proto__: null, ${accessors} } };`;
-  const run = compile(body, PROGRAM);
-  return async () => {
-    /** @type {{ exports: any }} */
-    const module = { exports: {} };
-    const { scope } = await run(Object.create(null), { module, exports: module.exports, require });
-    const { exports } = module;
-    const named =
-      typeof exports === "function" ? { [exports.name]: exports, default: exports } : {};
-    for (const [name, value] of Object.entries({ ...named, ...exports })) {
-      if (!(name in scope)) scope[name] = value;
-    }
-    return { scope };
-  };
+  return (scope, given) => run(scope, { __proto__: null, ...given });
 }

@@ -1,25 +1,36 @@
 // Runs test source: its statements, then the tests that it registers or defines, and `check`.
 
 import { assert } from "./assert.js";
-import { TESTS, fault } from "./fault.js";
+import { blame } from "./blame.js";
+import { Flaw, TESTS, fault } from "./fault.js";
+import { refuseFlaws } from "./flaws.js";
 import { require, tick, timers } from "./globals.js";
 import { Probe } from "./probe.js";
 import { rewrite } from "./rewrite.js";
-import { compile, declared, edit, moduleEdits, parseModule } from "./source.js";
+import {
+  compile,
+  declared,
+  edit,
+  moduleEdits,
+  parseModule,
+  variables,
+  wantedBy,
+} from "./source.js";
 
 /** @import { Order } from "../protocol.js" */
 /** @import { Reporter } from "../worker/reporter.js" */
 /** @import { Scope } from "./source.js" */
 
-const MISSING_TOOL = /Cannot find module|\b(expect|(before|after)(Each|All)?) is not defined/;
+/** Ways to reach the answer without naming what it defines. */
+const INDIRECT = /["']\.\.?\/|\b(eval|globalThis|self)\b/;
 
 /**
  * @param {Order} order
  * @param {Reporter} report
- * @returns {(scope: Scope) => Promise<void>}
  */
 export function compileSuite({ source, entry_point: entryPoint }, report) {
   const tree = parseModule(source);
+  refuseFlaws(tree, source);
   const { sites, edits } = rewrite(tree, source);
   // From the tree, so that tests which the answer defines for itself never count.
   const names = declared(tree).filter((name) => /^(test.|check$)/.test(name));
@@ -28,26 +39,43 @@ export function compileSuite({ source, entry_point: entryPoint }, report) {
     TESTS,
   );
   const findCandidate = compile(`return { it: (${entryPoint}) };`, TESTS);
-  const probe = new Probe(sites, entryPoint, report);
+  // Tests that import from the answer bind the very names that they want.
+  const isImporting = INDIRECT.test(source);
+  const named = variables(tree).map(({ it }) => it.name);
+  const wanted = new Set([
+    ...(isImporting ? named : wantedBy(tree)),
+    ...(entryPoint?.split(".") ?? []),
+  ]);
 
   /** @param {string} name */
   const sitesIn = (name) => {
     const home = tree.body.find((node) => declared({ ...tree, body: [node] }).includes(name));
     return sites.filter(({ start }) => home && home.start <= start && start < home.end);
   };
-  /** @type {(input: string, error: unknown) => void} */
-  const fail = (input, error) =>
-    isMissingTool(error) ? report.end("tests", fault(error)) : probe.fail(input, error);
-  /** @type {(name: string, work: () => unknown) => Promise<void>} */
-  const unit = (name, work) => probe.unit(name, work).catch((error) => fail(name, error));
-  /** @param {unknown} error thrown outside any test */
-  const stray = (error) => {
-    const { test_line: line, text } = fault(error);
-    fail(line ? source.split("\n")[line - 1].trim() : text, error);
-  };
+  /** A function with assertions that nothing calls. */
+  const forgotten = () =>
+    declared(tree).find((name) => {
+      const inside = sitesIn(name);
+      const isNamedOnce = named.indexOf(name) === named.lastIndexOf(name);
+      const home = tree.body.find((node) => declared({ ...tree, body: [node] }).includes(name));
+      const isHelper = home?.type === "FunctionDeclaration" && home.params.length > 0;
+      const isDue = name.startsWith("test") || (home?.type === "FunctionDeclaration" && !isHelper);
+      return isDue && isNamedOnce && inside.length > 0 && !inside.some((site) => site.hit);
+    });
 
-  return async (scope) => {
-    report.tell({ planned: sites.filter((site) => !site.guarded).length });
+  /** @param {Scope} scope */
+  const runAll = async (scope) => {
+    const hasAnswer = [...wanted].some((name) => name in scope);
+    const probe = new Probe(sites, entryPoint, blame(tree, hasAnswer), report);
+    /** @type {(name: string, work: () => unknown) => Promise<void>} */
+    const unit = (name, work) => probe.unit(name, work).catch((error) => probe.fail(name, error));
+    /** @param {unknown} error thrown outside any test */
+    const stray = (error) => {
+      const { test_line: line, text } = fault(error);
+      probe.fail((line && source.split("\n")[line - 1]?.trim()) || text, error);
+    };
+
+    report.tell({ planned: sites.reduce((sum, site) => sum + site.planned, 0) });
     const found = await findCandidate(scope).catch(() => ({ it: scope.default }));
     if (entryPoint && found.it === undefined) return report.end("missing");
     self.addEventListener("error", (event) => stray(event.error));
@@ -80,8 +108,16 @@ export function compileSuite({ source, entry_point: entryPoint }, report) {
     const isWaiting = () => timers.size > 0 && sites.some((site) => !site.hit && !site.guarded);
     do await tick();
     while (probe.pending.size > 0 || isWaiting());
-    report.tell({ unlisted: probe.unlisted });
+    report.tell({ unlisted: probe.unlisted, ...(!probe.wasCutShort && { planned: 0 }) });
+
+    // That every test has passed means little if some never ran, or none met the answer.
+    if (!probe.allPassed) return;
+    const name = forgotten();
+    if (name) report.end("tests", fault(new Flaw("never-run", name)));
+    if (!hasAnswer && !isImporting && !entryPoint)
+      report.end("tests", fault(new Flaw("unused", "")));
   };
+  return { run: runAll, wanted };
 }
 
 /**
@@ -91,7 +127,11 @@ export function compileSuite({ source, entry_point: entryPoint }, report) {
  */
 function toolkit(scope, units) {
   /** @type {(name: string, ...rest: any[]) => void} */
-  const test = (name, ...rest) => void units.push([String(name), () => rest.at(-1)({ assert })]);
+  const test = (name, ...rest) => {
+    // Without a function it is a note of a test to come.
+    if (typeof rest.at(-1) === "function")
+      units.push([String(name), () => rest.at(-1)({ assert })]);
+  };
   /** @type {(name: string, ...rest: any[]) => void} */
   const describe = (_name, ...rest) => rest.at(-1)();
   const runner = { test, it: test, describe };
@@ -105,13 +145,4 @@ function toolkit(scope, units) {
       return name.startsWith(".") ? scope : require(name);
     },
   };
-}
-
-/**
- * Whether the tests want a package or a framework, which is not the answer's fault.
- * @param {unknown} error
- */
-function isMissingTool(error) {
-  const { text, lines } = fault(error);
-  return lines.length === 0 && MISSING_TOOL.test(text);
 }

@@ -2,6 +2,7 @@
 
 import { tokenizer } from "acorn";
 
+import { flawOf } from "./flaws.js";
 import { formOf } from "./rewrite.js";
 import { boundIn, parseModule, variables, walk } from "./source.js";
 
@@ -33,8 +34,13 @@ function assertion(text) {
   if (body.length !== 1 || body[0].type !== "ExpressionStatement") return undefined;
   const { expression } = body[0];
   const call = expression.type === "AwaitExpression" ? expression.argument : expression;
-  if (call.type !== "CallExpression" || !formOf(call, text)) return undefined;
+  if (call.type !== "CallExpression" || !formOf(call, text) || flawOf(call, text)) return undefined;
   return standsAlone(call.arguments) ? text.slice(expression.start, expression.end) : undefined;
+}
+
+/** @param {string} name */
+function isBuiltIn(name) {
+  return /^[A-Z]|^undefined$/.test(name) && name in self;
 }
 
 /**
@@ -46,8 +52,7 @@ function standsAlone(args) {
   const isClosed = (/** @type {AnyNode} */ arg) => {
     const bound = boundIn(arg);
     return variables(arg).every(
-      ({ it, parent }) =>
-        parent?.callee === it || bound.has(it.name) || /^[A-Z]|^undefined$/.test(it.name),
+      ({ it, parent }) => parent?.callee === it || bound.has(it.name) || isBuiltIn(it.name),
     );
   };
   return calls && args.every(isClosed);

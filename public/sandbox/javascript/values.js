@@ -1,7 +1,9 @@
-// Values as people read them, and as JSON for the page to compare.
+// Values as people read them, and as plain literals for the page to compare.
 
 const SHOWN = 400;
-const MAX_JSON = 2_000_000;
+const MAX_LITERAL = 2_000_000;
+const { stringify } = JSON;
+const { entries } = Object;
 
 /** @param {string} text */
 export function shorten(text) {
@@ -49,26 +51,37 @@ export function show(value) {
 /** @param {unknown} value */
 export function describe(value) {
   try {
-    const json = JSON.stringify(value, onlyJson);
-    return { actual: show(value), json: json.length <= MAX_JSON ? json : undefined };
+    const text = literal(value, 0);
+    return { actual: show(value), literal: text.length <= MAX_LITERAL ? text : undefined };
   } catch {
     return { actual: show(value) };
   }
 }
 
 /**
- * JSON.stringify alone would pass NaN off as null, and a Map as an empty object.
- * @this {Record<string, unknown>}
- * @param {string} key
+ * JSON.stringify would pass NaN off as null, a Map as an empty object, and a rounded number as an
+ * exact integer.
+ * @param {any} value
+ * @param {number} depth
+ * @returns {string}
  */
-function onlyJson(key) {
-  const value = this[key];
-  const isData = Array.isArray(value) || {}.toString.call(value) === "[object Object]";
-  if (isData || value === null || Number.isFinite(value)) return value;
-  if (typeof value === "string" || typeof value === "boolean") return value;
-  // A property that is undefined is as good as absent.
-  if (value === undefined && key !== "" && !Array.isArray(this)) return value;
-  throw new TypeError("not JSON");
+function literal(value, depth) {
+  if (typeof value === "string") return stringify(value);
+  if (typeof value === "number" && !Number.isSafeInteger(value)) return value.toExponential();
+  if (Object(value) !== value && typeof value !== "symbol") return String(value);
+  if (depth > 128) throw new TypeError("it is nested too deeply, or holds itself");
+  let items = "";
+  if (Array.isArray(value) || value instanceof Set || value instanceof Map) {
+    for (const item of value) items += `${literal(item, depth + 1)},`;
+    if (Array.isArray(value)) return `[${items}]`;
+    return `new ${value instanceof Set ? "Set" : "Map"}([${items}])`;
+  }
+  if ({}.toString.call(value) !== "[object Object]") throw new TypeError("it has no literal");
+  for (const [key, item] of entries(value)) {
+    // A property that is undefined is as good as absent.
+    if (item !== undefined) items += `${stringify(key)}:${literal(item, depth + 1)},`;
+  }
+  return `{${items}}`;
 }
 
 /** @param {unknown} value */

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lines;
+use super::lines::{self, Strings};
 use crate::recipe::Language;
 
 #[derive(Clone, Debug)]
@@ -34,14 +34,23 @@ pub fn split(answer: &str, language: Language) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut fence: Option<Fence> = None;
     let mut code: Option<Range<usize>> = None;
-    let mut in_string = false;
+    let mut strings = Strings::default();
     let mut close = |code: &mut Option<Range<usize>>, fence: Option<&Fence>| {
         let range = code.take().filter(|_| fence.is_none_or(|it| it.is_ours));
         let (margin, fenced) = (fence.map_or(0, |it| it.margin), fence.is_some());
         blocks.extend(range.map(|range| Block { range, margin, fenced }));
     };
     for (mut at, mut line) in lines::of(answer, 0..answer.len()) {
+        let in_string = strings.is_open();
+        if let Some(length) = lines::marker(line.trim_start()).filter(|_| !in_string) {
+            let rest = line.trim_start()[length..].trim_start();
+            if fence.is_none() || rest.is_empty() && lines::indentation(line).is_empty() {
+                close(&mut code, fence.as_ref());
+                (at, line) = (at + line.len() - rest.len(), rest);
+            }
+        }
         if fence.is_none() && !in_string {
+            line = before_marker(line);
             if let Some((opened, skipped)) = opening(line, language) {
                 close(&mut code, None);
                 (fence, at, line) = (Some(opened), at + skipped, &line[skipped..]);
@@ -52,21 +61,42 @@ pub fn split(answer: &str, language: Language) -> Vec<Block> {
                 continue;
             }
         }
-        let closing = fence.as_ref().filter(|_| !in_string).and_then(|it| closing(line, it));
+        let mark = fence.as_ref().map(|it| it.mark);
+        let bare_mark = match fence.as_ref().is_none_or(|it| it.is_ours) {
+            true => strings.read(line, language, mark),
+            false => mark.and_then(|mark| line.trim_start().starts_with(mark).then_some(0)),
+        };
+        let at_end = fence.as_ref().filter(|_| !in_string).and_then(|it| closing(line, it));
+        // Words may follow the closing fence.
+        let closing = bare_mark.or(at_end);
         let kept = &line[..closing.unwrap_or(line.len())];
         if !lines::is_blank(kept) {
             code = Some(code.map_or(at, |it| it.start)..at + kept.trim_end().len());
         }
         if closing.is_some() {
             close(&mut code, fence.take().as_ref());
-        } else if language == Language::Python && !lines::is_comment(line) {
-            // A docstring may hold a fence, or sentences at the margin.
-            in_string ^= line.matches("\"\"\"").count() % 2 == 1;
+            strings = Strings::default();
+            // A fence that names a language opens the next block, closed or not.
+            let tag = line.trim().trim_start_matches(['`', '~']);
+            if !tag.is_empty() && tag.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+            {
+                fence = opening(line, language).map(|(opened, _)| opened);
+            }
         }
     }
     close(&mut code, fence.as_ref());
     blocks.retain(|block| is_code(answer, block));
     blocks
+}
+
+/// Without a `[DONE]` or a `</code>` at its end.
+fn before_marker(line: &str) -> &str {
+    let Some(at) = line.rfind(['[', '<']) else { return line };
+    let (before, mark) = (&line[..at], line[at..].trim_end());
+    let is_list = before.trim_end().ends_with("return") || before.trim_end().ends_with('=');
+    let closes =
+        mark[1..].starts_with('/') || mark == "[DONE]" && before.ends_with(' ') && !is_list;
+    if closes && lines::marker(mark) == Some(mark.len()) { before } else { line }
 }
 
 /// The fence that `line` opens, and where any code on the same line starts.

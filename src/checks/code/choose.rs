@@ -9,6 +9,9 @@ use crate::recipe::Language;
 /// Blocks looked at, from the end. Choosing is quadratic in them.
 const MAX_BLOCKS: usize = 64;
 
+/// What `import *` provides, and any code may use.
+const ANY_NAME: &str = "*";
+
 type Names<'a> = BTreeSet<&'a str>;
 
 #[derive(Default)]
@@ -25,6 +28,8 @@ struct Facts<'a> {
     defines: Names<'a>,
     /// Imports and variables.
     provides: Names<'a>,
+    /// Those of them that no example would set: imports and constants.
+    lasting: Names<'a>,
     uses: Names<'a>,
     is_body: bool,
 }
@@ -61,8 +66,14 @@ fn facts(answer: &str, block: Block, language: Language) -> Facts<'_> {
     let defines: Names = outermost().filter_map(|line| lines::defined(line, language)).collect();
     let returns = |line: &str| lines::first_word(line).0 == "return";
     let returns_inside = defines.is_empty() && code.iter().any(|line| returns(line.trim_start()));
+    let mut provides: Names = outermost().flat_map(lines::provided).collect();
+    let is_constant = |name: &&str| name.len() > 1 && !name.contains(char::is_lowercase);
+    let mut lasting: Names = provides.iter().copied().filter(is_constant).collect();
+    lasting.extend(imports(&code, language));
+    provides.extend(&lasting);
     Facts {
-        provides: outermost().flat_map(lines::provided).collect(),
+        provides,
+        lasting,
         uses: lines::words(&answer[block.range.clone()]).collect(),
         is_body: outermost().any(returns) || returns_inside,
         defines,
@@ -70,18 +81,37 @@ fn facts(answer: &str, block: Block, language: Language) -> Facts<'_> {
     }
 }
 
+/// The names that `code` imports: also in brackets over several lines, or under a `try`.
+fn imports<'a>(code: &[&'a str], language: Language) -> Vec<&'a str> {
+    let (mut names, mut in_brackets) = (Vec::new(), false);
+    let is_nested = code.iter().any(|line| lines::defined(line, language).is_some());
+    for line in code.iter().map(|line| if is_nested { line } else { line.trim_start() }) {
+        if in_brackets || ["import", "from"].contains(&lines::first_word(line).0) {
+            names.extend(lines::words(line).filter(|word| !lines::is_keyword(word)));
+            names.extend(line.trim_end().ends_with("import *").then_some(ANY_NAME));
+            in_brackets = (in_brackets || line.contains(['(', '{'])) && !line.contains([')', '}']);
+        }
+    }
+    names
+}
+
 /// The last definition of each name that is wanted, and the blocks that those need in turn.
 fn gather(pool: &[Facts], is_wanted: impl Fn(&str) -> bool) -> Option<Vec<Block>> {
     let mut chosen = BTreeSet::new();
     let (mut known, mut used) = (Names::new(), Names::new());
+    let mut defined = Names::new();
     loop {
         let last = chosen.last().copied().unwrap_or(0);
         let is_needed = |(index, it): &(usize, &Facts)| {
             let is_lacking = |name: &&str| !known.contains(name) && used.contains(name);
             let is_sought = |name: &&str| !known.contains(name) && is_wanted(name);
             // After the code, a variable is part of an example.
+            let is_preamble = *index < last && it.defines.is_empty();
+            // `from solution import f` is the start of an example, too.
             it.defines.iter().any(|name| is_sought(name) || is_lacking(name))
-                || *index < last && it.defines.is_empty() && it.provides.iter().any(is_lacking)
+                || is_preamble
+                    && (it.provides.iter().any(is_lacking) || it.lasting.contains(ANY_NAME))
+                || it.provides.is_disjoint(&defined) && it.lasting.iter().any(is_lacking)
         };
         let is_new = |(index, _): &(usize, &Facts)| !chosen.contains(index);
         let Some((index, next)) = pool.iter().enumerate().rev().filter(is_new).find(is_needed)
@@ -90,6 +120,7 @@ fn gather(pool: &[Facts], is_wanted: impl Fn(&str) -> bool) -> Option<Vec<Block>
         };
         chosen.insert(index);
         known.extend(next.defines.iter().chain(&next.provides));
+        defined.extend(&next.defines);
         used.extend(&next.uses);
     }
     let blocks: Vec<Block> = chosen.into_iter().map(|index| pool[index].block.clone()).collect();

@@ -16,6 +16,7 @@ pub struct Order {
     pub entry_point: Option<String>,
     pub output: String,
     pub vars: String,
+    pub prompt: Option<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -33,7 +34,7 @@ pub enum Kind {
 pub struct Report {
     /// Which of the programs ran.
     pub reading: usize,
-    /// How many assertions the test source holds.
+    /// How many tests there are at least, whether or not they were reached.
     pub planned: usize,
     /// The input of the test that was under way at the end.
     pub running: Option<String>,
@@ -51,17 +52,42 @@ pub struct Ran {
     pub passed: bool,
     pub expected: Option<String>,
     pub actual: Option<String>,
-    pub json: Option<String>,
+    pub literal: Option<String>,
     pub fault: Option<Fault>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Fault {
+    /// With it, `text` is the code that it is about.
+    pub flaw: Option<Flaw>,
     pub text: String,
     /// Lines of the program on the stack, from 1, innermost first.
     pub lines: Vec<usize>,
     pub test_line: Option<usize>,
+}
+
+/// A mistake in the tests or the script that their language has no objection to.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flaw {
+    CannotFail,
+    NotAsserted,
+    /// An array or object is compared by identity.
+    Identity,
+    NotAFunction,
+    Twice,
+    NeverRun,
+    /// Nothing in the tests uses the answer.
+    Unused,
+    Async,
+    /// A row of `parametrize` does not fit its names.
+    Row,
+    NoFixture,
+    Unsupported,
+    NoVariable,
+    /// A script takes `output` for an object.
+    Text,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,12 +118,18 @@ pub enum Cause {
     Setup,
     /// The tests or the script are broken.
     Tests,
+    /// A call needs something that it is not the answer's to define.
+    Call,
+    /// The script threw because of what the answer holds.
+    Threw,
     /// The tests define `check(candidate)`, and nothing says what to give it.
     NoEntryPoint,
     /// The browser's stack overflowed under Python.
     Stack,
     /// It needs threads or the like.
     Unsupported,
+    /// It needs a 64-bit Python.
+    Narrow,
     #[default]
     Unavailable,
 }
@@ -142,8 +174,29 @@ impl End {
             Cause::NoEntryPoint => Message::new("code.no-entry-point"),
             Cause::Stack => Message::new("code.limit.stack"),
             Cause::Unsupported => Message::new("code.limit.unsupported"),
+            Cause::Narrow => Message::new("code.limit.narrow").with("error", &self.fault.text),
             _ => return None,
         })
+    }
+}
+
+impl Flaw {
+    fn message(self) -> Message {
+        match self {
+            Flaw::CannotFail => Message::new("code.flaw.cannot-fail"),
+            Flaw::NotAsserted => Message::new("code.flaw.not-asserted"),
+            Flaw::Identity => Message::new("code.flaw.identity"),
+            Flaw::NotAFunction => Message::new("code.flaw.not-a-function"),
+            Flaw::Twice => Message::new("code.flaw.twice"),
+            Flaw::NeverRun => Message::new("code.flaw.never-run"),
+            Flaw::Unused => Message::new("code.flaw.unused"),
+            Flaw::Async => Message::new("code.flaw.async"),
+            Flaw::Row => Message::new("code.flaw.row"),
+            Flaw::NoFixture => Message::new("code.flaw.no-fixture"),
+            Flaw::Unsupported => Message::new("code.flaw.unsupported"),
+            Flaw::NoVariable => Message::new("code.flaw.no-variable"),
+            Flaw::Text => Message::new("code.flaw.text"),
+        }
     }
 }
 
@@ -153,10 +206,13 @@ impl Fault {
     }
 
     pub fn at(&self, line: Option<usize>) -> Message {
-        match line {
+        let message = match line {
             Some(line) => Message::new("code.fault.line").with("line", line),
             None => Message::new("code.fault"),
+        };
+        match self.flaw {
+            Some(flaw) => message.with_message("error", flaw.message().with("code", &self.text)),
+            None => message.with("error", &self.text),
         }
-        .with("error", &self.text)
     }
 }

@@ -44,7 +44,7 @@ pub fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
-fn is_keyword(word: &str) -> bool {
+pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword == word)
 }
 
@@ -58,7 +58,6 @@ pub fn is_prose(line: &str, language: Language) -> bool {
             || (language == Language::JavaScript && line.starts_with("# "))
             || line.starts_with("##")
             || is_tag('<', '>')
-            || (is_tag('[', ']') && line.contains("PYTHON"))
             || (line.starts_with('`') && line.ends_with(['.', ':']));
     }
     if is_keyword(word) {
@@ -105,7 +104,66 @@ pub fn provided(line: &str) -> Vec<&str> {
     match first_word(line) {
         ("import" | "from", rest) => words(rest).filter(|word| !is_keyword(word)).collect(),
         ("const" | "let" | "var", rest) => words(rest.split('=').next().unwrap_or(rest)).collect(),
-        (name, rest) if !name.is_empty() && rest.starts_with('=') => vec![name],
-        _ => Vec::new(),
+        (name, _) if name.is_empty() || is_keyword(name) => Vec::new(),
+        // Also `STEP: int = 1`, `LOW, HIGH = 0, 9` and `MEMO[0] = 1`.
+        (name, rest) => match rest.split_once('=') {
+            Some((_, value)) if value.starts_with('=') => Vec::new(),
+            Some((others, _)) if others.starts_with(',') => words(others).chain([name]).collect(),
+            Some((between, _)) if between.is_empty() || between.starts_with([':', '[']) => {
+                vec![name]
+            }
+            _ => Vec::new(),
+        },
+    }
+}
+
+/// The length of the mark that `text` starts with, if it is one that prompts put around code.
+pub fn marker(text: &str) -> Option<usize> {
+    const NAMES: &str = "answer begin code done end javascript js python solution start";
+    let close = [('[', ']'), ('<', '>')].into_iter().find(|(open, _)| text.starts_with(*open))?.1;
+    let (name, rest) = first_word(text[1..].strip_prefix('/').unwrap_or(&text[1..]));
+    // `[start]` is a list.
+    let is_mark = close == '>' || !name.contains(char::is_lowercase);
+    let is_known = NAMES.split(' ').any(|it| it.eq_ignore_ascii_case(name));
+    (is_mark && is_known && rest.starts_with(close)).then(|| text.len() - rest.len() + 1)
+}
+
+/// Follows strings and comments from line to line, since one may hold a fence, or sentences at the margin.
+#[derive(Default)]
+pub struct Strings {
+    open: Option<&'static str>,
+}
+
+impl Strings {
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Reads a line up to any `fence` outside strings and comments, and gives the place of that.
+    pub fn read(&mut self, line: &str, language: Language, fence: Option<&str>) -> Option<usize> {
+        let (quotes, comment): (&[&'static str], _) = match language {
+            Language::Python => (&["\"\"\"", "'''", "\"", "'"], "#"),
+            Language::JavaScript => (&["\"", "'", "`", "/"], "//"),
+        };
+        let (bytes, mut at) = (line.as_bytes(), 0);
+        while at < bytes.len() {
+            let starts = |text: &str| bytes[at..].starts_with(text.as_bytes());
+            at += match self.open {
+                Some(quote) if quote != "*/" && starts("\\") => 2,
+                Some(quote) if starts(quote) => self.open.take().map_or(1, str::len),
+                Some(_) => 1,
+                None if fence.is_some_and(starts) => return Some(at),
+                None if starts(comment) => break,
+                None if language == Language::JavaScript && starts("/*") => {
+                    self.open.insert("*/").len()
+                }
+                None => {
+                    self.open = quotes.iter().copied().find(|quote| starts(quote));
+                    self.open.map_or(1, str::len)
+                }
+            };
+        }
+        self.open = self.open.filter(|quote| quote.len() > 1);
+        None
     }
 }

@@ -6,8 +6,11 @@
 mod assertions;
 mod blocks;
 mod choose;
+mod datum;
 mod exchange;
 mod lines;
+mod literal;
+mod own_tests;
 mod program;
 mod script;
 #[cfg(test)]
@@ -20,10 +23,16 @@ use serde::{Deserialize, Serialize};
 use super::answer::{graded, placed};
 use crate::recipe::{Check, Language, Rule, Tests, Vars, json};
 use crate::record::{Finding, Span, Verdict};
-use crate::text::Message;
 use crate::text::reasoning::Answer;
+use crate::text::{self, Message};
+use datum::Datum;
 use exchange::{Cause, Kind, Order, Report};
+pub use own_tests::about_task;
 use program::Readings;
+pub use values::typed;
+
+/// Where a script's variables hold the task. No variable can have this name.
+const PROMPT: &str = "{{prompt}}";
 
 /// Work for the sandbox. The page hands `order` to it, and `memo` with its report to [`conclude`].
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,6 +60,21 @@ pub fn find(reply: &str, language: Language) -> Option<Span> {
     let answer = Answer::of(reply);
     let code = choose::code(&answer.text, language, &choose::Hints::default());
     Some(answer.place(code.first()?.range.start..code.last()?.range.end).into())
+}
+
+/// What is wrong with a check whose type has a language, as far as shows without running it.
+pub fn lint(check: &Check) -> Option<Message> {
+    language_and_rule(check).err()
+}
+
+pub fn is_literal(text: &str, language: Language) -> bool {
+    literal::parse(text, language).is_some()
+}
+
+/// The variables to give to a check, with the task for a script's `context.prompt`.
+pub fn with_prompt(vars: &Vars, prompt: &str, check: &Check) -> Vars {
+    let is_script = check.kind.language().is_some() && !check.kind.takes_tests();
+    vars.clone().into_iter().chain(is_script.then(|| (PROMPT.to_owned(), prompt.into()))).collect()
 }
 
 /// Begins a check whose type has a language.
@@ -81,7 +105,9 @@ pub fn begin(reply: String, check: Check, vars: &Vars) -> Step {
         }
         Rule::Script(_, source) => {
             (order.kind, order.source) = (Kind::Script, source);
-            (order.output, order.vars) = (answer, json::write(vars));
+            let mut vars = vars.clone();
+            order.prompt = vars.shift_remove(PROMPT).and_then(|it| Some(it.as_str()?.to_owned()));
+            (order.output, order.vars) = (answer, json::write(&vars));
         }
         _ => {}
     }
@@ -134,16 +160,49 @@ fn errand(language: Language, order: &Order, memo: &Memo) -> Step {
 }
 
 fn language_and_rule(check: &Check) -> Result<(Language, Rule), Message> {
-    Ok((check.kind.language().ok_or_else(|| not_code(check))?, check.rule()?))
+    let language = check.kind.language().ok_or_else(|| not_code(check))?;
+    let mut rule = check.rule()?;
+    match &mut rule {
+        Rule::Tests(_, Tests::Source(source)) | Rule::Script(_, source)
+            if source.starts_with("file://") =>
+        {
+            return Err(
+                Message::new("code.script.file").with("file", text::excerpt(source.trim(), 80))
+            );
+        }
+        Rule::Tests(_, Tests::Source(source)) => {
+            *source = listed_lines(source, language).unwrap_or(source.clone())
+        }
+        Rule::Tests(_, Tests::Calls(calls)) => {
+            for (index, call) in calls.iter().enumerate() {
+                let in_test = |cause| {
+                    Message::new("code.bad-expected")
+                        .with("n", index + 1)
+                        .with_message("cause", cause)
+                };
+                values::read(&call.expected, language).map_err(in_test)?;
+            }
+        }
+        _ => {}
+    }
+    Ok((language, rule))
+}
+
+/// A list of assertions that came as text, as from a spreadsheet's cell.
+fn listed_lines(source: &str, language: Language) -> Option<String> {
+    let Datum::List(items) = literal::parse(source, language)? else { return None };
+    let line = |item| if let Datum::Text(line) = item { Some(line) } else { None };
+    Some(items.into_iter().map(line).collect::<Option<Vec<_>>>()?.join("\n"))
 }
 
 fn not_code(check: &Check) -> Message {
     Message::new("check.not-here").with("type", check.type_name())
 }
 
-/// An error stays an error.
+/// An error stays an error, and an answer that a script could not read stays a failure.
 fn negate(verdict: Verdict, check: &Check) -> Verdict {
-    if !check.negated || verdict.error_cause().is_some() {
+    let is_unread = verdict.findings.iter().any(|it| it.message.says("code.script.threw"));
+    if !check.negated || is_unread || verdict.error_cause().is_some() {
         return verdict;
     }
     let opposite = match (verdict.is_pass(), check.kind.takes_tests()) {

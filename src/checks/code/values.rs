@@ -1,26 +1,65 @@
-//! The expected value of a call: comparing with it, and writing it as the language would.
+//! The expected value of a call: from what is typed to the recipe, and from there to a comparison.
 
 use serde_json::Value;
 
-use crate::recipe::Language;
+use super::datum::Datum;
+use super::{lines, literal, name_of};
+use crate::recipe::{Expected, Language, json};
+use crate::text::{self, Message};
 
-/// As JSON, where `1` is `1.0` but not `true`, and the order of keys does not matter.
-pub fn same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {
-            a.as_f64() == b.as_f64()
-        }
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
-        }
-        (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
-        }
-        _ => a == b,
+/// What a test holds for `text`: JSON or plain text where that loses nothing, else the very words.
+pub fn typed(text: &str, language: Language) -> Expected {
+    // Past 15 digits, a reader of JSON may round.
+    let is_long = text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > 15);
+    match (read_text(text, language), json::parse(text)) {
+        (Ok(Datum::Text(text)), _) => Expected::Json(text.into()),
+        (_, Ok(value)) if !is_long => Expected::Json(value),
+        _ => Expected::Literal(text.to_owned()),
     }
 }
 
-pub fn literal(value: &Value, language: Language) -> String {
+pub fn read(expected: &Expected, language: Language) -> Result<Datum, Message> {
+    match expected {
+        Expected::Json(value) => Ok(value.into()),
+        Expected::Literal(text) => read_text(text, language),
+    }
+}
+
+/// Text needs no quotes, unless it looks like a value.
+fn read_text(text: &str, language: Language) -> Result<Datum, Message> {
+    let as_json =
+        || literal::parse(text, Language::JavaScript).filter(|_| json::parse(text).is_ok());
+    match as_json().or_else(|| literal::parse(text, language)) {
+        Some(value) => Ok(value),
+        None if looks_like_code(text.trim()) => Err(Message::new("code.literal")
+            .with("text", text::excerpt(text, 60))
+            .with_message("language", name_of(language))),
+        None => Ok(Datum::Text(text.to_owned())),
+    }
+}
+
+fn looks_like_code(text: &str) -> bool {
+    let head = text.strip_prefix("new ").unwrap_or(text).split('(').next().unwrap_or_default();
+    let is_call = text.ends_with(')')
+        && head.split('.').all(|word| word.is_ascii() && lines::first_word(word).0 == word);
+    let is_power =
+        text.contains("**") && text.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    text.starts_with(['[', '{', '(', '"', '\''])
+        || ["None", "True", "False", "undefined"].contains(&text)
+        || is_call
+        || is_power
+}
+
+/// As the language writes it.
+pub fn shown(expected: &Expected, language: Language) -> String {
+    match (expected, read(expected, language)) {
+        (Expected::Json(value), _) => written(value, language),
+        (_, Ok(Datum::Text(text))) => written(&text.into(), language),
+        (Expected::Literal(text), _) => text.trim().to_owned(),
+    }
+}
+
+fn written(value: &Value, language: Language) -> String {
     let list = |items: Vec<String>| items.join(", ");
     match (value, language) {
         (Value::Null, Language::Python) => "None".to_owned(),
@@ -30,11 +69,11 @@ pub fn literal(value: &Value, language: Language) -> String {
             value.to_string().replace('"', "'")
         }
         (Value::Array(items), _) => {
-            format!("[{}]", list(items.iter().map(|it| literal(it, language)).collect()))
+            format!("[{}]", list(items.iter().map(|it| written(it, language)).collect()))
         }
         (Value::Object(entries), _) => {
             let entry = |(key, it): (&String, &Value)| {
-                format!("{}: {}", literal(&key.as_str().into(), language), literal(it, language))
+                format!("{}: {}", written(&key.as_str().into(), language), written(it, language))
             };
             format!("{{{}}}", list(entries.iter().map(entry).collect()))
         }

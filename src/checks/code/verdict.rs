@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::exchange::{Cause, Fault, Ran, Report};
 use super::program::Program;
-use super::{seconds, values};
+use super::{literal, seconds, values};
 use crate::checks::report::{self, MAX_FINDINGS, WANTED};
-use crate::recipe::{Check, Language, TestCall, Tests, json};
+use crate::recipe::{Check, Language, TestCall, Tests};
 use crate::record::{CodeRun, Finding, TestResult, Verdict};
 use crate::text::{self, Message};
 
@@ -22,20 +22,27 @@ pub fn of_tests(
     mut report: Report,
 ) -> Verdict {
     let language = check.kind.language().unwrap_or_default();
+    let mut doubt = None;
     let test_source = match tests {
         Tests::Source(source) => source.clone(),
         Tests::Calls(calls) => {
-            compare(calls, &mut report, language);
+            doubt = compare(calls, &mut report, language);
             calls.iter().map(|it| it.call.as_str()).collect::<Vec<_>>().join("\n")
         }
     };
     let reader = Reader { answer, program };
     let mut results: Vec<Placed> = report.tests.iter().map(|ran| reader.result(ran)).collect();
-    let verdict = match obstacle(&report, tests, &reader) {
+    let verdict = match obstacle(&report, tests, &reader).or(doubt) {
         Some(cause) => Verdict::error(cause),
         None => graded(check, &report, &reader, &mut results),
     };
+    let (unlisted_passed, unlisted_failed) = report.unlisted;
+    let reached = results.len() + unlisted_passed + unlisted_failed;
+    let is_cut_short = verdict.score < 1.0 && verdict.error_cause().is_none() && reached > 0;
     let run = CodeRun {
+        not_run: if is_cut_short { report.planned.saturating_sub(reached) } else { 0 },
+        unlisted_passed,
+        unlisted_failed,
         language,
         program: program.text(),
         test_source,
@@ -46,18 +53,25 @@ pub fn of_tests(
 }
 
 /// The sandbox is never told what a call should give, so nothing in it can forge a pass.
-fn compare(calls: &[TestCall], report: &mut Report, language: Language) {
+/// Gives the reason, if there is a result that can be called neither right nor wrong.
+fn compare(calls: &[TestCall], report: &mut Report, language: Language) -> Option<Message> {
+    let mut doubt = None;
     (report.planned, report.unlisted) = (calls.len(), (0, 0));
     report.tests.truncate(calls.len());
     for (ran, call) in report.tests.iter_mut().zip(calls) {
-        let value = ran.json.as_deref().and_then(|text| json::parse(text).ok());
-        ran.passed = value.is_some_and(|value| values::same(&value, &call.expected));
+        let actual = ran.literal.as_deref().and_then(|text| literal::parse(text, language));
+        let both = values::read(&call.expected, language).ok().zip(actual);
+        ran.passed = both.as_ref().is_some_and(|(expected, actual)| expected.is(actual));
+        if !ran.passed && both.is_some_and(|(expected, actual)| expected.may_have_been(&actual)) {
+            doubt.get_or_insert(Message::new("code.rounded").with("input", one_line(&call.call)));
+        }
         ran.input = call.call.clone();
-        ran.expected = Some(values::literal(&call.expected, language));
+        ran.expected = Some(values::shown(&call.expected, language));
     }
     if report.end.cause == Cause::Done && report.tests.len() < calls.len() {
         report.end.cause = Cause::Exit;
     }
+    doubt
 }
 
 /// Why the report says nothing about the answer, if that is so.
@@ -67,6 +81,9 @@ fn obstacle(report: &Report, tests: &Tests, reader: &Reader) -> Option<Message> 
         (Cause::Tests, Tests::Calls(_)) => Message::new("code.bad-call")
             .with("n", fault.test_line.unwrap_or(1))
             .with("error", &fault.text),
+        (Cause::Call, _) => Message::new("code.broken-call")
+            .with("n", fault.test_line.unwrap_or(1))
+            .with_message("cause", fault.at(None)),
         (Cause::Tests, Tests::Source(_)) => {
             Message::new("code.bad-tests").with_message("cause", fault.at(fault.test_line))
         }

@@ -1,5 +1,7 @@
 //! From the tree to JSON values, minding which of them a recipe will print.
 
+mod expected;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -9,7 +11,7 @@ use super::errors::at;
 use super::scalar;
 use super::tree::{Child, Content, Node};
 use crate::files::document::{Document, Lines};
-use crate::recipe::{CheckKind, Named};
+use crate::recipe::{CheckKind, Language, Named};
 use crate::text::Message;
 
 /// The part of a recipe that a node stands in.
@@ -21,6 +23,11 @@ enum Part {
     Case,
     Checks,
     Check,
+    /// The list of calls of a check in this language, and one of them.
+    Tests(Language),
+    Test(Language),
+    /// What a call should give, in which `1.10` is a number.
+    Expected,
     /// Goes into a prompt or a comparison as text, so `1.10` must not become `1.1`.
     Printed,
     Other,
@@ -31,7 +38,8 @@ impl Part {
         match self {
             Part::Cases => Part::Case,
             Part::Checks => Part::Check,
-            Part::Printed => Part::Printed,
+            Part::Tests(language) => Part::Test(language),
+            Part::Printed | Part::Expected => self,
             _ => Part::Other,
         }
     }
@@ -45,20 +53,27 @@ impl Part {
             (Part::Settings, "title" | "description" | "system" | "prompt" | "model")
             | (Part::Case, "vars")
             | (Part::Check, "name")
+            | (Part::Test(_), "call" | "literal")
             | (Part::Printed, _) => Part::Printed,
-            (Part::Check, "value") if !is_map && !is_json_check(siblings) => Part::Printed,
+            (Part::Test(_), "expected") | (Part::Expected, _) => Part::Expected,
+            (Part::Check, "value") => match (kind_of(siblings), &node.content) {
+                (Some(kind), Content::List(_)) if kind.takes_tests() => {
+                    Part::Tests(kind.language().unwrap_or_default())
+                }
+                (kind, _) if is_map || kind.is_some_and(CheckKind::is_json) => Part::Other,
+                _ => Part::Printed,
+            },
             _ => Part::Other,
         }
     }
 }
 
-fn is_json_check(entries: &[(Rc<str>, Child)]) -> bool {
-    entries.iter().any(|(key, child)| match (&**key, &child.node.content) {
+fn kind_of(check: &[(Rc<str>, Child)]) -> Option<CheckKind> {
+    check.iter().find_map(|(key, child)| match (&**key, &child.node.content) {
         ("type", Content::Scalar(name)) => {
-            CheckKind::parse(name.text.trim().trim_start_matches("not-"))
-                .is_ok_and(CheckKind::is_json)
+            CheckKind::parse(name.text.trim().trim_start_matches("not-")).ok()
         }
-        _ => false,
+        _ => None,
     })
 }
 
@@ -76,7 +91,8 @@ fn convert(node: &Node, part: Part, lines: &mut Lines) -> Result<(Value, Option<
     let value = match &node.content {
         Content::Scalar(typed) if typed.plain => {
             let value = scalar::resolve(&typed.text, part == Part::Printed);
-            if typed.cut_at_hash && part == Part::Printed && value.is_string() {
+            let is_said = matches!(part, Part::Printed | Part::Expected);
+            if typed.cut_at_hash && is_said && value.is_string() {
                 return Err(at(node.start, Message::new("yaml.quote-hash")));
             }
             return Ok((value, None));
@@ -94,6 +110,13 @@ fn convert(node: &Node, part: Part, lines: &mut Lines) -> Result<(Value, Option<
         Content::Map(entries) => {
             let mut map = Map::with_capacity(entries.len());
             for (key, child) in entries {
+                if let (Part::Test(language), "expected") = (part, &**key)
+                    && let Some(text) = expected::as_literal(&child.node, language)
+                {
+                    table.insert("literal".into(), (child.line, None));
+                    map.insert("literal".into(), text.into());
+                    continue;
+                }
                 let part = part.of_entry(key, &child.node, entries);
                 let (item, inner) = convert(&child.node, part, lines)?;
                 table.insert(key.to_string(), (child.line, inner));

@@ -1,10 +1,11 @@
 //! The form of a check that runs code.
 
 use leptos::prelude::*;
+use reflexion::checks::code;
 use reflexion::editing::{self, Codec};
-use reflexion::recipe::{Check, CheckKind, Language, Named, Place};
+use reflexion::recipe::{Check, CheckKind, Expected, Language, Named, Place};
 use reflexion::text::Message;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::fields::{Field, has_mistake, list_or_text, mistakes};
 use crate::ui::state::edited;
@@ -53,20 +54,36 @@ fn calls(place: Place, language: Language) -> AnyView {
     let count = Memo::new(move |_| {
         editor.get(&place.read_value()).and_then(|list| Some(list.as_array()?.len()))
     });
+    // Lines of source, in place of calls.
+    let is_lines = Memo::new(move |_| {
+        editor.get(&place.read_value().index(0)).is_some_and(|first| first.is_string())
+    });
     let row = move |index| {
-        let test = place.read_value().index(index);
-        let (call, expected) = (Field::new(test.key("call")), Field::new(test.key("expected")));
+        let (test, look) = (place.read_value().index(index), Look::Source(language));
+        let at = test.clone();
+        let fields = move || match is_lines.get() {
+            true => Field::new(at.clone()).codec(Codec::Verbatim).area(
+                "bare",
+                t("tests.as-source"),
+                look,
+            ),
+            false => {
+                let call = Field::new(at.key("call")).placeholder(t("tests.call-example"));
+                (call.area("bare", t("tests.call"), look), expected(at.clone(), language))
+                    .into_any()
+            }
+        };
         view! {
             <div class="test-row">
-                {call.placeholder(t("tests.call-example")).area("bare", t("tests.call"), Look::Source(language))}
-                {expected.codec(Codec::Literal).placeholder(t("tests.expected-example")).area("bare", t("tests.expected-value"), Look::Code)}
+                {fields}
                 {icon_button(Icon::Bin, t("tests.remove"), move || editor.remove(&test, Message::new("tests.removed")))}
             </div>
         }
         .into_any()
     };
     let add = move || {
-        _ = editor.edit(|document| editing::append(document, &place.get_value(), json!({})))
+        let empty = if is_lines.get_untracked() { json!("") } else { json!({}) };
+        _ = editor.edit(|document| editing::append(document, &place.get_value(), empty))
     };
     view! {
         {list(move || (0..count.get().unwrap_or(0)).collect(), row)}
@@ -74,4 +91,25 @@ fn calls(place: Place, language: Language) -> AnyView {
         {button("quiet add", Some(Icon::Plus), t("tests.add"), add)}
     }
     .into_any()
+}
+
+/// One field for both of a test's keys, `expected` and `literal`.
+fn expected(test: Place, language: Language) -> AnyView {
+    let (editor, field) = (edited(), Field::new(test.key("expected")));
+    let test = StoredValue::new(test);
+    let shown = Memo::new(move |_| match Expected::of(&editor.get(&test.read_value())?)? {
+        Expected::Json(value) => Some(Value::from(value.to_string())),
+        Expected::Literal(text) => Some(text.into()),
+    });
+    let write = Callback::new(move |typed: Option<Value>| {
+        let test = test.get_value();
+        let Some(Value::Object(mut keys)) = untrack(|| editor.get(&test)) else { return };
+        keys.retain(|key, _| key != "expected" && key != "literal");
+        let text = typed.as_ref().and_then(Value::as_str).filter(|text| !text.trim().is_empty());
+        let entry = text.map(|text| code::typed(text, language).entry());
+        keys.extend(entry.map(|(key, value)| (key.to_owned(), value)));
+        editor.set(&test, Some(keys.into()));
+    });
+    let field = field.bound(shown.into(), write).placeholder(t("tests.expected-example"));
+    field.area("bare", t("tests.expected-value"), Look::Code)
 }

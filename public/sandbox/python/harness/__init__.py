@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from . import orders
+from . import orders, pytest, wide
 from .report import Ended, Report
 
 # The standard library comes as source, and compiling these would take longer than most checks.
@@ -16,6 +16,7 @@ COMMON = "bisect collections copy dataclasses datetime decimal fractions functoo
 REHEARSAL = {
     "kind": "source",
     "programs": ["def f(x): return sorted(set(x))"],
+    "setups": [""],
     "source": "def check(candidate):\n for x in ['a', [1.5], 0]: assert candidate(x) == [1.5]",
     "entry_point": "f",
 }
@@ -25,6 +26,8 @@ def preload() -> None:
     """Runs before the snapshot is taken."""
     for name in COMMON.split():
         importlib.import_module(name)
+    sys.modules["pytest"] = pytest
+    wide.install()
     rehearse()
 
 

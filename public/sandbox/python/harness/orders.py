@@ -10,55 +10,64 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from . import suite, usable
-from .report import PROGRAM, TESTS, Report, fault
+from .blame import Blame, is_on_script
+from .demos import without_demos
+from .names import wanted
+from .report import PROGRAM, TESTS, Flaw, Report, fault
+from .script import Context, Script
 from .values import describe
 
 Order = dict[str, Any]
-# Null bytes are a ValueError, and deep nesting is one of the last two.
-UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+# Null bytes are a ValueError, and deep nesting is one of the next two.
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError, Flaw)
 
 
 def calls(order: Order, report: Report) -> None:
-    codes = []
+    trees, codes = [], []
     for number, call in enumerate(order["items"], 1):
         try:
-            codes.append(compile(call.strip(), TESTS, "eval"))
+            trees.append(ast.parse(call.strip(), TESTS, "eval"))
+            codes.append(compile(trees[-1], TESTS, "eval"))
         except UNREADABLE as error:
             report.end("tests", fault={**fault(error), "test_line": number})
-    names = load(order, report)
-    for call, code in zip(order["items"], codes, strict=True):
+    used = {name for tree in trees for name in wanted(tree)}
+    names = load(order, report, used)
+    for number, (call, tree, code) in enumerate(zip(order["items"], trees, codes, strict=True), 1):
         report.tell(running=call)
         result: dict[str, Any]
         try:
             result = describe(eval(code, names))
         except BaseException as error:
             report.end_if_fatal(error)
+            if Blame(tree, not used.isdisjoint(names)).is_on_tests(error):
+                report.end("call", fault={**fault(error), "test_line": number})
             result = {"fault": {**fault(error), "test_line": None}}
         report.tell(test={"input": call, **result}, running=None)
 
 
 def source(order: Order, report: Report) -> None:
     try:
-        tests = suite.Suite(order["source"], order["entry_point"], report)
+        tests = suite.Suite(order, report)
     except UNREADABLE as error:
         report.end("tests", fault=fault(error))
-    tests.run(load(order, report))
+    tests.run(load(order, report, tests.wanted))
 
 
 def script(order: Order, report: Report) -> None:
     try:
-        code = compile_script(order["source"])
+        check = Script(order["source"])
     except UNREADABLE as error:
         report.end("tests", fault=fault(error))
-    names = load(order, report)
+    names = load(order, report, set())
     names.update({"json": json, "math": math, "re": re} | names)
-    context = Context(vars=json.loads(order["vars"], object_hook=Context))
+    variables = json.loads(order["vars"], object_hook=Context)
+    context = Context(vars=variables, prompt=order.get("prompt"), config=Context())
     try:
-        exec(code, names)
-        result = describe(names["script"](order["output"], context))
+        result = describe(check.run(names, order["output"], context))
     except BaseException as error:
         report.end_if_fatal(error)
-        report.end("tests", fault=fault(error))
+        is_broken = not check.reads_output or is_on_script(error, order["source"], order["output"])
+        report.end("tests" if is_broken else "threw", fault=fault(error))
     report.tell(test={"input": "", **result})
 
 
@@ -74,26 +83,6 @@ KINDS: dict[str, Callable[[Order, Report], None]] = {
 }
 
 
-class Context(dict[str, Any]):
-    """Allows both `context.vars` and `context["vars"]`."""
-
-    def __getattr__(self, name: str) -> object:
-        if name not in self:
-            raise AttributeError(f"there is no variable {name!r}")
-        return self[name]
-
-
-def compile_script(text: str) -> CodeType:
-    """Makes a function of an expression or a body, on the tree so that its lines stay."""
-    body = ast.parse(text, TESTS).body
-    if body and isinstance(body[-1], ast.Expr):
-        body[-1] = ast.copy_location(ast.Return(body[-1].value), body[-1])
-    module = ast.parse("def script(output, context): pass")
-    assert isinstance(module.body[0], ast.FunctionDef)
-    module.body[0].body += body
-    return compile(module, TESTS, "exec")
-
-
 def first_to_compile(texts: list[str]) -> tuple[int, CodeType] | BaseException:
     errors: list[BaseException] = []
     for index, text in enumerate(texts):
@@ -104,7 +93,7 @@ def first_to_compile(texts: list[str]) -> tuple[int, CodeType] | BaseException:
     return errors[0]
 
 
-def load(order: Order, report: Report) -> dict[str, Any]:
+def load(order: Order, report: Report, used: set[str]) -> dict[str, Any]:
     """Runs the program as a module, so that its `__main__` block stays out of it."""
     found = first_to_compile(order["programs"])
     if isinstance(found, BaseException):
@@ -114,8 +103,14 @@ def load(order: Order, report: Report) -> dict[str, Any]:
         report.end("syntax", fault=fault(found))
     module = sys.modules["solution"] = ModuleType("solution")
     report.tell(reading=found[0])
+    report.program = order["programs"][found[0]]
     try:
-        exec(found[1], vars(module))
+        tree = without_demos(ast.parse(report.program), used, order["setups"][0].count("\n"))
+        code = compile(tree, PROGRAM, "exec")
+    except RecursionError:
+        code = found[1]
+    try:
+        exec(code, vars(module))
     except BaseException as error:
         report.end_if_fatal(error)
         report.end("raised", fault=fault(error))

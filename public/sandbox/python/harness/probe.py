@@ -1,6 +1,7 @@
 """Watches the rewritten assertions as they run. A failure is noted and the tests go on."""
 
 import ast
+import inspect
 import sys
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,8 +9,10 @@ from types import FrameType
 from typing import Any
 from unittest import SkipTest
 
+from .blame import Blame
 from .report import PROGRAM, Report, fault, lines_in
 from .rewrite import Site
+from .rigged import Rigged
 from .values import shorten, show
 
 PLAIN = (bool, int, float, str, bytes, list, tuple, dict, set, type(None))
@@ -25,12 +28,17 @@ class Running:
 
 
 class Probe:
-    def __init__(self, sites: list[Site], entry_point: str | None, report: Report) -> None:
+    def __init__(
+        self, sites: list[Site], entry_point: str | None, blame: Blame, report: Report
+    ) -> None:
+        self.blame = blame
         self.sites = sites
         self.entry_point = entry_point
         self.report = report
         self.stack: list[Running] = []
         self.noted: BaseException | None = None
+        # An exception has ended a test before all its assertions were reached.
+        self.was_cut_short = False
 
     def __call__(self, index: int) -> "Probe":
         return self.watch(self.sites[index], sys._getframe(1))
@@ -50,6 +58,14 @@ class Probe:
         self.stack[-1].values["actual"] = value
         return value
 
+    def truth(self, value: object) -> object:
+        """For a value that is asserted by itself. These are true whatever they would give."""
+        self.actual(value)
+        if inspect.iscoroutine(value) or inspect.isgenerator(value):
+            value.close()
+            return False
+        return value
+
     def expected(self, value: object) -> object:
         self.stack[-1].values["expected"] = value
         return value
@@ -60,25 +76,36 @@ class Probe:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         running = self.stack.pop()
         if error is None:
-            if self.report.count == running.count_before or running.values:
+            # `assert f` shows no more than that there is an `f`.
+            is_idle = running.site.idle or (
+                running.site.expected == "True" and inspect.isroutine(running.values.get("actual"))
+            )
+            if not is_idle and (self.report.count == running.count_before or running.values):
                 self.report.test(True, lambda: self.describe(running, None))
             return False
         if isinstance(error, SkipTest) and not lines_in(PROGRAM, error):
             return running.frame is None
-        if running.site.guarded and not is_assertion(error):
+        if running.site.excused and not is_assertion(error):
             return False
-        self.report.end_if_fatal(error)
+        self.end_unless_answers(error)
         if error is not self.noted:
+            self.was_cut_short |= not running.values and running.frame is None
             self.noted = error
             self.report.test(False, lambda: self.describe(running, error))
         return not running.site.guarded
+
+    def end_unless_answers(self, error: BaseException) -> None:
+        """Returns only if `error` is a failure of the answer in one test."""
+        self.report.end_if_fatal(error)
+        if self.blame.is_on_tests(error):
+            self.report.end("tests", fault=fault(error))
 
     def describe(self, running: Running, error: BaseException | None) -> dict[str, Any]:
         shown = {role: show(value) for role, value in running.values.items()}
         if "expected" in shown or "actual" in shown:
             shown["expected"] = running.site.expected + shown.get("expected", "")
         test: dict[str, Any] = {role: text for role, text in shown.items() if text.strip()}
-        if error and not (is_assertion(error) and "actual" in test):
+        if error and (isinstance(error, Rigged) or not (is_assertion(error) and "actual" in test)):
             test["fault"] = fault(error)
         return {"input": running.input or self.input_of(running), **test}
 

@@ -1,5 +1,6 @@
 """The news of a run: each test, and how it ended."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -14,6 +15,10 @@ TESTS = "<tests>"
 MAX_LISTED = 200
 # How Pyodide refuses threads, processes and a blocking event loop.
 UNSUPPORTED = ("can't start new thread", "does not support processes", "stack switch")
+# How a 32-bit Python refuses a number that a 64-bit one takes.
+NARROW = re.compile(r"too large to convert to C (ssize_t|long)$|<= sys\.maxsize")
+# This would need more memory than there is on any machine.
+HUGE_LIST = re.compile(r"\b(list|tuple|sorted)\(\s*range\(|\*range\(")
 
 Fault = dict[str, Any]
 
@@ -22,10 +27,18 @@ class Ended(BaseException):
     """The end has been reported."""
 
 
+class Flaw(Exception):
+    """A mistake in the tests that Python has no objection to. See `Flaw` in exchange.rs."""
+
+    def __init__(self, kind: str, subject: str, line: int | None = None) -> None:
+        self.kind, self.subject, self.line = kind, subject, line
+
+
 class Report:
     def __init__(self, send: Callable[[str], None], streams: Iterable[TextIO]) -> None:
         self.send = send
         self.streams = streams
+        self.program = ""
         self.passed = 0
         self.failed = 0
 
@@ -70,6 +83,10 @@ class Report:
             sign in message(error) for sign in UNSUPPORTED
         ):
             self.end("unsupported", fault=fault(error))
+        if isinstance(error, OverflowError | ValueError) and NARROW.search(message(error)):
+            lines = self.program.split("\n")
+            if not any(HUGE_LIST.search(lines[at - 1]) for at in lines_in(PROGRAM, error)[:1]):
+                self.end("narrow", fault=fault(error))
 
 
 def message(error: BaseException) -> str:
@@ -89,6 +106,9 @@ def lines_in(file: str, error: BaseException) -> list[int]:
 
 
 def fault(error: BaseException) -> Fault:
+    if isinstance(error, Flaw):
+        line = error.line or next(iter(lines_in(TESTS, error)), None)
+        return {"flaw": error.kind, "text": shorten(error.subject), "test_line": line}
     detail = error.msg if isinstance(error, SyntaxError) else message(error)
     if isinstance(error, ModuleNotFoundError) and error.name:
         # Pyodide's own words advise an installation that cannot be done here.

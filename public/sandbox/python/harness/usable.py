@@ -3,6 +3,8 @@
 import ast
 import builtins
 
+from .flaws import flaw_of
+
 AS_ASSERT = {
     "assertEqual": "({}) == ({})",
     "assertNotEqual": "({}) != ({})",
@@ -28,7 +30,7 @@ def assertion(text: str) -> ast.Assert | None:
     # Compiling also refuses what only parses, such as `await` outside a function.
     compile(text, "<test>", "exec")
     match ast.parse(text).body:
-        case [ast.Assert(test) as node] if not isinstance(test, ast.Tuple):
+        case [ast.Assert() as node] if not flaw_of(node):
             return node
         case [ast.Expr(ast.Call(ast.Attribute(ast.Name("self"), name), args))] if name in AS_ASSERT:
             return assertion("assert " + AS_ASSERT[name].format(*map(ast.unparse, args)))

@@ -1,9 +1,13 @@
-"""Values as people read them, and as JSON for the page to compare."""
+"""Values as people read them, and as plain literals for the page to compare."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from json import dumps
+from typing import Any
 
 SHOWN = 400
-MAX_JSON = 2_000_000
+MAX_LITERAL = 2_000_000
 
 
 def shorten(text: str) -> str:
@@ -22,9 +26,43 @@ def show(value: object) -> str:
 
 
 def describe(value: object) -> dict[str, str]:
-    """The encoder takes only real numbers, strings, lists and dicts, and never calls `__eq__`."""
+    with long_integers():
+        try:
+            text = literal(value)
+        except (TypeError, ValueError, RecursionError):
+            return {"actual": show(value)}
+        return {"actual": show(value), **({"literal": text} if len(text) <= MAX_LITERAL else {})}
+
+
+@contextmanager
+def long_integers() -> Iterator[None]:
+    """Python refuses to write more than 4,300 digits."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(100_000)
     try:
-        text = dumps(value, allow_nan=False, ensure_ascii=False)
-    except (TypeError, ValueError, RecursionError):
-        return {"actual": show(value)}
-    return {"actual": show(value), **({"json": text} if len(text) <= MAX_JSON else {})}
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)
+
+
+def literal(value: Any, depth: int = 0) -> str:
+    """It takes only real numbers, strings and collections, and calls no method of a subclass."""
+    kind = type(value)
+    if value is None or kind is bool:
+        return repr(value)
+    if issubclass(kind, str):
+        return dumps(value, ensure_ascii=False)
+    base: Any
+    for base in (int, float, bytes):
+        if issubclass(kind, base):
+            return str(base.__repr__(value))
+    if depth > 128:
+        raise ValueError("it is nested too deeply, or holds itself")
+    if issubclass(kind, dict):
+        entries = (f"{literal(k, depth + 1)}:{literal(v, depth + 1)}" for k, v in dict.items(value))
+        return f"{{{','.join(entries)}}}"
+    for base in (list, tuple, set, frozenset):
+        if issubclass(kind, base):
+            items = ",".join([literal(it, depth + 1) for it in base.__iter__(value)])
+            return f"[{items}]" if base in (list, tuple) else f"set([{items}])"
+    raise TypeError("it has no literal")

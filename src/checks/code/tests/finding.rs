@@ -33,6 +33,14 @@ fn the_function_is_found_however_it_is_wrapped() {
         "다음은 함수입니다.\n@\n이 함수는 x를 반환합니다.",
         "## Solution\n[PYTHON]\n@\n[/PYTHON]",
         "@\n'''\nThat is all.",
+        "[BEGIN]\n@\n[DONE]",
+        "[BEGIN] @ [DONE]",
+        "'''python\n[BEGIN]\n@\n[DONE]\n'''",
+        "<code>@</code>",
+        "'''python\n@\n''' Hope it helps.",
+        "'''python\n@''' That's all.",
+        "'''text\nf(1)\n''' Now the code:\n'''python\n@\n'''",
+        "'''python\ndef f(x): return 0\n'''python\n@\n'''",
         "@\n\nFor example:\n'''python\nprint(f(1))\n'''",
         "'''bash\npip install x\n'''\n'''python\n@\n'''\n'''\n>>> f(1)\n1\n'''",
         "'''python\n@\n'''\nUse:\n'''python\nfrom solution import f\nx = f(input())\n'''\n'''\n1\n'''",
@@ -50,6 +58,8 @@ fn the_function_is_found_however_it_is_wrapped() {
     for wrapping in [
         "@",
         "Here it is:\n@\nIt returns x.",
+        "[BEGIN]\n@\n[DONE]",
+        "'''js\n@\n''' Hope it helps.",
         "'''python\ndef f(x): pass\n'''\n'''js\n@\n'''\n'''js\nconst x = f(1);\n'''",
         "'''js\nconst f = (x) => 0;\n'''\nFixed:\n'''javascript\n@",
     ] {
@@ -78,6 +88,46 @@ fn blocks_that_the_function_needs_come_with_it() {
         ["import math", "LIMIT = 2", "def f(x): return g(x)", "def g(x): return math.e * LIMIT"];
     let answer: String = blocks.iter().map(|it| format!("Next:\n'''python\n{it}\n'''\n")).collect();
     expect("python-tests", &format!("{answer}'''python\nx = f(1)\n'''"), &blocks.join("\n"));
+}
+
+#[test]
+fn quotes_in_the_code_do_not_hide_its_end() {
+    let triple = "'".repeat(3);
+    for (kind, code) in [
+        ("python-tests", "def f(x):\n    q = '\"\"\"'\n    return x".to_owned()),
+        ("python-tests", "def f(x):\n    return x  # not ``` or \"\"\"".to_owned()),
+        (
+            "python-tests",
+            format!("def f(x):\n    {triple}So:\n```\nf(1)\n```\n{triple}\n    return x"),
+        ),
+        ("python-tests", "def f(x):\n    return [DONE]".to_owned()),
+        (
+            "javascript-tests",
+            "/**\n * ```\n * f(1)\n * ```\n */\nconst f = (x) => /```/;".to_owned(),
+        ),
+    ] {
+        let tests = check(json!({"type": kind, "value": "f(1)"}));
+        let order = order_of(begin(format!("```\n{code}\n```\nThat is all."), tests, &Vars::new()));
+        assert_eq!(order["programs"][0], format!("{code}\n"));
+    }
+}
+
+#[test]
+fn a_block_of_constants_or_imports_comes_with_the_function() {
+    let code = "def f(x): return x + STEP";
+    for first in [
+        "STEP: int = 1",
+        "LIMIT, STEP = 9, 1",
+        "from steps import (\n    STEP,\n)",
+        "from steps import *",
+        "try:\n    from steps import STEP\nexcept ImportError:\n    pass",
+        "STEP = 1\ndef f(x): return 0",
+    ] {
+        let answer = format!("```python\n{first}\n```\nThen:\n```python\n{code}\n```");
+        expect("python-tests", &answer, &format!("{first}\n{code}"));
+    }
+    let after = format!("```python\n{code}\n```\nWith:\n```python\nSTEP = 1\n```");
+    expect("python-tests", &after, &format!("{code}\nSTEP = 1"));
 }
 
 #[test]
@@ -143,7 +193,7 @@ proptest! {
 
     #[test]
     fn whatever_the_reply_the_code_is_a_part_of_it(
-        answer in "(```|~~~|`|python|js| |\n|\r\n|\t|def f\\(|function f\\(|\\):|\"\"\"|</think>|한|\u{3000}|assert |\\\\|=|return|#){0,24}",
+        answer in "(```|~~~|`|python|js| |\n|\r\n|\t|def f\\(|function f\\(|\\):|\"\"\"|</think>|한|\u{3000}|assert |\\\\|=|return|#|\\[DONE\\]|</code>|<|/\\*|'){0,24}",
     ) {
         for (kind, language) in [("python-tests", Language::Python), ("javascript-tests", Language::JavaScript)] {
             let span = find(&answer, language);

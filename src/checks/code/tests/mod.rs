@@ -1,4 +1,5 @@
 mod finding;
+mod values;
 mod verdicts;
 
 use serde_json::{Value, json};
