@@ -40,6 +40,11 @@ pub fn summary(check: &Check) -> Vec<String> {
             | Rule::ExactMatch(text)
             | Rule::Levenshtein { text, .. },
         ) => vec![quoted(&text)],
+        Ok(Rule::EqualsJson(value)) => vec![text::excerpt(&value.to_string(), 80)],
+        Ok(Rule::ExactMatchAny(texts)) => {
+            let texts: Vec<_> = texts.iter().map(|text| quoted(text)).collect();
+            vec![text::excerpt(&text::one_of(&texts).to_string(), 200)]
+        }
         Ok(Rule::WordCount(bounds) | Rule::CharCount(bounds)) => vec![range(bounds).to_string()],
         Ok(Rule::Tests(_, Tests::Calls(calls))) => {
             vec![Message::new("summary.tests").with("count", calls.len()).to_string()]

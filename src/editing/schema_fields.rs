@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::recipe::{Named, named, template};
+use crate::recipe::{Named, named, template, unwrapped};
 use crate::text::{self, Message};
 
 named! {
@@ -50,6 +50,7 @@ pub fn read(schema: Option<&Value>) -> Option<Vec<Field>> {
         "description",
     ];
     let Some(schema) = schema.filter(|schema| !schema.is_null()) else { return Some(Vec::new()) };
+    let schema = unwrapped(schema);
     let understood = schema.as_object()?.keys().all(|key| UNDERSTOOD.contains(&key.as_str()));
     let none = Map::new();
     let properties = schema.get("properties").map_or(Some(&none), Value::as_object)?;
@@ -63,15 +64,22 @@ pub fn read(schema: Option<&Value>) -> Option<Vec<Field>> {
         let kind = rules
             .get("type")
             .map_or(Some(FieldType::Any), |t| FieldType::parse(t.as_str()?).ok())?;
-        let choices = rules.get("enum").map_or(Some(&[][..]), |all| Some(all.as_array()?))?;
+        let items = rules.get("items").filter(|_| kind == FieldType::List);
+        let choices = items.and_then(|items| items.get("enum")).or(rules.get("enum"));
+        let choices = choices.map_or(Some(&[][..]), |all| Some(all.as_array()?))?;
         let texts: Vec<String> =
             choices.iter().map(|c| template::as_text(c).into_owned()).collect();
-        (parse_choices(&texts.join(", "), kind) == choices).then_some(Field {
+        (parse_choices(&texts.join(", "), bound_type(rules, kind)) == choices).then_some(Field {
             name: name.clone(),
             kind,
             required: required.iter().any(|required| required == name.as_str()),
             choices: texts,
-            has_more: rules.as_object()?.keys().any(|key| key != "type" && key != "enum"),
+            has_more: rules.as_object()?.keys().any(|key| match &**key {
+                "items" => items
+                    .and_then(Value::as_object)
+                    .is_none_or(|it| it.keys().any(|key| key != "enum")),
+                key => key != "type" && key != "enum",
+            }),
         })
     };
     properties.iter().map(field).collect()
@@ -84,8 +92,11 @@ pub fn write(
     field: Option<&Field>,
 ) -> Result<Value, Message> {
     let mut fields = read(schema).unwrap_or_default();
-    let mut schema =
-        schema.filter(|s| s.is_object()).cloned().unwrap_or(json!({ "type": "object" }));
+    let mut schema = schema
+        .map(unwrapped)
+        .filter(|s| s.is_object())
+        .cloned()
+        .unwrap_or(json!({ "type": "object" }));
     let mut rules: Vec<Value> =
         fields.iter().map(|f| schema["properties"][&f.name].clone()).collect();
     let index = index.min(fields.len());
@@ -95,17 +106,18 @@ pub fn write(
         if field.name.is_empty() || fields.iter().any(|other| other.name == field.name) {
             return Err(Message::new("fields.name-taken"));
         }
-        let mut own = old.and_then(|old| old.as_object().cloned()).unwrap_or_default();
-        let choices = parse_choices(&field.choices.join(","), field.kind);
-        let kind = (field.kind != FieldType::Any).then(|| field.kind.name().into());
-        for (key, value) in
-            [("type", kind), ("enum", (!choices.is_empty()).then(|| choices.into()))]
-        {
-            match value {
-                Some(value) => own.insert(key.to_owned(), value),
-                None => own.shift_remove(key),
-            };
+        let old = old.unwrap_or_default();
+        let choices = parse_choices(&field.choices.join(","), bound_type(&old, field.kind));
+        let mut choices = (!choices.is_empty()).then(|| choices.into());
+        let mut own = old.as_object().cloned().unwrap_or_default();
+        set(&mut own, "type", (field.kind != FieldType::Any).then(|| field.kind.name().into()));
+        // The allowed values of a list are those of its items.
+        if old["items"].is_object() || old["items"].is_null() {
+            let mut items = old["items"].as_object().cloned().unwrap_or_default();
+            set(&mut items, "enum", choices.take_if(|_| field.kind == FieldType::List));
+            set(&mut own, "items", (!items.is_empty()).then(|| items.into()));
         }
+        set(&mut own, "enum", choices);
         fields.insert(index, field.clone());
         rules.insert(index, own.into());
     }
@@ -114,11 +126,29 @@ pub fn write(
     Ok(schema)
 }
 
+fn set(rules: &mut Map<String, Value>, key: &str, value: Option<Value>) {
+    match value {
+        Some(value) => rules.insert(key.to_owned(), value),
+        None => rules.shift_remove(key),
+    };
+}
+
+/// The type of what the allowed values bind. For a list's items it may be unsaid.
+fn bound_type(rules: &Value, kind: FieldType) -> FieldType {
+    let items = rules["items"]["type"].as_str().and_then(|name| FieldType::parse(name).ok());
+    if kind == FieldType::List { items.unwrap_or(kind) } else { kind }
+}
+
 fn parse_choices(text: &str, kind: FieldType) -> Vec<Value> {
     let literal = matches!(kind, FieldType::Integer | FieldType::Number | FieldType::Boolean);
+    // Where a list does not say what its items are, 1 is a number.
+    let is_untyped = kind == FieldType::List;
     let choices = text.split(',').map(str::trim).filter(|choice| !choice.is_empty());
     let value = |choice: &str| crate::recipe::json::parse(choice).ok().filter(|_| literal);
-    choices.map(|choice| value(choice).unwrap_or(choice.into())).collect()
+    let number = |choice: &str| {
+        crate::recipe::json::parse(choice).ok().filter(|it| is_untyped && it.is_number())
+    };
+    choices.map(|choice| value(choice).or(number(choice)).unwrap_or(choice.into())).collect()
 }
 
 #[cfg(test)]
@@ -151,6 +181,33 @@ mod tests {
         assert_eq!(read(Some(&schema)).unwrap()[1].describe(), "code: 1 or a");
         assert!(write(Some(&schema), 1, Some(&field("id", FieldType::Text, ""))).is_err());
         assert_eq!(write(Some(&schema), 0, None).unwrap()["required"], json!(["code"]));
+    }
+
+    #[test]
+    fn the_allowed_values_of_a_list_bind_its_items() {
+        use crate::recipe::{Check, CheckKind};
+        let schema = write(None, 0, Some(&field("tags", FieldType::List, "red, blue, 7"))).unwrap();
+        let check = Check::new(CheckKind::IsJson, schema.clone());
+        for (tags, fits) in
+            [(json!(["red", 7]), true), (json!(["green"]), false), (json!("red"), false)]
+        {
+            let answer = json!({ "tags": tags }).to_string();
+            assert_eq!(crate::checks::run(&answer, &check).is_pass(), fits, "{answer}");
+        }
+        let row = read(Some(&schema)).unwrap().remove(0);
+        assert_eq!((row.choices.join(" "), row.has_more), ("red blue 7".into(), false));
+        let retyped =
+            write(Some(&schema), 0, Some(&field("tags", FieldType::Text, "red"))).unwrap();
+        assert_eq!(retyped["properties"]["tags"], json!({ "type": "string", "enum": ["red"] }));
+    }
+
+    #[test]
+    fn the_table_shows_and_edits_the_schema_inside_a_wrapper() {
+        let schema = json!({ "type": "object", "properties": { "n": { "type": "integer" } } });
+        let wrapped = json!({ "name": "count", "strict": true, "schema": schema });
+        assert_eq!(read(Some(&wrapped)).unwrap()[0].describe(), "n: integer");
+        let edited = write(Some(&wrapped), 1, Some(&field("m", FieldType::Text, ""))).unwrap();
+        assert_eq!(read(Some(&edited)).unwrap().len(), 2);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::compose::{append, compose};
 use super::{Run, World, strategy};
+use crate::checks::unemphasised;
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Actor, RoleSettings, Rule};
 use crate::record::*;
@@ -123,5 +124,5 @@ pub(super) fn split_at_marker(text: &str) -> Option<(&str, &str)> {
     let (_, thoughts, answer) = splits.min_by_key(|(opens_line, ..)| !opens_line)?;
     // An answer that starts on its own line keeps its indentation.
     let answer = answer.trim_start_matches([' ', '\t']).trim_start_matches(['\r', '\n']);
-    Some((thoughts.trim(), answer.trim_end()))
+    Some((thoughts.trim(), unemphasised(answer.trim_end())))
 }

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use super::{Chore, Language, Named, Place, Rubric, Scale, Tests, json, named, read};
-use crate::text::{self, Message};
+use super::{
+    Chore, Language, Named, Place, Rubric, Scale, Tests, json, named, read, split_list, unwrapped,
+};
+use crate::text::{self, Locale, Message};
 
 named! {
     pub enum CheckKind {
@@ -66,9 +68,9 @@ impl CheckKind {
         matches!(self, Self::LlmRubric | Self::Human)
     }
 
-    /// Whether it takes `reveal: false`. Code and judges always give their reasons.
+    /// Whether it takes `reveal: false`. A person says only what they want the model to read.
     pub fn can_withhold(self) -> bool {
-        !self.takes_rubric() && self.language().is_none()
+        self != Self::Human
     }
 
     pub fn takes_bounds(self) -> bool {
@@ -100,6 +102,8 @@ pub struct Check {
     pub grounded: bool,
     /// A failure says what was wanted. Off, it only says that the answer is wrong.
     pub reveal: bool,
+    /// Whose decimal sign and articles the answer is read by. Unset, it is the recipe's.
+    pub language: Option<Locale>,
 }
 
 /// What a check asks of an answer, before any negation.
@@ -111,6 +115,8 @@ pub enum Rule {
         schema: Option<Value>,
     },
     Equals(String),
+    /// The answer is JSON with this value.
+    EqualsJson(Value),
     Contains(Needles),
     StartsWith(String),
     Regex(String),
@@ -122,6 +128,8 @@ pub enum Rule {
     CharCount(Bounds),
     NoRepeats,
     ExactMatch(String),
+    /// Any one of these will do.
+    ExactMatchAny(Vec<String>),
     /// The expected number as written.
     FinalNumber(String),
     /// The answer's code passes these tests.
@@ -172,7 +180,15 @@ impl Check {
             scale: Scale::default(),
             grounded: false,
             reveal: true,
+            language: None,
         }
+    }
+
+    /// This check in a recipe whose language is `locale`.
+    pub fn in_language(self, locale: Locale) -> Self {
+        let matters = matches!(self.kind, CheckKind::FinalNumber | CheckKind::ExactMatch);
+        let inherited = (matters && !locale.is_english()).then_some(locale);
+        Self { language: self.language.or(inherited), ..self }
     }
 
     /// The `type` as a recipe spells it.
@@ -191,10 +207,18 @@ impl Check {
         let contains =
             |texts, all, ignore_case| Rule::Contains(Needles { texts, all, ignore_case });
         let value = &self.value;
+        // The number 1.125 must not become a Dutch 1125.
+        let short = |value: &Value| match (value, self.language) {
+            (Value::Number(number), Some(Locale::Dutch)) => {
+                Ok(number.to_string().replace('.', ","))
+            }
+            _ => filled(value),
+        };
         Ok(match self.kind {
             IsJson | ContainsJson => {
                 Rule::Json { whole: self.kind == IsJson, schema: schema(value)? }
             }
+            Equals if value.is_object() || value.is_array() => Rule::EqualsJson(value.clone()),
             Equals => Rule::Equals(scalar(value)?),
             Contains => contains(vec![filled(value)?], true, false),
             IContains => contains(vec![filled(value)?], true, true),
@@ -204,16 +228,24 @@ impl Check {
             IContainsAny => contains(list(value)?, false, true),
             StartsWith => Rule::StartsWith(filled(value)?),
             Regex => Rule::Regex(filled(value)?),
-            Levenshtein => Rule::Levenshtein {
-                text: scalar(value)?,
-                distance: self.threshold.map_or(Self::DEFAULT_DISTANCE, |limit| limit as usize),
-            },
+            Levenshtein => {
+                let text = scalar(value)?;
+                // Five edits turn Rome into Paris.
+                let default = Self::DEFAULT_DISTANCE.min(text.chars().count() / 2);
+                Rule::Levenshtein {
+                    text,
+                    distance: self.threshold.map_or(default, |it| it as usize),
+                }
+            }
             WordCount => Rule::WordCount(bounds(value)?),
             CharCount => Rule::CharCount(bounds(value)?),
             NoRepeats if value.is_null() => Rule::NoRepeats,
             NoRepeats => return Err(Message::new("recipe.value.unwanted")),
-            ExactMatch => Rule::ExactMatch(filled(value)?),
-            FinalNumber => Rule::FinalNumber(filled(value)?),
+            ExactMatch => match value.as_array().filter(|all| !all.is_empty()) {
+                Some(all) => Rule::ExactMatchAny(all.iter().map(short).collect::<Result<_, _>>()?),
+                None => Rule::ExactMatch(short(value)?),
+            },
+            FinalNumber => Rule::FinalNumber(short(value)?),
             PythonTests => Rule::Tests(Language::Python, Tests::read(value)?),
             JavaScriptTests => Rule::Tests(Language::JavaScript, Tests::read(value)?),
             Python => Rule::Script(Language::Python, filled(value)?),
@@ -238,9 +270,9 @@ fn schema(value: &Value) -> Result<Option<Value>, Message> {
         Value::Null => Ok(None),
         Value::String(text) if text.trim().is_empty() => Ok(None),
         Value::String(text) => json::parse(text)
-            .map(Some)
+            .map(|schema| Some(unwrapped(&schema).clone()))
             .map_err(|error| Message::new("recipe.value.schema").with_message("cause", error)),
-        schema => Ok(Some(schema.clone())),
+        schema => Ok(Some(unwrapped(schema).clone())),
     }
 }
 
@@ -261,12 +293,17 @@ fn filled(value: &Value) -> Result<String, Message> {
 
 fn list(value: &Value) -> Result<Vec<String>, Message> {
     let texts: Vec<String> = match value {
-        Value::Array(items) => items.iter().map(filled).collect::<Result<_, _>>()?,
+        // An item may be a variable that holds a list.
+        Value::Array(items) => (items.iter())
+            .flat_map(|item| item.as_array().map_or(std::slice::from_ref(item), Vec::as_slice))
+            .map(filled)
+            .collect::<Result<_, _>>()?,
         Value::Object(_) => return Err(Message::new("recipe.value.list")),
-        // promptfoo's short form: "a, b, c".
         other => {
             let text = scalar(other)?;
-            text.split(',').map(str::trim).filter(|s| !s.is_empty()).map(String::from).collect()
+            // A spreadsheet's cell holds a list as JSON text.
+            let parsed = json::parse(&text).ok().filter(Value::is_array);
+            parsed.and_then(|items| list(&items).ok()).unwrap_or_else(|| split_list(&text))
         }
     };
     if texts.is_empty() { Err(Message::new("recipe.value.list")) } else { Ok(texts) }
@@ -317,6 +354,7 @@ impl Serialize for Check {
             ("scale", (self.scale != Scale::default()).then(|| self.scale.name().into())),
             ("grounded", self.grounded.then_some(true.into())),
             ("reveal", (!self.reveal).then_some(false.into())),
+            ("language", self.language.map(|locale| locale.tag().into())),
         ];
         let set = entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         set.collect::<Map<_, _>>().serialize(serializer)

@@ -8,8 +8,10 @@ mod demands;
 pub mod exercise;
 mod expected;
 mod fields;
+mod fill;
 pub mod json;
 pub mod lexer;
+mod list;
 mod named;
 mod place;
 pub mod prompts;
@@ -21,6 +23,7 @@ mod sources;
 pub mod template;
 #[cfg(test)]
 mod tests;
+mod wrappers;
 
 use std::collections::BTreeMap;
 
@@ -35,6 +38,7 @@ pub use chore::{Chore, ChoreKind};
 pub use code::{Expected, Language, TestCall, Tests};
 pub use demands::RESEARCH_TRIES;
 pub(crate) use fields::Fields;
+pub use list::split_list;
 pub use named::Named;
 pub(crate) use named::named;
 pub use place::{Place, Problem};
@@ -42,6 +46,7 @@ pub use read::read_checks;
 pub use resolve::Task;
 pub use rubric::{Criterion, Rubric, Scale};
 pub use sources::{Article, SourceKind, Sources};
+pub use wrappers::unwrapped;
 
 /// The newest recipe format that this build reads.
 pub const VERSION: u32 = 1;

@@ -49,6 +49,7 @@ const CHECK_KEYS: &[&str] = &[
     "scale",
     "grounded",
     "reveal",
+    "language",
 ];
 const MAX_TOKENS: u32 = 1_000_000_000;
 const MAX_SECONDS: f64 = 86_400.0;
@@ -137,6 +138,7 @@ pub(super) fn check(value: &Value, place: Place, problems: &mut Vec<Problem>) ->
         scale: fields.named("scale").unwrap_or_default(),
         grounded: fields.flag("grounded").unwrap_or(false),
         reveal: fields.flag("reveal").unwrap_or(true),
+        language: fields.named("language"),
     }
 }
 

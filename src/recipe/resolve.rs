@@ -1,9 +1,6 @@
 //! A recipe applied to one of its cases, and the mistakes that only show then.
 
-use std::borrow::Cow;
-use std::cell::RefCell;
-
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::prompts::Prompt;
 use super::*;
@@ -97,7 +94,8 @@ impl Recipe {
     pub fn task(&self, index: usize) -> Task {
         let empty = Case::default();
         let case = self.cases.get(index).unwrap_or(&empty);
-        let checks = self.checks_of(index).map(|check| check.filled(&case.vars));
+        let checks =
+            self.checks_of(index).map(|check| check.filled(&case.vars).in_language(self.language));
         let checks = checks.chain(self.implied_check(index));
         let (hidden, visible) = checks.partition(|check| check.hidden);
         let value = |name: &str| case.vars.get(name).map(template::as_text);
@@ -225,7 +223,7 @@ impl Recipe {
 
         let checks = self.placed_checks(index);
         for (place, check) in &checks {
-            if let Err(message) = check.filled(vars).rule() {
+            if let Some(message) = check.misfit(vars) {
                 let message = if check.variables().is_empty() { message } else { in_case(message) };
                 problems.push(Problem { place: place.key("value"), message });
             }
@@ -251,91 +249,4 @@ impl Recipe {
             .extend(lacking.map(|m| Problem { place: Place::at("/checks"), message: in_case(m) }));
         problems
     }
-}
-
-impl Check {
-    /// This check with `vars` substituted in the strings of its value.
-    pub fn filled(&self, vars: &Map<String, Value>) -> Check {
-        let mut check = self
-            .filled_by(&|name| vars.get(name).map(|value| template::as_text(value).into_owned()));
-        // A test's expected value is JSON, so a variable that is all of it keeps its type.
-        let tests = self.value.as_array().filter(|_| self.kind.takes_tests());
-        for (at, test) in tests.into_iter().flatten().enumerate() {
-            let pieces = template::pieces(test["expected"].as_str().unwrap_or_default());
-            if let [template::Piece::Variable { name, .. }] = pieces[..]
-                && let Some(value) = vars.get(name)
-            {
-                check.value[at]["expected"] = value.clone();
-            }
-        }
-        check
-    }
-
-    pub(super) fn variables(&self) -> Vec<String> {
-        let names = RefCell::new(Vec::new());
-        self.filled_by(&|name| {
-            names.borrow_mut().push(name.to_owned());
-            None
-        });
-        names.into_inner()
-    }
-
-    fn filled_by(&self, lookup: &dyn Fn(&str) -> Option<String>) -> Check {
-        let mut check = self.clone();
-        // A schema given as text is parsed first, so that a variable cannot change its structure.
-        if let (true, Value::String(text)) = (self.kind.is_json(), &self.value) {
-            check.value = json::parse(text).unwrap_or(check.value);
-        }
-        fill_value(&mut check.value, self.kind == CheckKind::Regex, lookup);
-        for text in [&mut check.setup, &mut check.entry_point].into_iter().flatten() {
-            *text = template::fill(text, &|name| lookup(name).map(Cow::from));
-        }
-        check
-    }
-}
-
-fn fill_value(value: &mut Value, in_pattern: bool, lookup: &dyn Fn(&str) -> Option<String>) {
-    let fill = |text: &str, in_pattern: bool| {
-        let verbose = in_pattern && is_verbose(text);
-        let escape = |text: String| if in_pattern { escape_pattern(&text, verbose) } else { text };
-        template::fill(text, &|name| lookup(name).map(escape).map(Cow::from))
-    };
-    match value {
-        Value::String(text) => *text = fill(text, in_pattern),
-        Value::Array(items) => items.iter_mut().for_each(|item| fill_value(item, false, lookup)),
-        Value::Object(map) => {
-            for (key, mut item) in std::mem::take(map) {
-                // In a schema, patterns are the value of `pattern` and the keys of `patternProperties`.
-                let is_pattern = match &item {
-                    Value::String(_) => key == "pattern",
-                    _ => key == "patternProperties",
-                };
-                fill_value(&mut item, is_pattern, lookup);
-                map.insert(fill(&key, in_pattern), item);
-            }
-        }
-        _ => {}
-    }
-}
-
-/// Whether a flag group such as `(?ix)` makes the pattern ignore white space.
-fn is_verbose(pattern: &str) -> bool {
-    let mut groups = pattern.split("(?").skip(1);
-    groups.any(|rest| rest.chars().take_while(char::is_ascii_lowercase).any(|flag| flag == 'x'))
-}
-
-/// Escapes what is special in both a `regex` check and a schema's ECMAScript pattern.
-fn escape_pattern(text: &str, verbose: bool) -> String {
-    let mut escaped = String::new();
-    for c in text.chars() {
-        match c {
-            // Special only inside a class or a verbose pattern, where not every dialect takes `\c`.
-            '-' | '&' | '~' | '#' => escaped += &format!("\\x{:02X}", c as u32),
-            // Otherwise left alone, since a failure quotes the pattern to the model.
-            _ if verbose && c.is_whitespace() => escaped += &format!("\\u{:04X}", c as u32),
-            _ if "\\.+*?()|[]{}^$".contains(c) => escaped.extend(['\\', c]),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
 }

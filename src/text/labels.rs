@@ -6,6 +6,13 @@ use super::Locale;
 /// An English label, and what is written for it in Korean, Japanese and Dutch.
 pub struct Label(&'static str, [&'static [&'static str]; 3]);
 
+impl Label {
+    /// In every language.
+    pub fn spellings(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once(self.0).chain(self.1.into_iter().flatten().copied())
+    }
+}
+
 pub const FINAL_ANSWER: &[Label] = &[Label(
     "Final answer",
     [

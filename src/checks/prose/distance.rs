@@ -1,6 +1,7 @@
 //! `levenshtein`.
 
 use super::literal::{difference, visible};
+use crate::checks::likeness::Likeness;
 use crate::checks::report::{marked, quote_wanted};
 use crate::record::Finding;
 use crate::text::Message;
@@ -8,7 +9,8 @@ use crate::text::Message;
 /// About how many cells may be filled just to tell how far past the limit an answer is.
 const SPARE_WORK: usize = 1_000_000;
 
-pub fn within(answer: &str, wanted: &str, limit: usize, negated: bool) -> Vec<Finding> {
+pub fn within(written: &str, wanted: &str, limit: usize, negated: bool) -> Vec<Finding> {
+    let (answer, wanted) = (&Likeness::EXACT.form(written), &Likeness::EXACT.form(wanted));
     let span = difference(answer, wanted);
     let ours: Vec<char> = answer[span.clone()].chars().collect();
     let theirs: Vec<char> = wanted[difference(wanted, answer)].chars().collect();
@@ -25,7 +27,7 @@ pub fn within(answer: &str, wanted: &str, limit: usize, negated: bool) -> Vec<Fi
         (None, _) => (Message::new("check.levenshtein-far"), span),
     };
     let message = message.with("wanted", quote_wanted(wanted)).with("limit", limit);
-    vec![marked(message, visible(answer, span))]
+    vec![marked(message, Likeness::EXACT.source(written, visible(answer, span)))]
 }
 
 /// The distance, if it is at most `band`. Cells further than that from the diagonal cannot help.

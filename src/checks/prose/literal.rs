@@ -1,21 +1,20 @@
 //! `equals`, `starts-with` and the `contains` family.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use super::fold::{fold, unfold};
+use crate::checks::likeness::{Likeness, unseen_difference, unseen_in, with_unseen};
 use crate::checks::report::{EXCERPT, MAX_FINDINGS, capped, marked, quote, quote_wanted};
 use crate::recipe::Needles;
 use crate::record::Finding;
 use crate::text::{self, Message};
 
-pub fn equals(answer: &str, wanted: &str, negated: bool) -> Vec<Finding> {
+pub fn equals(written: &str, wanted: &str, negated: bool) -> Vec<Finding> {
+    let (answer, wanted) = (&Likeness::EXACT.form(written), &Likeness::EXACT.form(wanted));
     if (answer == wanted) != negated {
         return Vec::new();
     }
     if negated {
-        let message = Message::new("check.not.equals").with("found", quote(answer));
-        return vec![marked(message, 0..answer.len())];
+        return vec![is_equal(written)];
     }
     let span = difference(answer, wanted);
     let same = answer[..span.start].chars().count();
@@ -30,7 +29,13 @@ pub fn equals(answer: &str, wanted: &str, negated: bool) -> Vec<Finding> {
             .with("found", quote(&answer[span.start..]))
             .with("wanted", quote_wanted(&wanted[span.start..]))
     };
-    vec![marked(message, visible(answer, span))]
+    let message = with_unseen(message, unseen_difference(answer, wanted));
+    vec![marked(message, Likeness::EXACT.source(written, visible(answer, span)))]
+}
+
+/// The failure of a `not-equals`.
+pub fn is_equal(answer: &str) -> Finding {
+    marked(Message::new("check.not.equals").with("found", quote(answer)), 0..answer.len())
 }
 
 /// The part of `answer` between what it shares with `wanted` at the start and at the end.
@@ -54,28 +59,35 @@ pub fn visible(answer: &str, span: Range<usize>) -> Range<usize> {
 }
 
 pub fn starts_with(answer: &str, wanted: &str, negated: bool) -> Vec<Finding> {
-    if answer.starts_with(wanted) != negated {
+    let likeness = Likeness::to_find(wanted, false);
+    let (form, start) = (likeness.form(answer), likeness.form(wanted));
+    if form.starts_with(&start) != negated {
         return Vec::new();
     }
-    let end = answer.chars().take(wanted.chars().count()).map(char::len_utf8).sum();
+    let found: String = form.chars().take(start.chars().count()).collect();
+    let span = likeness.source(answer, 0..found.len());
     let message = match negated {
         true => Message::new("check.not.starts-with"),
         false => Message::new("check.starts-with").with("wanted", quote_wanted(wanted)),
     };
-    vec![marked(message.with("found", quote(&answer[..end])), 0..end)]
+    let message = message.with("found", quote(&answer[span.clone()]));
+    vec![marked(with_unseen(message, unseen_difference(&found, &start)), span)]
 }
 
 pub fn contains(answer: &str, needles: &Needles, negated: bool) -> Vec<Finding> {
-    fn comparable(text: &str, ignore_case: bool) -> Cow<'_, str> {
-        if ignore_case { fold(text).into() } else { text.into() }
-    }
-    let haystack = comparable(answer, needles.ignore_case);
+    // Nearly always one form serves every needle.
+    let mut forms: Vec<(Likeness, String)> = Vec::new();
     let (mut present, mut missing) = (Vec::new(), Vec::new());
     for text in &needles.texts {
-        let needle = comparable(text, needles.ignore_case);
-        match haystack.find(&*needle) {
-            Some(at) => present.push((quote_wanted(text), at..at + needle.len())),
-            None => missing.push(quote_wanted(text)),
+        let likeness = Likeness::to_find(text, needles.ignore_case);
+        let needle = likeness.form(text);
+        let form = forms.iter().position(|(known, _)| *known == likeness).unwrap_or_else(|| {
+            forms.push((likeness.clone(), likeness.form(answer)));
+            forms.len() - 1
+        });
+        match forms[form].1.find(&needle) {
+            Some(at) => present.push((quote_wanted(text), (form, at..at + needle.len()))),
+            None => missing.push((quote_wanted(text), (form, needle))),
         }
     }
     let holds = if needles.all { missing.is_empty() } else { !present.is_empty() };
@@ -83,18 +95,23 @@ pub fn contains(answer: &str, needles: &Needles, negated: bool) -> Vec<Finding> 
         return Vec::new();
     }
 
-    let original = |span| if needles.ignore_case { unfold(answer, span) } else { span };
+    let original = |(form, span): (usize, Range<usize>)| forms[form].0.source(answer, span);
+    let unseen = |(form, needle): &(usize, String)| unseen_in(&forms[*form].1, needle);
     match (negated, needles.all || needles.texts.len() == 1) {
-        (false, true) => capped(missing.into_iter().map(|needle| {
-            Finding::new(Message::new("check.contains").with("needle", &needle)).about(needle)
+        (false, true) => capped(missing.into_iter().map(|(needle, sought)| {
+            let message = Message::new("check.contains").with("needle", &needle);
+            Finding::new(with_unseen(message, unseen(&sought))).about(needle)
         })),
         (false, false) => {
             missing.truncate(MAX_FINDINGS);
-            let needles = text::one_of(&missing);
-            vec![Finding::new(Message::new("check.contains-any").with_arg("needles", needles))]
+            let names: Vec<_> = missing.iter().map(|(name, _)| name).collect();
+            let message =
+                Message::new("check.contains-any").with_arg("needles", text::one_of(&names));
+            let difference = missing.iter().find_map(|(_, sought)| unseen(sought));
+            vec![Finding::new(with_unseen(message, difference))]
         }
         (true, true) if present.len() > 1 => {
-            let last = present.iter().map(|(_, span)| span.clone()).max_by_key(|span| span.start);
+            let last = present.iter().map(|(_, at)| at.clone()).max_by_key(|(_, span)| span.start);
             let names: Vec<_> = present.iter().take(MAX_FINDINGS).map(|(name, _)| name).collect();
             let message =
                 Message::new("check.not.contains-all").with_arg("needles", text::all_of(&names));

@@ -3,7 +3,7 @@
 pub mod count;
 pub mod distance;
 pub mod exact;
-mod fold;
+mod gist;
 pub mod literal;
 pub mod number;
 pub mod pattern;

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::exact::is_punctuation;
-use super::fold::fold;
+use super::gist::is_punctuation;
 use super::words;
+use crate::checks::likeness::Likeness;
 use crate::checks::report::{capped, marked, quote};
 use crate::record::Finding;
 use crate::text::Message;
@@ -48,7 +48,9 @@ impl<'a> Words<'a> {
         let mut known = HashMap::new();
         let id = |span: &Range<usize>| {
             let next = known.len() as u32;
-            *known.entry(fold(text[span.clone()].trim_matches(is_punctuation))).or_insert(next)
+            *known
+                .entry(Likeness::LOOSE.form(text[span.clone()].trim_matches(is_punctuation)))
+                .or_insert(next)
         };
         Self { text, ids: spans.iter().map(id).collect(), spans }
     }

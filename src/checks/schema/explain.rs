@@ -9,6 +9,7 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use super::choice::{self, Advice};
 use super::wording;
 use crate::checks::json::tree::{Spot, Tree};
+use crate::checks::likeness::{unseen_difference, with_unseen};
 use crate::checks::report::{self, MAX_FINDINGS};
 use crate::record::Finding;
 use crate::text::{Arg, Message};
@@ -91,7 +92,14 @@ impl<'a> Explainer<'a> {
                     _ => self.tree.count(&spot),
                 };
                 let typed = matches!(kind, Kind::Type { .. });
+                let count = self.findings.len();
                 self.about_value(wording::rule(kind, size), &spot, typed);
+                if let Some(unseen) = unseen(error)
+                    && let Some(finding) = self.findings.get_mut(count)
+                {
+                    let told = Finding::new(with_unseen(finding.message.clone(), Some(unseen)));
+                    (finding.message, finding.text) = (told.message, told.text);
+                }
             }
         }
     }
@@ -180,6 +188,17 @@ impl<'a> Explainer<'a> {
             self.findings.push(finding);
         }
     }
+}
+
+/// How a text differs from an allowed one that looks just like it. A schema goes by code points.
+fn unseen(error: &ValidationError) -> Option<Message> {
+    let allowed = match error.kind() {
+        Kind::Constant { expected_value } => std::slice::from_ref(&**expected_value),
+        Kind::Enum { options } => options.as_array()?.as_slice(),
+        _ => return None,
+    };
+    let found = error.instance().as_str()?;
+    allowed.iter().find_map(|wanted| unseen_difference(found, wanted.as_str()?))
 }
 
 /// A schema counts the length of text in code points.

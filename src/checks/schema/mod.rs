@@ -1,7 +1,10 @@
 //! JSON Schema. Nothing outside this module knows the validator.
 
 mod choice;
+mod dialects;
 mod explain;
+mod mistakes;
+mod patterns;
 mod rounding;
 mod wording;
 
@@ -10,7 +13,7 @@ use std::rc::Rc;
 
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{Draft, ReferencingError, ValidationError, Validator};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::cache::Cache;
 use super::json::tree::Tree;
@@ -28,6 +31,7 @@ const THOROUGH_UP_TO: usize = 256 * 1024;
 pub struct Schema {
     validator: Validator,
     has_multiples: bool,
+    runaway: patterns::Runaway,
 }
 
 thread_local! {
@@ -43,10 +47,42 @@ pub fn compile(schema: &Value, assert_formats: bool) -> Result<Rc<Schema>, Messa
             return Err(unknown_draft(url));
         }
         let options = jsonschema::options().offline().should_validate_formats(assert_formats);
-        let validator = options.build(schema).map_err(|error| unusable(&source, &error))?;
-        Ok(Schema { validator, has_multiples: source.contains("\"multipleOf\":") })
+        let runaway = patterns::Runaway::default();
+        let shared = runaway.clone();
+        let options = options.with_keyword(patterns::KEYWORD, move |_, source, place| {
+            patterns::keyword(source, place, &shared)
+        });
+        let schema = dialects::standard(schema, &source, assert_formats)?;
+        let validator =
+            options.build(&schema).map_err(|error| unusable(&schema.to_string(), &error))?;
+        Ok(Schema { validator, has_multiples: source.contains("\"multipleOf\":"), runaway })
     };
     COMPILED.with(|cache| cache.get(&format!("{assert_formats} {source}"), build))
+}
+
+/// The schema that only `value` fits. It goes by fields and items, so that a failure names one.
+pub fn of_value(value: &Value) -> Result<Rc<Schema>, Message> {
+    fn rules(value: &Value, levels: usize) -> Value {
+        match value {
+            Value::Object(fields) if levels > 0 => {
+                let each = fields.iter().map(|(name, it)| (name.clone(), rules(it, levels - 1)));
+                json!({
+                    "type": "object",
+                    "properties": each.collect::<Map<_, _>>(),
+                    "required": fields.keys().collect::<Vec<_>>(),
+                    "additionalProperties": false,
+                })
+            }
+            Value::Array(items) if levels > 0 && !items.is_empty() => json!({
+                "type": "array",
+                "prefixItems": items.iter().map(|it| rules(it, levels - 1)).collect::<Vec<_>>(),
+                "minItems": items.len(),
+                "maxItems": items.len(),
+            }),
+            _ => json!({ "const": value }),
+        }
+    }
+    compile(&rules(value, 8), false)
 }
 
 impl Schema {
@@ -83,6 +119,10 @@ impl Schema {
         } else {
             self.validator.iter_errors(value).collect()
         };
+        let confirmed = rounding::confirm(self, source, errors.is_empty());
+        if let Some(place) = self.runaway.lock().ok().and_then(|mut place| place.take()) {
+            return Err(Message::new("check.schema.backtrack").with("place", place));
+        }
         for error in &errors {
             match error.kind() {
                 Kind::BacktrackLimitExceeded { .. } => {
@@ -93,8 +133,7 @@ impl Schema {
                 _ => {}
             }
         }
-        rounding::confirm(self, source, errors.is_empty())?;
-        Ok(errors)
+        confirmed.map(|()| errors)
     }
 }
 

@@ -4,6 +4,7 @@ use jsonschema::JsonType;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use serde_json::Value;
 
+use super::patterns;
 use crate::checks::report::{EXCERPT, WANTED};
 use crate::text::{Arg, Message, excerpt};
 
@@ -127,7 +128,7 @@ pub fn rule(kind: &Kind, size: usize) -> Message {
             .with("count", unexpected.len())
             .with("item", shown(unexpected.first().map_or("", String::as_str))),
         Kind::UniqueItems => Message::new("check.schema.unique"),
-        Kind::Pattern { pattern } => {
+        Kind::Pattern { pattern } | Kind::Custom { message: pattern, .. } => {
             Message::new("check.schema.pattern").with("pattern", excerpt(pattern, WANTED))
         }
         Kind::Format { format } => must_be(vec![Arg::Message(format_name(format))]),
@@ -146,8 +147,7 @@ pub fn rule(kind: &Kind, size: usize) -> Message {
         | Kind::UnevaluatedProperties { .. }
         | Kind::PropertyNames { .. }
         | Kind::BacktrackLimitExceeded { .. }
-        | Kind::Referencing(_)
-        | Kind::Custom { .. } => Message::new("check.schema.keyword").with("rule", kind.keyword()),
+        | Kind::Referencing(_) => Message::new("check.schema.keyword").with("rule", kind.keyword()),
     }
 }
 
@@ -156,7 +156,7 @@ fn ruled_out(schema: &Value) -> Message {
     match only_rule.and_then(|rules| rules.iter().next()).map(|(key, it)| (key.as_str(), it)) {
         Some(("const" | "enum", _)) => Message::new("check.schema.not-value"),
         Some(("type", _)) => Message::new("check.schema.not-type"),
-        Some(("pattern", Value::String(pattern))) => {
+        Some(("pattern" | patterns::KEYWORD, Value::String(pattern))) => {
             Message::new("check.schema.not-pattern").with("pattern", excerpt(pattern, WANTED))
         }
         Some(("required", Value::Array(keys))) if !keys.is_empty() => {
@@ -165,7 +165,10 @@ fn ruled_out(schema: &Value) -> Message {
                 .with("count", keys.len())
                 .with_arg("keys", crate::text::all_of(&keys))
         }
-        _ => Message::new("check.schema.not").with("rule", excerpt(&schema.to_string(), WANTED)),
+        _ => {
+            let rule = schema.to_string().replace(patterns::KEYWORD, "pattern");
+            Message::new("check.schema.not").with("rule", excerpt(&rule, WANTED))
+        }
     }
 }
 

@@ -51,5 +51,29 @@ fn long_text_is_judged() {
     assert_eq!(outcome("levenshtein", repeated("cd ").into(), &long), Outcome::Failed);
     assert_eq!(outcome("no-repeats", Value::Null, &long), Outcome::Failed);
     assert_eq!(outcome("regex", "(?<=b)c".into(), &long), Outcome::Failed);
-    assert_eq!(outcome("final-number", 1.into(), &repeated("1,")), Outcome::Passed);
+    assert_eq!(outcome("final-number", 1.into(), &repeated("1, ")), Outcome::Passed);
+}
+
+#[test]
+fn a_flood_of_numbers_or_marks_is_read_once() {
+    let pieces = [
+        "1,",
+        "9",
+        "9^999 ",
+        "1 or ",
+        "1만",
+        r"\frac{",
+        r"\boxed{",
+        "#### a",
+        "answer:",
+        "**2** ",
+        "final answer: ",
+        " ",
+    ];
+    for piece in pieces {
+        let answer = piece.repeat(200_000 / piece.len());
+        for name in ["final-number", "exact-match"] {
+            assert_eq!(outcome(name, 7.into(), &answer), Outcome::Failed, "{piece}");
+        }
+    }
 }

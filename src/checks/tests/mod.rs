@@ -1,10 +1,14 @@
+mod dialects;
 mod field_cases;
 mod finding_json;
 mod large;
+mod numbers;
+mod patterns;
 mod properties;
 mod prose;
 mod reasoning;
 mod schemas;
+mod texts;
 
 use proptest::test_runner::Config;
 use serde_json::{Value, json};
@@ -25,6 +29,21 @@ fn check(name: &str, value: Value) -> Check {
 
 fn needs_n() -> Value {
     json!({"type": "object", "required": ["n"], "properties": {"n": {"const": 1}}})
+}
+
+/// The cells of a table, in which ⏎ is a line break and ␣ a narrow no-break space.
+fn rows<const N: usize>(table: &str) -> impl Iterator<Item = [String; N]> {
+    table.trim().lines().map(|row| {
+        let cells = row.split(" | ").map(|cell| cell.replace('⏎', "\n").replace('␣', "\u{202F}"));
+        cells.collect::<Vec<_>>().try_into().expect("a cell for each column")
+    })
+}
+
+/// Shows every wrong row of a table at once.
+#[track_caller]
+fn expect_none(wrong: impl Iterator<Item = String>) {
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 fn slice(answer: &str, span: Option<Span>) -> &str {

@@ -180,6 +180,12 @@ fn the_marker_is_found_as_models_write_it() {
         ("So my final answer: 4", Some(("So my", "4"))),
         ("Final answer: 3\nNo.\nFinal answer: 4", Some(("Final answer: 3\nNo.", "4"))),
         ("Final answer: {\"final answer: x\": 1}", Some(("", "{\"final answer: x\": 1}"))),
+        ("Final answer: **42**", Some(("", "42"))),
+        ("**Final answer:** **New York**.", Some(("", "New York"))),
+        ("## Final answer\n\n**`x = 1`**", Some(("", "x = 1"))),
+        ("Final answer: *a* or *b*", Some(("", "*a* or *b*"))),
+        ("Final answer: 2*3*4", Some(("", "2*3*4"))),
+        ("Final answer:\n```\nx\n```", Some(("", "```\nx\n```"))),
         ("I have no final answer yet", None),
     ] {
         assert_eq!(split_at_marker(text), expected, "{text:?}");

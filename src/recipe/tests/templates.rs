@@ -80,3 +80,71 @@ fn an_expected_value_that_is_one_variable_keeps_its_type() {
     let value = &task.visible[0].value;
     assert_eq!([&value[0]["expected"], &value[1]["expected"]], [&json!(1), &json!("#1")]);
 }
+
+#[test]
+fn a_value_that_is_one_variable_keeps_its_type_in_every_check() {
+    let vars = json!({ "list": ["red", "blue"], "n": 4, "sum": "2,000", "object": { "a": 1 }, "none": "" });
+    let needles = |texts: &[&str]| {
+        let texts = texts.iter().map(|text| text.to_string()).collect();
+        Rule::Contains(Needles { texts, all: false, ignore_case: false })
+    };
+    let schema = |schema| Rule::Json { whole: true, schema: Some(schema) };
+    for (kind, value, rule) in [
+        ("contains-any", json!("{{list}}"), needles(&["red", "blue"])),
+        ("contains-any", json!(["{{list}}", "{{n}}"]), needles(&["red", "blue", "4"])),
+        ("contains-any", json!("{{sum}},{{n}},{{none}}"), needles(&["2,000", "4"])),
+        ("exact-match", json!("{{list}}"), Rule::ExactMatchAny(vec!["red".into(), "blue".into()])),
+        ("equals", json!("{{object}}"), Rule::EqualsJson(json!({ "a": 1 }))),
+        ("equals", json!({ "title": "{{n}}" }), Rule::EqualsJson(json!({ "title": 4 }))),
+        ("equals", json!("{{n}}!"), Rule::Equals("4!".into())),
+        (
+            "is-json",
+            json!({ "title": "{{n}}", "maxItems": "{{n}}", "items": { "enum": "{{list}}" } }),
+            schema(json!({ "title": "4", "maxItems": 4, "items": { "enum": ["red", "blue"] } })),
+        ),
+    ] {
+        let checks = json!([{ "type": kind, "value": value }]);
+        let task = recipe(json!({ "checks": checks, "cases": [{ "vars": vars }] })).task(0);
+        assert_eq!(task.visible[0].rule(), Ok(rule), "{value}");
+    }
+}
+
+#[test]
+fn a_list_where_one_text_is_wanted_still_opens_but_cannot_run() {
+    let checks = json!([{ "type": "contains", "value": "{{list}}" }]);
+    let task =
+        recipe(json!({ "checks": checks, "cases": [{ "vars": { "list": ["a"] } }] })).task(0);
+    assert_eq!(task.visible[0].rule().unwrap_err().code, "recipe.value.text");
+}
+
+#[test]
+fn a_typed_list_keeps_a_quoted_comma_and_a_thousands_mark() {
+    for (typed, items) in [
+        (r#""2,000",left"#, &["2,000", "left"][..]),
+        (r#" a , "b, ""c"" \"d\" \\" ,, e"#, &["a", r#"b, "c" "d" \"#, "e"]),
+        (r#""quoted" word, 5" nail"#, &[r#""quoted" word"#, r#"5" nail"#]),
+        ("2,000", &["2,000"]),
+        ("1,500, left", &["1,500", "left"]),
+        ("100,200", &["100", "200"]),
+        (r#"["a, b", 1]"#, &["a, b", "1"]),
+    ] {
+        let Ok(Rule::Contains(needles)) = Check::new(CheckKind::ContainsAll, typed.into()).rule()
+        else {
+            panic!("{typed}")
+        };
+        assert_eq!(needles.texts, items);
+    }
+}
+
+#[test]
+fn a_check_reads_numbers_in_the_recipes_language_unless_it_has_its_own() {
+    let checks = json!([
+        { "type": "final-number", "value": 1 },
+        { "type": "final-number", "value": 1, "language": "en" },
+    ]);
+    let task = recipe(json!({ "language": "nl", "checks": checks })).task(0);
+    // A worker is sent the check as JSON.
+    let sent: Vec<Check> = serde_json::from_value(json!(task.visible)).unwrap();
+    let languages: Vec<_> = sent.iter().map(|check| check.language).collect();
+    assert_eq!(languages, [Some(Locale::Dutch), Some(Locale::English)]);
+}

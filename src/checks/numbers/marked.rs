@@ -1,0 +1,166 @@
+//! Which of an answer's numbers is its result: the one that it marks, or else the last.
+
+use std::ops::Range;
+
+use super::context::{Number, gap};
+use crate::checks::plain::{BOX, Plain};
+use crate::text::labels;
+
+/// Labels that are also ordinary words, and so only count right before a number.
+const ANSWER: [&str; 9] =
+    ["answer", "antwoord", "정답", "답", "답변", "答え", "答", "回答", "正解"];
+/// What follows a label in a sentence.
+const VERBS: [&str; 6] = ["is", "은", "는", "は、", "は", "luidt"];
+const ROUGHLY: [&str; 7] =
+    ["about", "approximately", "exactly", "ongeveer", "약", "約", "therefore"];
+/// With these a model takes back what it has just called the answer.
+const SECOND_THOUGHTS: [&str; 11] = [
+    "but ",
+    "however",
+    "wait",
+    "actually",
+    "instead",
+    "correct",
+    "maar ",
+    "echter",
+    "하지만",
+    "しかし",
+    "ではなく",
+];
+const LISTING: [&str; 7] = [",", ";", "and", ", and", "en", "、", "と"];
+/// Characters between a label and a number that follows it directly.
+const MAX_LEAD: usize = 32;
+
+/// No number if there is none, and several if a list is marked. The flag says that it is marked.
+pub fn result<'a>(text: &Plain, numbers: &'a [Number]) -> (&'a [Number], bool) {
+    let places = || (0..text.chars.len()).rev();
+    if let Some(place) = places().find_map(|at| final_place(text, at)) {
+        let inside = within(numbers, place.clone());
+        return match inside.first() {
+            Some(first) if is_direct(text, place.start..first.span.start) => {
+                (opening(text, inside), true)
+            }
+            _ => (last(text, inside).0, true),
+        };
+    }
+    match places().find_map(|at| stated(text, numbers, at)) {
+        Some((stated, end)) if !is_taken_back(text, numbers, end) => (stated, true),
+        _ => last(text, numbers),
+    }
+}
+
+/// What the mark at `at` holds, if it is one that nothing but a final answer gets.
+fn final_place(text: &Plain, at: usize) -> Option<Range<usize>> {
+    if text.at(at) == BOX {
+        let close = text.closer(at).unwrap_or(text.chars.len());
+        // An empty box only repeats the instruction.
+        return (text.after_spaces(at + 1) < close).then_some(at + 1..close);
+    }
+    if let Some(start) = text.after(at, "<answer>") {
+        let end = (start..text.chars.len()).find(|at| text.after(*at, "</answer>").is_some());
+        return Some(start..end.unwrap_or(text.chars.len()));
+    }
+    if let Some(start) = text.after(at, "#### ").or_else(|| text.after(at, "####")) {
+        // Not a heading, such as "#### Step 2" or "#### 2. Add them".
+        let digits = text.run(start, |c| c.is_ascii_digit());
+        let is_heading = text.at(start).is_alphabetic()
+            || ".):".contains(text.at(digits)) && text.at(digits + 1) == ' ';
+        let is_mark = text.before(at) != '#' && text.at(start) != '#' && !is_heading;
+        let digit = (start..start + 4).find(|at| text.at(*at).is_numeric());
+        return digit.filter(|_| is_mark).map(|_| start..text.line_end(start));
+    }
+    let label = labels::FINAL_ANSWER[0].spellings().find_map(|word| text.after(at, word))?;
+    let start = after_label(text, label)?.0;
+    // Up to the end of the first paragraph that has a digit.
+    let digit = text.run(start, |c| !c.is_numeric());
+    let end = (digit..text.chars.len()).find(|at| text.after(*at, "\n\n").is_some());
+    (start < text.chars.len()).then(|| start..end.unwrap_or(text.chars.len()))
+}
+
+/// Where the answer starts after a label, and whether a verb brings it in.
+fn after_label(text: &Plain, label: usize) -> Option<(usize, bool)> {
+    let at = text.after_spaces(label);
+    let verb = VERBS.iter().find_map(|verb| text.after(at, verb));
+    let verb = verb.filter(|end| !text.at(*end).is_ascii_alphabetic());
+    let at = text.after_spaces(verb.unwrap_or(at));
+    let is_label = verb.is_some() || ":=\r\n".contains(text.at(at));
+    is_label.then(|| (text.run(at, |c| c.is_whitespace() || ":=".contains(c)), verb.is_some()))
+}
+
+/// The number in "The answer is 42" or "Answer: 42", and where it ends.
+fn stated<'a>(text: &Plain, numbers: &'a [Number], at: usize) -> Option<(&'a [Number], usize)> {
+    let (start, has_verb) =
+        ANSWER.iter().find_map(|word| after_label(text, text.after(at, word)?))?;
+    let later = within(numbers, start..text.chars.len());
+    later.first().filter(|first| is_direct(text, start..first.span.start))?;
+    let stated = opening(text, later);
+    let end = stated.last()?.span.end;
+    // "Answer:" may also open the working: "Answer: 16 eggs are laid, so…".
+    let rest = text.chars[end..].iter().take(4 * MAX_LEAD).take_while(|c| **c != '\n');
+    let rest: String = rest.collect();
+    let is_last_line = later.last()?.span.start < end + rest.chars().count();
+    let is_brief = rest.split_whitespace().count() <= 2 && !rest.starts_with(". ");
+    let is_result = has_verb || !rest.contains('=') && (is_brief || is_last_line);
+    is_result.then_some((stated, end))
+}
+
+fn is_taken_back(text: &Plain, numbers: &[Number], end: usize) -> bool {
+    let last = numbers.last().map_or(0, |last| last.span.start);
+    (end..last).any(|at| SECOND_THOUGHTS.iter().any(|word| text.after(at, word).is_some()))
+}
+
+/// Whether nothing but dress, a word such as "about", or `x =` comes before the number.
+fn is_direct(text: &Plain, lead: Range<usize>) -> bool {
+    lead.is_empty()
+        || lead.len() <= MAX_LEAD && {
+            let lead = text.string(lead).to_lowercase();
+            let word = lead.trim_matches(|c: char| !c.is_alphanumeric());
+            word.is_empty() || ROUGHLY.contains(&word) || word.len() == 1 && lead.contains('=')
+        }
+}
+
+/// The first number; but the result of `9 × 2 = 18`, and all of `3, 4`.
+fn opening<'a>(text: &Plain, numbers: &'a [Number]) -> &'a [Number] {
+    let gaps = |from: usize| {
+        numbers[from..].windows(2).map(|pair| gap(text, pair[0].span.end..pair[1].span.start))
+    };
+    let is_equals = |gap: &Option<String>| {
+        gap.as_ref().is_some_and(|gap| gap.ends_with('=') && !gap.contains([',', '.', ';']))
+    };
+    let first = gaps(0).take_while(is_equals).count();
+    let listed =
+        gaps(first).take_while(|gap| gap.as_deref().is_some_and(|it| LISTING.contains(&it)));
+    &numbers[first..=first + listed.count()]
+}
+
+/// The last number that is no citation, unless one other on its line is in bold.
+fn last<'a>(text: &Plain, numbers: &'a [Number]) -> (&'a [Number], bool) {
+    let is_citation =
+        |it: &Number| text.before(it.span.start) == '[' && text.at(it.span.end) == ']';
+    let Some(last) =
+        (numbers.iter().rposition(|it| !is_citation(it))).or(numbers.len().checked_sub(1))
+    else {
+        return (numbers, false);
+    };
+    let end = numbers[last].span.end;
+    let line = text.chars[..end].iter().rposition(|c| *c == '\n').unwrap_or(0);
+    let mut bold =
+        text.bold.iter().filter(|bold| bold.start >= line && bold.start < end).filter_map(|bold| {
+            let is_label = text.before(bold.end) == ':' || text.at(bold.end) == ':';
+            Some(within(numbers, bold.clone())).filter(|inside| !is_label && !inside.is_empty())
+        });
+    match (bold.next(), bold.next()) {
+        (Some(inside @ [one]), None)
+            if one.span.end < end && !text.chars[one.span.end..end].contains(&'=') =>
+        {
+            (inside, true)
+        }
+        _ => (&numbers[last..=last], false),
+    }
+}
+
+/// The numbers that reach into `place`.
+fn within(numbers: &[Number], place: Range<usize>) -> &[Number] {
+    let later = &numbers[numbers.partition_point(|it| it.span.end <= place.start)..];
+    &later[..later.partition_point(|it| it.span.start < place.end)]
+}
