@@ -99,6 +99,7 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<view::Export>(&["export"]));
     codes.extend(named::<reflexion::recipe::exercise::Lock>(&["lock"]));
     codes.extend(named::<reflexion::share::Standing>(&["standing", "standing-hint"]));
+    codes.extend(named::<reflexion::files::cases::Doubt>(&["doubt"]));
     codes.extend(named::<Scale>(&["scale"]));
     codes.extend(named::<reflexion::playback::StepKind>(&["story-turn"]));
     codes.extend(named::<Speaker>(&["speaker"]));

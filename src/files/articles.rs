@@ -1,6 +1,6 @@
 //! Text and Markdown files as documents to search.
 
-use super::decode;
+use super::{cases, decode};
 use crate::recipe::{Article, Sources};
 use crate::text::{self, Message};
 
@@ -26,9 +26,10 @@ pub fn add(documents: &mut Vec<Article>, name: &str, bytes: &[u8]) -> Result<(),
 /// The title is the front matter's, or a heading on the first line, or else the file's name.
 fn read(name: &str, bytes: &[u8]) -> Result<Article, Message> {
     let whole = decode::text(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+    let whole = whole.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
     let (declared, body) = front_matter(whole.trim());
     let (heading, body) = heading(body.trim());
-    let stem = name.rsplit_once('.').map(|(stem, _)| stem);
+    let stem = Some(cases::title(name));
     let titles = [declared, heading, stem, Some(name), Some("1")].into_iter().flatten();
     // Semicolons part the titles under `given`.
     let tidy = |title: &str| {
@@ -82,7 +83,7 @@ mod tests {
             ("a.md", "Oak; ash\n====\nTrees.", "Oak, ash", "Trees."),
             ("a.md", "---\ntags: [x]\ntitle: \"Kites\"\n---\n# Other\nUp.", "Kites", "Up."),
             ("a.md", "---\nAn aside\n---\nMore.", "a", "---\nAn aside\n---\nMore."),
-            ("a.txt", "One.\n    \nTwo.", "a", "One.\n    \nTwo."),
+            ("a.txt", "One. \n    \n  Two.", "a", "One.\n\n  Two."),
             (".md", "Nameless.", ".md", "Nameless."),
         ] {
             let article = Article { title: title.into(), text: text.into() };

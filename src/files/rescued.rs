@@ -7,7 +7,7 @@ use crate::recipe::json;
 use crate::record::{Note, Record};
 use crate::text::Message;
 
-const OPENING: &str = r#"{"format":"reflexion-library","version":"#;
+const FORMAT: &str = r#""format":"reflexion-library""#;
 /// The newest format that this build reads.
 const VERSION: u64 = 1;
 
@@ -24,19 +24,23 @@ pub enum Piece<'a> {
 }
 
 pub fn is_claimed_by(opening: &str) -> bool {
-    opening.starts_with(OPENING)
+    opening.replace([' ', '\t', '\r', '\n'], "").contains(FORMAT)
 }
 
 /// Each piece with its line, from 1. One that is damaged holds back no other.
 pub fn read(
     text: &str,
 ) -> Result<impl Iterator<Item = (usize, Result<Piece<'_>, Message>)>, Message> {
-    let mut lines = (1..).zip(text.lines());
-    let header = json::parse(lines.next().map_or("", |(_, line)| line))?;
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    // A file that came through a chat has a code fence around it.
+    let is_filled = |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.starts_with("```");
+    let mut lines = (1..).zip(lines).filter(is_filled);
+    let header = lines.next().and_then(|(_, line)| json::parse(line).ok());
+    let header = header.filter(Value::is_object).ok_or_else(|| Message::new("rescue.reshaped"))?;
     if header["version"].as_u64() > Some(VERSION) {
         return Err(Message::new("rescue.newer"));
     }
-    Ok(lines.filter(|(_, line)| !line.trim().is_empty()).map(|(at, line)| (at, piece(line))))
+    Ok(lines.map(|(at, line)| (at, piece(line))))
 }
 
 /// A line is `{"KIND":CONTENT}`. An experiment is far too large to be parsed just to find that out.
@@ -64,6 +68,21 @@ fn piece(line: &str) -> Result<Piece<'_>, Message> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    const OPENING: &str = r#"{"format":"reflexion-library","version":"#;
+
+    #[test]
+    fn a_file_that_was_saved_again_is_still_known() {
+        let header = r#"{"version": 1, "format": "reflexion-library"}"#;
+        let note = r#"{"note": {"id":"a","text":"b","task":""}}"#;
+        for text in [format!("{header}\r{note}\r"), format!("```json\n{header}\n{note}\n```")] {
+            assert!(is_claimed_by(&text));
+            assert!(matches!(Vec::from_iter(read(&text).unwrap())[..], [(_, Ok(Piece::Note(_)))]));
+        }
+        let list = format!("[\n{header},\n{note}\n]");
+        assert!(is_claimed_by(&list));
+        assert_eq!(read(&list).err(), Some(Message::new("rescue.reshaped")));
+    }
 
     #[test]
     fn a_damaged_line_holds_back_no_other() {

@@ -10,7 +10,7 @@ use super::limits::Budget;
 use super::notes::{Notes, listed, short};
 use super::published::Published;
 use super::table::{Cell, Origin, Row, Table};
-use super::{Doubt, Use, checks, columns, names, promptfoo};
+use super::{Doubt, Use, checks, columns, decimals, names, promptfoo};
 use crate::recipe::template::{self, Piece};
 use crate::recipe::{CheckKind, Vars};
 use crate::text::{self, Message};
@@ -36,7 +36,14 @@ pub fn cases(
             _ => None,
         });
     let by_header = by_header.collect();
-    let mut builder = Builder { table, published, uses, demands, by_header, budget, notes };
+    let has_commas = |(at, used_as): (usize, &Use)| {
+        let is_number = |name: &String| checks::kind(name) == Ok(CheckKind::FinalNumber);
+        matches!(used_as, Use::Expected { check_type, .. } if is_number(check_type))
+            && decimals::has_decimal_commas(table, at, notes)
+    };
+    let decimal_commas = uses.iter().enumerate().map(has_commas).collect();
+    let mut builder =
+        Builder { table, published, uses, demands, by_header, decimal_commas, budget, notes };
     let (mut cases, mut problems, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     for (index, row) in table.rows.iter().enumerate() {
         match builder.case(row) {
@@ -98,6 +105,8 @@ struct Builder<'a> {
     demands: Option<&'a Demands>,
     /// Each variable, by the key of its column's header.
     by_header: HashMap<String, &'a str>,
+    /// For each column.
+    decimal_commas: Vec<bool>,
     budget: Budget,
     notes: &'a mut Notes,
 }
@@ -161,6 +170,10 @@ impl Builder<'_> {
             (Use::Checks { hidden }, Some(published), _) => (vec![published.check(row)?], hidden),
             (Use::Checks { hidden }, None, Some(cell)) => {
                 (self.written(cell, row.line, vars)?, hidden)
+            }
+            (Use::Expected { check_type, hidden }, _, Some(cell)) if self.decimal_commas[at] => {
+                let number = Cell::Text(decimals::with_point(cell.text().trim()));
+                (vec![self.expected(check_type, &number)?], hidden)
             }
             (Use::Expected { check_type, hidden }, _, Some(cell)) => {
                 (vec![self.expected(check_type, cell)?], hidden)

@@ -4,6 +4,7 @@ mod build;
 mod checks;
 mod columns;
 mod container;
+mod decimals;
 mod delimited;
 mod demands;
 mod dialect;

@@ -67,6 +67,7 @@ named! {
         Extras = "keep-extras",
         HiddenRows = "keep-hidden",
         Swapped = "swap",
+        DecimalComma = "decimal-comma",
         Settings = "drop-settings",
         Unusable = "drop-unusable",
     }

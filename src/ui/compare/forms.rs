@@ -10,6 +10,7 @@ use reflexion::files::stored::Draft;
 use reflexion::recipe::{Named, Place, Strategy};
 use reflexion::text::{self, Message};
 
+use super::{case_editor, steering};
 use crate::ui::library::import_button;
 use crate::ui::recipe::{self, Field, bundled_menu, entry, has_mistake, mistakes};
 use crate::ui::state::{App, Editor, Incoming, Intent, app};
@@ -46,6 +47,7 @@ pub fn panel() -> AnyView {
                     {cases(app)}
                     {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
                     {recipe::checks()}
+                    {steering::advice(app)}
                     {strategies(app)}
                     {number("repeats", "1".into(), t("setup.repeats"))}
                     {number("maxCalls", t("form.none"), t("setup.max-calls"))}
@@ -149,6 +151,7 @@ fn cases(app: App) -> AnyView {
                 {import_button("", t("setup.choose"))}
                 {button("", None, t("setup.paste"), paste)}
             </div>
+            {case_editor::opener(app)}
         </div>
     }
     .into_any()
@@ -173,20 +176,11 @@ fn strategies(app: App) -> AnyView {
         let label = t(&format!("ablation.{}", ablation.name()));
         button("link", None, label, move || choose(&|one| ablation.strategies().contains(one)))
     };
-    let steered = move || {
-        app.setup
-            .editor
-            .recipe
-            .read()
-            .is_steered_by_answer()
-            .then(|| note("warn", t("setup.steered")))
-    };
     view! {
         <div class="section-head"><h2>{t("setup.strategies")}</h2></div>
         <div class="ticks" role="group" aria-label=t("setup.strategies")>{Strategy::ALL.iter().map(tick).collect_view()}</div>
         {mistakes("strategies", setting("strategies")).1}
         <div class="presets"><span class="hint">{t("setup.ablations")}</span>{Ablation::ALL.iter().map(preset).collect_view()}</div>
-        {steered}
     }
     .into_any()
 }

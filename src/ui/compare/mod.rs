@@ -1,11 +1,13 @@
 //! Compare: the forms of the next experiment, beside the results of one.
 
+mod case_editor;
 mod cases;
 mod forms;
 mod grid;
 mod markup;
 mod preview;
 mod results;
+mod steering;
 
 use leptos::context::Provider;
 use leptos::prelude::*;

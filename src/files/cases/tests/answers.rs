@@ -56,6 +56,27 @@ fn a_column_of_answers_is_proposed_as_a_hidden_check_and_never_as_the_prompt() {
 }
 
 #[test]
+fn expected_numbers_are_read_in_their_columns_notation() {
+    for (cells, overruled, expected, noted) in [
+        (["2,5", "1.250"], &[][..], ["2.5", "1250"], "decimal comma"),
+        (["1.234,567", "7"], &[], ["1234.567", "7"], "decimal comma"),
+        (["2.5", "1.250"], &[], ["2.5", "1.250"], ""),
+        (["1.250", "7"], &[], ["1.250", "7"], "“1.250” can be read in two ways"),
+        (["1.250", "7"], &[Doubt::DecimalComma], ["1250", "7"], ""),
+    ] {
+        let text = format!("q;answer\na;{}\nb;{}\nc;3", cells[0], cells[1]);
+        let reading = for_task(&text, &[], json!([]), overruled);
+        let cases = reading.cases.unwrap();
+        assert_eq!(
+            [0, 1].map(|at| &cases[at]["checks"][0]["value"]),
+            expected.map(Value::from).each_ref()
+        );
+        let notes: String = reading.notes.iter().map(ToString::to_string).collect();
+        assert!(notes.contains(noted) && notes.is_empty() == noted.is_empty(), "{text:?}: {notes}");
+    }
+}
+
+#[test]
 fn a_tasks_check_that_reads_an_imported_label_is_found() {
     let checks = json!([
         { "type": "contains", "value": "{{q}}" },
