@@ -176,7 +176,11 @@ impl<L: Lab> Model for Seat<'_, L> {
         };
         meter.settle(reply.as_ref().ok());
         match &reply {
-            Ok(_) => self.gate.replied(),
+            // A model that never gets to its answer would be paid for case after case.
+            Ok(reply) => match reply.setback(request) {
+                Some(cause) => _ = self.gate.failed(&cause),
+                None => self.gate.replied(),
+            },
             Err(cause) if self.gate.failed(cause) => {
                 pass.take();
                 self.leave::<()>().await;

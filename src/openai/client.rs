@@ -1,5 +1,11 @@
 //! A chat call from end to end: send, adapt to a refusal, wait out a limit, explain a failure.
 
+use std::cell::Cell;
+use std::future::ready;
+
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+
 use super::complaint::Complaint;
 use super::diagnosis::{Adviser, Fault};
 use super::exchange::Exchange;
@@ -14,6 +20,9 @@ use crate::text::reasoning::Answer;
 
 /// The lowest cap that every known server takes.
 const TEST_TOKENS: u32 = 16;
+
+/// Awaited before each chat request.
+pub(super) type Turn<'a> = &'a dyn Fn() -> LocalBoxFuture<'a, ()>;
 
 pub struct Client<T, C> {
     pub(super) connection: Connection,
@@ -51,7 +60,7 @@ impl<T: Transport, C: Clock> Client<T, C> {
             ..Request::default()
         };
         // So few tokens may all go to reasoning, which shows the connection as well as an answer.
-        match self.call(&request, false, &|_| {}).await {
+        match self.call(&request, false, &|_| {}, &|| ready(()).boxed_local()).await {
             Ok(reply) => {
                 let base_url = &self.connection.base_url;
                 if has_reasoned(&reply) && self.quirks.room(base_url, model).is_none() {
@@ -76,6 +85,7 @@ impl<T: Transport, C: Clock> Client<T, C> {
         request: &Request,
         waits: bool,
         progress: &dyn Fn(Progress),
+        turn: Turn<'_>,
     ) -> Result<Reply, Fault> {
         let (base_url, model) = (&self.connection.base_url, &request.model);
         let mut notices = Vec::new();
@@ -87,6 +97,7 @@ impl<T: Transport, C: Clock> Client<T, C> {
         };
         let mut patience = Patience::default();
         let mut reply = loop {
+            turn().await;
             let refused = |name: &str, value: &_| self.quirks.refuses(base_url, model, name, value);
             let Built { body, left_out: absent } =
                 build(request, self.connection.preset(), &refused);
@@ -175,7 +186,18 @@ impl<T: Transport, C: Clock> Model for Client<T, C> {
         request: &Request,
         progress: &dyn Fn(Progress),
     ) -> Result<Reply, Message> {
-        match self.call_with_room(request, progress).await {
+        self.complete_by_leave(request, progress, &async || {}).await
+    }
+
+    async fn complete_by_leave(
+        &self,
+        request: &Request,
+        progress: &dyn Fn(Progress),
+        leave: &impl AsyncFn(),
+    ) -> Result<Reply, Message> {
+        let is_first = Cell::new(true);
+        let turn = || if is_first.take() { ready(()).boxed_local() } else { leave().boxed_local() };
+        match self.call_with_room(request, progress, &turn).await {
             Ok(reply) => Ok(reply),
             Err(fault) => Err(self.diagnose(fault, &request.model).await.message()),
         }

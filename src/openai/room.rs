@@ -1,6 +1,7 @@
 //! Caps on a model that reasons. A server's cap counts reasoning, so one that is meant for the
 //! answer alone is sent as it is until the model is seen to reason, and with room on top after that.
 
+use super::client::Turn;
 use super::complaint::Complaint;
 use super::diagnosis::Fault;
 use super::{Client, DiagnosisKind, Transport, mentions};
@@ -31,13 +32,14 @@ impl<T: Transport, C: Clock> Client<T, C> {
         &self,
         request: &Request,
         progress: &dyn Fn(Progress),
+        turn: Turn<'_>,
     ) -> Result<Reply, Fault> {
         let (base_url, model) = (&self.connection.base_url, &request.model);
         let all = request.max_tokens;
         let Some(answer) = request.max_answer_tokens.filter(|it| all.is_none_or(|all| *it < all))
         else {
             let request = Request { max_answer_tokens: None, ..request.clone() };
-            return Ok(with_cause(self.call(&request, true, progress).await?, all));
+            return Ok(with_cause(self.call(&request, true, progress, turn).await?, all));
         };
         let known = self.quirks.room(base_url, model);
         let (mut room, mut spent) = (known.unwrap_or(0), None);
@@ -45,7 +47,7 @@ impl<T: Transport, C: Clock> Client<T, C> {
             let cap = if room == 0 { answer } else { all.unwrap_or(answer.saturating_add(room)) };
             let max_answer_tokens = (room > 0).then_some(answer);
             let capped = Request { max_tokens: Some(cap), max_answer_tokens, ..request.clone() };
-            let mut reply = match self.call(&capped, true, progress).await {
+            let mut reply = match self.call(&capped, true, progress, turn).await {
                 Err(Fault::Said(it)) if room > LEAST_ROOM && all.is_none() && is_too_much(&it) => {
                     room /= 2;
                     continue;

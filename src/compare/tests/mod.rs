@@ -161,7 +161,8 @@ impl Model for Bench {
         let text = (self.script)(&request.messages.last().unwrap().content, number)?;
         let usage = Usage { total: CALL_TOKENS, prompt: Some(7), ..Usage::default() };
         let usage = Some(usage).filter(|_| !text.contains("uncounted"));
-        Ok(Reply { text, usage, total_ms: CALL_MS, ..Reply::default() })
+        let ending = if text == "thinking" { Ending::Reasoning } else { Ending::Complete };
+        Ok(Reply { text, usage, ending, total_ms: CALL_MS, ..Reply::default() })
     }
 }
 

@@ -156,6 +156,14 @@ fn a_server_that_only_fails_pauses_it_unless_nobody_is_there_to_resume() {
 }
 
 #[test]
+fn a_model_that_spends_every_cap_on_reasoning_pauses_it() {
+    let bench = Bench::new(|_, _| Ok("thinking".into()));
+    let pause = bench.sit(&easy(30), json!({ "concurrency": 1 }));
+    assert!(matches!(pause, Some(Pause::Failing(_))), "{pause:?}");
+    assert_eq!(bench.requests(), 10);
+}
+
+#[test]
 fn waiting_out_a_rate_limit_spends_no_time_budget() {
     let experiment = unstarted("easy", json!({ "stop": { "seconds": 2 } }), json!({}));
     Bench { limited: Some(0), ..Bench::new(by_difficulty) }.sit(&experiment, json!({}));

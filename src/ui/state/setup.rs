@@ -131,8 +131,8 @@ impl Setup {
         let saved = (document.to_string(), kept.is_some());
         // Forms without this mark are from when they held the prices of every experiment, and counted
         // as kept whatever other wordings had been typed.
-        let is_kept = kept.is_some() && (borrowed.is_some() || setup::task(&document)[1].is_null());
-        let prices = setup::settings(&document).0.prices;
+        let Settings { design, prices, .. } = setup::settings(&document).0;
+        let is_kept = kept.is_some() && (borrowed.is_some() || design.prompts.is_empty());
         if borrowed.is_none() && !prices.is_empty() && experiments::price_all(&prices).await.is_ok()
         {
             editing::set(&mut document, &Place::at("/compare/prices"), None);
