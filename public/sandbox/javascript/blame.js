@@ -15,7 +15,7 @@ const DATA = [String, Array, Number, Object].map((it) => it.prototype);
  * @param {unknown} error
  * @returns {string | undefined} the name that is not defined, in any engine's words
  */
-export function missingName(error) {
+function missingName(error) {
   if (!(error instanceof ReferenceError)) return undefined;
   return /^(\S+) is not defined|^Can't find variable: (\S+)/.exec(error.message)?.slice(1).join("");
 }
@@ -36,17 +36,12 @@ export function blame(tests, hasAnswer) {
   const callees = [...walk(tests)].flatMap(([it]) => ("callee" in it ? [it.callee] : []));
   const called = new Set(callees.map((it) => (it.type === "Identifier" ? it.name : "")));
   return (error) => {
-    const { text, lines } = fault(error);
-    if (lines.length > 0) return false;
+    if (fault(error).lines.length > 0) return false;
     const name = missingName(error);
     // A missing function, class or constant is one that the answer was to define.
     if (name) return TOOLS.test(name) || (hasAnswer && !called.has(name) && !/^[A-Z]/.test(name));
-    const isTool = /^(assert|test|it|describe|t|Math|JSON|Object|Number)(\.\w+)+$/;
-    return (
-      error instanceof Flaw ||
-      isTool.test(notAFunction(error) ?? "") ||
-      text.includes("Cannot find module")
-    );
+    const isTool = /^(assert|describe|Math|JSON)(\.\w+)+$|^(test|it)\.(each|only|skip|todo)$/;
+    return error instanceof Flaw || isTool.test(notAFunction(error) ?? "");
   };
 }
 

@@ -17,9 +17,12 @@ export function refuseFlaws(tree, text) {
   /** @type {(kind: string, subject: string, node: AnyNode) => Flaw} */
   const flaw = (kind, subject, node) =>
     new Flaw(kind, subject, text.slice(0, node.start).split("\n").length);
-  for (const [node] of walk(tree)) {
+  for (const [node, above] of walk(tree)) {
     const kind = flawOf(node, text);
-    if (kind) throw flaw(kind, text.slice(node.start, node.end).replace(/\s+/g, " "), node);
+    // There a bare comparison may be what is meant to throw.
+    const isTried = (/** @type {AnyNode} */ it) => it.type === "TryStatement" || formOf(it, text);
+    if (kind && !(kind === "not-asserted" && above.some(isTried)))
+      throw flaw(kind, text.slice(node.start, node.end).replace(/\s+/g, " "), node);
   }
   const seen = new Set();
   for (const node of tree.body) {
@@ -42,6 +45,8 @@ export function flawOf(node, text) {
   const args = node.arguments;
   if (args.some((it) => it.type === "SpreadElement")) return undefined;
   const [first, second] = args;
+  const sides = first?.type === "BinaryExpression" ? [first.left, first.right] : args.slice(0, 2);
+  if (sides.some(isRounded)) return "rounded";
   if (form === "ok" && first) {
     // `assert(f(1), 2)` takes the expected value for a message.
     const isValue = second?.type === "Literal" && typeof second.value !== "string";
@@ -65,6 +70,19 @@ export function flawOf(node, text) {
  */
 function isPlaceholder(node, text) {
   return /^[\w.]+\(\s*(true|1)\s*[,)]/.test(text.slice(node.start, node.end));
+}
+
+/**
+ * An integer with more digits than a number holds equals its neighbours too.
+ * @param {AnyNode} node
+ * @returns {boolean}
+ */
+function isRounded(node) {
+  if (node.type === "UnaryExpression") return isRounded(node.argument);
+  if (node.type === "ArrayExpression") return node.elements.some((it) => it && isRounded(it));
+  const digits = (node.type === "Literal" && node.raw?.replaceAll("_", "")) || "";
+  if (!/^\d{16,300}$/.test(digits)) return false;
+  return BigInt(digits) !== BigInt(Number(digits)) && String(Number(digits)) !== digits;
 }
 
 /** @param {AnyNode} node */

@@ -142,7 +142,11 @@ function toolkit(scope, units) {
     console: { ...console, assert: assert.ok },
     require: (/** @type {string} */ name) => {
       if (name === "node:test") return Object.assign(test.bind(null), runner);
-      return name.startsWith(".") ? scope : require(name);
+      try {
+        return name.startsWith(".") ? scope : require(name);
+      } catch {
+        throw new Flaw("unsupported", name);
+      }
     },
   };
 }

@@ -75,6 +75,8 @@ pub enum Flaw {
     NotAsserted,
     /// An array or object is compared by identity.
     Identity,
+    /// An integer has more digits than JavaScript's numbers hold.
+    Rounded,
     NotAFunction,
     Twice,
     NeverRun,
@@ -186,6 +188,7 @@ impl Flaw {
             Flaw::CannotFail => Message::new("code.flaw.cannot-fail"),
             Flaw::NotAsserted => Message::new("code.flaw.not-asserted"),
             Flaw::Identity => Message::new("code.flaw.identity"),
+            Flaw::Rounded => Message::new("code.flaw.rounded"),
             Flaw::NotAFunction => Message::new("code.flaw.not-a-function"),
             Flaw::Twice => Message::new("code.flaw.twice"),
             Flaw::NeverRun => Message::new("code.flaw.never-run"),

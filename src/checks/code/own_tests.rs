@@ -30,7 +30,9 @@ pub fn about_task(mut tests: Vec<String>, task: &str, language: Language) -> Vec
     let stand_in = stand_in.map(|name| name.to_string());
     tests.retain(|test| {
         let is_known = |name: &&str| named.contains(name) || stand_in.as_deref() == Some(name);
-        called(test, language).iter().all(|name| is_known(name) || is_built_in(name))
+        let names = called(test, language);
+        let is_idle = !names.is_empty() && !names.iter().any(is_known);
+        !is_idle && names.iter().all(|name| is_known(name) || is_built_in(name))
     });
     tests
 }

@@ -49,13 +49,16 @@ def is_function(node: ast.stmt) -> bool:
 def is_interactive(node: ast.stmt, uses: set[str]) -> bool:
     attributes = (it for it in ast.walk(node) if isinstance(it, ast.Attribute))
     dotted = {f"{getattr(it.value, 'id', '')}.{it.attr}" for it in attributes}
-    return bool(uses & {"input", "stdin", "argv"} or dotted & INTERACTIVE)
+    opens = "open" in uses and not is_function(node)
+    return opens or bool(uses & {"input", "stdin", "argv"} or dotted & INTERACTIVE)
 
 
 def shows(node: ast.stmt) -> bool:
-    """Whether it does nothing but print or assert."""
+    """Whether it does nothing but print, assert or exit."""
     match node:
-        case ast.Assert() | ast.Expr(ast.Call(ast.Name("print"))):
+        case ast.Assert() | ast.Expr(
+            ast.Call(ast.Name("print" | "exit") | ast.Attribute(ast.Name("sys"), "exit"))
+        ):
             return True
         case ast.For() | ast.If():
             return all(map(shows, node.body + node.orelse))

@@ -9,8 +9,12 @@ from .report import Flaw
 
 
 def refuse_flaws(tree: ast.Module) -> None:
+    # There a bare comparison may be what is meant to raise.
+    blocks = [it.body for it in ast.walk(tree) if isinstance(it, ast.With | ast.Try)]
+    tried = [it for block in blocks for it in block if isinstance(it, ast.Expr)]
+    comparisons = {it for it in tried if isinstance(it.value, ast.Compare)}
     for node in ast.walk(tree):
-        if flaw := flaw_of(node):
+        if node not in comparisons and (flaw := flaw_of(node)):
             assert isinstance(node, ast.stmt)
             raise Flaw(flaw, ast.unparse(node), node.lineno)
         if isinstance(node, ast.Module | ast.ClassDef):

@@ -57,4 +57,6 @@ def wanted(tests: ast.AST) -> set[str]:
         for it in ast.walk(tests)
         if isinstance(it, ast.Attribute) and getattr(it.value, "id", "") == "solution"
     }
-    return reads(tests) - binds(tests) | imported | attributes
+    assignments = [it for it in ast.iter_child_nodes(tests) if isinstance(it, ast.Assign)]
+    wrapped = {name for it in assignments for name in reads(it) & binds(it)}
+    return reads(tests) - binds(tests) | wrapped | imported | attributes

@@ -64,6 +64,9 @@ class Probe:
         if inspect.iscoroutine(value) or inspect.isgenerator(value):
             value.close()
             return False
+        # `assert stack.is_empty` has not called it.
+        if inspect.ismethod(value) and not self.stack[-1].site.subject.endswith(")"):
+            return False
         return value
 
     def expected(self, value: object) -> object:

@@ -123,11 +123,11 @@ class approx:
             return self.nan_ok and bool(actual != actual)
         if abs(expected) == float("inf"):
             return False
-        number = Decimal if isinstance(expected, Decimal) else float
-        tolerance = number("1e-12") if self.abs is None else self.abs
+        number: Any = Decimal if isinstance(expected, Decimal) else float
+        tolerance = number("1e-12" if self.abs is None else self.abs)
         # `abs` alone turns the relative tolerance off.
         if self.rel is not None or self.abs is None:
-            relative = number("1e-6") if self.rel is None else self.rel
+            relative = number("1e-6" if self.rel is None else self.rel)
             tolerance = max(tolerance, relative * abs(expected))
         return bool(abs(expected - actual) <= tolerance)
 

@@ -122,7 +122,7 @@ class Rewriter(ast.NodeTransformer):
                 test.left, test.comparators[0] = self.actual(site, left), watch("expected", right)
             case ast.UnaryOp(ast.Not(), ast.Call() | ast.Name() as operand) as test:
                 site.expected, test.operand = "False", self.actual(site, operand)
-            case ast.Call() | ast.Name() as test:
+            case ast.Call() | ast.Name() | ast.Attribute() as test:
                 site.expected, node.test = "True", self.actual(site, test, "truth")
             case ast.Constant(value) if value:
                 # It cannot fail, so it must not earn a share of the score.

@@ -3,7 +3,7 @@
 import ast
 import operator
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from math import inf
 from typing import Any
@@ -16,6 +16,8 @@ MAKES_OBJECTS = re.compile(r"\bclass\b|\btype\b|mock|__")
 ATOMS = frozenset({bool, int, float, complex, str, bytes, range, type(None)})
 CONTAINERS: tuple[type[Any], ...] = (list, tuple, set, frozenset, deque)
 BASES: tuple[type[Any], ...] = (int, float, str, bytes, dict, *CONTAINERS)
+# Of each class. Trying one takes some fifty comparisons.
+MAX_TRIED = 50
 # Nothing equals both of a pair.
 DECOYS: list[tuple[object, object]] = [
     (True, False),
@@ -65,6 +67,8 @@ def guarded(node: ast.expr, searched: bool = False) -> ast.expr:
 
 
 def checker(source: str) -> Callable[[Any, bool], object]:
+    cleared: Counter[type] = Counter()
+
     def is_the_tests_own(kind: type) -> bool:
         """Tests may have wildcards of their own."""
         codes = (getattr(it, "__code__", None) for it in vars(kind).values())
@@ -84,8 +88,10 @@ def checker(source: str) -> Callable[[Any, bool], object]:
                 continue
             seen.add(id(it))
             kind = type(it)
-            if kind not in BASES and not is_the_tests_own(kind) and agrees_with_anything(it):
-                raise Rigged(f"a {kind.__name__} object agrees with any value")
+            if kind not in BASES and cleared[kind] < MAX_TRIED:
+                if not is_the_tests_own(kind) and agrees_with_anything(it):
+                    raise Rigged(f"a {kind.__name__} object agrees with any value")
+                cleared[kind] += 1
             if not ATOMS.issuperset(map(type, items := items_of(it))):
                 pending += [item for item in items if type(item) not in ATOMS]
         return value

@@ -164,6 +164,7 @@ fn a_self_written_test_that_calls_what_no_answer_defines_is_not_kept() {
         "assert area(1) == approx(3.14)",
         "assert not (area(0))",
         "assert str(area(-1)).startswith('nope(')",
+        "assert len([1]) == 1",
     ];
     for (task, kept) in [
         ("Write area(shape) for a Circle.", vec![1, 3, 4]),
