@@ -85,6 +85,21 @@ for (const scheme of ["http", "https"]) {
   });
 }
 
+test("the answer's faults are told from the check's, in this engine's words", async ({ app }) => {
+  const script = (value) => ({ type: "javascript", value });
+  const code = "const f = (x) => x;";
+  await expectAll(app, [
+    [code, javascript("assert(f(1));\nassert.equal(f(1), wanted)"), "error", "(line 2)"],
+    [code, javascript("assert.isTrue(f(1))"), "error", "assert.isTrue"],
+    [code, javascript("assert(g(1))"), "failed", "ReferenceError"],
+    ["const f = (x) => wanted;", javascript(ONE), "failed", "line 1 of the answer"],
+    ["Sure!", script("JSON.parse(output).a === 1"), "failed", "SyntaxError"],
+    ["{}", script("JSON.parse(output).every(Boolean)"), "failed", "TypeError"],
+    ["abc", script("output.trim().contains('a')"), "error", "not a function"],
+    ["abc", script("context.vars.word.trim() === output"), "error", "no word"],
+  ]);
+});
+
 test("runaway code is stopped, and no pass is forged", async ({ app }) => {
   await stopsRunawayJavaScript(app);
   await stopsRunawayPython(app);
