@@ -66,6 +66,7 @@ fn list_start(answer: &str) -> usize {
         run.last().map(|(at, _)| *at)
     };
     let heading = lines.iter().enumerate().find_map(|(index, (at, line))| {
+        let line = line.trim_end();
         let mut sentences = line.split_inclusive(['.', '。', '!', '?', ']']);
         let mut offset = 0;
         let is_headed = |sentence: &str| {
