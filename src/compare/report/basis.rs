@@ -24,11 +24,13 @@ pub(super) fn card(experiment: &Experiment, lens: &Lens, results: &Results) -> N
         true => quoted(t("basis.prompt"), text),
         false => quoted(Message::new("setup.prompt").with("n", n).to_string(), text),
     });
-    let checks = recipe.checks_of(0).map(|check| match check.hidden {
-        true => format!("{} ({})", editing::title(check), t("check-form.hidden-badge")),
-        false => editing::title(check),
+    let checks = recipe.checks_of(0).map(|check| {
+        let title = match check.hidden {
+            true => format!("{} ({})", editing::title(check), t("check-form.hidden-badge")),
+            false => editing::title(check),
+        };
+        el("div").text(title).children([el("small").text(editing::summary(check).join(" · "))])
     });
-    let checks = checks.map(|title| el("div").text(title));
     let strategies = design.strategies.iter().map(|one| t(&format!("strategy.{}", one.name())));
     let number = |code, number: Option<u32>, unset| {
         fact(t(code), number.map_or_else(|| t(unset), |number| grouped(number.into())))

@@ -108,7 +108,7 @@ fn menus(app: App) -> AnyView {
     view! {
         {bundled_menu(t("setup.tasks"), "sets", first.into_any(), open_set)}
         {button("quiet", None, t("action.new-short"), move || setup.adopt(editing::blank(), true))}
-        {button("quiet", None, t("action.export-recipe"), export)}
+        {button("quiet", None, t("action.export"), export)}
     }
     .into_any()
 }
