@@ -13,6 +13,8 @@ import * as shelf from "./shelf.js";
 
 /** Every piece but the last has this size, so two tabs at one download write the same pieces. */
 const PIECE = 4 << 20;
+/** Half of the 1.5 GB or so at which iOS ends a tab: the runtime and the context need the rest. */
+const HANDHELD_BYTES = 750e6;
 const SILENCE_MS = 120_000;
 
 export const { remove } = shelf;
@@ -33,7 +35,18 @@ export async function survey() {
     .map((entry) => ({ ...entry, title: entry.name, url: "", host: "", gpu: false }));
   // Weights on the shelf win their name, since they are what a call to it would run.
   const free = offered.filter((offer) => !others.some(({ name }) => name === offer.name));
-  return JSON.stringify({ models: [...free, ...others], gpu: await hasGpu(), threads: threads() });
+  const fitting = free.filter(({ size, stored }) => stored > 0 || size <= largest());
+  const models = [...fitting, ...others];
+  return JSON.stringify({ models, gpu: await hasGpu(), threads: threads() });
+}
+
+/** The bytes of the largest model to offer on this device. An iPad claims to be a Mac. */
+function largest() {
+  const isHandheld =
+    /Android|iPhone|iPad|Mobi/.test(navigator.userAgent) ||
+    matchMedia("(hover: none) and (pointer: coarse)").matches ||
+    (/Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 1);
+  return isHandheld ? HANDHELD_BYTES : Infinity;
 }
 
 /**
@@ -121,8 +134,12 @@ async function fetchRuntime(cancelled) {
 
 const isGguf = async (/** @type {Blob} */ file) => (await file.slice(0, 4).text()) === "GGUF";
 
-/** @param {number} bytes */
+/**
+ * Also asks the browser not to evict what is stored, which a model is too large to leave to chance.
+ * @param {number} bytes
+ */
 async function needRoom(bytes) {
+  navigator.storage?.persist?.().catch(() => {});
   const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
   if (bytes > quota - usage) throw new Error("full");
 }

@@ -3,6 +3,8 @@
 use super::settings::Scope;
 use crate::openai::Connection;
 
+const KEYS: &str = "key:";
+
 pub fn load() -> Option<Connection> {
     let get = |name| Scope::Tab.get(name).or_else(|| Scope::Device.get(name));
     let base_url = get("base-url")?;
@@ -25,14 +27,22 @@ pub fn save(connection: &Connection, key: &str, remember: bool) {
 
 pub fn save_key(base_url: &str, key: &str, remember: bool) {
     let (name, key) = (key_name(base_url), Some(key.trim()).filter(|key| !key.is_empty()));
+    // A key that moves to another address was most likely saved under a mistyped one.
+    for scope in [Scope::Tab, Scope::Device] {
+        for other in scope.names(KEYS).iter().filter(|it| scope.get(it).as_deref() == key) {
+            scope.set(other, None);
+        }
+    }
     Scope::Tab.set(&name, key.filter(|_| !remember));
     Scope::Device.set(&name, key.filter(|_| remember));
 }
 
-/// Forgets the connection and its key.
-pub fn forget(base_url: &str) {
+/// Forgets the connection and every key, since nothing shows which addresses have one.
+pub fn forget() {
     for scope in [Scope::Tab, Scope::Device] {
-        for name in ["base-url", "model", "silence", &key_name(base_url)] {
+        let keys = scope.names(KEYS);
+        for name in ["base-url", "model", "silence"].into_iter().chain(keys.iter().map(|it| &**it))
+        {
             scope.set(name, None);
         }
     }
@@ -48,5 +58,5 @@ pub fn is_remembered(base_url: &str) -> bool {
 }
 
 fn key_name(base_url: &str) -> String {
-    format!("key:{base_url}")
+    format!("{KEYS}{base_url}")
 }

@@ -30,6 +30,18 @@ impl Scope {
         refused.or_else(|| self.storage()?.get_item(&name).ok()?)
     }
 
+    /// The names that start with `prefix` and have a value.
+    pub fn names(self, prefix: &str) -> Vec<String> {
+        let stored = self.storage().into_iter().flat_map(|storage| {
+            (0..storage.length().unwrap_or(0)).filter_map(move |index| storage.key(index).ok()?)
+        });
+        let refused: Vec<String> = REFUSED.with_borrow(|values| {
+            values.keys().filter(|(scope, _)| *scope == self).map(|(_, it)| it.clone()).collect()
+        });
+        let own = |name: String| Some(name.strip_prefix("reflexion.")?.to_owned());
+        stored.chain(refused).filter_map(own).filter(|name| name.starts_with(prefix)).collect()
+    }
+
     pub fn set(self, name: &str, value: Option<&str>) {
         let name = format!("reflexion.{name}");
         let stored = self.storage().is_some_and(|storage| match value {

@@ -17,9 +17,9 @@ pub fn more_settings(form: Form) -> AnyView {
 }
 
 pub fn disconnect(app: App) -> Option<AnyView> {
-    app.connection.get_untracked().map(|connection| {
+    app.connection.read_untracked().is_some().then(|| {
         button("quiet", None, t("connect.forget"), move || {
-            connections::forget(&connection.base_url);
+            connections::forget();
             app.connection.set(None);
             app.connecting.set(None);
         })
