@@ -132,8 +132,8 @@ export function generate() {
     strategy: "reflexion",
     stop: { max_trials: 3 },
     roles: {
-      actor: { temperature: 0.7, max_tokens: 600 },
-      reflector: { temperature: 0.2, max_tokens: 200 },
+      actor: { temperature: 0.7, max_answer_tokens: 600 },
+      reflector: { temperature: 0.2, max_answer_tokens: 200 },
     },
     cases: puzzles().map((vars) => ({ vars })),
   };

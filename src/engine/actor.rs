@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::compose::{append, compose};
 use super::{Run, World, strategy};
+use crate::checks::answer::wants_markers;
 use crate::checks::unemphasised;
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Actor, RoleSettings, Rule};
@@ -71,6 +72,8 @@ impl<W: World> Run<'_, W> {
         messages: Vec<ChatMessage>,
     ) -> Result<Arc<Reply>, Halt> {
         let mut request = self.actor_request(messages);
+        let mut checks = self.task.visible.iter().chain(&self.task.hidden);
+        request.keeps_markers = checks.any(|check| !check.negated && wants_markers(check));
         if self.recipe.structured_output && !request.for_person {
             let mut wanted = self.task.visible.iter().filter(|check| !check.negated);
             request.json_schema = wanted.find_map(|check| match check.rule() {

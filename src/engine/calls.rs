@@ -23,6 +23,7 @@ impl<W: World> Run<'_, W> {
             messages,
             temperature: role.temperature,
             max_tokens: role.max_tokens,
+            max_answer_tokens: role.max_answer_tokens,
             ..Request::default()
         }
     }

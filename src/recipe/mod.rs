@@ -227,13 +227,32 @@ pub struct RoleSettings {
     pub model: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub temperature: Option<f64>,
+    /// A cap on all that the model writes, reasoning included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_tokens: Option<u32>,
+    /// A cap on the answer alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_answer_tokens: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
 }
 
 pub type Vars = Map<String, Value>;
+
+impl Roles {
+    /// Each role beside the same one of `other`.
+    pub fn beside<'a>(
+        &'a mut self,
+        other: &'a Self,
+    ) -> [(&'a mut RoleSettings, &'a RoleSettings); 4] {
+        [
+            (&mut self.actor, &other.actor),
+            (&mut self.reflector, &other.reflector),
+            (&mut self.judge, &other.judge),
+            (&mut self.tester, &other.tester),
+        ]
+    }
+}
 
 impl RoleSettings {
     fn is_unset(&self) -> bool {

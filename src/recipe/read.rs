@@ -171,13 +171,16 @@ fn stop_rules(recipe: &mut Fields) -> StopRules {
 fn roles(recipe: &mut Fields) -> Roles {
     let mut roles = recipe.nested("roles", &["actor", "reflector", "judge", "tester"]);
     let mut role = |name| {
-        let mut fields =
-            roles.nested(name, &["model", "temperature", "max_tokens", "prompt", "human"]);
+        let mut fields = roles.nested(
+            name,
+            &["model", "temperature", "max_tokens", "max_answer_tokens", "prompt", "human"],
+        );
         RoleSettings {
             human: fields.flag("human").unwrap_or(false),
             model: fields.text("model").map(|model| model.trim().to_owned()),
             temperature: fields.number("temperature", 0.0, 2.0),
             max_tokens: fields.whole("max_tokens", 1, MAX_TOKENS),
+            max_answer_tokens: fields.whole("max_answer_tokens", 1, MAX_TOKENS),
             prompt: fields.text("prompt"),
         }
     };

@@ -83,11 +83,16 @@ impl Recipe {
             exercise: recorded.exercise.clone(),
             ..self.with_case(self.cases.get(index).cloned().unwrap_or_default())
         };
-        let (Roles { actor, reflector, judge, tester }, theirs) = (&mut own.roles, &recorded.roles);
-        actor.human |= theirs.actor.human;
-        reflector.human |= theirs.reflector.human;
-        judge.human |= theirs.judge.human;
-        tester.human |= theirs.tester.human;
+        for (role, theirs) in own.roles.beside(&recorded.roles) {
+            role.human |= theirs.human;
+            // A cap on the answer is first sent as a cap on all tokens, so it makes the same request.
+            if (role.max_tokens, role.max_answer_tokens)
+                == (theirs.max_answer_tokens, theirs.max_tokens)
+                && role.max_tokens.is_none()
+            {
+                (role.max_tokens, role.max_answer_tokens) = (theirs.max_tokens, None);
+            }
+        }
         own.with_explicit_prompts() == *recorded
     }
 

@@ -1,5 +1,6 @@
 //! What happened: a run's events, the fold from events to its state, and the stored format.
 
+mod again;
 mod call;
 mod event;
 mod fork;

@@ -6,6 +6,7 @@ mod forks;
 mod judges;
 mod languages;
 mod notebook;
+mod outages;
 mod person;
 mod planner;
 mod prompts;
@@ -38,6 +39,8 @@ pub(crate) enum Turn {
     CutOff(&'static str),
     /// Calls the request's tool with these arguments.
     Submit(&'static str),
+    /// Spends the cap on reasoning.
+    Reasoned,
     Fail,
     /// Streams this and then never ends.
     Hang(&'static str),
@@ -116,6 +119,7 @@ impl Model for Scripted {
             Submit(_) => ("", Ending::Complete, usage),
             Uncounted(text) => (text, Ending::Complete, None),
             CutOff(text) => (text, Ending::Length, usage),
+            Reasoned => ("", Ending::Reasoning, usage),
             Type(..) | WalkAway => panic!("a model was called in the person's turn"),
             Fail => return Err(Message::new("server is down")),
             Hang(text) | Interrupted(text) => {

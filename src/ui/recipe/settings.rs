@@ -211,6 +211,7 @@ pub(super) fn role(pointer: &str) -> AnyView {
         {field("model").placeholder(t("form.connected-model")).line(t("form.model"))}
         {field("temperature").placeholder(t("form.auto")).number(t("form.temperature"))}
         {field("max_tokens").placeholder(t("form.auto")).number(t("form.max-tokens"))}
+        {field("max_answer_tokens").placeholder(t("form.auto")).number(t("form.max-answer-tokens"))}
     }
     .into_any()
 }

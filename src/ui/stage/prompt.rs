@@ -43,12 +43,13 @@ fn body(call: &Call) -> AnyView {
     let legend = HIGHLIGHTED.into_iter().filter(|name| parts().any(|part| part.name == *name));
     let legend =
         legend.map(|name| view! { <mark data-part=name>{t(&format!("part.{name}"))}</mark> });
-    let schema = request.json_schema.as_ref().map(|schema| {
-        section(t("prompt.schema"), plain_box("answer code", &format!("{schema:#}")))
-    });
+    let schema =
+        request.json_schema.as_ref().filter(|_| was_sent(call, "response_format")).map(|schema| {
+            section(t("prompt.schema"), plain_box("answer code", &format!("{schema:#}")))
+        });
     let reply =
         call.reply().map(|reply| section(t("prompt.reply"), plain_box("answer", reply.content())));
-    let tool = request.tool.as_ref().map(|tool| {
+    let tool = request.tool.as_ref().filter(|_| was_sent(call, "tools")).map(|tool| {
         section(t("prompt.tool"), plain_box("answer code", &format!("{:#}", tool.parameters)))
     });
     view! {
@@ -62,6 +63,10 @@ fn body(call: &Call) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn was_sent(call: &Call, parameter: &str) -> bool {
+    !call.reply().is_some_and(|reply| reply.went_without(parameter))
 }
 
 fn section(title: String, content: AnyView) -> AnyView {
@@ -88,6 +93,8 @@ fn facts(call: &Call) -> Vec<String> {
     if request.for_person {
         return vec![t("prompt.for-person")];
     }
+    let temperature = request.temperature.filter(|_| was_sent(call, "temperature"));
+    let cap = |n: Option<u32>| n.filter(|_| was_sent(call, "max_tokens")).map(|n| n.to_string());
     let usage = reply.and_then(|reply| reply.usage);
     let tokens = match usage.map(|usage| (usage.prompt.zip(usage.completion), usage.total)) {
         Some((Some((sent, written)), _)) => {
@@ -98,8 +105,9 @@ fn facts(call: &Call) -> Vec<String> {
     };
     [
         Some(request.model.clone()),
-        fact("prompt.temperature", request.temperature.map(|n| n.to_string())),
-        fact("prompt.cap", request.max_tokens.map(|n| n.to_string())),
+        fact("prompt.temperature", temperature.map(|n| n.to_string())),
+        fact("prompt.cap", cap(request.max_tokens)),
+        fact("prompt.answer-cap", cap(request.max_answer_tokens)),
         reply.map(|_| tokens.to_string()),
         fact(
             "prompt.seconds",

@@ -76,20 +76,25 @@ impl App {
     }
 
     /// Goes on with the run on the stage. One that failed or was stopped is kept as it is, and a
-    /// branch of it takes up from just before.
+    /// new one takes up from just before, with what the person has since changed to mend it.
     pub fn go_on(self) {
-        let Some(record) = self.session.record.get_untracked() else { return };
-        match record.before_setback() {
-            Some(kept) => self.start_run(
-                record.branch(page::new_id(), page::timestamp(), kept),
-                0,
-                Intent::GoOn,
-            ),
-            None => {
+        spawn_local(async move {
+            let Some(record) = self.session.record.get_untracked() else { return };
+            if record.before_setback().is_none() {
                 let saved = record.events.len();
-                self.start_run(record, saved, Intent::GoOn);
+                return self.start_run(record, saved, Intent::GoOn);
             }
-        }
+            let is_sound = self.editor.runnable().await.is_some();
+            let (shown, case) =
+                (self.editor.recipe.get_untracked(), self.editor.case.get_untracked());
+            let next = record.again((page::new_id(), page::timestamp()), &shown, case);
+            if is_sound || next.header.recipe == record.header.recipe {
+                self.start_run(next, 0, Intent::GoOn);
+            } else {
+                // Which shows what is wrong with the recipe.
+                self.run();
+            }
+        });
     }
 
     /// Starts the fork in the dialog. A run that is still live is stopped for it.
@@ -97,7 +102,8 @@ impl App {
         let Some(Forking { edit, trial, text }) = self.forking.get_untracked() else { return };
         let identity = (page::new_id(), page::timestamp());
         let record = self.session.record.get_untracked();
-        if let Some(fork) = record.and_then(|record| record.fork(identity, edit, trial, text)) {
+        if let Some(mut fork) = record.and_then(|record| record.fork(identity, edit, trial, text)) {
+            fork.call_as(&self.editor.recipe.read_untracked());
             self.start_run(fork, 0, Intent::Fork);
         }
     }
