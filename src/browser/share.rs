@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
+use super::bin::{self, Kind};
 use super::database::{self, Change, ENTRIES, RUNS};
 use super::page::{self, window};
 use super::settings::Scope;
@@ -151,7 +152,8 @@ pub async fn latest_run(exercise: &Exercise) -> Option<Record> {
 /// A line for every hand-in that is saved, up to date and with its attendee's number.
 pub async fn lines() -> Result<Vec<Line>, Message> {
     let mut lines = read_lines(database::starting_with(LINE)).await?;
-    let mut changed = Vec::new();
+    let (binned, mut changed) = (bin::ids(Kind::HandIns), Vec::new());
+    lines.retain(|line| !binned.contains(&line.id));
     for (at, line) in lines.iter_mut().enumerate().filter(|(_, line)| line.is_outdated()) {
         if let Ok(whole) = hand_in(&line.id).await
             && language::load_prompts(&whole.run.header.recipe).await.is_ok()
@@ -190,6 +192,7 @@ pub async fn enter(hand_in: &HandIn) -> Result<Line, Message> {
     line.number = known.first().and_then(|known| known.number);
     let whole = Change::Put(ENTRIES, [WHOLE, &line.id].concat().into(), json::write(hand_in));
     database::write(vec![put_line(&line), whole]).await?;
+    bin::take_out(Kind::HandIns, &line.id);
     Ok(line)
 }
 

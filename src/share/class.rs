@@ -54,7 +54,7 @@ pub fn number(lines: &mut [Line]) -> Vec<usize> {
             })
         };
         let next = fellows().filter_map(|other| other.number).max().unwrap_or(0) + 1;
-        lines[at].number = Some(line.number.or(own.min()).filter(is_free).unwrap_or(next));
+        lines[at].number = Some(line.number.or(own.max()).filter(is_free).unwrap_or(next));
     }
     rows.retain(|at| lines[*at].number != before[*at]);
     rows

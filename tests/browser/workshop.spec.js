@@ -1,46 +1,20 @@
 // An exercise from its author to the class table, each person in a browser of their own.
 
-import { RECIPE, connect, download, expect, press, skipToEnd, upload } from "./support/fixtures.js";
+import { connect, download, expect, press, skipToEnd, upload } from "./support/fixtures.js";
+import { MANNERS, brief, handIn, solveByHand } from "./support/exercise.js";
 import { faultsOf } from "./support/inspect.js";
-import { linkIn, share, test, textIn } from "./support/share.js";
+import { share, test, textIn } from "./support/share.js";
 
-const MANNERS = {
-  ...RECIPE,
-  prompt: "Say yes to {{who}}.",
-  checks: [...RECIPE.checks, { type: "contains", value: "{{word}}", hidden: true }],
-  cases: [{ vars: { word: "please", who: "Bo" } }],
-};
 const MARKUP = "<img src=x onerror=alert(1)>";
 const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
 
 const rows = (page) => page.locator(".class-sheet tbody tr");
-const brief = (page) => page.getByRole("region", { name: "Exercise" });
 const asFile = ({ name, text }) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 async function linkOf(author, exercise) {
   await upload(author, "recipe.json", { ...MANNERS, exercise });
   await press(author, "Dismiss");
   return share(author);
-}
-
-/** Answers and lessons in turn. */
-async function solveByHand(page, ...turns) {
-  await press(page, "Solve by hand");
-  for (const [at, text] of turns.entries()) {
-    await page.getByLabel(at % 2 ? "What caused" : "Your answer").fill(text);
-    await press(page, "Send");
-  }
-  await skipToEnd(page);
-}
-
-async function handIn(page, name) {
-  await press(page, "Hand in");
-  await page.getByLabel("Your name").fill(name);
-  await page.keyboard.press("Enter");
-  const file = await download(page, page.getByRole("button", { name: "Save as a file" }));
-  const link = await linkIn(page);
-  await page.keyboard.press("Escape");
-  return { ...file, link };
 }
 
 test("a workshop: author, link, attendees with no model, hand-ins, class table", async ({
@@ -66,7 +40,6 @@ test("a workshop: author, link, attendees with no model, hand-ins, class table",
   await expect(ada.locator(".trials")).not.toContainText("Write a task");
   await solveByHand(ada, "yes");
   await expect(brief(ada)).toContainText("Failed a hidden check");
-  await ada.locator(".check", { hasText: "Hidden" }).getByRole("button").click();
   await expect(ada.locator(".recipe")).toContainText("does not show what the hidden checks expect");
   expect(await ada.content()).not.toContain("please");
   expect(await faultsOf(ada)).toEqual([]);

@@ -113,12 +113,13 @@ fn another_exercise_or_a_doctored_one_is_kept_apart() {
 
 #[test]
 fn the_chart_and_the_spreadsheet_follow_the_rows() {
-    let lines = [
+    let mut lines = [
         line("=1+1", "a", 1, MET),
         line("Bo", "b", 2, MET),
         line("Cy", "c", 3, &["no", "yes please"]),
         line("Di", "d", 4, &["@yes"]),
     ];
+    class::number(&mut lines);
     let rows = |anonymous| class::rows(&lines, &lines[0].exercise, anonymous);
     let bars: Vec<_> =
         class::bars(&rows(false)).iter().map(|it| (it.standing, it.trials, it.count)).collect();
@@ -128,7 +129,10 @@ fn the_chart_and_the_spreadsheet_follow_the_rows() {
     let named = class::spreadsheet(&rows(false));
     let written: Vec<_> = named.lines().collect();
     assert!(written[1].starts_with(r#""'=1+1",met,1,1,1,10,0,0,0,0,"#), "{named}");
-    assert!(written[4].ends_with(r#""2026-01-01T10:04:00.000Z","'@yes""#), "{named}");
+    assert!(
+        written[4].ends_with(r#""2026-01-01T10:04:00.000Z","'@yes",0,"Answer {{who}}.","retry""#),
+        "{named}"
+    );
     assert_eq!(written[0].split(',').count(), written[1].split(',').count());
 
     assert_eq!(names(&lines, true), ["Attendee 1", "Attendee 2", "Attendee 3", "Attendee 4"]);

@@ -1,5 +1,7 @@
 //! Links, locks and hand-ins, on runs of the real engine with scripted replies.
 
+mod class_table;
+mod exercises;
 mod hand_ins;
 mod links;
 mod locks;

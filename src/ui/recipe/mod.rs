@@ -37,6 +37,7 @@ pub fn panel() -> AnyView {
     let editor = app.editor;
     // An edit in a form would overwrite YAML that is still being mended.
     let locked = move || editor.yaml_error().is_some();
+    let is_handout = Memo::new(move |_| editor.recipe.read().handout().is_some());
 
     view! {
         <section class="recipe" aria-label=t("pane.recipe")>
@@ -49,7 +50,7 @@ pub fn panel() -> AnyView {
                 {move || locked().then(|| note("warn", t("yaml.locked")))}
                 <fieldset disabled=locked>{exercise::under_locks(editor, forms)}</fieldset>
             </div>
-            <div class="recipe-foot">{obstacles(editor)} {move || run_button(app)} {super::share::opener(app, Sending::Recipe)}</div>
+            <div class="recipe-foot">{obstacles(editor)} {move || run_button(app, is_handout)} {super::share::opener(app, Sending::Recipe)}</div>
         </section>
     }
     .into_any()
@@ -150,9 +151,14 @@ pub fn obstacles(editor: Editor) -> AnyView {
     view! { <div role="alert">{list}</div> }.into_any()
 }
 
-fn run_button(app: App) -> AnyView {
+fn run_button(app: App, is_handout: Memo<bool>) -> AnyView {
     if app.session.running.get() {
         return button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop());
+    }
+    // An attendee needs no model, and should not be asked for one.
+    if is_handout.get() && app.connection.read().is_none() {
+        let label = t("exercise.run-by-hand");
+        return button("primary", Some(Icon::Pencil), label, move || app.run_by_hand());
     }
     let is_recording = matches!(app.session.origin.get(), Origin::Recording(_))
         && app.session.header.read().is_some();

@@ -114,7 +114,7 @@ pub fn handed(app: App) -> AnyView {
         Memo::new(move |_| app.player.state.read().finished || !app.session.whole.read().finished);
     let back = button("", Some(Icon::Left), t("class.back"), move || app.go_to(Route::Class));
     view! {
-        <section class="brief card" aria-label=t("exercise.title")>
+        <section class="brief of-attendee card" aria-label=t("exercise.title")>
             <div class="brief-head">
                 <h2>{heading.to_string()}</h2>
                 <span role="status">{move || is_played.get().then(|| standing_badge(standing))}</span>

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion::browser::bin::Kind;
 use reflexion::browser::settings::Scope;
 use reflexion::browser::{files, share};
 use reflexion::files::stored;
@@ -71,7 +72,10 @@ pub fn class_table() -> AnyView {
             }
         });
     };
-    let clear = move || remove(app, lines, |line| line.exercise == id.get_untracked());
+    let clear = move || {
+        let (id, title) = chosen.get_untracked().unwrap_or_default();
+        remove(app, lines, &title, |line| line.exercise == id);
+    };
     let has_rows = Memo::new(move |_| chosen.read().is_some());
     let content = move || match has_rows.get() {
         false => loaded.get().then(|| view! { <p class="empty">{t("class.empty")}</p> }).into_any(),
@@ -212,10 +216,11 @@ fn row(app: App, lines: RwSignal<Vec<Line>>, row: Row, has_fields: Memo<bool>) -
     });
     let earlier = earlier.collect_view();
     let label = Message::new("class.remove").with("name", &line.name).to_string();
+    let title = format!("{} · {}", line.name, line.title);
     let delete = move || {
         // The row may be anonymous, and the attendee's earlier hand-ins go with it.
         let own = lines.read_untracked().iter().find(|own| own.id == line.id).cloned();
-        remove(app, lines, |other| own.as_ref().is_some_and(|own| own.is_with(other)));
+        remove(app, lines, &title, |other| own.as_ref().is_some_and(|own| own.is_with(other)));
     };
     let by =
         [line.by_hand.then(|| t("class.by-hand")), Some(line.models).filter(|it| !it.is_empty())];
@@ -243,25 +248,10 @@ fn row(app: App, lines: RwSignal<Vec<Line>>, row: Row, has_fields: Memo<bool>) -
     .into_any()
 }
 
-/// Deletes the hand-ins that are `meant`, and offers to put them back.
-fn remove(app: App, lines: RwSignal<Vec<Line>>, meant: impl Fn(&Line) -> bool) {
-    let ids: Vec<_> =
+/// Moves the hand-ins that are `meant` to the Library's bin, where they stand under `title`.
+fn remove(app: App, lines: RwSignal<Vec<Line>>, title: &str, meant: impl Fn(&Line) -> bool) {
+    let ids =
         lines.read_untracked().iter().filter(|it| meant(it)).map(|it| it.id.clone()).collect();
     app.sharing.intake.set(None);
-    spawn_local(async move {
-        let mut kept = Vec::new();
-        for id in &ids {
-            kept.extend(share::hand_in(id).await);
-        }
-        if !ids.is_empty() && app.notices.saved(share::delete(&ids).await) {
-            app.notices.offer_undo(Message::new("class.removed"), move || {
-                let kept = kept.clone();
-                spawn_local(async move {
-                    for hand_in in kept {
-                        app.notices.saved(share::enter(&hand_in).await.map(drop));
-                    }
-                });
-            });
-        }
-    });
+    app.discard(Kind::HandIns, ids, title);
 }

@@ -51,6 +51,8 @@ fn take_over(recording: Recording) -> AnyView {
         bench::start(bench, lesson::hand_over(&recording.0, (page::new_id(), page::timestamp())));
         typing.set(session.typed.get_value());
     };
+    // The field may open on a lesson that was half typed before a reload.
+    let follow = move || typing.set(session.typed.get_value());
     let is_first = move || session.header.read().is_none();
     let content = view! {
         {asked}
@@ -60,7 +62,7 @@ fn take_over(recording: Recording) -> AnyView {
             </button>
             {source}
         </div>
-        <div on:input=move |_| typing.set(session.typed.get_value())>{bench::stage(bench, false)}</div>
+        <div on:input=move |_| follow() on:focusin=move |_| follow()>{bench::stage(bench, false)}</div>
         <div class="learn-dock">
             {checklist(judged)}
             {remark(move || said.get().map(|part| (part == "act" || has_passed.get(), word_for(Goal::Lesson, part))))}
