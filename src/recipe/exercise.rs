@@ -268,10 +268,10 @@ impl Recipe {
     pub fn conceals(&self, name: &str) -> bool {
         let Some(exercise) = self.handout() else { return false };
         // A copy that an earlier release made may name too few, and is read as it was handed out.
-        let as_given = exercise.given.as_ref().map(|given| read::shape(given).0);
+        let as_given = || exercise.given.as_ref().map(|given| read::shape(given).0);
         let is_answer = |recipe: &Recipe| recipe.answer_variables().iter().any(|it| it == name);
         exercise.concealed.iter().any(|it| it == name)
-            || is_answer(self) && as_given.as_ref().is_some_and(is_answer)
+            || is_answer(self) && as_given().as_ref().is_some_and(is_answer)
     }
 
     /// Whether the judge sees only hidden checks, so that its prompt is as secret as they are.
