@@ -30,6 +30,8 @@ export const LATER = [
   ...under("ui::state::", "session::(Session>::start|Live) sharing::hand_ins_in"),
   ...under("App>::", "compare open_cell run go_on fork import take_in take_back add_documents"),
   ...under("App>::", "open_link unpack embed enter open_hand_in edit_recipe_of export_draft"),
+  ...under("App>::", "read_documents report next_cases wants_documents"),
+  ...under("files::", "cases::sight:: cases::names:: unfinished::"),
   ...under("Comparison>::", "restore open export halt load show"),
   ...under("browser::", "runner:: jobs:: experiments:: importer:: thread:: channel:: in_page::"),
   ...under("browser::", "sign_in::(start|Return>::finish) api::(check|run|compare|read_cases)"),

@@ -6,10 +6,9 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use futures::FutureExt;
+use futures::channel::oneshot;
 use futures::future::{Either, LocalBoxFuture, Shared, select};
-use idb::{
-    Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, Request, TransactionMode,
-};
+use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
 use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -137,12 +136,9 @@ pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
     }
     let transaction = database.transaction(&stores, TransactionMode::ReadWrite).map_err(explain)?;
     let store = |name| transaction.object_store(name);
-    let mut added = Vec::new();
     let queued = changes.into_iter().try_for_each(|change| match change {
         Change::Put(name, key, text) => store(name)?.put(&text.into(), Some(&key)).map(drop),
-        Change::Add(name, key, text) => {
-            store(name)?.add(&text.into(), Some(&key)).map(|request| added.push(request))
-        }
+        Change::Add(name, key, text) => store(name)?.add(&text.into(), Some(&key)).map(drop),
         Change::Delete(name, keys) => store(name)?.delete(keys).map(drop),
     });
     if let Err(error) = queued {
@@ -150,15 +146,19 @@ pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
         return Err(explain(error));
     }
     // Committing at once, not when the event loop next idles, is what survives a quick reload.
-    if transaction.commit().map_err(explain)?.await.is_ok_and(|result| result.is_committed()) {
-        return Ok(());
+    let mut transaction = transaction.commit().map_err(explain)?;
+    // The library's own future ends at a request's error, before the abort that gives the cause.
+    let [(complete, completed), (abort, aborted)] = [(); 2].map(|()| oneshot::channel());
+    transaction.on_complete(move |_| _ = complete.send(()));
+    transaction.on_abort(move |_| _ = abort.send(()));
+    match (select(completed, aborted).await, transaction.error()) {
+        (Either::Left(_), _) => Ok(()),
+        (_, Some(error)) if error.name() == "ConstraintError" => {
+            Err(Message::new("storage.conflict"))
+        }
+        // Not every browser calls the want of room by its name.
+        _ => Err(Message::new("storage.full")),
     }
-    let mut errors = added.iter().filter_map(|request| request.error().ok()?);
-    Err(match errors.any(|error| error.name() == "ConstraintError") {
-        true => Message::new("storage.conflict"),
-        // With no room for it, a browser aborts the transaction or fails one of its requests.
-        false => Message::new("storage.full"),
-    })
 }
 
 /// The values under `keys`, or all of them, in key order.

@@ -9,14 +9,15 @@ use web_sys::{Blob, File, HtmlAnchorElement, Url};
 use super::jobs;
 use super::page::window;
 use crate::compare::archive;
-use crate::files::{decode, rescued, yaml};
+use crate::files::{decode, rescued, unfinished, yaml};
 use crate::recipe::{Problem, Recipe, json};
 use crate::record::{self, Record};
 use crate::share::HandIn;
 use crate::text::Message;
 
 pub enum Imported {
-    /// `text` is the file, kept for its comments.
+    /// `text` is the file, kept for its comments. `document` may hold mistakes, and is `Null` if the
+    /// YAML itself has one.
     Recipe {
         document: Value,
         text: String,
@@ -122,8 +123,16 @@ pub async fn import(file: &File) -> Result<Imported, Message> {
     if is_run {
         return Record::read(&text).map(|record| Imported::Run(Box::new(record)));
     }
-    let (_, document) = read_recipe(text.clone()).await?;
-    Ok(Imported::Recipe { document, text })
+    match jobs::read_yaml(text.clone()).await {
+        Ok(file) => match &unfinished::objections(&file)[..] {
+            [] => Ok(Imported::Recipe { document: file.value, text }),
+            problems => Err(Problem::listed_by(problems, &|one| on_its_line(one, Some(&file)))),
+        },
+        Err(cause) if unfinished::has_slip(&text, &cause) => {
+            Ok(Imported::Recipe { document: Value::Null, text })
+        }
+        Err(cause) => Err(cause),
+    }
 }
 
 /// Reads and validates a recipe's text. Mistakes are given with their lines.

@@ -46,8 +46,13 @@ pub async fn read_yaml(text: String) -> Result<Document, Message> {
     }
 }
 
-pub async fn write_yaml(value: Value) -> Result<String, Message> {
-    match submit(Job::WriteYaml(value)).await {
+/// It keeps the comments and the layout of `source`, an earlier YAML of the same recipe.
+pub async fn write_yaml(value: Value, source: Option<&str>) -> Result<String, Message> {
+    let job = match source {
+        Some(source) => Job::RewriteYaml(source.to_owned(), value),
+        None => Job::WriteYaml(value),
+    };
+    match submit(job).await {
         Done::YamlWritten(text) => Ok(text),
         other => Err(other.refusal()),
     }

@@ -130,7 +130,7 @@ impl Listing {
             strategy: header.recipe.strategy,
             models: state.models().join(", "),
             trials: state.trials.len(),
-            outcome: state.finished.then(|| state.outcome()),
+            outcome: state.finished.then(|| state.told_outcome()),
             hidden_passed: state.hidden_passed(),
             forked: header.fork.is_some(),
         }

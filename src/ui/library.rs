@@ -187,7 +187,7 @@ fn when(timestamp: &str) -> String {
 }
 
 pub fn import_button(class: &'static str, label: String) -> AnyView {
-    let (app, accept) = (app(), ".yaml,.yml,.json,.txt,.csv,.tsv,.xlsx,.jsonl,.ndjson,.gz");
+    let (app, accept) = (app(), ".yaml,.yml,.json,.txt,.md,.csv,.tsv,.xlsx,.jsonl,.ndjson,.gz");
     file_button(class, label, accept, move |files| app.import(files))
 }
 

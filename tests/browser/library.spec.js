@@ -125,8 +125,8 @@ test("a damaged or newer file is refused and changes nothing", async ({ app, mod
       "This recipe is version 2, from a newer",
     ],
     [
-      "slip.yaml",
-      "prompt: hi\nchekcs: []",
+      "no-recipe.yaml",
+      "title: hi\nchekcs: []",
       "Line 2, chekcs: There is no key “chekcs” here. Did you mean “checks”?",
     ],
     ["empty.yaml", "", "This file is empty"],

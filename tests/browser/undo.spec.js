@@ -57,12 +57,12 @@ test("every edit can be undone and redone, with typing in steps", async ({ app, 
 test("typing in the YAML view is undone too, broken or not", async ({ app }) => {
   const before = await task(app).inputValue();
   await press(app, "YAML");
-  await yaml(app).fill("prompt: Mine\n");
+  await yaml(app).fill("prompt: Mine");
   await expect(task(app)).toHaveValue("Mine");
   await yaml(app).fill("prompt: [");
   await expect(task(app)).toBeDisabled();
   await yaml(app).press("ControlOrMeta+z");
-  await expect(yaml(app)).toHaveValue("prompt: Mine\n");
+  await expect(yaml(app)).toHaveValue("prompt: Mine");
   await expect(task(app)).toBeEnabled();
   await press(app, "Undo");
   await expect(task(app)).toHaveValue(before);
@@ -158,7 +158,7 @@ test("Ctrl+Enter runs with the field that is being typed, or says why not", asyn
   const name = app.getByLabel("Field name").first();
   await name.fill("b");
   await name.press("ControlOrMeta+Enter");
-  await expect(app.locator(".recipe-foot")).toContainText("1 thing to mend first");
+  await expect(app.locator(".recipe-foot")).toContainText("One thing to mend first");
   expect(model.requests).toEqual([]);
 
   model.script('{"size": 1}');
@@ -208,6 +208,6 @@ test("among many cases an edit saves only its own part, and none is lost", async
   await app.getByLabel("extra").fill("here too");
   await expect(task(app)).toHaveAccessibleDescription(/[Cc]ase 2\b.*extra/);
   await press(app, "Run");
-  await expect(app.locator(".recipe-foot")).toContainText("1 thing to mend first");
+  await expect(app.locator(".recipe-foot")).toContainText("One thing to mend first");
   expect(model.requests).toEqual([]);
 });

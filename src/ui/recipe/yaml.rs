@@ -45,7 +45,7 @@ pub fn yaml_panel() -> AnyView {
                 return;
             }
             let document = locks::open_part(&editor.document.read_untracked());
-            match jobs::write_yaml(document).await {
+            match jobs::write_yaml(document, editor.source.get_value().as_deref()).await {
                 Ok(text) if is_latest() => {
                     show(text);
                     is_behind.set(false);

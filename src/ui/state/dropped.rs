@@ -136,7 +136,7 @@ impl App {
             }
             _ => match files::import(file).await? {
                 // One that the next file displaces is kept as a draft.
-                Imported::Recipe { document, .. } if comparing => {
+                Imported::Recipe { document, .. } if comparing && !document.is_null() => {
                     self.setup.adopt(document, is_alone);
                     Ok(false)
                 }

@@ -183,9 +183,12 @@ impl App {
     pub fn export_draft(self, draft: Draft) {
         spawn_local(async move {
             let name = stored::file_name(&draft.title(), "yaml");
-            let text = match draft.yaml.filter(|_| !locks::is_handout(&draft.document)) {
+            // The YAML of an attendee's copy holds only its open part.
+            let [yaml, source] = [draft.yaml, draft.source]
+                .map(|text| text.filter(|_| !locks::is_handout(&draft.document)));
+            let text = match yaml {
                 Some(text) => Ok(text),
-                None => jobs::write_yaml(draft.document).await,
+                None => jobs::write_yaml(draft.document, source.as_deref()).await,
             };
             self.found(text.map(Some)).inspect(|text| files::download(&name, text));
         });
