@@ -191,8 +191,9 @@ impl Builder<'_> {
         // Whoever wrote this has chosen what the loop may see.
         let is_chosen = found.iter().any(|check| check.get("hidden").is_some());
         let is_answer = matches!(self.uses[at], Use::Expected { .. });
+        let language = self.demands.map(|it| it.language).unwrap_or_default();
         for check in &mut found {
-            let read = checks::validate(check, vars)?;
+            let read = checks::validate(check, vars, language)?;
             if *hidden && !is_chosen && read.reveal && (is_answer || !read.is_format()) {
                 check["hidden"] = true.into();
             }
@@ -202,12 +203,17 @@ impl Builder<'_> {
 
     fn expected(&mut self, check_type: &str, cell: &Cell) -> Result<Value, Message> {
         let (kind, text) = (checks::kind(check_type)?, cell.text().trim());
-        let takes_one =
-            matches!(kind, CheckKind::ExactMatch | CheckKind::Contains | CheckKind::IContains);
+        let takes_one = matches!(kind, CheckKind::Contains | CheckKind::IContains);
         if takes_one && matches!(cell, Cell::Json(list) if list.starts_with('[')) {
             return Err(Message::new("cases.row.list"));
         }
-        let mut value = checks::value(kind, text, &mut self.budget)?;
+        let mut value = match (kind, cell) {
+            // Any of several answers, or JSON to equal.
+            (CheckKind::ExactMatch | CheckKind::Equals, Cell::Json(source)) => {
+                checks::json_value(source)?
+            }
+            _ => checks::value(kind, text, &mut self.budget)?,
+        };
         if let Some(path) = promptfoo::file_in(&value).filter(|it| !it.starts_with("file:///")) {
             return Err(Message::new("cases.check.file").with("path", short(path)));
         }

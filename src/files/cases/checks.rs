@@ -6,8 +6,8 @@ use super::json::raw;
 use super::limits::Budget;
 use super::notes::short;
 use crate::recipe::template::{self, Piece};
-use crate::recipe::{Check, CheckKind, Named, Vars, json, read_checks};
-use crate::text::Message;
+use crate::recipe::{Check, CheckKind, Named, Vars, json, read_checks, split_list};
+use crate::text::{Locale, Message};
 
 /// Comparing a rubric's criteria with each other takes the square of their number.
 const MAX_CRITERIA: usize = 100;
@@ -35,38 +35,7 @@ pub fn value(kind: CheckKind, text: &str, budget: &mut Budget) -> Result<Value, 
         return Ok(text.into());
     }
     budget.spend(text.matches(',').count(), 0)?;
-    items(text).map(Value::from)
-}
-
-/// `a, "b, c"`. Inside quotes, a quote is written twice or after a backslash.
-fn items(text: &str) -> Result<Vec<String>, Message> {
-    let (mut items, mut rest) = (Vec::new(), text);
-    loop {
-        rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
-        let Some(inside) = rest.strip_prefix('"') else {
-            let (item, after) = rest.split_once(',').unwrap_or((rest, ""));
-            if item.is_empty() {
-                return Ok(items);
-            }
-            items.push(item.trim().to_owned());
-            rest = after;
-            continue;
-        };
-        let (mut item, mut chars) = (String::new(), inside.chars());
-        loop {
-            let c = chars.next().ok_or_else(|| Message::new("cases.quote.unclosed"))?;
-            match (c, chars.clone().next()) {
-                ('\\', Some('"' | '\\')) | ('"', Some('"')) => item.extend(chars.next()),
-                ('"', _) => break,
-                _ => item.push(c),
-            }
-        }
-        rest = chars.as_str().trim_start();
-        if !rest.is_empty() && !rest.starts_with(',') {
-            return Err(Message::new("cases.quote.inner"));
-        }
-        items.push(item);
-    }
+    Ok(split_list(text).into())
 }
 
 /// A long number can stand as text, but not in a list of tests, where text means something else.
@@ -110,7 +79,7 @@ pub fn rewrite(
 }
 
 /// Holds a check to the rules of a recipe, while its line is still known.
-pub fn validate(check: &Value, vars: &Vars) -> Result<Check, Message> {
+pub fn validate(check: &Value, vars: &Vars, language: Locale) -> Result<Check, Message> {
     let mut checks = read_checks(&Value::Array(vec![check.clone()]))
         .map_err(|mut problems| problems.swap_remove(0).message)?;
     let check = checks.pop().ok_or_else(|| Message::new("recipe.no-type"))?;
@@ -118,9 +87,9 @@ pub fn validate(check: &Value, vars: &Vars) -> Result<Check, Message> {
     if criteria.is_some_and(|criteria| criteria.len() > MAX_CRITERIA) {
         return Err(Message::new("cases.limit.criteria").with("limit", MAX_CRITERIA));
     }
-    lint(&check, vars).map(|()| check)
+    lint(&check, vars, language).map(|()| check)
 }
 
-pub fn lint(check: &Check, vars: &Vars) -> Result<(), Message> {
-    crate::checks::lint(&check.filled(vars)).map_or(Ok(()), Err)
+pub fn lint(check: &Check, vars: &Vars, language: Locale) -> Result<(), Message> {
+    crate::checks::lint(&check.filled(vars).in_language(language)).map_or(Ok(()), Err)
 }

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::notes::short;
-use super::{Use, checks, names};
-use crate::recipe::{Check, Vars, read_checks, template};
-use crate::text::Message;
+use super::{Choices, Use, checks, names};
+use crate::recipe::{Check, Named, Vars, read_checks, template};
+use crate::text::{Locale, Message};
 
 #[derive(Default)]
 pub struct Demands {
@@ -15,11 +15,13 @@ pub struct Demands {
     varying: Vec<(Check, Vec<String>)>,
     /// A row cannot do without a check of its own.
     pub own_check: bool,
+    pub language: Locale,
 }
 
 impl Demands {
     /// The task's, if the columns suit it. If not, those of a new task whose prompt is `prompt`.
-    pub fn of(shared: &[Value], wanted: &[String], uses: &[Use], prompt: &str) -> Self {
+    pub fn of(shared: &[Value], choices: &Choices, uses: &[Use], prompt: &str) -> Self {
+        let wanted = &choices.wanted;
         let given = uses.iter().filter_map(|used_as| match used_as {
             Use::Variable(name) => Some((name.clone(), Value::Null)),
             _ => None,
@@ -27,7 +29,7 @@ impl Demands {
         let given: Vars = given.collect();
         if wanted.is_empty() || !wanted.iter().all(|name| given.contains_key(name)) {
             let needed = template::variables(prompt).map(String::from).collect();
-            return Self { needed, varying: Vec::new(), own_check: true };
+            return Self { needed, own_check: true, ..Self::default() };
         }
         let reading = |check: Check| {
             let read: Vec<_> = check.reads(&given).into_iter().map(String::from).collect();
@@ -38,6 +40,7 @@ impl Demands {
             needed: wanted.to_vec(),
             varying: checks.into_iter().filter_map(reading).collect(),
             own_check: shared.is_empty(),
+            language: Locale::parse(&choices.language).unwrap_or_default(),
         }
     }
 
@@ -53,7 +56,7 @@ impl Demands {
             let is_answer =
                 |name: &&String| names::is_answer(name) || check.expected_answer().is_some();
             read.iter().filter(is_answer).find(|name| is_blank(name)).map_or(Ok(()), lacks)?;
-            checks::lint(check, vars)?;
+            checks::lint(check, vars, self.language)?;
         }
         Ok(())
     }

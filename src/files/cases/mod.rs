@@ -53,9 +53,10 @@ pub fn read(bytes: &[u8], file_name: &str, choices: &Choices) -> Result<Reading,
         Some(published) => published.prompt(&uses),
         None => columns::likely_prompt(&table, &uses),
     };
-    let demands = choices.task.as_ref().map(|shared| {
-        Demands::of(shared, &choices.wanted, &uses, prompt.as_deref().unwrap_or_default())
-    });
+    let demands = choices
+        .task
+        .as_ref()
+        .map(|shared| Demands::of(shared, choices, &uses, prompt.as_deref().unwrap_or_default()));
 
     let cases = match &table.fault {
         Some(fault) => Err(fault.clone()),

@@ -59,6 +59,8 @@ pub struct Choices {
     /// The shared checks of the task that the cases are for. With a task, a column of answers is
     /// proposed as one, and a row that lacks what the task needs cannot run.
     pub task: Option<Vec<Value>>,
+    /// The tag of that task's language, in which its numbers are written.
+    pub language: String,
 }
 
 named! {

@@ -51,13 +51,19 @@ fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
     let shared = Memo::new(move |_| {
         app.setup.editor.document.read()["checks"].as_array().cloned().unwrap_or_default()
     });
+    let language = Memo::new(move |_| app.setup.editor.recipe.read().language.tag().to_owned());
     let preview = Preview { choices: RwSignal::default(), reading: RwSignal::new(None), wanted };
     let (file, asked, busy) =
         (RwSignal::new_local(file), StoredValue::new(0u32), RwSignal::new(false));
     let (is_pasted, name) = (name.is_empty(), StoredValue::new(name));
     Effect::new(move || {
         let (file, task) = (file.get(), Some(shared.get()));
-        let choices = Choices { wanted: wanted.get(), task, ..preview.choices.get() };
+        let choices = Choices {
+            wanted: wanted.get(),
+            task,
+            language: language.get(),
+            ..preview.choices.get()
+        };
         *asked.write_value() += 1;
         let (this, name) = (asked.get_value(), name.get_value());
         busy.set(true);

@@ -77,6 +77,14 @@ fn expected_numbers_are_read_in_their_columns_notation() {
 }
 
 #[test]
+fn a_list_of_answers_is_any_of_them() {
+    let exact = Use::Expected { check_type: "exact-match".into(), hidden: true };
+    let choices = Choices { columns: Some(vec![Use::Skip, exact]), ..Choices::default() };
+    let cases = reading(r#"[{"q":"x","answers":["Rome","Roma"]}]"#, &choices).cases.unwrap();
+    assert_eq!(cases[0]["checks"][0]["value"], json!(["Rome", "Roma"]));
+}
+
+#[test]
 fn a_tasks_check_that_reads_an_imported_label_is_found() {
     let checks = json!([
         { "type": "contains", "value": "{{q}}" },
