@@ -27,7 +27,7 @@ mod tests;
 use crate::recipe::{Bounds, Check, Rule};
 use crate::record::{Finding, Outcome, Verdict};
 use crate::text::Message;
-pub use plain::unemphasised;
+pub use plain::{unboxed, unemphasised};
 use prose::{count, distance, exact, literal, number, repeats};
 
 /// Does a check that needs no sandbox, model or person. The variables in `check` are already substituted.
@@ -62,7 +62,10 @@ fn withheld(answer: &str, check: &Check, findings: &[Finding]) -> Message {
 
 /// Why `check` can run on no answer, if that is so.
 pub fn lint(check: &Check) -> Option<Message> {
-    if check.kind.language().is_some() || check.kind.takes_rubric() {
+    if check.kind.language().is_some() {
+        return objections::find(check).err().or_else(|| code::lint(check));
+    }
+    if check.kind.takes_rubric() {
         return lint_value(check);
     }
     // Every rule reads its value before it looks at the answer, so the two cannot disagree.

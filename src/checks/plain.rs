@@ -246,3 +246,27 @@ pub fn unemphasised(answer: &str) -> &str {
     }
     bare
 }
+
+/// `answer` without the LaTeX around all of it: `$\boxed{42}$` is 42.
+pub fn unboxed(answer: &str) -> &str {
+    const AROUND: [(&str, &str); 6] = [
+        ("$$", "$$"),
+        ("$", "$"),
+        ("\\[", "\\]"),
+        ("\\(", "\\)"),
+        ("\\boxed{", "}"),
+        ("\\text{", "}"),
+    ];
+    AROUND.iter().fold(answer, |text, (open, close)| {
+        let inside =
+            text.strip_prefix(open).and_then(|rest| rest.trim_end_matches('.').strip_suffix(close));
+        // In `$a$ or $b$` the first mark closes early.
+        let closes_early = |inside: &&str| {
+            let opened = if *close == "}" { inside.find('{') } else { None };
+            inside.find(close).is_some_and(|at| opened.is_none_or(|opened| at < opened))
+        };
+        inside
+            .filter(|inside| !closes_early(inside) && !inside.contains(open))
+            .map_or(text, str::trim)
+    })
+}

@@ -91,6 +91,9 @@ pub fn retype(document: &mut Value, check: &Place, from: CheckKind, to: CheckKin
             set(document, &check.key(key), None);
         }
     }
+    if from == CheckKind::Levenshtein && to != from {
+        set(document, &check.key("threshold"), None);
+    }
     if to != CheckKind::LlmRubric {
         set(document, &check.key("grounded"), None);
     }
@@ -111,6 +114,13 @@ pub fn retype(document: &mut Value, check: &Place, from: CheckKind, to: CheckKin
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_distance_does_not_outlive_its_type() {
+        let mut check = json!({ "type": "levenshtein", "value": "a", "threshold": 2 });
+        retype(&mut check, &Place::root(), CheckKind::Levenshtein, CheckKind::Equals, false);
+        assert_eq!(check, json!({ "type": "equals", "value": "a" }));
+    }
 
     #[test]
     fn clearing_a_setting_leaves_no_empty_shell_but_keeps_its_case() {

@@ -32,7 +32,9 @@ impl Part {
             (Self::Schema, "patternProperties") => Self::SchemasByPattern,
             (Self::Schema, "properties" | "$defs" | "definitions") => Self::Schemas,
             (Self::Schema, "title" | "description" | "required") => Self::Text,
-            (Self::Schema, "const" | "enum") | (Self::Text, "expected" | "weight") => Self::Data,
+            (Self::Schema, "const" | "enum") | (Self::Text, "expected" | "literal" | "weight") => {
+                Self::Data
+            }
             (Self::Schemas | Self::SchemasByPattern, _) => Self::Schema,
             _ => self,
         }

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use super::Amount;
 use super::grammar::Grammar;
+use super::joins::{gap, is_alternative, joins};
 use super::term::Term;
-use crate::checks::plain::{BOX, END_BOX, Plain, THIN, is_currency};
+use crate::checks::plain::{BOX, Plain, THIN, is_currency};
 use crate::text::Locale;
 
-const OPERATORS: &str = "+-×÷*/^±·";
+pub const OPERATORS: &str = "+-×÷*/^±·";
 /// Letters that are seldom a unit.
 const VARIABLES: [&str; 7] = ["x", "y", "z", "n", "a", "b", "e"];
 const FUNCTIONS: [&str; 11] =
@@ -17,31 +18,6 @@ const FUNCTIONS: [&str; 11] =
 const CURRENCY_CODES: [&str; 8] = ["usd", "eur", "gbp", "jpy", "krw", "inr", "rs", "rp"];
 const MINUS_WORDS: [&str; 5] = ["minus", "negative", "마이너스", "영하", "マイナス"];
 const PERCENT: [&str; 6] = ["%", "percent", "per cent", "procent", "퍼센트", "パーセント"];
-/// What makes one range, ratio or calculation of two numbers.
-const JOINING_WORDS: [&str; 13] = [
-    "to",
-    "through",
-    "of",
-    "out of",
-    "x",
-    "plus",
-    "times",
-    "divided by",
-    "over",
-    "tot",
-    "à",
-    "keer",
-    "van de",
-];
-const JOINING_ENDS: [&str; 6] = ["~", "〜", "에서", "부터", "から", "ないし"];
-const ALTERNATIVES: [&str; 5] = ["or", "또는", "혹은", "または", "か"];
-/// The larger unit of a measure such as "2 hours 30 minutes".
-const LARGER_UNITS: [&str; 21] = [
-    "h", "hr", "hrs", "hour", "hours", "min", "minute", "minutes", "ft", "foot", "feet", "'", "lb",
-    "uur", "minuten", "시간", "시", "분", "時間", "時", "分",
-];
-/// More characters than this between two numbers never join them.
-const MAX_GAP: usize = 24;
 
 pub struct Number {
     /// Among the characters of the plain text.
@@ -99,7 +75,7 @@ pub fn numbers(text: &Plain, locale: Locale) -> Vec<Number> {
                 last.span.end = end;
                 last.readings.push((term, is_percent));
             }
-            (Some(last), Some(gap)) if joins(text, &gap, last, &span, minus.is_some()) => {
+            (Some(last), Some(gap)) if joins(text, &gap, &last.span, &span, minus.is_some()) => {
                 last.span.end = end;
                 last.readings = vec![(Term::Unclear, false)];
             }
@@ -110,7 +86,7 @@ pub fn numbers(text: &Plain, locale: Locale) -> Vec<Number> {
 }
 
 /// Where the currency of the number at `at` starts.
-fn currency_before(text: &Plain, at: usize) -> Option<usize> {
+pub fn currency_before(text: &Plain, at: usize) -> Option<usize> {
     let end = at - usize::from([' ', THIN].contains(&text.before(at)));
     if is_currency(text.before(end)) {
         let country = text.word_before(end - 1);
@@ -141,7 +117,8 @@ fn minus_before(text: &Plain, at: usize, locale: Locale) -> Option<usize> {
 }
 
 fn standing(text: &Plain, start: usize, is_signed: bool, end: usize) -> Standing {
-    let is_variable = |end| VARIABLES.contains(&&*text.word_before(end));
+    let is_variable =
+        |end| text.before(end).is_lowercase() && VARIABLES.contains(&&*text.word_before(end));
     let is_operand = |end| is_variable(end) || ")}π".contains(text.before(end));
     let label_unless = |is_bound| if is_bound { Standing::Bound } else { Standing::Label };
 
@@ -158,7 +135,8 @@ fn standing(text: &Plain, start: usize, is_signed: bool, end: usize) -> Standing
     let lead = text.before_spaces(outside);
     let (previous, word) = (text.before(lead), text.word_before(lead));
     let is_called = lead == outside && outside < start || text.before(lead - word.len()) == '\\';
-    if "√∛±".contains(previous) || FUNCTIONS.contains(&&*word) && is_called {
+    let is_root = word == "of" && text.word_before(text.before_spaces(lead - 2)) == "root";
+    if is_root || "√∛±".contains(previous) || FUNCTIONS.contains(&&*word) && is_called {
         return Standing::Bound;
     }
     // The digits of CO2, COVID-19 or L/100 km.
@@ -183,42 +161,7 @@ fn standing(text: &Plain, start: usize, is_signed: bool, end: usize) -> Standing
     let goes_on = is_symbol(next)
         || is_unknown(end)
         || OPERATORS.contains(text.at(next)) && (is_unknown(operand) || is_symbol(operand))
+        || ["squared", "cubed", "factorial"].iter().any(|word| text.after(next, word).is_some())
         || text.after(end, ".\\").is_some();
     if follows_operand || goes_on { Standing::Bound } else { Standing::Free }
-}
-
-/// What stands between two numbers on one line, without what only dresses them.
-pub fn gap(text: &Plain, between: Range<usize>) -> Option<String> {
-    let chars = text.chars.get(between).filter(|it| it.len() <= MAX_GAP && !it.contains(&'\n'))?;
-    let is_dress = |c: char| is_currency(c) || [BOX, END_BOX].contains(&c) || "%°(){}".contains(c);
-    let bare: String = chars.iter().filter(|c| !is_dress(**c)).collect();
-    Some(bare.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase())
-}
-
-fn is_alternative(gap: &str, locale: Locale) -> bool {
-    let gap = gap.trim_start_matches([',', ' ']);
-    ALTERNATIVES.contains(&gap) || locale == Locale::Dutch && gap == "of"
-}
-
-fn joins(text: &Plain, gap: &str, last: &Number, next: &Range<usize>, is_signed: bool) -> bool {
-    let between = &text.chars[last.span.end..next.start];
-    let is_unit = |word: &str| word.trim().chars().all(|c| c.is_alphabetic() || c == '/');
-    let ends = JOINING_ENDS.iter().find_map(|end| gap.strip_suffix(end));
-    let unit = gap.strip_suffix(" and").or_else(|| gap.strip_suffix(" en")).unwrap_or(gap);
-    match gap {
-        "" if text.before(last.span.start) == '_' => true,
-        "" => !between.iter().any(|c| c.is_whitespace()) || is_signed && !between.contains(&'('),
-        // Not the colon of "Day 3: 42".
-        ":" => between.len() == 1 || between[0] != ':',
-        "and" | "en" => {
-            let start = currency_before(text, last.span.start).unwrap_or(last.span.start);
-            ["between", "tussen"].contains(&&*text.word_before(text.before_spaces(start)))
-        }
-        _ => {
-            JOINING_WORDS.contains(&gap)
-                || ALTERNATIVES.contains(&gap)
-                || LARGER_UNITS.contains(&unit)
-                || ends.or_else(|| gap.strip_suffix(|c| OPERATORS.contains(c))).is_some_and(is_unit)
-        }
-    }
 }

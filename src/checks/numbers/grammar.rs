@@ -243,6 +243,7 @@ impl Grammar<'_> {
         if end == start && (text.at(start) != '.' || ends_text(text.before(start))) {
             return None;
         }
+        let point = if self.locale == Locale::Dutch { ',' } else { '.' };
         let (mut groups, mut marks) = (vec![text.string(start..end)], Vec::new());
         loop {
             let (mark, next) = (text.at(end), group_end(end + 1));
@@ -260,7 +261,7 @@ impl Grammar<'_> {
             let group = text.string(end + 1..next);
             match groups.last_mut() {
                 // Decimals may be spaced too: 3.141 592.
-                Some(last) if mark == THIN && matches!(marks.last(), Some('.' | ',')) => {
+                Some(last) if mark == THIN && marks.last() == Some(&point) => {
                     last.push_str(&group);
                 }
                 _ => {
@@ -297,6 +298,6 @@ fn are_thousands(groups: &[String], marks: &[char]) -> bool {
     (1..=3).contains(&first.len())
         && !first.starts_with('0')
         && last.len() == 3
-        && marks.iter().all(|mark| *mark == marks[0])
+        && marks.iter().all(|mark| [marks[0], ' '].contains(mark))
         && (all(3) || marks[0] == ',' && first.len() < 3 && all(2))
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::context::{Number, gap};
+use super::context::Number;
+use super::joins::gap;
 use crate::checks::plain::{BOX, Plain};
 use crate::text::labels;
 
@@ -70,27 +71,30 @@ fn final_place(text: &Plain, at: usize) -> Option<Range<usize>> {
         return digit.filter(|_| is_mark).map(|_| start..text.line_end(start));
     }
     let label = labels::FINAL_ANSWER[0].spellings().find_map(|word| text.after(at, word))?;
-    let start = after_label(text, label)?.0;
-    // Up to the end of the first paragraph that has a digit.
+    let start = after_label(text, at..label)?.0;
+    // Its paragraph, unless that only leads up to the number.
     let digit = text.run(start, |c| !c.is_numeric());
-    let end = (digit..text.chars.len()).find(|at| text.after(*at, "\n\n").is_some());
+    let end = (start..text.chars.len()).find(|at| text.after(*at, "\n\n").is_some());
+    let end = end.filter(|end| digit < *end);
     (start < text.chars.len()).then(|| start..end.unwrap_or(text.chars.len()))
 }
 
 /// Where the answer starts after a label, and whether a verb brings it in.
-fn after_label(text: &Plain, label: usize) -> Option<(usize, bool)> {
-    let at = text.after_spaces(label);
+fn after_label(text: &Plain, label: Range<usize>) -> Option<(usize, bool)> {
+    let at = text.after_spaces(label.end);
     let verb = VERBS.iter().find_map(|verb| text.after(at, verb));
     let verb = verb.filter(|end| !text.at(*end).is_ascii_alphabetic());
     let at = text.after_spaces(verb.unwrap_or(at));
-    let is_label = verb.is_some() || ":=\r\n".contains(text.at(at));
+    let is_heading = "\r\n".contains(text.at(at))
+        && !text.before(text.before_spaces(label.start)).is_alphabetic();
+    let is_label = verb.is_some() || is_heading || ":=".contains(text.at(at));
     is_label.then(|| (text.run(at, |c| c.is_whitespace() || ":=".contains(c)), verb.is_some()))
 }
 
 /// The number in "The answer is 42" or "Answer: 42", and where it ends.
 fn stated<'a>(text: &Plain, numbers: &'a [Number], at: usize) -> Option<(&'a [Number], usize)> {
     let (start, has_verb) =
-        ANSWER.iter().find_map(|word| after_label(text, text.after(at, word)?))?;
+        ANSWER.iter().find_map(|word| after_label(text, at..text.after(at, word)?))?;
     let later = within(numbers, start..text.chars.len());
     later.first().filter(|first| is_direct(text, start..first.span.start))?;
     let stated = opening(text, later);

@@ -2,6 +2,7 @@
 
 mod context;
 mod grammar;
+mod joins;
 mod marked;
 mod term;
 

@@ -90,7 +90,8 @@ impl<'a> Short<'a> {
     fn around(&self, span: &Range<usize>) -> Vec<char> {
         let chars = &self.text.chars;
         let currency = chars[span.clone()].iter().filter(|c| is_currency(**c));
-        let before = chars[..span.start].iter().chain(currency);
+        let unsigned = chars[..span.start].strip_suffix(&['+']).unwrap_or(&chars[..span.start]);
+        let before = unsigned.iter().chain(currency);
         before.chain(&['0']).chain(&chars[span.end..]).copied().collect()
     }
 }

@@ -97,6 +97,12 @@ It is 84 [1]. | 84
 정답은 84입니다 (7일 동안) | 84
 答えは84個です（7日間） | 84
 1, 2, 3 | 3
+The price rose from $15 to $18. | 18
+Total for 7 days - 84 | 84
+In 2 hours 120 km | 120
+Final answer: 12 eggs a day × 7 days = 84 | 84
+\boxed{84} is the final answer⏎Have a nice day | 84
+The final answer is found in steps.⏎⏎12 + 30 = 42⏎⏎42 × 2 = 84 | 84
 ";
 
 const DUTCH: &str = r"
@@ -132,6 +138,12 @@ between 3 and 5 | 3 5
 2 hours 30 minutes | 2 30
 1시간 30분 | 1 30
 2h30 | 2 30
+18 dollars and 50 cents | 18 50
+5'10 | 5 10
+3 kg - 5 kg | 3 5
+from 3 days to 5 days | 3 5
+the square root of 2 | 2
+5 squared | 5
 2024-03-15 | 15 2024
 1/2/2024 | 2024 0.5
 10 - 3 | 3 -3

@@ -5,6 +5,7 @@ use crate::text::Locale;
 const SAME: &str = r"
 -8 | −8
 4 | 4.0
+4 | +4
 1000 | 1,000.
 1/2 | \frac{1}{2}
 0.5 | 1/2
@@ -262,5 +263,19 @@ fn a_key_that_would_do_nothing_is_an_error() {
         let found = lint(&check).unwrap().to_string();
         assert!(found.starts_with(cause), "{found}");
         assert_eq!(run("assert x", &check).outcome, Outcome::Error);
+    }
+}
+
+#[test]
+fn only_latex_around_the_whole_answer_is_taken_off() {
+    for (written, bare) in [
+        (r"$\boxed{42}$.", "42"),
+        (r"\[ \boxed{\text{New York}} \]", "New York"),
+        (r"\boxed{\frac{1}{2}}", r"\frac{1}{2}"),
+        (r"\boxed{1} or \boxed{2}", r"\boxed{1} or \boxed{2}"),
+        ("$1 or 2$ or 3$", "$1 or 2$ or 3$"),
+        ("$5.", "$5."),
+    ] {
+        assert_eq!(crate::checks::unboxed(written), bare);
     }
 }

@@ -174,7 +174,7 @@ fn the_marker_is_found_as_models_write_it() {
     for (text, expected) in [
         ("hm\nFinal answer: 4\n", Some(("hm", "4"))),
         ("hm\n**Final Answer:** 4", Some(("hm", "4"))),
-        ("hm\n**Final answer**: **4**", Some(("hm", "**4**"))),
+        ("hm\n**Final answer**: **4**", Some(("hm", "4"))),
         ("hm\n**Final answer: 4**", Some(("hm", "4"))),
         ("hm\n### FINAL ANSWER\r\n\r\n    return 4", Some(("hm", "    return 4"))),
         ("So my final answer: 4", Some(("So my", "4"))),

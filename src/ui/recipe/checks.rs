@@ -165,7 +165,7 @@ fn value_fields(editor: Editor, check: Place, kind: CheckKind) -> AnyView {
         CheckKind::Regex => value.area("", t("check-form.pattern"), Look::Code),
         CheckKind::Levenshtein => view! {
             {value.area("", t("check-form.text"), Look::Template)}
-            {Field::new(check.key("threshold")).placeholder(Check::DEFAULT_DISTANCE).number(t("check-form.distance"))}
+            {Field::new(check.key("threshold")).placeholder(format!("≤ {}", Check::DEFAULT_DISTANCE)).number(t("check-form.distance"))}
         }
         .into_any(),
         _ => value.area("", t("check-form.text"), Look::Template),

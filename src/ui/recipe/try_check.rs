@@ -25,7 +25,7 @@ pub fn try_check(check: Memo<Check>) -> AnyView {
         let vars = editor.recipe.read().cases.get(editor.case.get())?.vars.clone();
         (!text.read().is_empty()).then(|| Question {
             answer: text.get(),
-            check: check.read().filled(&vars),
+            check: check.read().filled(&vars).in_language(editor.recipe.read().language),
             vars,
         })
     });

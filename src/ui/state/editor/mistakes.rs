@@ -71,7 +71,9 @@ impl Editor {
     fn filled_checks(self) -> Vec<(Place, Check)> {
         let (case, recipe) = (self.case.get_untracked(), self.recipe.read_untracked());
         let checks = recipe.placed_checks(case).into_iter();
-        checks.map(|(place, check)| (place, check.filled(&recipe.cases[case].vars))).collect()
+        let filled =
+            |check: &Check| check.filled(&recipe.cases[case].vars).in_language(recipe.language);
+        checks.map(|(place, check)| (place, filled(check))).collect()
     }
 
     /// Goes through the cases that are not on show, a few between two frames, and only after an edit
