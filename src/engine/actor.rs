@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::compose::{append, compose};
 use super::{Run, World, strategy};
 use crate::checks::answer::wants_markers;
-use crate::checks::unemphasised;
+use crate::checks::{unboxed, unemphasised};
 use crate::recipe::prompts::{self, Prompt};
 use crate::recipe::{Actor, RoleSettings, Rule};
 use crate::record::*;
-use crate::text::{Locale, Message, labels};
+use crate::text::{Message, labels};
 
 impl<W: World> Run<'_, W> {
     pub(super) async fn act(&mut self, trial: &Path) -> Result<Arc<Attempt>, Halt> {
@@ -19,15 +19,16 @@ impl<W: World> Run<'_, W> {
             actor => actor,
         };
         let briefing = self.briefing(trial, actor).await?;
-        let language = self.recipe.language;
         let attempt = Arc::new(match actor {
             Actor::Direct | Actor::ChainOfThought => {
-                attempt_in(&*self.answer(trial, vec![briefing]).await?, actor, language)
+                let reply = self.answer(trial, vec![briefing]).await?;
+                self.attempt_in(&reply, actor)
             }
             Actor::React => self.react(trial, &briefing).await?,
             Actor::Researcher => self.research(trial, &briefing).await?,
             Actor::Planner => {
-                attempt_in(&*self.plan(trial, &briefing).await?, Actor::Direct, language)
+                let reply = self.plan(trial, &briefing).await?;
+                self.attempt_in(&reply, Actor::Direct)
             }
         });
         let attempted = Happening::Attempted { attempt: attempt.clone() };
@@ -83,22 +84,28 @@ impl<W: World> Run<'_, W> {
         }
         self.call(trial.join("actor/call/1"), Role::Actor, request).await
     }
-}
 
-fn attempt_in(reply: &Reply, actor: Actor, language: Locale) -> Attempt {
-    let complete = reply.ending == Ending::Complete;
-    let whole = Attempt { complete, ..Attempt::new(reply.text.clone()) };
-    let relabelled = labels::in_english(&reply.text, language, labels::FINAL_ANSWER);
-    match actor {
-        Actor::ChainOfThought => match split_at_marker(&reply.text)
-            .or_else(|| split_at_marker(&relabelled))
-        {
-            Some((thoughts, answer)) => {
-                Attempt { answer: answer.to_owned(), thoughts: thoughts.to_owned(), ..whole }
-            }
-            None => Attempt { note: complete.then(|| Message::new("attempt.no-marker")), ..whole },
-        },
-        _ => whole,
+    fn attempt_in(&self, reply: &Reply, actor: Actor) -> Attempt {
+        let complete = reply.ending == Ending::Complete;
+        let whole = Attempt { complete, ..Attempt::new(reply.text.clone()) };
+        let relabelled =
+            labels::in_english(&reply.text, self.recipe.language, labels::FINAL_ANSWER);
+        match actor {
+            Actor::ChainOfThought => match split_at_marker(&reply.text)
+                .or_else(|| split_at_marker(&relabelled))
+            {
+                Some((thoughts, answer)) => {
+                    let asks = |text: &str| text.contains("boxed") || text.contains("LaTeX");
+                    let wants_latex = asks(&self.task.system) || asks(&self.task.prompt);
+                    let answer = if wants_latex { answer } else { unboxed(answer) };
+                    Attempt { answer: answer.to_owned(), thoughts: thoughts.to_owned(), ..whole }
+                }
+                None => {
+                    Attempt { note: complete.then(|| Message::new("attempt.no-marker")), ..whole }
+                }
+            },
+            _ => whole,
+        }
     }
 }
 

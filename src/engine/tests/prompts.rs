@@ -170,6 +170,19 @@ fn a_chain_of_thought_without_its_marker_is_checked_whole_and_says_so() {
 }
 
 #[test]
+fn a_final_answer_loses_its_dress_unless_the_task_asks_for_it() {
+    for (prompt, reply, answer) in [
+        ("TASK", "Final answer: **42**", "42"),
+        ("TASK", r"Final answer: $\boxed{42}$", "42"),
+        (r"Use \boxed{}.", r"Final answer: \boxed{42}", r"\boxed{42}"),
+    ] {
+        let recipe = json!({ "actor": "chain-of-thought", "strategy": "single", "prompt": prompt });
+        let (record, _) = play(recipe, &[Say(reply)]);
+        assert_eq!(record.state().trials[0].attempt.as_ref().unwrap().answer, answer);
+    }
+}
+
+#[test]
 fn the_marker_is_found_as_models_write_it() {
     for (text, expected) in [
         ("hm\nFinal answer: 4\n", Some(("hm", "4"))),
