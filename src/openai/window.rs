@@ -47,7 +47,11 @@ impl<T: Transport, C: Clock> Client<T, C> {
 
         let window = self.ollama_window(&request.model).await;
         let is_cut = match window {
-            None => looks_cut || (is_round && estimate_tokens(request.bytes()) > counted as u64),
+            None => {
+                let is_far_longer =
+                    estimate_tokens(request.bytes()) > (counted + counted / 4) as u64;
+                looks_cut || (is_round && counted + 1 >= LEAST_WINDOW && is_far_longer)
+            }
             Some(window) if counted + 1 >= window => true,
             Some(window) => {
                 // No token is shorter than a byte.

@@ -39,6 +39,8 @@ fn a_prompt_that_was_cut_is_an_error_and_one_that_fits_is_not() {
         (&[2000], vec![ollama(2050), loaded(4096), taken(2050)], false),
         (&[400, 20, 3000], vec![ollama(3800), loaded(4096), taken(3800)], false),
         (&[100, 20, 100], vec![ollama(300), loaded(4096)], false),
+        (&[1400], vec![ollama(2048), absent()], false),
+        (&[900], vec![ollama(1024), absent()], false),
         // Counts that leave out what was cached.
         (&[3000], vec![ollama(7), absent()], false),
         (&[9000], vec![counting("other", 1500, 5)], false),

@@ -224,13 +224,22 @@ impl App {
     pub fn open_cell(self, run: usize) {
         let Some(id) = self.comparison.id() else { return };
         self.comparison.visited.set_value(Some(run));
-        let origin = Origin::Experiment { recorded: id == RECORDED };
+        let recorded = id == RECORDED;
+        let origin = Origin::Experiment { recorded };
         spawn_local(async move {
             let record = experiments::tell(Command::Record(id, run)).await;
             if let Some(record) =
                 self.comparison.found(record.and_then(|r| Record::read(&r.to_string())))
             {
-                self.edit_recipe_of(&record);
+                let mut edited = record.clone();
+                // The recording's caps count reasoning, where those of its task set do not.
+                if recorded {
+                    let roles = edited.header.recipe.roles.beside(&record.header.recipe.roles);
+                    for (role, _) in roles {
+                        role.max_answer_tokens = role.max_tokens.take().or(role.max_answer_tokens);
+                    }
+                }
+                self.edit_recipe_of(&edited);
                 self.session.show(Some(record), origin);
                 self.player.seek(f64::INFINITY);
                 self.arrive_at(Pane::Run);
