@@ -20,7 +20,9 @@ pub fn ending(app: App, explanation: String, remedies: AnyView, can_go_on: bool)
         .as_ref()
         .map(|_| t_count("exercise.with-rewrites", run.effort().trials as usize));
     let told = [Some(explanation), rewrites].into_iter().flatten().collect::<Vec<_>>().join(" ");
-    let again = (standing != Standing::Met && !can_go_on).then(|| {
+    // A teacher's fork of a hand-in stands beside another recipe, which this would run.
+    let is_in_forms = app.editor.recipe.read_untracked().exercise == run.header.recipe.exercise;
+    let again = (standing != Standing::Met && !can_go_on && is_in_forms).then(|| {
         let start = move || if by_hand { app.run_by_hand() } else { app.run_with_model() };
         button("", None, t("exercise.again"), start)
     });
