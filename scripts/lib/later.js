@@ -10,14 +10,15 @@ export const LATER = [
   ...under("ui::connect::", "body form:: in_page:: parts:: server:: transfer::Transfer>::start"),
   ...under("ui::present::", "view progress controls talk:: input:: fit::"),
   ...under("ui::library::", "library section row run_row draft_row experiment_row bin::"),
-  ...under("ui::share::", "brief:: class:: dialog:: embed:: outlet::"),
+  ...under("ui::share::", "brief:: class:: dialog:: embed:: ending:: fields:: outlet::"),
   ...under("ui::widgets::", "overlays::modal::draw traces::"),
 
   // What the opening recipe and its run do not show.
   ...under("ui::recipe::", "schema:: code:: rubric:: sources:: try_check:: yaml::"),
-  ...under("ui::recipe::", "agents::(chore|citations) exercise::(form|lock)"),
+  ...under("ui::recipe::", "agents::(chore|citations) exercise::(form|lock) handout::"),
   ...under("ui::recipe::checks::", "form value_fields bound"),
   ...under("ui::stage::", "slide:: turn:: chart::chart> fork::(branches|column)"),
+  ...under("ui::stage::", "unsent:: fork::rewriting"),
   ...under("ui::stage::verdicts::", "bare_outcomes code_run"),
   ...under("ui::stage::scene::", "room:: tree:: furniture::"),
   ...under("ui::stage::work::", "moves:: research:: plan:: passages:: latest asking calls_of"),
@@ -32,6 +33,7 @@ export const LATER = [
   ...under("App>::", "open_link unpack embed enter open_hand_in edit_recipe_of export_draft"),
   ...under("App>::", "read_documents report next_cases wants_documents"),
   ...under("files::", "cases::sight:: cases::names:: unfinished::"),
+  ...under("App>::", "open_shared show_own show_latest_solution"),
   ...under("Comparison>::", "restore open export halt load show"),
   ...under("browser::", "runner:: jobs:: experiments:: importer:: thread:: channel:: in_page::"),
   ...under("browser::", "sign_in::(start|Return>::finish) api::(check|run|compare|read_cases)"),
@@ -45,7 +47,7 @@ export const LATER = [
     "",
     "browser::backlog::(keep|enter|retry) browser::bin::(put|destroy) ui::keys::keep_caret",
   ),
-  ...under("", "Exercise>::read_present Recipe>::broken_locks"),
+  ...under("", "Exercise>::read_present Recipe>::(broken_locks|goal_problems)"),
   "^<reflexion::\\S+ as serde_core::ser::Serialize>",
 
   // Corners of libraries.
