@@ -81,9 +81,11 @@ impl Comparison {
     }
 }
 
+type LockSlot = RefCell<Option<Lock>>;
+
 /// By id, the experiments that storage has not taken all of. The backlog holds each one's lock.
 #[derive(Clone, Copy)]
-pub(super) struct Behind(StoredValue<BTreeMap<String, Weak<RefCell<Option<Lock>>>>, LocalStorage>);
+pub(super) struct Behind(StoredValue<BTreeMap<String, Weak<LockSlot>>, LocalStorage>);
 
 impl Default for Behind {
     fn default() -> Self {
