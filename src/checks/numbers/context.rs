@@ -106,7 +106,7 @@ fn minus_before(text: &Plain, at: usize, locale: Locale) -> Option<usize> {
         });
         return start.filter(|start| !text.before(*start).is_ascii_alphabetic());
     }
-    let is_sign = if end == at {
+    let is_sign = if end == at || text.at(end) == THIN {
         let joined = text.before(end - 1);
         !joined.is_ascii_alphanumeric() && !")}%-".contains(joined)
     } else {
@@ -136,7 +136,11 @@ fn standing(text: &Plain, start: usize, is_signed: bool, end: usize) -> Standing
     let (previous, word) = (text.before(lead), text.word_before(lead));
     let is_called = lead == outside && outside < start || text.before(lead - word.len()) == '\\';
     let is_root = word == "of" && text.word_before(text.before_spaces(lead - 2)) == "root";
-    if is_root || "√∛±".contains(previous) || FUNCTIONS.contains(&&*word) && is_called {
+    // A > is more often the end of an arrow or a tag, or a quotation's mark.
+    let is_limit =
+        "<≤≥".contains(previous) || previous == '>' && is_operand(text.before_spaces(lead - 1));
+    if is_root || is_limit || "√∛±".contains(previous) || FUNCTIONS.contains(&&*word) && is_called
+    {
         return Standing::Bound;
     }
     // The digits of CO2, COVID-19 or L/100 km.

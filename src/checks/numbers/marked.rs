@@ -81,7 +81,7 @@ fn final_place(text: &Plain, at: usize) -> Option<Range<usize>> {
 
 /// Where the answer starts after a label, and whether a verb brings it in.
 fn after_label(text: &Plain, label: Range<usize>) -> Option<(usize, bool)> {
-    let at = text.after_spaces(label.end);
+    let at = text.after_spaces(label.end + usize::from(text.at(label.end) == '"'));
     let verb = VERBS.iter().find_map(|verb| text.after(at, verb));
     let verb = verb.filter(|end| !text.at(*end).is_ascii_alphabetic());
     let at = text.after_spaces(verb.unwrap_or(at));

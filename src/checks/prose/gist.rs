@@ -19,6 +19,8 @@ pub struct Style {
     /// Brackets count, and `a` is a variable.
     is_formula: bool,
     has_factorial: bool,
+    /// A quote after a digit is feet or inches.
+    has_feet: bool,
     locale: Locale,
 }
 
@@ -31,7 +33,8 @@ impl Style {
         let is_formula = has(OPERATORS)
             || has_pair(|a, b| a.is_ascii_alphanumeric() && "([".contains(b))
             || !has_word && (has(BRACKETS) && has(",") || wanted.iter().skip(1).any(|c| *c == '-'));
-        Self { drops_articles: true, is_formula, has_factorial, locale }
+        let has_feet = matches!(wanted, ['0'..='9', .., '\'' | '"']);
+        Self { drops_articles: true, is_formula, has_factorial, has_feet, locale }
     }
 
     pub fn with_articles(self) -> Self {
@@ -166,6 +169,7 @@ fn counts(chars: &[char], at: usize, style: Style) -> bool {
         }
         ':' | '—' | '·' | '〜' => is_in_number,
         '!' => style.has_factorial || after == '=' || before == ' ' && after.is_alphabetic(),
+        '\'' | '"' if style.has_feet && before.is_numeric() => true,
         '\'' => after == '(' && before.is_alphabetic(),
         '-' => style.is_formula || is_minus(chars, at),
         c if BRACKETS.contains(c) => style.is_formula,

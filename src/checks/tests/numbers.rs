@@ -10,6 +10,9 @@ It costs $18. | 18
 about .5 | 0.50
 wait...5 | 5
 x = -3 | -3
+-\,15 | -15
+> 84 | 84
+so -> 84 | 84
 x = − 3 | -3
 It is minus 3 degrees | -3
 a loss of -$1,234.50 | -1234.5
@@ -144,6 +147,9 @@ between 3 and 5 | 3 5
 from 3 days to 5 days | 3 5
 the square root of 2 | 2
 5 squared | 5
+< 5 | 5
+x > 3 | 3
+x \le 3 | 3
 2024-03-15 | 15 2024
 1/2/2024 | 2024 0.5
 10 - 3 | 3 -3
@@ -204,6 +210,11 @@ fn a_fragment_never_passes() {
         let other = reasons.find(|reason| !reason.contains("cannot be read as one number"))?;
         Some(format!("{answer}: {other}"))
     }));
+}
+
+#[test]
+fn a_key_in_json_marks_the_answer_too() {
+    expect("final-number", 42.into(), r#"{"answer": 42, "steps": 3}"#, &[]);
 }
 
 #[test]
