@@ -72,9 +72,9 @@ pub(super) enum Fault {
     PromptCut {
         is_ollama: bool,
     },
-    Said(Complaint),
+    Said(Box<Complaint>),
     /// A success, but from something else, such as a web page.
-    NotTheApi(Complaint),
+    NotTheApi(Box<Complaint>),
     Garbled(String),
     Empty {
         reasoned: bool,

@@ -88,7 +88,7 @@ impl<'a, T: Transport, C: Clock> Exchange<'a, T, C> {
         let (milliseconds, seconds) = (response.retry_after_ms, response.retry_after);
         let header = retry::from_headers(milliseconds.as_deref(), seconds.as_deref());
         complaint.wait_ms = header.or(complaint.wait_ms);
-        Err(Fault::Said(complaint))
+        Err(Fault::Said(complaint.into()))
     }
 
     async fn read_all(&self, mut body: T::Body) -> Result<String, Fault> {

@@ -19,11 +19,11 @@ impl<T: Transport, C: Clock> Client<T, C> {
         let json: Value =
             serde_json::from_str(body.trim_start_matches('\u{feff}')).unwrap_or_default();
         if is_error(&json) {
-            return Err(Fault::Said(Complaint::of_json(200, &json)));
+            return Err(Fault::Said(Complaint::of_json(200, &json).into()));
         }
         // Ollama's `data` is null until a model is installed.
         let Some(list) = json.get("data").or(json.is_array().then_some(&json)) else {
-            return Err(Fault::NotTheApi(Complaint::of_text(200, &body)));
+            return Err(Fault::NotTheApi(Complaint::of_text(200, &body).into()));
         };
         let chats = |model: &&Value| {
             model["capabilities"]["completion_chat"] != false
@@ -140,7 +140,8 @@ impl<T: Transport, C: Clock> Client<T, C> {
         for guess in guesses {
             match self.list(&guess, PROBE_SECONDS).await {
                 // A guess outside our base URL goes without the key, so being asked for one is a find.
-                Ok(_) | Err(Fault::Said(Complaint { status: 401, .. })) => return Some(guess),
+                Err(Fault::Said(complaint)) if complaint.status == 401 => return Some(guess),
+                Ok(_) => return Some(guess),
                 Err(_) => {}
             }
         }

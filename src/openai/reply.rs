@@ -69,7 +69,7 @@ impl<'a> Assembler<'a> {
 
     fn fail(&self, mut complaint: Complaint) -> Fault {
         complaint.mid_reply = self.has_begun();
-        Fault::Said(complaint)
+        Fault::Said(complaint.into())
     }
 
     fn whole(&mut self, body: &str) -> Result<(), Fault> {
@@ -80,7 +80,7 @@ impl<'a> Assembler<'a> {
             }
             // A completion that was cut short, perhaps inside a string; it ends as dropped.
             Err(error) if body.starts_with('{') && error.line() >= body.lines().count() => Ok(()),
-            _ => Err(Fault::NotTheApi(Complaint::of_text(200, body))),
+            _ => Err(Fault::NotTheApi(Complaint::of_text(200, body).into())),
         }
     }
 
