@@ -48,11 +48,14 @@ pub async fn read_yaml(text: String) -> Result<Document, Message> {
 
 /// It keeps the comments and the layout of `source`, an earlier YAML of the same recipe.
 pub async fn write_yaml(value: Value, source: Option<&str>) -> Result<String, Message> {
-    let job = match source {
-        Some(source) => Job::RewriteYaml(source.to_owned(), value),
-        None => Job::WriteYaml(value),
-    };
-    match submit(job).await {
+    // A source that is too much for the worker must not keep the recipe from being exported.
+    if let Some(source) = source
+        && let Done::YamlWritten(text) =
+            submit(Job::RewriteYaml(source.to_owned(), value.clone())).await
+    {
+        return Ok(text);
+    }
+    match submit(Job::WriteYaml(value)).await {
         Done::YamlWritten(text) => Ok(text),
         other => Err(other.refusal()),
     }

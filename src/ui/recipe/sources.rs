@@ -94,7 +94,7 @@ fn reader(editor: Editor, kind: SourceKind, open: RwSignal<bool>) -> AnyView {
         let told = Message::new("sources.removed").with("title", title);
         at.into_iter()
             .for_each(|at| editor.remove(&Place::at("/sources/documents").index(at), told.clone()));
-        // The offer to undo it is behind the dialog.
+        // Undo is behind the dialog.
         open.set(false);
     };
     let article = move |Article { title, text }| {
