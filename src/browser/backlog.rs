@@ -8,6 +8,7 @@ use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use wasm_bindgen_futures::spawn_local;
 
+use super::database;
 use super::page::PageClock;
 use crate::engine::Clock;
 use crate::text::Message;
@@ -91,6 +92,7 @@ pub fn forget(name: &str) {
 
 /// Tries every write that has failed, for when room has just been made.
 pub async fn retry() {
+    database::recount().await;
     let names: Vec<_> = BACKLOG.with_borrow(|backlog| backlog.debts.keys().cloned().collect());
     for name in names {
         let write = BACKLOG.with_borrow(|backlog| {

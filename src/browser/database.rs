@@ -161,6 +161,12 @@ pub async fn write(changes: Vec<Change>) -> Result<(), Message> {
     }
 }
 
+/// Chromium can go on counting what was deleted against the quota until a further write succeeds.
+/// This one changes nothing, and so needs no room.
+pub async fn recount() {
+    _ = write(vec![Change::Delete(SETUP, key("nothing"))]).await;
+}
+
 /// The values under `keys`, or all of them, in key order.
 pub async fn read(store: &str, keys: Option<Query>) -> Result<Vec<String>, Message> {
     let database = database().await?;
