@@ -124,3 +124,24 @@ test.describe("in a Korean browser", () => {
     await expect(rescue(page).getByRole("status")).toHaveText(KOREAN["rescue.empty"]);
   });
 });
+
+test("a recipe that is stored in parts comes back with all its cases and comments", async ({
+  app,
+  site,
+  visit,
+}) => {
+  const cases = Array.from({ length: 250 }, (_, n) => `  - vars: { n: ${n} }\n`).join("");
+  const text = `# Mine\ntitle: Many\nprompt: Say {{n}}.\nchecks: [{ type: is-json }]\ncases:\n${cases}`;
+  await upload(app, "many.yaml", text);
+  await expect(app.locator(".toast")).toContainText("Imported many.yaml");
+  await app.getByLabel("Title").fill("Edited");
+  await goTo(app, "Library");
+  await expect(saved(app, "Recipes")).toHaveText([/Edited.*250 cases/]);
+  await breakDown(app);
+  const file = await download(app, button(app, "Download saved work"));
+
+  const other = await visit(site.url);
+  await upload(other, file.name, file.text);
+  const back = await download(other, button(saved(other, "Recipes"), "Export"));
+  expect(back.text).toBe(text.replace("Many", "Edited"));
+});
