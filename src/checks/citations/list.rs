@@ -36,7 +36,8 @@ pub(super) fn split(answer: &str) -> Parts<'_> {
         match numbered(entries).or_else(|| counted(entries)) {
             Some((number, rest)) => {
                 let end = at + line.trim_end().len();
-                parts.references.extend(references(answer, number, end - rest.len()..end));
+                let marker = end - entries.trim_end().len()..end - rest.len();
+                parts.references.extend(references(answer, (number, marker), end));
             }
             None => text.push(at..at + line.len()),
         }
@@ -120,9 +121,10 @@ fn counted(line: &str) -> Option<(u32, &str)> {
     numbered(rest).or(Some((number(digits)?, rest)))
 }
 
-/// The references in `range`, of which the first has lost its marker. One line may hold several.
-fn references(answer: &str, first: u32, range: Range<usize>) -> Vec<Reference<'_>> {
-    let mut starts = vec![(first, range.start..range.start)];
+/// The references from the `first` marker to the `end` of its line, which may hold several.
+fn references(answer: &str, first: (u32, Range<usize>), end: usize) -> Vec<Reference<'_>> {
+    let range = first.1.end..end;
+    let (first, mut starts) = (first.0, vec![first]);
     for (span, numbers) in markers(answer, range.clone()) {
         if numbers == [first + starts.len() as u32] && span.end < range.end {
             starts.push((numbers[0], span));
@@ -130,8 +132,8 @@ fn references(answer: &str, first: u32, range: Range<usize>) -> Vec<Reference<'_
     }
     let ends = starts.iter().skip(1).map(|(_, span)| span.start).chain([range.end]);
     let reference = |((number, marker), end): (&(u32, Range<usize>), usize)| {
-        let span = trimmed(answer, marker.end..end);
-        Reference { number: *number, text: answer[span.clone()].trim_end_matches([',', ';']), span }
+        let text = answer[marker.end..end].trim().trim_end_matches([',', ';']);
+        Reference { number: *number, text, span: trimmed(answer, marker.start..end) }
     };
     starts.iter().zip(ends).map(reference).collect()
 }

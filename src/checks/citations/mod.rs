@@ -167,6 +167,14 @@ mod tests {
         }
     }
 
+    #[test]
+    fn an_invented_reference_is_marked_with_its_number() {
+        let answer = "a [1]\nSources: [1] Atlas [2] Oak Barges\n [3] Tides \n";
+        let found = sound(answer, &[], false);
+        let marked: Vec<_> = found.iter().map(|one| &answer[one.span.unwrap().range()]).collect();
+        assert_eq!(marked, ["[1] Atlas", "[2] Oak Barges", "[3] Tides"]);
+    }
+
     proptest::proptest! {
         #[test]
         fn any_answer_is_marked_within_itself(answer in r"(\[1\]|【2】|1\. |Source: |[\[\]19,–:\n é-]|\PC){0,40}") {
