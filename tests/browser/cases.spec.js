@@ -117,12 +117,15 @@ test("a case is found, changed, removed and put back, and stays so after a reloa
   await app.keyboard.press("Enter");
   await expect(dialog(app)).toContainText("Case 2 of 3");
   await dialog(app).getByLabel("country").fill("Chile");
-  await dialog(app).getByLabel("Exact match").fill("");
+  await dialog(app).getByLabel("Same answer as").fill("");
   await expect(dialog(app)).toContainText("This check needs a value.");
-  await dialog(app).getByLabel("Exact match").fill("Santiago");
+  await dialog(app).getByLabel("Same answer as").fill("Santiago");
   await press(app, "Previous case");
   await dialog(app).getByRole("button", { name: "Remove this case" }).dblclick();
+  await expect(dialog(app)).toContainText("One case removed.");
   await dialog(app).getByRole("button", { name: "Undo" }).click();
+  await expect(dialog(app).getByLabel("country")).toHaveValue("Peru");
+  await dialog(app).getByRole("button", { name: "Remove this case" }).click();
   await expect(dialog(app).getByLabel("country")).toHaveValue("Chile");
   await dialog(app).getByLabel("country").fill("Chile!");
   await app.keyboard.press("Escape");
@@ -135,7 +138,7 @@ test("a case is found, changed, removed and put back, and stays so after a reloa
   expect(sent(model)).not.toMatch(/Peru|Australia/);
   await app.reload();
   await press(app, "Edit cases");
-  await expect(dialog(app).getByLabel("Exact match")).toHaveValue("Santiago");
+  await expect(dialog(app).getByLabel("Same answer as")).toHaveValue("Santiago");
 });
 
 test("every file of a drop is taken, and the message says which came in", async ({ app }) => {

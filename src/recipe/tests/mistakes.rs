@@ -149,7 +149,8 @@ fn hidden_checks_alone_suit_only_strategies_that_are_not_steered() {
         let checks = json!([{ "type": "is-json", "hidden": true }]);
         let refusal = format!(
             "checks: The {name} strategy needs a visible check to steer it. \
-             Add one, or use single or blind-reflection."
+             Add a format check, turn on self_tests, or give a hidden check reveal: false in place \
+             of hidden. Or use single or blind-reflection."
         );
         let expected = (!["single", "blind-reflection"].contains(&name)).then_some(refusal);
         let found = problems(&document(json!({ "strategy": name, "checks": checks })));

@@ -84,6 +84,8 @@ fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
     let body = move || match &*preview.reading.read() {
         Some(Ok(reading)) => (
             dialect(preview, reading),
+            // Above the table, or on a phone the buttons would cover them.
+            reading.notes.iter().map(|said| note("quiet", said.to_string())).collect_view(),
             table(preview, reading),
             outcome(app, preview, reading, name.get_value(), busy),
         )
@@ -124,7 +126,7 @@ enum Way {
     Add,
 }
 
-/// The notes, and then the error or the ways to accept the cases.
+/// The error, or the ways to accept the cases.
 fn outcome(
     app: App,
     preview: Preview,
@@ -132,11 +134,10 @@ fn outcome(
     file_name: String,
     busy: RwSignal<bool>,
 ) -> AnyView {
-    let notes = reading.notes.iter().map(|said| note("quiet", said.to_string())).collect_view();
     let cases = match &reading.cases {
         Ok(cases) => cases,
         Err(cause) => {
-            return (notes, note("bad", cause.to_string()), doubts(preview, reading)).into_any();
+            return (note("bad", cause.to_string()), doubts(preview, reading)).into_any();
         }
     };
     let first = cases.first().cloned().unwrap_or_default();
@@ -173,7 +174,6 @@ fn outcome(
     let hide = Message::new("cases-in.hide-readers").with_arg("names", text::all_of(&labels));
     let [keep, start] = if fits { ["primary", ""] } else { ["", "primary"] };
     view! {
-        {notes}
         {doubts(preview, reading)}
         {(!labels.is_empty()).then(|| checkbox(hide.to_string(), hides.into(), move |on| hides.set(on)))}
         {(!lacking.is_empty()).then(|| note("warn", lack.to_string()))}

@@ -126,6 +126,21 @@ fn a_visible_expected_answer_is_a_leak_once_a_run() {
 }
 
 #[test]
+fn a_visible_check_that_reads_a_label_is_a_leak() {
+    let recipe = |prompt: &str| {
+        let checks = json!([{ "type": "contains", "value": "{{label}}", "name": "Kind" }]);
+        let cases = json!([{ "vars": { "label": "cat" } }]);
+        json!({ "strategy": "retry", "prompt": prompt, "checks": checks, "cases": cases })
+    };
+    assert_eq!(
+        noticed(recipe("Is it a cat or a dog?"), &["dog", "cat"]),
+        ["1 answer-leak: The check “Kind” reads the variable “label”, which the task does not \
+          tell the model, and decides when the loop stops."]
+    );
+    assert_eq!(noticed(recipe("Say {{label}}."), &["dog", "cat"]), NONE);
+}
+
+#[test]
 fn a_hidden_expected_answer_leaks_through_feedback() {
     let leaks = |strategy: &str, prompt: &str, answer, verdict| {
         let hidden = json!({ "type": "final-number", "value": 42, "hidden": true });
