@@ -4,6 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Design, Settings};
+use crate::recipe::prompts::Prompt;
 use crate::recipe::{Case, CheckKind, Named, Place, Problem, Recipe, named};
 
 pub fn settings(document: &Value) -> (Settings, Vec<Problem>) {
@@ -137,6 +138,32 @@ pub fn are_same_cases(ours: &[Value], theirs: &[Value]) -> bool {
 
 fn read_case(case: &Value) -> Case {
     Recipe::read_leniently(&json!({ "cases": [case] })).0.cases.remove(0)
+}
+
+/// Every model that a run may call, once, the actors' first. `None` is the connected one.
+pub fn models<'a>(design: &'a Design, recipe: &'a Recipe) -> Vec<Option<&'a str>> {
+    let roles = &recipe.roles;
+    let is_used = |prompt| {
+        let under = |&strategy| Recipe { strategy, ..recipe.with_case(Case::default()) };
+        design.strategies.iter().map(under).any(|one| one.uses(prompt))
+    };
+    let mut actors: Vec<_> = design.models.iter().map(|model| Some(model.as_str())).collect();
+    // A listed model is the reflector too, unless the recipe names one.
+    let reflector = roles.reflector.model.as_deref().or(actors.first().copied().flatten());
+    if actors.is_empty() {
+        actors.push(roles.actor.model.as_deref());
+    }
+    let others = [
+        is_used(Prompt::Reflector).then_some(reflector),
+        recipe.uses(Prompt::Judge).then_some(roles.judge.model.as_deref()),
+        recipe.uses(Prompt::Tests).then_some(roles.tester.model.as_deref().or(actors[0])),
+    ];
+    for model in others.into_iter().flatten() {
+        if !actors.contains(&model) {
+            actors.push(model);
+        }
+    }
+    actors
 }
 
 /// [`Design::most_calls`] for all of `cases`. `recipe` has the first.

@@ -18,6 +18,12 @@ pub enum Codec {
     Criteria,
 }
 
+/// Half the world writes 4.000 for four thousand, so it must not pass for a cap of 4.
+fn is_thousands(text: &str) -> bool {
+    let thousands = text.trim().strip_suffix(".000").and_then(|rest| rest.parse::<u32>().ok());
+    matches!(thousands, Some(1..1000))
+}
+
 impl Codec {
     /// Text that is not what the field wants is kept as text, for validation to point at.
     pub fn encode(self, text: &str) -> Option<Value> {
@@ -26,6 +32,7 @@ impl Codec {
             Codec::Verbatim => Some(text.into()),
             Codec::Text => (!text.is_empty()).then(|| text.into()),
             _ if text.trim().is_empty() => None,
+            Codec::Number if is_thousands(text) => Some(text.into()),
             Codec::Number => {
                 // Half the world writes 0,7; but 1,000 is a thousand, and stays a mistake.
                 let decimal_comma = text.split_once(',').is_some_and(|(_, rest)| rest.len() < 3);
@@ -98,6 +105,8 @@ mod tests {
             (Codec::Number, ".5", Some(json!(0.5))),
             (Codec::Number, "0,7", Some(json!(0.7))),
             (Codec::Number, "1,000", Some(json!("1,000"))),
+            (Codec::Number, "4.000", Some(json!("4.000"))),
+            (Codec::Number, "1.125", Some(json!(1.125))),
             (Codec::Number, "NaN", Some(json!("NaN"))),
             (Codec::Lines, "a, b\n\n c\n", Some(json!(["a, b", " c"]))),
             (Codec::Json, "{\"type\": \"object\"}", Some(json!({ "type": "object" }))),

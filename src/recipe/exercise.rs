@@ -263,6 +263,15 @@ impl Recipe {
         self
     }
 
+    /// Gives the person the roles that they stepped into for the run of `recorded` alone.
+    pub fn take_stand_ins(&mut self, recorded: &Self) {
+        if recorded.exercise.is_some() || recorded.has_household() {
+            for (role, theirs) in self.roles.beside(&recorded.roles) {
+                role.human |= theirs.human;
+            }
+        }
+    }
+
     /// Whether the attendee of an exercise must not see the case's variable `name`.
     #[inline(never)]
     pub fn conceals(&self, name: &str) -> bool {

@@ -83,8 +83,8 @@ impl Recipe {
             exercise: recorded.exercise.clone(),
             ..self.with_case(self.cases.get(index).cloned().unwrap_or_default())
         };
+        own.take_stand_ins(recorded);
         for (role, theirs) in own.roles.beside(&recorded.roles) {
-            role.human |= theirs.human;
             // A cap on the answer is first sent as a cap on all tokens, so it makes the same request.
             if (role.max_tokens, role.max_answer_tokens)
                 == (theirs.max_answer_tokens, theirs.max_tokens)

@@ -17,9 +17,7 @@ impl Record {
             return next;
         }
         let mut changed = shown.clone();
-        for (role, recorded) in changed.roles.beside(&recorded.roles) {
-            role.human |= recorded.human;
-        }
+        changed.take_stand_ins(recorded);
         let is_there = |index: &usize| shown.cases.get(*index) == recorded.cases.first();
         let case = Some(own_case).filter(is_there).unwrap_or(case);
         Self::new(next.header.id, next.header.created, &changed, case)
@@ -37,9 +35,9 @@ impl Record {
         }
     }
 
-    /// Whether `shown` is this run's recipe, edited or not. A chapter of Learn has runs of its own.
+    /// Whether `shown` is this run's recipe, edited or not. A hand-in may stand beside any other.
     fn is_of(&self, shown: &Recipe) -> bool {
         let own = &self.header.recipe;
-        own.title == shown.title || own.prompt == shown.prompt
+        own.handout().is_none() || own.title == shown.title || own.prompt == shown.prompt
     }
 }

@@ -15,6 +15,7 @@ pub fn listen() {
             return;
         }
         let is_handled = match history_key(&event) {
+            _ if is_held_on_run(&event) => true,
             Some(again) => step(app, &event_target(&event), again),
             None => app.route.get_untracked() == Route::Playground && handle(app, &event),
         };
@@ -30,6 +31,12 @@ pub fn listen() {
         }
     });
     window_event_listener(ev::beforeunload, |_| focus::commit_field());
+}
+
+/// Run turns into Stop and back, so an Enter that is held would start one run after another.
+fn is_held_on_run(event: &KeyboardEvent) -> bool {
+    let on_run = || event_target::<Element>(event).matches(".recipe-foot button") == Ok(true);
+    event.repeat() && event.key() == "Enter" && on_run()
 }
 
 /// Whether it is Redo, if it is Undo or Redo. A layout without Latin letters goes by the key's place.
@@ -91,6 +98,7 @@ pub fn handle(app: App, event: &KeyboardEvent) -> bool {
         _ if app.presenting.get_untracked() => return false,
         // While another recipe is on its way, the forms are not the ones that would run.
         "Enter" if command && app.loading.get_untracked() => {}
+        "Enter" if command && untrack(|| app.runs_by_hand()) => app.run_by_hand(),
         "Enter" if command => app.run(),
         _ if command
             || event.shift_key()

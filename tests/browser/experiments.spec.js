@@ -207,6 +207,28 @@ test("a second tab follows a running experiment, and exports it as it stands", a
   await expect(sentence(other)).toHaveText(await sentence(app).innerText());
 });
 
+test("the form shows the settings and the models of every strategy that is ticked", async ({
+  app,
+  model,
+}) => {
+  await prepareComparison(app, model, {
+    ...withCases("taught"),
+    roles: { reflector: { model: "large" } },
+    compare: { strategies: ["feedback", "blind-reflection"] },
+  });
+  await expect(app.locator(".estimate")).toContainText("the connected one, large");
+  await expect(app.getByLabel("Lessons kept")).toBeVisible();
+  await expect(forms(app)).not.toContainText("has no reflector");
+});
+
+test("a refusal goes once the form has changed", async ({ app, model }) => {
+  await prepareComparison(app, model, { ...MIXED, compare: { prompts: ["{{nope}}"] } });
+  await press(app, "Run");
+  await expect(app.locator(".recipe-foot")).toContainText("Prompt 2:");
+  await app.getByLabel("Prompt 2").fill("Again Q:{{q}}");
+  await expect(app.locator(".recipe-foot")).not.toContainText("Prompt 2:");
+});
+
 async function fillStorage(page, isFull) {
   for (const worker of page.workers()) {
     await worker.evaluate((refuses) => {

@@ -1,7 +1,7 @@
 //! The most that an unfinished experiment may still take.
 
 use super::numbers::grouped;
-use crate::compare::{Experiment, Plan, Status};
+use crate::compare::{Experiment, Plan, Status, setup};
 use crate::recipe::{CheckKind, Recipe};
 use crate::text::Message;
 
@@ -10,8 +10,13 @@ pub fn outlook(experiment: &Experiment) -> Vec<Message> {
     let (plan, [unfinished, errors]) = (&experiment.plan, calls_left(experiment));
     let cap = experiment.terms.borrow().pace.calls;
     let room = cap.map(|cap| u64::from(cap.saturating_sub(experiment.spent.get().calls)));
+    let mut models = Vec::new();
+    for model in setup::models(&plan.design, &plan.recipe) {
+        let model = model.unwrap_or(&plan.model);
+        models.extend((!models.contains(&model)).then_some(model));
+    }
     let up_to = |code, calls| {
-        Message::new(code).with("count", grouped(calls)).with("models", plan.models().join(", "))
+        Message::new(code).with("count", grouped(calls)).with("models", models.join(", "))
     };
     let (is_whole, has_errors) =
         (experiment.finished() == plan.runs(), !experiment.errors().is_empty());

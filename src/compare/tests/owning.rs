@@ -83,6 +83,22 @@ fn the_outlook_names_the_model_the_errors_and_a_cap_that_comes_first() {
 }
 
 #[test]
+fn the_outlook_names_every_model_that_will_be_called_and_no_other() {
+    let named = |role: &str, model: &str| json!({ "roles": { role: { "model": model } } });
+    for (changes, design, models) in [
+        (named("reflector", "dear"), json!({}), "base, dear"),
+        (named("reflector", "base"), json!({}), "base"),
+        (named("reflector", "dear"), json!({ "strategies": ["retry"] }), "base"),
+        (named("actor", "dear"), json!({}), "dear, base"),
+        (named("actor", "dear"), json!({ "models": ["one", "two"] }), "one, two"),
+        (named("judge", "dear"), json!({}), "base"),
+    ] {
+        let said = outlook(&unstarted("easy", changes, design));
+        assert!(said.ends_with(&format!(" calls to {models}.")), "{said}");
+    }
+}
+
+#[test]
 fn a_household_is_estimated_by_the_actions_that_each_case_allows() {
     let file = std::fs::read_to_string("public/sets/household/recipe.json").unwrap();
     let recipe: Value = serde_json::from_str(&file).unwrap();

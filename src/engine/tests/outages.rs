@@ -1,6 +1,7 @@
 //! What is not the model's failure ends the run at once, and can be mended.
 
 use super::*;
+use crate::recipe::exercise::Exercise;
 
 fn capped(role: &str, cap: u32) -> Value {
     json!({ "roles": { role: { "max_tokens": cap } } })
@@ -59,10 +60,23 @@ fn trying_again_after_another_change_runs_the_changed_recipe() {
     assert_eq!(mended.state().outcome(), Outcome::Passed);
     assert_holds(&world.prompt(0), &["SHORT"], &["TASK"]);
 
-    let unrelated = again(&failed, json!({ "title": "Other", "prompt": "OTHER" }));
-    assert_eq!(unrelated.header.recipe, failed.header.recipe);
+    let renamed = || json!({ "title": "Other", "prompt": "OTHER" });
+    assert_eq!(again(&failed, renamed()).header.recipe.prompt, "OTHER");
+    let mut hand_in = failed.clone();
+    let (instructions, locked, goal, concealed) = Default::default();
+    let given = Some(json!({ "prompt": "TASK" }));
+    hand_in.header.recipe.exercise =
+        Some(Exercise { instructions, locked, goal, given, concealed });
+    assert_eq!(again(&hand_in, renamed()).header.recipe, hand_in.header.recipe);
     let (stopped, _) = play(json!({}), &[Say("A"), Interrupted("Add")]);
     assert_eq!(again(&stopped, json!({ "prompt": "SHORT" })).header.recipe, stopped.header.recipe);
+}
+
+#[test]
+fn trying_again_gives_a_role_back_to_the_model_once_it_is_unticked() {
+    let (failed, _) = play(json!({ "roles": { "reflector": { "human": true } } }), &[Fail]);
+    assert!(!shown(json!({})).runs_like(0, &failed.header.recipe));
+    assert!(!again(&failed, json!({})).header.recipe.roles.reflector.human);
 }
 
 #[test]

@@ -36,6 +36,11 @@ pub fn panel() -> AnyView {
         number("concurrency", Settings::DEFAULT_CONCURRENCY.to_string(), t("setup.concurrency")),
         number("requestsPerMinute", t("form.any"), t("setup.per-minute")),
     );
+    // It was about the forms as they stood.
+    Effect::new(move || {
+        editor.document.track();
+        comparison.refusal.set(None);
+    });
     let refusal = move || comparison.refusal.get().map(|cause| note("bad", cause.to_string()));
 
     view! {
@@ -228,11 +233,13 @@ fn estimate(app: App) -> String {
         None => Message::new("setup.calls-twice"),
     };
     let calls = calls.with("usual", text::grouped(usual)).with("count", text::grouped(most));
-    let (models, wordings) = (&settings.design.models, settings.design.prompts.len() + 1);
+    let (recipe, wordings) = (app.setup.editor.recipe.read(), settings.design.prompts.len() + 1);
+    let (models, connected) = (setup::models(&settings.design, &recipe), t("form.connected-model"));
+    let names: Vec<_> = models.iter().map(|model| model.unwrap_or(&connected)).collect();
     let facts = [
         Some(t_count("setup.runs", runs)),
         Some(calls.to_string()),
-        (!models.is_empty()).then(|| text::excerpt(&models.join(", "), 60)),
+        (models != [None]).then(|| text::excerpt(&names.join(", "), 60)),
         (wordings > 1).then(|| Message::new("setup.prompts").with("count", wordings).to_string()),
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -37,7 +37,7 @@ pub fn panel() -> AnyView {
     let editor = app.editor;
     // An edit in a form would overwrite YAML that is still being mended.
     let locked = move || editor.yaml_error().is_some();
-    let is_handout = Memo::new(move |_| editor.recipe.read().handout().is_some());
+    let by_hand = Memo::new(move |_| app.runs_by_hand());
 
     view! {
         <section class="recipe" aria-label=t("pane.recipe")>
@@ -50,7 +50,7 @@ pub fn panel() -> AnyView {
                 {move || locked().then(|| note("warn", t("yaml.locked")))}
                 <fieldset disabled=locked>{exercise::under_locks(editor, forms)}</fieldset>
             </div>
-            <div class="recipe-foot">{obstacles(editor)} {move || run_button(app, is_handout)} {super::share::opener(app, Sending::Recipe)}</div>
+            <div class="recipe-foot">{obstacles(editor)} {move || run_button(app, by_hand)} {super::share::opener(app, Sending::Recipe)}</div>
         </section>
     }
     .into_any()
@@ -151,12 +151,11 @@ pub fn obstacles(editor: Editor) -> AnyView {
     view! { <div role="alert">{list}</div> }.into_any()
 }
 
-fn run_button(app: App, is_handout: Memo<bool>) -> AnyView {
+fn run_button(app: App, by_hand: Memo<bool>) -> AnyView {
     if app.session.running.get() {
         return button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop());
     }
-    // An attendee needs no model, and should not be asked for one.
-    if is_handout.get() && app.connection.read().is_none() {
+    if by_hand.get() {
         let label = t("exercise.run-by-hand");
         return button("primary", Some(Icon::Pencil), label, move || app.run_by_hand());
     }

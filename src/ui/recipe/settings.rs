@@ -1,6 +1,7 @@
 //! The loop's settings, and the rest of the recipe folded beneath them.
 
 use leptos::prelude::*;
+use reflexion::compare::setup;
 use reflexion::editing::Codec;
 use reflexion::recipe::prompts::Prompt;
 use reflexion::recipe::*;
@@ -41,9 +42,19 @@ pub(super) fn wrong_in(editor: Editor, pointers: &'static [&str]) -> Signal<bool
     Signal::derive(move || pointers.iter().any(|pointer| has_mistake(editor, &Place::at(pointer))))
 }
 
+/// In Compare, under any of the strategies that are ticked.
+fn holds(editor: Editor, test: fn(&Recipe) -> bool) -> Memo<bool> {
+    Memo::new(move |_| {
+        let recipe = editor.recipe.read();
+        let ticked = || setup::settings(&editor.document.read()).0.design.strategies;
+        let under = |strategy| test(&Recipe { strategy, ..(*recipe).clone() });
+        test(&recipe) || editor.comparing && ticked().into_iter().any(under)
+    })
+}
+
 /// `fields`, for as long as the recipe `needs` them.
 fn when(editor: Editor, needs: fn(&Recipe) -> bool, fields: fn(Editor) -> AnyView) -> AnyView {
-    let is_needed = Memo::new(move |_| needs(&editor.recipe.read()));
+    let is_needed = holds(editor, needs);
     (move || is_needed.get().then(|| fields(editor))).into_any()
 }
 
@@ -75,7 +86,7 @@ pub(super) fn memory(editor: Editor) -> AnyView {
             Field::at("/memory/kind").choice::<MemoryKind>("row", t("form.memory"), "memory-kind")
         };
         let size = Field::at("/memory/size").placeholder(Memory::DEFAULT_SIZE);
-        let kind = when(editor, |recipe| recipe.strategy != Strategy::TreeSearch, kind);
+        let kind = when(editor, |recipe| recipe.strategy.chooses_memory(), kind);
         (kind, size.number(t("form.memory-size"))).into_any()
     };
     when(editor, |recipe| recipe.strategy.reflects(), fields)
@@ -125,8 +136,9 @@ pub(super) fn structured() -> AnyView {
 }
 
 pub(super) fn reflector(editor: Editor) -> AnyView {
+    let is_used = holds(editor, |recipe| recipe.uses(Prompt::Reflector));
     view! {
-        {when(editor, |recipe| !recipe.strategy.reflects(), |_| note("quiet", t("form.no-reflector")))}
+        {move || (!is_used.get()).then(|| note("quiet", t("form.no-reflector")))}
         {role("/roles/reflector")}
         {prompt(editor, Prompt::Reflector, t("form.reflector-prompt"))}
     }

@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::page;
+use reflexion::recipe::Recipe;
 use reflexion::recipe::prompts::Prompt;
 use reflexion::record::{Edit, Record};
 
-use super::{App, Intent, Pane};
+use super::{App, Intent, Pane, Route};
 
 /// A fork of the run on the stage, in the making.
 #[derive(Clone, PartialEq)]
@@ -38,6 +39,11 @@ impl App {
     /// The same with the person as the actor, and in every other role if no model is connected.
     pub fn run_by_hand(self) {
         self.run_as(Cast::Person);
+    }
+
+    /// An attendee needs no model, and should not be asked for one.
+    pub fn runs_by_hand(self) -> bool {
+        self.editor.recipe.read().handout().is_some() && self.connection.read().is_none()
     }
 
     fn run_as(self, cast: Cast) {
@@ -75,20 +81,22 @@ impl App {
         });
     }
 
-    /// Goes on with the run on the stage. One that failed or was stopped is kept as it is, and a
-    /// new one takes up from just before, with what the person has since changed to mend it.
+    /// Goes on with the run on the stage. One that failed or was stopped, or whose models or caps have
+    /// been changed, is kept as it is, and a new one takes up from just before, with those changes.
     pub fn go_on(self) {
         spawn_local(async move {
             let Some(record) = self.session.record.get_untracked() else { return };
-            if record.before_setback().is_none() {
-                let saved = record.events.len();
-                return self.start_run(record, saved, Intent::GoOn);
-            }
             let is_sound = self.editor.runnable().await.is_some();
-            let (shown, case) =
-                (self.editor.recipe.get_untracked(), self.editor.case.get_untracked());
+            let (shown, case) = self.shown_beside(&record);
             let next = record.again((page::new_id(), page::timestamp()), &shown, case);
-            if is_sound || next.header.recipe == record.header.recipe {
+            let is_unchanged = next.header.recipe == record.header.recipe;
+            // YAML that cannot be read may hold the very change that was to mend the run.
+            let is_unread = self.route.get_untracked() != Route::Learn
+                && untrack(|| self.editor.yaml_error()).is_some();
+            if is_unchanged && record.before_setback().is_none() {
+                let saved = record.events.len();
+                self.start_run(record, saved, Intent::GoOn);
+            } else if is_sound || is_unchanged && !is_unread {
                 self.start_run(next, 0, Intent::GoOn);
             } else {
                 // Which shows what is wrong with the recipe.
@@ -97,13 +105,22 @@ impl App {
         });
     }
 
+    /// The recipe and the case in the forms. A chapter of Learn has runs of its own, and no forms.
+    fn shown_beside(self, record: &Record) -> (Recipe, usize) {
+        match self.route.get_untracked() {
+            Route::Learn => (record.header.recipe.clone(), 0),
+            _ => (self.editor.recipe.get_untracked(), self.editor.case.get_untracked()),
+        }
+    }
+
     /// Starts the fork in the dialog. A run that is still live is stopped for it.
     pub fn fork(self) {
         let Some(Forking { edit, trial, text }) = self.forking.get_untracked() else { return };
         let identity = (page::new_id(), page::timestamp());
         let record = self.session.record.get_untracked();
         if let Some(mut fork) = record.and_then(|record| record.fork(identity, edit, trial, text)) {
-            fork.call_as(&self.editor.recipe.read_untracked());
+            let (shown, _) = self.shown_beside(&fork);
+            fork.call_as(&shown);
             self.start_run(fork, 0, Intent::Fork);
         }
     }
