@@ -106,6 +106,8 @@ pub enum Job {
         vars: Vars,
     },
     Lint(Check),
+    /// Lints, and has the sandbox compile the check's own code too.
+    Rehearse(Check),
     /// Lists the assertions in a model's reply that parse: distinct, in order, six at most.
     UsableTests {
         language: Language,
@@ -156,6 +158,10 @@ impl Job {
             Job::Conclude { memo, report } => code::conclude(&memo, &report).into(),
             Job::Check { answer, check, .. } => Done::Checked(crate::checks::run(&answer, &check)),
             Job::Lint(check) => crate::checks::lint(&check).map_or(Done::Fine, Done::Refused),
+            Job::Rehearse(check) => match crate::checks::lint(&check) {
+                None if check.kind.language().is_some() => code::rehearse(&check).into(),
+                objection => code::Step::Objection(objection).into(),
+            },
             Job::ReadYaml(text) => yaml::read(&text).map_or_else(Done::Refused, Done::YamlRead),
             Job::WriteYaml(value) => Done::YamlWritten(yaml::write(&value)),
             Job::RewriteYaml(source, value) => Done::YamlWritten(yaml::rewrite(&source, &value)),
@@ -168,7 +174,7 @@ impl Job {
 
     pub fn deadline_seconds(&self) -> u32 {
         match self {
-            Job::Check { .. } | Job::Lint(_) => 2,
+            Job::Check { .. } | Job::Lint(_) | Job::Rehearse(_) => 2,
             Job::UsableTests { .. } | Job::Conclude { .. } => 10,
             Job::ReadYaml(_) | Job::WriteYaml(_) | Job::RewriteYaml(..) => 60,
             Job::Pack(_) | Job::Unpack(_) | Job::Qr(_) | Job::ClassSpreadsheet(_) => 60,
@@ -182,6 +188,7 @@ impl From<code::Step> for Done {
             code::Step::Sandbox(errand) => Done::Deferred(errand),
             code::Step::Verdict(verdict) => Done::Checked(verdict),
             code::Step::Statements(found) => found.map_or_else(Done::Refused, Done::Listed),
+            code::Step::Objection(objection) => objection.map_or(Done::Fine, Done::Refused),
         }
     }
 }
@@ -199,7 +206,7 @@ impl Done {
         }
     }
 
-    /// As the result of [`Job::Lint`].
+    /// As the result of [`Job::Lint`] or [`Job::Rehearse`].
     pub fn complaint(self) -> Option<Message> {
         (!matches!(self, Done::Fine)).then(|| self.refusal())
     }

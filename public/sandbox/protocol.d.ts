@@ -18,7 +18,10 @@ export interface Setup {
 export interface Order {
   kind: "calls" | "source" | "script" | "usable";
   seconds: number;
-  /** Readings of the answer, each with the setup. The first that compiles is run. */
+  /**
+   * Readings of the answer, each with the setup. The first that compiles is run. With none, the
+   * tests and the setup are only compiled.
+   */
   programs: string[];
   /** Readings of the setup alone, to tell whose fault it is when no program compiles. */
   setups: string[];

@@ -128,7 +128,7 @@ impl Remote {
 
 impl Checker for Remote {
     async fn lint(&self, check: &Check) -> Option<Message> {
-        self.ask(Report::Ask(Job::Lint(check.clone()))).await.complaint()
+        self.ask(Report::Ask(Job::Rehearse(check.clone()))).await.complaint()
     }
 
     async fn check(&self, answer: &str, check: &Check, vars: &Vars) -> Verdict {

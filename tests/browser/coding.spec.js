@@ -1,6 +1,15 @@
 // Code tests in the page: their forms, their results, and self-written tests.
 
-import { expect, prepare, press, ready, runToEnd, test, trial } from "./support/fixtures.js";
+import {
+  apiRun,
+  expect,
+  prepare,
+  press,
+  ready,
+  runToEnd,
+  test,
+  trial,
+} from "./support/fixtures.js";
 
 const python = (code) => `Here it is:\n\`\`\`python\n${code}\n\`\`\``;
 
@@ -85,6 +94,24 @@ test("a script that throws on an answer fails it, and the loop goes on", async (
   await runToEnd(app);
   await expect(app.locator(".caption")).toHaveText("Passed at trial 2.");
   expect(model.requests[1].text).toContain("failed on the answer: SyntaxError");
+});
+
+test("test code or a script that cannot work ends the run before any call", async ({
+  app,
+  model,
+}) => {
+  for (const [check, error] of [
+    [{ type: "python-tests", value: "assert f(1) == 1\nassert f(2) ==" }, "line 2"],
+    [{ type: "python-tests", value: "assert f(1), 2", hidden: true }, "f(1)"],
+    [{ type: "python-tests", value: "assert f(1) == 1", setup: "import (" }, "setup"],
+    [{ type: "javascript-tests", value: "assert.equal(f(1), 1" }, "SyntaxError"],
+    [{ type: "javascript", value: "output.length >" }, "SyntaxError"],
+    [{ type: "python", value: "len(output) >" }, "SyntaxError"],
+  ]) {
+    const result = await apiRun(app, model.connection, { checks: [{ type: "is-json" }, check] });
+    expect(result).toMatchObject({ calls: 0, error: expect.stringContaining(error) });
+  }
+  expect(model.requests).toEqual([]);
 });
 
 test("self-written tests drive the loop, and a false pass is shown as one", async ({

@@ -104,8 +104,9 @@ async function load(order, report, wanted) {
   const found = firstToCompile(order.programs, wanted, setupLines);
   if (!found.run) {
     const setup = firstToCompile(order.setups, wanted, setupLines);
-    if (setup.run) report.end("syntax", fault(found.error, PROGRAM));
-    else report.end("setup", fault(setup.error, PROGRAM));
+    if (!setup.run) report.end("setup", fault(setup.error, PROGRAM));
+    else if (order.programs.length === 0) report.end("done");
+    else report.end("syntax", fault(found.error, PROGRAM));
     throw ENDED;
   }
   report.tell({ reading: found.reading });

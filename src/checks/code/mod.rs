@@ -26,7 +26,7 @@ use crate::record::{Finding, Span, Verdict};
 use crate::text::reasoning::Answer;
 use crate::text::{self, Message};
 use datum::Datum;
-use exchange::{Cause, Kind, Order, Report};
+use exchange::{Cause, End, Kind, Order, Report};
 pub use own_tests::about_task;
 use program::Readings;
 pub use values::typed;
@@ -47,11 +47,14 @@ pub enum Step {
     Verdict(Verdict),
     /// Assertions, or why they could not be parsed.
     Statements(Result<Vec<String>, Message>),
+    /// What a rehearsal found wrong with the check itself.
+    Objection(Option<Message>),
 }
 
 #[derive(Serialize, Deserialize)]
 enum Memo {
     Check { reply: String, check: Box<Check> },
+    Rehearsal { is_script: bool },
     UsableTests,
 }
 
@@ -65,6 +68,26 @@ pub fn find(reply: &str, language: Language) -> Option<Span> {
 /// What is wrong with a check whose type has a language, as far as shows without running it.
 pub fn lint(check: &Check) -> Option<Message> {
     language_and_rule(check).err()
+}
+
+/// Begins compiling a check's test code or script with no answer. Nothing is run. A list of calls
+/// goes without, so that its first request need not wait for Python to download.
+pub fn rehearse(check: &Check) -> Step {
+    let (language, kind, source) = match language_and_rule(check) {
+        Ok((language, Rule::Tests(_, Tests::Source(source)))) => (language, Kind::Source, source),
+        Ok((language, Rule::Script(_, source))) => (language, Kind::Script, source),
+        other => return Step::Objection(other.err()),
+    };
+    let memo = Memo::Rehearsal { is_script: matches!(kind, Kind::Script) };
+    let order = Order {
+        kind,
+        source,
+        setups: program::setups(check, language),
+        entry_point: check.entry_point.clone(),
+        vars: json::write(&Vars::default()),
+        ..Order::default()
+    };
+    errand(language, &order, &memo)
 }
 
 pub fn is_literal(text: &str, language: Language) -> bool {
@@ -131,6 +154,7 @@ pub fn conclude(memo: &str, report: &str) -> Step {
             let verdict = judge(&answer.text, &check, report).unwrap_or_else(Verdict::error);
             Step::Verdict(negate(placed(verdict, &answer), &check))
         }
+        Ok(Memo::Rehearsal { is_script }) => Step::Objection(objection(&report.end, is_script)),
         Ok(Memo::UsableTests) if report.end.cause == Cause::Done => {
             let statements = report.end.statements.into_iter().take(assertions::MAX_USABLE);
             Step::Statements(Ok(statements.collect()))
@@ -138,6 +162,16 @@ pub fn conclude(memo: &str, report: &str) -> Step {
         Ok(Memo::UsableTests) => Step::Statements(Err(report.end.unavailable())),
         Err(cause) => Step::Verdict(Verdict::error(cause)),
     }
+}
+
+fn objection(end: &End, is_script: bool) -> Option<Message> {
+    let broken = match end.cause {
+        Cause::Unavailable => return Some(end.unavailable()),
+        Cause::Tests if is_script => Message::new("code.bad-script"),
+        Cause::Tests => Message::new("code.bad-tests"),
+        _ => return end.obstacle(),
+    };
+    Some(broken.with_message("cause", end.fault.at(end.fault.test_line)))
 }
 
 fn judge(answer: &str, check: &Check, report: Report) -> Result<Verdict, Message> {

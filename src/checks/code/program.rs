@@ -48,7 +48,7 @@ impl Readings {
     /// None if there are tests and the answer has no code for them.
     pub fn of(answer: &str, check: &Check, language: Language, rule: &Rule) -> Option<Self> {
         let setup = Setup::new(check.setup.as_deref().unwrap_or_default(), language);
-        let setups = vec![Program(setup.closed()).text()];
+        let setups = setups(check, language);
         let Rule::Tests(_, tests) = rule else {
             return Some(Self { programs: vec![Program(setup.closed())], setups });
         };
@@ -71,6 +71,12 @@ impl Readings {
         }
         Some(Self { programs, setups })
     }
+}
+
+/// The readings of the setup alone.
+pub fn setups(check: &Check, language: Language) -> Vec<String> {
+    let setup = Setup::new(check.setup.as_deref().unwrap_or_default(), language);
+    vec![Program(setup.closed()).text()]
 }
 
 fn hints<'a>(check: &'a Check, tests: &'a Tests, language: Language) -> Hints<'a> {

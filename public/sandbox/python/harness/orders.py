@@ -95,11 +95,13 @@ def first_to_compile(texts: list[str]) -> tuple[int, CodeType] | BaseException:
 
 def load(order: Order, report: Report, used: set[str]) -> dict[str, Any]:
     """Runs the program as a module, so that its `__main__` block stays out of it."""
-    found = first_to_compile(order["programs"])
-    if isinstance(found, BaseException):
+    found = first_to_compile(order["programs"]) if order["programs"] else None
+    if not isinstance(found, tuple):
         setup = first_to_compile(order["setups"])
         if isinstance(setup, BaseException):
             report.end("setup", fault=fault(setup))
+        if found is None:
+            report.end("done")
         report.end("syntax", fault=fault(found))
     module = sys.modules["solution"] = ModuleType("solution")
     report.tell(reading=found[0])
