@@ -69,7 +69,7 @@ test.afterAll(() => {
 test("it holds the whole site and its licences, and no source", () => {
   expect(filesOf(installed("dist"))).toEqual(filesOf(dist));
   expect(fs.readdirSync(installed("")).sort().join(" ")).toBe(
-    "LICENSE README.md dist docs package.json server",
+    "CHANGELOG.md LICENSE README.md dist docs package.json server",
   );
   const licences = fs.readFileSync(installed("dist/licences.txt"), "utf8");
   for (const part of [/^leptos .*MIT/m, /^pyodide .*MPL-2.0/m, /SIL OPEN FONT LICENSE/]) {
