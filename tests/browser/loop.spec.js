@@ -95,7 +95,7 @@ test("a rate limit counts down in sight", async ({ app, model }) => {
   model.script(json(429, { error: { message: "Slow down" } }, { "retry-after": "4" }), "yes");
   await prepare(app, model);
   await press(app, "Run");
-  await expect(trial(app, 1)).toContainText(/Slow down.*Trying again in [234] s \(retry 1 of 3\)/);
+  await expect(trial(app, 1)).toContainText(/Slow down.*Trying again in [234] s \(retry 1 of 6\)/);
   await expect(app.locator(".caption")).toHaveText("Passed at the first trial.");
   await expect(app.locator("[data-figure=calls] dd")).toHaveText("1");
 });
