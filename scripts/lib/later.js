@@ -26,6 +26,7 @@ export const LATER = [
   ...under("recipe::", "chore:: rubric:: code::Test"),
   ...under("record::", "work::(Room|Spot|Thing|Passage) verdict::(Review|TestResult|CodeRun|Mark)"),
   ...under("record::", "call::Tool.*::de:: fork::Fork.*::de:: tree::"),
+  ...under("", "checks::code:: share::line:: files::cases::types::"),
 
   // What only the person sets off.
   ...under("ui::state::", "session::(Session>::start|Live) sharing::hand_ins_in"),
