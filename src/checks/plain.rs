@@ -179,6 +179,7 @@ fn command(rest: &str, here: usize, braces: &mut Vec<Brace>) -> (Option<char>, u
         "sim" => '~',
         "le" | "leq" => '≤',
         "ge" | "geq" => '≥',
+        "ne" | "neq" => '≠',
         "euro" => '€',
         "quad" | "qquad" => ' ',
         _ => return (Some('\\'), 1),
@@ -218,7 +219,10 @@ fn emphasis(text: &str) -> Vec<[Range<usize>; 2]> {
         open = match open {
             _ if mark == '\n' => None,
             Some(opening) if may_close && text[opening.clone()] == text[start..from] => {
-                pairs.push([opening, start..from]);
+                // Python's __init__ is a name.
+                let is_name = &text[start..from] == "__"
+                    && text[opening.end..start].bytes().all(|it| it.is_ascii_lowercase());
+                pairs.extend((!is_name).then_some([opening, start..from]));
                 None
             }
             None if may_open => Some(start..from),

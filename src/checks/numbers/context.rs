@@ -18,6 +18,13 @@ const FUNCTIONS: [&str; 11] =
 const CURRENCY_CODES: [&str; 8] = ["usd", "eur", "gbp", "jpy", "krw", "inr", "rs", "rp"];
 const MINUS_WORDS: [&str; 5] = ["minus", "negative", "마이너스", "영하", "マイナス"];
 const PERCENT: [&str; 6] = ["%", "percent", "per cent", "procent", "퍼센트", "パーセント"];
+/// What stands before a number that is not the result, or in Korean and Japanese after it.
+const DENIALS: [&str; 7] =
+    [" not", "n't", "instead of", "rather than", " niet", " geen", "in plaats van"];
+const LATER_DENIALS: [&str; 7] =
+    ["이 아니", "가 아니", "이 아닙", "가 아닙", "ではな", "ではありません", "じゃな"];
+/// What follows the 2 of "to 2 decimal places".
+const PRECISIONS: [&str; 7] = ["decima", "significant", "sig fig", "d.p", "dp", "s.f", "sf"];
 
 pub struct Number {
     /// Among the characters of the plain text.
@@ -32,6 +39,18 @@ impl Number {
             .map(|(term, percent)| Some(Amount { value: term.value()?, percent: *percent }));
         let first = amounts.next()??;
         amounts.all(|other| other.is_some_and(|other| other.is(&first))).then_some(first)
+    }
+
+    /// As the 41 of "42, not 41".
+    pub fn is_denied(&self, text: &Plain) -> bool {
+        let start = currency_before(text, self.span.start).unwrap_or(self.span.start);
+        let lead = text.before_spaces(start);
+        let precedes = |words: &&str| match lead.checked_sub(words.len()) {
+            Some(at) => text.after(at, words).is_some(),
+            None => text.after(0, words.trim_start()) == Some(lead),
+        };
+        DENIALS.iter().any(precedes)
+            || LATER_DENIALS.iter().any(|words| text.after(self.span.end, words).is_some())
     }
 }
 
@@ -150,7 +169,9 @@ fn standing(text: &Plain, start: usize, is_signed: bool, end: usize) -> Standing
         let is_time = "hm".contains(text.before(start)) && text.before(start - 1).is_ascii_digit();
         return label_unless(is_time || is_variable(start - hyphen));
     }
-    if word == "per" {
+    let is_precision = ["to", "op"].contains(&&*word)
+        && PRECISIONS.iter().any(|it| text.after(text.after_spaces(end), it).is_some());
+    if is_precision || ["per", "nearest"].contains(&&*word) {
         return Standing::Label;
     }
     let follows_operand = match is_signed {

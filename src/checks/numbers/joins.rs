@@ -70,6 +70,8 @@ pub fn joins(
         "" => !between.iter().any(|c| c.is_whitespace()) || is_signed && !between.contains(&'('),
         // Not the colon of "Day 3: 42".
         ":" => between.len() == 1 || between[0] != ':',
+        // A point or an interval.
+        "," => "([".contains(text.before(first.start)) && ",)]".contains(text.at(next)),
         "to" => {
             let lead =
                 text.string(first.start.saturating_sub(2 * MAX_GAP)..first.start).to_lowercase();

@@ -61,6 +61,17 @@ fn final_place(text: &Plain, at: usize) -> Option<Range<usize>> {
         let end = (start..text.chars.len()).find(|at| text.after(*at, "</answer>").is_some());
         return Some(start..end.unwrap_or(text.chars.len()));
     }
+    if let Some(start) = text.after(at, "answer\":").map(|end| text.after_spaces(end)) {
+        // The value of a key in JSON. A sentence there is read like any other.
+        let end = match text.at(start) {
+            '{' => return None,
+            '"' if text.at(start + 1).is_alphabetic() => return None,
+            '"' => (start + 1..start + MAX_LEAD).find(|at| text.at(*at) == '"')?,
+            '[' => text.run(start, |c| c != ']'),
+            _ => text.run(start, |c| !",}\n".contains(c)),
+        };
+        return Some(start..end);
+    }
     if let Some(start) = text.after(at, "#### ").or_else(|| text.after(at, "####")) {
         // Not a heading, such as "#### Step 2" or "#### 2. Add them".
         let digits = text.run(start, |c| c.is_ascii_digit());
@@ -137,7 +148,21 @@ fn opening<'a>(text: &Plain, numbers: &'a [Number]) -> &'a [Number] {
     &numbers[first..=first + listed.count()]
 }
 
-/// The last number that is no citation, unless one other on its line is in bold.
+/// The number that the last one is a remark on: "15 (5 + 10)", "84 eggs (after 7 days)".
+fn remarked<'a>(text: &Plain, numbers: &'a [Number]) -> Option<&'a [Number]> {
+    let last = numbers.last()?;
+    let open = text.chars[..last.span.start].iter().rposition(|c| "()=\n".contains(*c))?;
+    let is_remark = text.at(open) == '('
+        && text.before(open) == ' '
+        && (text.at(open + 1).is_alphabetic() || last.amount().is_none());
+    let earlier = within(numbers, 0..open);
+    let number = earlier.last().filter(|it| is_remark && it.amount().is_some())?;
+    let unit = gap(text, number.span.end..open)?;
+    let is_unit = unit.chars().all(|c| c.is_alphanumeric() || "/^".contains(c));
+    is_unit.then(|| &earlier[earlier.len() - 1..])
+}
+
+/// The last number that is no citation or remark, unless one other on its line is in bold.
 fn last<'a>(text: &Plain, numbers: &'a [Number]) -> (&'a [Number], bool) {
     let is_citation =
         |it: &Number| text.before(it.span.start) == '[' && text.at(it.span.end) == ']';
@@ -159,7 +184,10 @@ fn last<'a>(text: &Plain, numbers: &'a [Number]) -> (&'a [Number], bool) {
         {
             (inside, true)
         }
-        _ => (&numbers[last..=last], false),
+        _ => match remarked(text, &numbers[..=last]) {
+            Some(number) => (number, true),
+            None => (&numbers[last..=last], false),
+        },
     }
 }
 

@@ -50,9 +50,11 @@ pub struct Given {
 
 pub fn given(answer: &str, locale: Locale) -> Option<Given> {
     let text = Plain::of(answer);
-    let numbers = context::numbers(&text, locale);
+    let (denied, numbers): (Vec<_>, Vec<_>) =
+        context::numbers(&text, locale).into_iter().partition(|it| it.is_denied(&text));
     let (picked, is_marked) = marked::result(&text, &numbers);
     let (first, last) = (picked.first()?, picked.last()?);
+    let is_marked = is_marked || denied.last().is_some_and(|it| it.span.start > last.span.start);
     let amount = if picked.len() == 1 { first.amount() } else { None };
     Some(Given { span: text.source(first.span.start..last.span.end), amount, is_marked })
 }

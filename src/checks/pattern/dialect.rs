@@ -154,18 +154,41 @@ fn first_length(text: &str) -> usize {
     text.chars().next().map_or(0, char::len_utf8)
 }
 
-/// Where the pattern is, and its flags: it may have been copied as `/…/i` or `r"…"`.
-fn body(source: &str) -> (Range<usize>, &str) {
+/// Where the pattern is, and its flags: it may have been copied as `/…/i`, `r"…"` or `re.compile(…)`.
+fn body(source: &str) -> (Range<usize>, String) {
+    if let Some(found) = compiled(source) {
+        return found;
+    }
     let is_raw = |quote| {
         let inside =
             source.strip_prefix('r').and_then(|it| it.strip_prefix(quote)?.strip_suffix(quote));
         inside.is_some_and(|inside| !inside.is_empty())
     };
     match between_slashes(source) {
-        Some((body, flags)) if path_or_literal(source).is_none() => (1..1 + body.len(), flags),
-        _ if is_raw('"') || is_raw('\'') => (2..source.len() - 1, ""),
-        _ => (0..source.len(), ""),
+        Some((body, flags)) if path_or_literal(source).is_none() => {
+            (1..1 + body.len(), flags.into())
+        }
+        _ if is_raw('"') || is_raw('\'') => (2..source.len() - 1, String::new()),
+        _ => (0..source.len(), String::new()),
     }
+}
+
+/// The same of Python's `re.compile(r"…", re.I | re.M)`.
+fn compiled(source: &str) -> Option<(Range<usize>, String)> {
+    const CALL: &str = "re.compile(r";
+    let arguments = source.strip_prefix(CALL)?.trim_end().strip_suffix(')')?;
+    let quote = arguments.chars().next().filter(|c| "\"'".contains(*c))?;
+    let (body, flags) = arguments[1..].rsplit_once(quote)?;
+    let flags = flags.split([',', '|', ' ']).filter(|it| !it.is_empty()).map(|flag| {
+        match flag.trim_start_matches("flags=") {
+            "re.I" | "re.IGNORECASE" => Some('i'),
+            "re.M" | "re.MULTILINE" => Some('m'),
+            "re.S" | "re.DOTALL" => Some('s'),
+            _ => None,
+        }
+    });
+    let start = CALL.len() + 1;
+    Some((start..start + body.len(), flags.collect::<Option<_>>()?))
 }
 
 /// What is between the slashes of `/usr/`, which has no flag and nothing special to tell by.

@@ -9,7 +9,7 @@ use crate::checks::likeness::Likeness;
 use crate::checks::plain::{BOX, END_BOX};
 use crate::text::Locale;
 
-const OPERATORS: &str = "+*/^=<>|×÷≤≥≠";
+const OPERATORS: &str = "+*/^=<>|÷";
 const BRACKETS: &str = "()[]{}";
 
 /// How to read both texts, which the expected one decides.
@@ -26,6 +26,7 @@ pub struct Style {
 
 impl Style {
     pub fn of(wanted: &[char], locale: Locale) -> Self {
+        let wanted = &as_typed(&String::from_iter(wanted));
         let has_pair = |is: fn(char, char) -> bool| wanted.windows(2).any(|it| is(it[0], it[1]));
         let has_word = has_pair(|a, b| a.is_alphabetic() && b.is_alphabetic());
         let has = |any: &str| wanted.iter().any(|c| any.contains(*c));
@@ -33,7 +34,7 @@ impl Style {
         let is_formula = has(OPERATORS)
             || has_pair(|a, b| a.is_ascii_alphanumeric() && "([".contains(b))
             || !has_word && (has(BRACKETS) && has(",") || wanted.iter().skip(1).any(|c| *c == '-'));
-        let has_feet = matches!(wanted, ['0'..='9', .., '\'' | '"']);
+        let has_feet = matches!(wanted[..], ['0'..='9', .., '\'' | '"']);
         Self { drops_articles: true, is_formula, has_factorial, has_feet, locale }
     }
 
@@ -128,7 +129,42 @@ fn undressed(plain: &[char]) -> Vec<char> {
     if formula.starts_with('$') && formula.ends_with('$') && formula.contains(|c| c != '$') {
         text = formula.trim_matches('$');
     }
-    text.chars().collect()
+    as_typed(text)
+}
+
+/// Formulas as a keyboard has them: `x²` and `x^{2}` are `x^2`, `H₂O` is `H2O`, and `≥` is `>=`.
+fn as_typed(text: &str) -> Vec<char> {
+    let is_raised = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".contains(c);
+    let (mut typed, mut previous, mut rest) = (Vec::new(), ' ', text);
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        match c {
+            '≥' => typed.extend(['>', '=']),
+            '≤' => typed.extend(['<', '=']),
+            '≠' => typed.extend(['!', '=']),
+            '×' => typed.push('*'),
+            // Not the base of 101₂.
+            '₀'..='₉' if !previous.is_ascii_digit() => typed.extend(c.nfkc()),
+            _ if is_raised(c) => {
+                typed.extend((!is_raised(previous)).then_some('^'));
+                typed.extend(c.nfkc().map(|c| if c == '−' { '-' } else { c }));
+            }
+            '{' if previous == '^' => {
+                let after = rest.trim_start_matches('-');
+                let after = after.trim_start_matches(|c: char| c.is_ascii_digit());
+                match after.strip_prefix('}') {
+                    Some(later) => {
+                        typed.extend(rest[..rest.len() - after.len()].chars());
+                        rest = later;
+                    }
+                    None => typed.push(c),
+                }
+            }
+            _ => typed.push(c),
+        }
+        previous = c;
+    }
+    typed
 }
 
 /// The length of the article at `at`, or 0. The A of "Plan A", "A, B" or "vitamin A pills" is none.

@@ -106,6 +106,20 @@ In 2 hours 120 km | 120
 Final answer: 12 eggs a day × 7 days = 84 | 84
 \boxed{84} is the final answer⏎Have a nice day | 84
 The final answer is found in steps.⏎⏎12 + 30 = 42⏎⏎42 × 2 = 84 | 84
+It is 84, not 77. | 84
+She pays $84 instead of $77. | 84
+Not 77. It isn't 70 + 7 either. It is 84 rather than 77. | 84
+84입니다. 77이 아닙니다. | 84
+The total is 84 (77 + 7). | 84
+She has 84 eggs (after 77 days). | 84
+Total for 7 days (12 × 7 = 84) | 84
+Option 2 (84) | 84
+12 × 7 (which is 84) | 84
+It is 3.14 (rounded to 2 decimal places). | 3.14
+3.14 to 3 significant figures | 3.14
+It has 3 significant figures | 3
+It is 80, to the nearest 10. | 80
+It is 84 [1, 2]. | 84
 ";
 
 const DUTCH: &str = r"
@@ -119,6 +133,7 @@ const DUTCH: &str = r"
 1,2 miljoen | 1200000
 1 biljoen | 1e12
 min 3 graden | -3
+Het is 84, niet 77 | 84
 Eindantwoord: 84 in 7 dagen | 84
 ";
 
@@ -168,6 +183,8 @@ x^2 | 2
 \log_2 8 | 8
 0.\overline{3} | 0 3
 1/0 | 0 1
+The point is (3, 4) | 3 4
+[-1, 2, 5) | -1 2 5
 1.2M | 1.2
 9^{99999} | 9 99999
 \boxed{3, 4} | 3 4
@@ -214,13 +231,21 @@ fn a_fragment_never_passes() {
 
 #[test]
 fn a_key_in_json_marks_the_answer_too() {
-    expect("final-number", 42.into(), r#"{"answer": 42, "steps": 3}"#, &[]);
+    for answer in [
+        r#"{"answer": 42, "steps": 3}"#,
+        r#"{"final_answer": "42 eggs", "why": "6 × 7 = 42, but it took 3 steps"}"#,
+        r#"{"answer": 42, "is_correct": true, "confidence": 0.9}"#,
+    ] {
+        expect("final-number", 42.into(), answer, &[]);
+    }
 }
 
 #[test]
 fn a_final_answer_without_a_number_has_none() {
     let sentence = "The answer gives no number as its result; it must give one, in digits.";
-    for answer in ["3 is too few.\nFinal answer: none", r"3 gives \boxed{\text{none}}", "B3"] {
+    for answer in
+        ["3 is too few.\nFinal answer: none", r"3 gives \boxed{\text{none}}", "B3", "It is not 3."]
+    {
         expect("final-number", 3.into(), answer, &[(sentence, "")]);
     }
 }

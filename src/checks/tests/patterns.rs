@@ -85,3 +85,14 @@ fn a_pattern_that_cannot_mean_what_it_seems_to_is_an_error() {
     let cause = "The pattern is not valid at character 6: Target of repeat operator is invalid.";
     expect_unusable("regex", r"\b\w(*é)".into(), cause);
 }
+
+#[test]
+fn a_compiled_python_pattern_is_read_with_its_flags() {
+    for (pattern, answer, passes) in [
+        (r#"re.compile(r"\d+")"#, "12", true),
+        (r"re.compile(r'^sorry', re.I | re.MULTILINE)", "Oh.\nSorry", true),
+        (r"re.compile(r'sorry')", "Sorry", false),
+    ] {
+        assert_eq!(run(answer, &check("regex", pattern.into())).is_pass(), passes, "{pattern}");
+    }
+}

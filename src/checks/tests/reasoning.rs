@@ -10,6 +10,7 @@ fn no_check_grades_the_reasoning() {
         "%</think>\n@",
         "<|channel>thought\n%<channel|>@",
         "<|channel|>analysis<|message|>%<|end|><|start|>assistant<|channel|>final<|message|>@<|return|>",
+        "<think>I end with `</think>`. %</think>@",
         "[THINK]%[/THINK]@",
         "@\n<think>%</think>",
     ] {

@@ -40,6 +40,14 @@ Hello! | hello
 ガス | ｶﾞｽ
 1, 2 | 1,2
 Straße | STRASSE
+x^2 | x²
+x^-12 | x⁻¹²
+x² + 1 | $x^{2}+1$
+H2O | H₂O
+x >= 3 | x ≥ 3
+x != 3 | x \neq 3
+__init__ | `__init__`
+Paris | __Paris__
 ";
 
 /// Each row: a value and an answer that is another.
@@ -82,6 +90,11 @@ now here | nowhere
 café | cafe
 5 km | 5 m
 👍 | 👎
+__init__ | init
+x2 | x²
+1012 | 101₂
+x > 3 | x ≥ 3
+2^n+1 | 2^{n+1}
 ";
 
 #[test]

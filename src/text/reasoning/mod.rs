@@ -152,6 +152,20 @@ impl Reader {
                 self.reasoning.push(next);
                 return Ok(next.len_utf8());
             };
+            // Reasoning may quote its own closing marker.
+            let mut before = self.reasoning.chars().rev();
+            if let (Some(quote @ ('`' | '"' | '\'')), Some(' ' | '(')) =
+                (before.next(), before.next())
+            {
+                match rest[closing.length..].chars().next() {
+                    None if !last => return Err(TooSoon),
+                    Some(after) if after == quote => {
+                        self.reasoning += &rest[..closing.length];
+                        return Ok(closing.length);
+                    }
+                    _ => {}
+                }
+            }
             self.inside = None;
             return Ok(closing.length);
         }
