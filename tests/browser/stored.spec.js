@@ -197,6 +197,12 @@ for (const build of readdirSync(STORED)) {
 
     test("the Library lists and opens all that the browser held", async ({ page, site, model }) => {
       const stores = await comeBack(page, site, model, "library");
+      const bin = JSON.parse(JSON.parse(read("storage.json")).local["reflexion.bin"] ?? "[]");
+      await expect(rows(page, "Bin")).toHaveCount(bin.length);
+      for (let left = bin.length - 1; left >= 0; left--) {
+        await press(page, "Restore");
+        await expect(rows(page, "Bin")).toHaveCount(left);
+      }
       await expectListed(page, stores);
 
       const runs = new Map();
@@ -212,7 +218,7 @@ for (const build of readdirSync(STORED)) {
         expectWhole(runs.get(id), JSON.stringify(whole));
       }
       for (const name of ending(".yaml")) {
-        const title = titleOf(name.replace(/yaml$/, "run.json"));
+        const title = /^title: (.*)$/m.exec(read(name))?.[1] ?? JSON.parse(read(name)).title;
         await row(page, "Recipes", title).getByText(title).click();
         await expect(page.locator(".field.title")).toContainText(title);
         await expectRecipeShown(page, read(name));

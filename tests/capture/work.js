@@ -12,6 +12,7 @@ import {
   upload,
 } from "../browser/support/fixtures.js";
 import { held, json } from "../browser/support/model.js";
+import { goTo, saved } from "../browser/support/work.js";
 
 const PARCEL = {
   title: "Parcel 소포",
@@ -88,9 +89,33 @@ export async function work(page, model, files) {
     await press(page, "File");
     files[`${name}.yaml`] = await exported(page, "Export this recipe");
   }
+  await manyCases(page, files);
+  await binnedRecipe(page);
   await forkedRun(page, model, files);
   await unfinishedRun(page, model, files);
   await experiments(page, model, files);
+}
+
+/** A draft of more than 100 cases is stored in parts, with its comments in the first. */
+async function manyCases(page, files) {
+  const cases = Array.from({ length: 250 }, (_, n) => `  - vars: { n: ${n} } # Case ${n + 1}\n`);
+  const head = "# Mine\ntitle: Few\nprompt: Say {{n}}.\nchecks: [{ type: is-json }]\ncases:\n";
+  await upload(page, "many.yaml", head + cases.join(""));
+  await expect(page.locator(".toast")).toContainText("Imported many.yaml");
+  await press(page, "Dismiss");
+  await page.getByLabel("Title").fill("Many");
+  await press(page, "File");
+  files["many.yaml"] = await exported(page, "Export this recipe");
+}
+
+async function binnedRecipe(page) {
+  await open(page, { ...RECIPE, title: "Binned" });
+  await goTo(page, "Library");
+  const row = saved(page, "Recipes").filter({ hasText: "Binned" });
+  await row.getByRole("button", { name: "Delete", exact: true }).click();
+  await expect(saved(page, "Bin")).toHaveCount(1);
+  await press(page, "Dismiss");
+  await goTo(page, "Playground");
 }
 
 async function forkedRun(page, model, files) {
