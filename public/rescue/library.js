@@ -1,4 +1,4 @@
-// Writes all that the database holds as one file, with no help from the page's WebAssembly.
+// Writes all saved work as one file, with no help from the page's WebAssembly.
 // src/files/rescued.rs reads it. Values are joined as text, since parsing would round large integers.
 
 /** @typedef {{ key: IDBValidKey, text: string }} Row */
@@ -10,6 +10,8 @@ const HEADER = `${JSON.stringify({
 })}\n`;
 /** Where a hand-in's key starts, among the entries. */
 const HAND_IN = "hand-in:";
+/** Where the name of a goal that was reached in Learn starts, in Web Storage. */
+const GOAL = "reflexion.learn.v1.";
 
 /** @returns {Promise<Blob | undefined>} nothing if nothing is saved */
 export async function savedWork() {
@@ -19,7 +21,10 @@ export async function savedWork() {
   const standing = new Map(rows("experiments").map(({ key, text }) => [key, standingIn(text)]));
   const forms = rows("setup").map(({ key, text }) => `"${key}":${text}`);
 
+  const goals = reachedGoals();
+
   const lines = [
+    ...(goals.length > 0 ? [line("learn", JSON.stringify(goals))] : []),
     ...rows("drafts").map(({ key, text }) => {
       // A draft of many cases is stored in parts: its source, and then its cases.
       if (!text.startsWith('{"version":2,')) return line("draft", text);
@@ -40,6 +45,16 @@ export async function savedWork() {
     }),
   ];
   return lines.length > 0 ? new Blob([HEADER, ...lines]) : undefined;
+}
+
+function reachedGoals() {
+  try {
+    const names = Object.keys(localStorage).filter((name) => name.startsWith(GOAL));
+    return names.map((name) => name.slice(GOAL.length)).sort();
+  } catch {
+    // Where Web Storage is refused, it holds none.
+    return [];
+  }
 }
 
 /**

@@ -21,6 +21,8 @@ pub enum Piece<'a> {
     Experiment(&'a str),
     /// The same.
     HandIn(&'a str),
+    /// The names of the goals that were reached in Learn.
+    Learn(Vec<String>),
 }
 
 pub fn is_claimed_by(opening: &str) -> bool {
@@ -60,6 +62,7 @@ fn piece(line: &str) -> Result<Piece<'_>, Message> {
             }
         }
         "experiment" => Piece::Experiment(text),
+        "learn" => Piece::Learn(json::parse_stored(text)?),
         "hand-in" => Piece::HandIn(text),
         _ => return Err(json::parse(line).err().unwrap_or(Message::new("import.unreadable"))),
     })
@@ -90,6 +93,13 @@ mod tests {
         let text = format!("{OPENING}1}}\r\n{}\n\n{{\"x\":1}}\n{note}\r\n", &note[..20]);
         let lines: Vec<_> = read(&text).unwrap().map(|(at, piece)| (at, piece.is_ok())).collect();
         assert_eq!(lines, [(2, false), (4, false), (5, true)]);
+    }
+
+    #[test]
+    fn progress_in_learn_is_a_list_of_names() {
+        let goals = piece(r#"{"learn":["loop.watch"]}"#);
+        assert!(matches!(goals, Ok(Piece::Learn(names)) if names == ["loop.watch"]));
+        assert!(piece(r#"{"learn":{"loop.watch":1}}"#).is_err());
     }
 
     #[test]

@@ -145,3 +145,21 @@ test("a recipe that is stored in parts comes back with all its cases and comment
   const back = await download(other, button(saved(other, "Recipes"), "Export"));
   expect(back.text).toBe(text.replace("Many", "Edited"));
 });
+
+test("progress in Learn comes back in another browser", async ({ app, site, visit }) => {
+  const watch = (page) => page.locator('[data-goal="loop.watch"]');
+  await app.goto(`${site.url}#/learn/loop`);
+  await watch(app).getByLabel("Position in the run").press("End");
+  await expect(watch(app).locator("> header")).toContainText("Done");
+  await goTo(app, "Library");
+  await press(app, "Add a lesson");
+  await breakDown(app);
+  const file = await download(app, button(app, "Download saved work"));
+  expect(file.text).toContain('{"learn":["loop.watch"]}');
+
+  const other = await visit(site.url);
+  await upload(other, file.name, file.text);
+  await expect(other.locator(".toast")).toContainText(`Imported ${file.name}`);
+  await other.goto(`${site.url}#/learn/loop`);
+  await expect(watch(other).locator("> header")).toContainText("Done");
+});

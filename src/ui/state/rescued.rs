@@ -1,9 +1,12 @@
 //! Importing the file of all saved work. Nothing in it replaces what is saved here.
 
+use reflexion::browser::settings::Scope;
 use reflexion::browser::{files, library, notebook, page, share};
 use reflexion::compare::{archive, setup};
 use reflexion::files::rescued::{self, Piece};
 use reflexion::files::stored::Draft;
+use reflexion::learn::Goal;
+use reflexion::recipe::Named;
 use reflexion::record::Note;
 use reflexion::share::HandIn;
 use reflexion::text::{self, Message};
@@ -56,6 +59,12 @@ impl App {
                 let mut draft = Draft::new("rescued-setup".into(), setup::join(&document, &cases));
                 draft.updated = page::timestamp();
                 library::add_draft(draft).await
+            }
+            Piece::Learn(names) => {
+                let reached =
+                    Goal::ALL.iter().filter(|goal| names.iter().any(|it| it == goal.name()));
+                reached.for_each(|goal| Scope::Device.set(&goal.storage_key(), Some("done")));
+                Ok(())
             }
             Piece::Experiment(text) => self.comparison.import(&files::blob(text)).await,
             Piece::HandIn(text) => share::enter(&HandIn::read(text)?).await.map(drop),
