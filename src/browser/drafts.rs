@@ -17,6 +17,21 @@ use crate::text::Message;
 
 const CASES_PER_PART: usize = 100;
 
+type Unconfirmed = Rc<RefCell<BTreeMap<usize, Rc<str>>>>;
+
+/// What one save writes.
+struct Save {
+    entry: String,
+    parts: BTreeMap<usize, Rc<str>>,
+    /// The first of the stored parts that are no longer needed, if there can be any.
+    surplus: Option<usize>,
+}
+
+thread_local! {
+    /// The latest save of each draft, by its id, if storage has refused it.
+    static REFUSED: RefCell<BTreeMap<String, Rc<Save>>> = RefCell::default();
+}
+
 /// Names a draft among the entries, in the backlog, and in Web Storage for its stamp.
 fn name(id: &str) -> String {
     format!("draft:{id}")
@@ -27,14 +42,31 @@ pub fn is_unchanged(id: &str, updated: &str) -> bool {
     Scope::Device.get(&name(id)).is_none_or(|stamp| stamp == updated)
 }
 
-/// `text` is the draft's own entry.
+/// `text` is the draft's own entry. It comes with the edits that are waiting for room.
 pub(super) async fn read(text: &str) -> Result<Draft, Message> {
-    let Some(id) = Draft::id_if_in_parts(text) else { return Draft::read(text) };
-    Draft::join(text, &database::read(ENTRIES, Some(database::all_parts(&name(&id)))).await?)
+    let (stored, parts) = match Draft::id_if_in_parts(text) {
+        Some(id) => {
+            let parts = database::read(ENTRIES, Some(database::all_parts(&name(&id)))).await?;
+            (Draft::join(text, &parts)?, parts)
+        }
+        None => (Draft::read(text)?, Vec::new()),
+    };
+    let Some(save) = REFUSED.with_borrow(|refused| refused.get(&stored.id).cloned()) else {
+        return Ok(stored);
+    };
+    let Some(count) = save.surplus.filter(|count| *count > 0) else {
+        return Draft::read(&save.entry);
+    };
+    let part = |at| save.parts.get(&at).map(|it| it.to_string()).or_else(|| parts.get(at).cloned());
+    let mut draft = Draft::join(&save.entry, &(0..count).filter_map(part).collect::<Vec<_>>())?;
+    // Its next save cannot count on what storage holds.
+    draft.is_in_parts = false;
+    Ok(draft)
 }
 
 pub(super) async fn delete(id: &str) -> Result<(), Message> {
     backlog::forget(&name(id));
+    REFUSED.with_borrow_mut(|refused| refused.remove(id));
     // A tab that has it open must not count on its parts.
     Scope::Device.set(&name(id), Some("deleted"));
     let parts = Change::Delete(ENTRIES, database::all_parts(&name(id)));
@@ -47,7 +79,7 @@ pub struct Saver {
     /// The id that its parts are under, and the source among them.
     parts_of: Option<(String, Option<Arc<str>>)>,
     /// Parts that storage has not confirmed. Every write has them, in case an earlier one fails.
-    unconfirmed: Rc<RefCell<BTreeMap<usize, Rc<str>>>>,
+    unconfirmed: Unconfirmed,
 }
 
 impl Saver {
@@ -108,24 +140,29 @@ impl Saver {
         };
 
         let (unconfirmed, parts) = (self.unconfirmed.clone(), self.unconfirmed.borrow().clone());
-        backlog::keep(name.clone(), move || {
-            let put = |(at, text): (&usize, &Rc<str>)| {
-                Change::Put(ENTRIES, database::part_key(&name, *at), text.to_string())
-            };
-            let mut changes: Vec<_> = parts.iter().map(put).collect();
-            changes.push(Change::Put(DRAFTS, (&id).into(), entry.clone()));
-            changes.extend(
-                surplus.map(|at| Change::Delete(ENTRIES, database::parts(&name, at..usize::MAX))),
-            );
-            let (unconfirmed, written) = (unconfirmed.clone(), parts.clone());
-            async move {
-                database::write(changes).await?;
-                let is_written = |at: &usize, text: &Rc<str>| {
-                    written.get(at).is_some_and(|it| Rc::ptr_eq(it, text))
-                };
-                unconfirmed.borrow_mut().retain(|at, text| !is_written(at, text));
-                Ok(())
-            }
-        })
+        let save = Rc::new(Save { entry, parts, surplus });
+        backlog::keep(name, move || write(id.clone(), save.clone(), unconfirmed.clone()))
     }
+}
+
+async fn write(id: String, save: Rc<Save>, unconfirmed: Unconfirmed) -> Result<(), Message> {
+    let name = name(&id);
+    let put = |(at, text): (&usize, &Rc<str>)| {
+        Change::Put(ENTRIES, database::part_key(&name, *at), text.to_string())
+    };
+    let mut changes: Vec<_> = save.parts.iter().map(put).collect();
+    changes.push(Change::Put(DRAFTS, (&id).into(), save.entry.clone()));
+    changes.extend(
+        save.surplus.map(|at| Change::Delete(ENTRIES, database::parts(&name, at..usize::MAX))),
+    );
+    let result = database::write(changes).await;
+    REFUSED.with_borrow_mut(|refused| match result {
+        Ok(()) => refused.remove(&id),
+        Err(_) => refused.insert(id, save.clone()),
+    });
+    result?;
+    let is_written =
+        |at: &usize, text: &Rc<str>| save.parts.get(at).is_some_and(|it| Rc::ptr_eq(it, text));
+    unconfirmed.borrow_mut().retain(|at, text| !is_written(at, text));
+    Ok(())
 }

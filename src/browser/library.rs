@@ -39,8 +39,12 @@ pub async fn contents() -> Result<Contents, Message> {
     let total = texts.len() + runs.len() + experiments.len();
     let mut experiments: Vec<view::Listing> =
         experiments.iter().rev().filter_map(|text| json::parse_stored(text).ok()).collect();
-    let mut runs: Vec<Listing> =
-        runs.iter().rev().filter_map(|text| json::parse_stored(text).ok()).collect();
+    let mut runs: Vec<Listing> = runs
+        .iter()
+        .rev()
+        .filter_map(|text| json::parse_stored(text).ok())
+        .map(runs::latest)
+        .collect();
     let mut drafts = Vec::new();
     for text in texts {
         drafts.extend(drafts::read(&text).await);
@@ -68,6 +72,9 @@ pub async fn save_draft(draft: &Draft) -> Result<(), Message> {
 }
 
 pub async fn run(id: &str) -> Result<Option<Record>, Message> {
+    if let Some(record) = runs::waiting(id) {
+        return Ok(Some(record));
+    }
     let headers = database::read(RUNS, Some(database::key(id))).await?;
     let Some(header) = headers.first() else { return Ok(None) };
     let events = database::read(EVENTS, Some(database::all_parts(id))).await?.join(",");
@@ -131,7 +138,7 @@ pub async fn add_draft(mut new: Draft) -> Result<(), Message> {
 }
 
 pub(super) async fn delete_run(id: &str) -> Result<(), Message> {
-    backlog::forget(&runs::name(id));
+    runs::forget(id);
     database::write(vec![
         Change::Delete(RUNS, database::key(id)),
         Change::Delete(LISTINGS, database::key(id)),

@@ -1,15 +1,39 @@
 //! Saving a run as it grows.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use futures::lock::Mutex;
 
 use super::{backlog, bin, library, page};
+use crate::files::stored::Listing;
 use crate::record::Record;
 use crate::text::Message;
 
-pub(super) fn name(id: &str) -> String {
+thread_local! {
+    /// Runs whose latest events storage has refused, by their id in the library.
+    static REFUSED: RefCell<BTreeMap<String, Record>> = RefCell::default();
+}
+
+fn name(id: &str) -> String {
     format!("run:{id}")
+}
+
+/// The whole of a run that is waiting for room.
+pub(super) fn waiting(id: &str) -> Option<Record> {
+    REFUSED.with_borrow(|refused| refused.get(id).cloned())
+}
+
+/// The line of the whole run, where `stored` is that of the part that had room.
+pub(super) fn latest(stored: Listing) -> Listing {
+    REFUSED.with_borrow(|refused| refused.get(&stored.id).map_or(stored, Listing::of))
+}
+
+/// Gives up on saving a run, because it has been deleted.
+pub(super) fn forget(id: &str) {
+    backlog::forget(&name(id));
+    REFUSED.with_borrow_mut(|refused| refused.remove(id));
 }
 
 struct Saved {
@@ -42,9 +66,15 @@ async fn write(saved: Rc<Mutex<Saved>>, mut record: Record) -> Result<(), Messag
     record.header.id = saved.copy.clone().unwrap_or(record.header.id);
     let mut result = library::save_run(&record, saved.events).await;
     if result.as_ref().is_err_and(library::is_conflict) {
+        REFUSED.with_borrow_mut(|refused| refused.remove(&record.header.id));
         record.header.id = page::new_id();
         *saved = Saved { events: 0, copy: Some(record.header.id.clone()) };
         result = library::save_run(&record, 0).await;
     }
-    result.map(|()| saved.events = record.events.len())
+    let (id, events) = (record.header.id.clone(), record.events.len());
+    REFUSED.with_borrow_mut(|refused| match result {
+        Ok(()) => refused.remove(&id),
+        Err(_) => refused.insert(id, record),
+    });
+    result.map(|()| saved.events = events)
 }

@@ -6,11 +6,17 @@ use crate::text::Message;
 
 /// No other kind of file that people bring has these at its top.
 const OWN_KEYS: [&str; 2] = ["prompt", "checks"];
+/// Nor one of these beside a `version`.
+const OTHER_KEYS: [&str; 4] = ["title", "system", "strategy", "cases"];
+
+fn has_keys_of_recipe(has: impl Fn(&str) -> bool) -> bool {
+    OWN_KEYS.into_iter().any(&has) || has("version") && OTHER_KEYS.into_iter().any(&has)
+}
 
 /// The mistakes that keep `file` out. Those that can be mended in the page do not.
 pub fn objections(file: &Document) -> Vec<Problem> {
     let problems = Recipe::read_leniently(&file.value).1;
-    let is_recipe = OWN_KEYS.iter().any(|key| file.value.get(key).is_some());
+    let is_recipe = has_keys_of_recipe(|key| file.value.get(key).is_some());
     let objects = |problem: &Problem| match &*problem.message.code {
         "recipe.too-many-cases" => true,
         "recipe.unknown-key" => !is_recipe && problem.place.parent() == Some(Place::root()),
@@ -21,10 +27,11 @@ pub fn objections(file: &Document) -> Vec<Problem> {
 
 /// Whether `text`, which could not be read for this `cause`, is a recipe with a slip in its YAML.
 pub fn has_slip(text: &str, cause: &Message) -> bool {
-    let is_own = |line: &str| line.split_once(':').is_some_and(|(key, _)| OWN_KEYS.contains(&key));
+    let has =
+        |key: &str| text.lines().filter_map(|line| line.split_once(':')).any(|it| it.0 == key);
     cause.code == "yaml.at"
         && !json::write(cause).contains("yaml.too-much")
-        && text.lines().any(is_own)
+        && has_keys_of_recipe(has)
 }
 
 #[cfg(test)]
@@ -44,6 +51,10 @@ mod tests {
             ("prompt: hi\nchekcs: []\n", true),
             ("prompt: Say {{x}}\nchecks: [{type: regex}]\nstop: {max_trials: lots}\n", true),
             ("title: Mine\nprompt: {{note}} please\n", true),
+            ("version: 1\ntitle: Half\npromt: hello\n", true),
+            ("version: 1\ntitle: [Half\nsystem: Be brief\n", true),
+            ("version: 1\nservices:\n  web: {image: nginx}\n", false),
+            ("title: A post\nlayout: page\n", false),
             ("version: 2\nprompt: hi\n", false),
             ("services:\n  web: {image: nginx}\n", false),
             ("titel: Mine\n", false),

@@ -144,9 +144,7 @@ fn draft_row(app: App, draft: Draft) -> AnyView {
     let draft = StoredValue::new(draft);
     let delete = move || {
         let (id, title) = draft.with_value(|draft| (draft.id.clone(), draft.title()));
-        if app.editor.draft_id.get_untracked().as_ref() == Some(&id) {
-            app.editor.draft_id.set(None);
-        }
+        app.editor.let_go_of(&id);
         app.discard(Kind::Draft, vec![id], &title);
     };
     let open = move || app.open_draft(draft.get_value());

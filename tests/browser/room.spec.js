@@ -3,6 +3,7 @@
 import { prepareComparison, runComparison, withCases } from "./support/compare.js";
 import {
   apiRun,
+  download,
   expect,
   prepare,
   press,
@@ -72,6 +73,45 @@ test("what did not fit is saved once there is room, also of a run that has left 
   await expect(task(app)).toHaveValue("Say yes, please.");
   expect(model.requests).toHaveLength(3);
 });
+
+for (const count of [1, 250]) {
+  test(`the Library opens and exports what waits for room, with cases: ${count}`, async ({
+    app,
+    model,
+  }) => {
+    const exported = async (section) =>
+      (await download(app, saved(app, section).getByRole("button", { name: "Export" }))).text;
+    const cases = Array.from({ length: count }, (_, n) => ({ vars: { who: `Person ${n}` } }));
+    const second = held("");
+    model.script("no", "the lesson", second);
+    await prepare(app, model, { prompt: "Ask {{who}}.", cases });
+    await press(app, "Run");
+    await second.arrival;
+    const room = await fill(app);
+    await second.release("yes");
+    await app.locator(".transport .stop").waitFor({ state: "detached" });
+    await app.getByLabel("who", { exact: true }).fill("Latecomer");
+    await press(app, "New");
+
+    await goTo(app, "Library");
+    await expect(saved(app, "Runs")).toHaveText([/2 trials.*Passed/]);
+    expect(JSON.parse(await exported("Runs")).events.at(-1).type).toBe("finished");
+    expect(await exported("Recipes")).toContain("Latecomer");
+    await saved(app, "Recipes").getByText("Agree").click();
+    await expect(app.getByLabel("who", { exact: true })).toHaveValue("Latecomer");
+    await app.getByLabel("Title").fill("Later still");
+
+    await room();
+    await expect(warning(app)).toBeEmpty({ timeout: 40_000 });
+    await goTo(app, "Library");
+    await app.reload();
+    await expect(saved(app, "Recipes")).toHaveText([/Later still/]);
+    expect((await exported("Recipes")).match(/Latecomer|Person \d+/g)).toEqual([
+      "Latecomer",
+      ...cases.slice(1).map(({ vars }) => vars.who),
+    ]);
+  });
+}
 
 test("the warning stays while anything is unsaved, whatever else is saved", async ({
   app,
@@ -152,6 +192,17 @@ test("all that is deleted waits in the bin, through a reload, until it is emptie
   const { databases } = await dumpStorage(app);
   const left = Object.entries(databases[0].stores).filter(([, rows]) => rows.length > 0);
   expect(left.map(([store]) => store)).toEqual(["setup"]);
+});
+
+test("the open recipe is the same one again once it is restored", async ({ app, model }) => {
+  await prepare(app, model);
+  await goTo(app, "Library");
+  await bin(saved(app, "Recipes")).click();
+  await press(app, "Restore");
+  await goTo(app, "Playground");
+  await app.getByLabel("Title").fill("Back");
+  await goTo(app, "Library");
+  await expect(saved(app, "Recipes")).toHaveText([/Back/]);
 });
 
 test("a double click deletes one item", async ({ app, model }) => {

@@ -111,6 +111,45 @@ test("arrowing through the types of check and back changes nothing", async ({ ap
   expect(await exported(app)).toBe(before);
 });
 
+test("a check remembers its schema while another check's type is changed", async ({
+  app,
+  model,
+}) => {
+  const checks = [
+    { type: "is-json", value: { required: ["grams"] } },
+    { type: "contains", value: "a" },
+  ];
+  await prepare(app, model, { checks });
+  for (const [at, type] of [
+    [0, "contains"],
+    [1, "equals"],
+    [0, "is-json"],
+  ]) {
+    await app.locator(".check .entry").nth(at).click();
+    await app.getByLabel("Type of check").selectOption(type);
+  }
+  expect(await exported(app)).toContain("grams");
+});
+
+test("half-typed rows outlast Escape and a reload, until they are cases", async ({
+  app,
+  model,
+}) => {
+  const rows = app.getByLabel("Rows from a spreadsheet");
+  await prepareComparison(app, model, withCases("a"));
+  await press(app, "Paste rows");
+  await rows.fill("q\none\ntwo");
+  await app.keyboard.press("Escape");
+  await app.reload();
+  await expect(app.locator(".drop")).toContainText("1 case");
+  await press(app, "Paste rows");
+  await expect(rows).toHaveValue("q\none\ntwo");
+  await app.getByRole("dialog").locator(".primary").click();
+  await expect(app.locator(".drop")).toContainText("2 cases");
+  await press(app, "Paste rows");
+  await expect(rows).toHaveValue("");
+});
+
 test("an edit in a form keeps the YAML's comments, also after a reload", async ({ app }) => {
   const text = `# For Tuesday
 title: Agree # short
@@ -127,6 +166,13 @@ checks:
   await app.reload();
   await task(app).fill("Say so.");
   expect(await exported(app)).toBe(text.replace("Agree", "Nod").replace("yes.", "so."));
+});
+
+test("YAML between braces keeps its comments too", async ({ app }) => {
+  const text = "{title: Agree, # short\n prompt: Say yes., checks: [{type: is-json}]}\n";
+  await take(app, "braces.yaml", text);
+  await app.getByLabel("Title").fill("Nod");
+  expect(await exported(app)).toBe(text.replace("Agree", "Nod"));
 });
 
 test("an unfinished recipe comes back from its export", async ({ app }) => {

@@ -3,6 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion::browser::settings::Scope;
 use reflexion::browser::{files, importer};
 use reflexion::editing;
 use reflexion::files::cases::{self, Choices, Reading, sight};
@@ -13,6 +14,9 @@ use super::preview::{Preview, dialect, doubts, table};
 use crate::ui::state::{App, Incoming, Pane, app};
 use crate::ui::t;
 use crate::ui::widgets::*;
+
+/// Where the tab keeps the rows that were typed and have not become cases.
+const UNSENT: &str = "unsent:cases";
 
 /// Rows pasted anywhere but in a field open the dialog.
 pub fn accept_pastes(app: App) {
@@ -39,6 +43,8 @@ pub fn dialogs() -> AnyView {
 }
 
 fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
+    let unsent = Scope::Tab.get(UNSENT).filter(|_| name.is_empty() && pasted.is_empty());
+    let (file, pasted) = unsent.map_or((file, pasted), |text| (files::blob(&text), text));
     let wanted = Memo::new(move |_| {
         let mut names = Vec::new();
         for (_, name) in app.setup.editor.recipe.read().variables(usize::MAX) {
@@ -80,6 +86,7 @@ fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
     let typed = move |text: String| {
         preview.choices.write().columns = None;
         file.set(files::blob(&text));
+        Scope::Tab.set(UNSENT, Some(&text));
     };
     let body = move || match &*preview.reading.read() {
         Some(Ok(reading)) => (
@@ -151,6 +158,7 @@ fn outcome(
         sight::label_readers(&app.setup.editor.document.read_untracked(), &first);
     let (kept, hides) = (StoredValue::new((fresh, readers)), RwSignal::new(true));
 
+    let is_pasted = file_name.is_empty();
     let accept = move |way: Way| {
         let reading = preview.reading.get_untracked().filter(|_| !busy.get_untracked());
         let Some(Ok(Reading { cases: Ok(cases), .. })) = reading else { return };
@@ -165,6 +173,9 @@ fn outcome(
         let had = if way == Way::Add { app.setup.cases.get_untracked() } else { Vec::new() };
         recipe["cases"] = had.into_iter().chain(cases).collect();
         app.setup.adopt(recipe, false);
+        if is_pasted {
+            Scope::Tab.set(UNSENT, None);
+        }
         app.comparison.pane.set(Pane::Recipe);
         app.next_cases();
     };

@@ -21,6 +21,7 @@ impl App {
 
     pub fn restore_from_bin(self, item: &Item) {
         bin::restore(item);
+        self.editor.take_up(&item.ids);
         self.notices.withdraw_undo();
         self.notices.library_changed();
     }

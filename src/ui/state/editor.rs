@@ -13,7 +13,7 @@ use reflexion::compare::setup;
 use reflexion::editing::{self, History, Reach, Retyping};
 use reflexion::files::Document;
 use reflexion::files::stored::Draft;
-use reflexion::recipe::{Place, Problem, Recipe};
+use reflexion::recipe::{Place, Problem, Recipe, json};
 use reflexion::share::locks;
 use reflexion::text::Message;
 use serde_json::Value;
@@ -58,7 +58,10 @@ pub struct Editor {
     /// What has changed since `recipe` was last read, if that is known.
     unread: StoredValue<Option<Reach>>,
     history: RwSignal<History<Beside>, LocalStorage>,
-    retyping: StoredValue<Option<(Place, Retyping)>>,
+    /// What each check held under its earlier types.
+    retyping: StoredValue<Vec<(Place, Retyping)>>,
+    /// The id that this draft had when it went to the bin.
+    binned: StoredValue<Option<String>>,
     saver: StoredValue<Saver, LocalStorage>,
     /// When this tab last saved the draft, or when the copy that it opened was saved.
     updated: StoredValue<String>,
@@ -69,9 +72,11 @@ fn has_many_cases(document: &Value) -> bool {
     document["cases"].as_array().is_some_and(|cases| cases.len() > FEW_CASES)
 }
 
-/// JSON has no comments to keep.
+/// JSON has no comments to keep. YAML between braces may.
 fn as_source(text: &str) -> Option<Arc<str>> {
-    (!text.trim_start().starts_with('{')).then(|| text.into())
+    let is_json = text.trim_start().starts_with('{')
+        && (!text.contains('#') || json::parse_stored::<Value>(text).is_ok());
+    (!is_json).then(|| text.into())
 }
 
 impl Editor {
@@ -128,7 +133,8 @@ impl Editor {
             other_cases: Trigger::new(),
             unread,
             history: RwSignal::new_local(History::default()),
-            retyping: StoredValue::new(None),
+            retyping: StoredValue::default(),
+            binned: StoredValue::default(),
             saver: StoredValue::new_local(Saver::default()),
             updated: StoredValue::default(),
             notices,
@@ -145,7 +151,8 @@ impl Editor {
         self.saver.set_value(Saver::of(&draft, &stored));
         self.source.set_value(stored.or_else(|| as_source(draft.yaml.as_ref()?)));
         self.history.set(History::default());
-        self.retyping.set_value(None);
+        self.retyping.write_value().clear();
+        self.binned.set_value(None);
         self.draft_id.set(Some(draft.id).filter(|id| !id.is_empty()));
         self.updated.set_value(draft.updated);
         *self.document.write_untracked() = draft.document;
@@ -159,6 +166,22 @@ impl Editor {
         self.insisted.set(false);
         self.open_check.set(None);
         spawn_local(self.read_yaml());
+    }
+
+    /// The draft `id` has gone to the bin. If it is this one, a further edit makes a new draft.
+    pub fn let_go_of(self, id: &str) {
+        if self.draft_id.read_untracked().as_deref() == Some(id) {
+            self.draft_id.set(None);
+            self.binned.set_value(Some(id.into()));
+        }
+    }
+
+    /// The drafts `ids` are out of the bin. If this is one of them still, its edits go there again.
+    pub fn take_up(self, ids: &[String]) {
+        let id = self.binned.write_value().take_if(|id| ids.contains(id));
+        if id.is_some() && self.draft_id.read_untracked().is_none() {
+            self.draft_id.set(id);
+        }
     }
 
     pub fn get(self, place: &Place) -> Option<Value> {

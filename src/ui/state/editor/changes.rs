@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion::browser::page::PageClock;
-use reflexion::editing::{self, Codec, Reach, Retyping, Stroke};
+use reflexion::editing::{self, Codec, Reach, Stroke};
 use reflexion::engine::Clock;
 use reflexion::recipe::{CheckKind, Place};
 use reflexion::share::locks;
@@ -58,16 +58,17 @@ impl Editor {
         if self.open_check.read_untracked().as_ref().is_some_and(|open| place.contains(open)) {
             self.open_check.set(None);
         }
-        self.retyping.set_value(None);
+        self.retyping.write_value().clear();
         self.told.set(Some(told));
     }
 
     /// Changes the type of `check`. What it held under an earlier type comes back with that type.
     pub fn retype(self, check: &Place, kinds: [CheckKind; 2], negated: bool) {
-        let earlier = self.retyping.write_value().take().filter(|(place, _)| place == check);
-        let mut retyping = earlier.map_or_else(Retyping::default, |(_, retyping)| retyping);
+        let at = self.retyping.read_value().iter().position(|(place, _)| place == check);
+        let mut retyping =
+            at.map(|at| self.retyping.write_value().remove(at).1).unwrap_or_default();
         self.edit(|document| retyping.apply(document, check, kinds, negated));
-        self.retyping.set_value(Some((check.clone(), retyping)));
+        self.retyping.write_value().push((check.clone(), retyping));
     }
 
     /// The YAML view's text has been edited from `old` to `new`.
@@ -115,7 +116,7 @@ impl Editor {
         drop(history);
         self.yaml_read.set(None);
         self.unapplied.set(None);
-        self.retyping.set_value(None);
+        self.retyping.write_value().clear();
         self.save_after(reach);
         spawn_local(self.read_yaml());
     }
