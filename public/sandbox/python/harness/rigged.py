@@ -90,7 +90,7 @@ def checker(source: str) -> Callable[[Any, bool], object]:
             kind = type(it)
             if kind not in BASES and cleared[kind] < MAX_TRIED:
                 if not is_the_tests_own(kind) and agrees_with_anything(it):
-                    raise Rigged(f"a {kind.__name__} object agrees with any value")
+                    raise Rigged(f"an object of class {kind.__name__} agrees with any value")
                 cleared[kind] += 1
             if not ATOMS.issuperset(map(type, items := items_of(it))):
                 pending += [item for item in items if type(item) not in ATOMS]

@@ -45,10 +45,11 @@ class Script:
         elif body and isinstance(last := body[-1], ast.Expr):
             result = last.value
             body.pop()
-        elif not returns and functions:
+        elif not returns and functions and not only_asserts(tree):
             result = ast.Name("main" if "main" in functions else [*functions][-1], ast.Load())
 
         named = functions.get(getattr(result, "id", ""))
+        self.asserts = only_asserts(named or tree) and (named is not None or result is None)
         if returns:
             tree = ast.parse(f"def {RESULT}(output, context): pass")
             assert isinstance(tree.body[0], ast.FunctionDef)
@@ -68,6 +69,8 @@ class Script:
         result = names[RESULT]
         if inspect.isfunction(result):
             result = call(result, output, context)
+        if result is None and self.asserts:
+            return True
         if dataclasses.is_dataclass(result) and not isinstance(result, type):
             return dataclasses.asdict(result)
         if isinstance(result, str):
@@ -92,6 +95,15 @@ def is_value(node: ast.expr | None) -> bool:
 def always_returns(function: Function) -> bool:
     returns = [it for node in function.body for it in own_nodes(node) if isinstance(it, ast.Return)]
     return isinstance(function.body[-1], ast.Return) and all(is_value(it.value) for it in returns)
+
+
+def only_asserts(scope: Function | ast.Module) -> bool:
+    """Whether it returns nothing, and ends on an assertion that can fail."""
+    nodes = (it for node in scope.body if not isinstance(node, Function) for it in own_nodes(node))
+    match scope.body:
+        case [*_, ast.Assert(test)] if not isinstance(test, ast.Tuple | ast.GeneratorExp):
+            return not any(isinstance(it, ast.Return) for it in nodes)
+    return False
 
 
 def call(function: Callable[..., Any], *args: object) -> object:
