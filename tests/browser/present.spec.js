@@ -55,15 +55,15 @@ test("each press of a clicker is one step, and Escape leaves at that step", asyn
   await expect(screen(app)).not.toHaveClass(/blank/);
   await click(app, "End", "Passed at trial 3.");
   await expect(app.locator(".source")).toHaveText(/^Recording · smollm2\S+ · \d{4}-\d\d-\d\d/);
-  await click(app, "ArrowLeft", "Trial 3 passes every check.");
+  await click(app, "ArrowLeft", "Trial 3 passes the visible checks.");
 
   await app.keyboard.press("Escape");
-  await expect(app.locator(".caption")).toHaveText("Trial 3 passes every check.");
+  await expect(app.locator(".caption")).toHaveText("Trial 3 passes the visible checks.");
   await expect(app.getByRole("button", { name: "Present" })).toBeFocused();
   await expect.poll(() => app.evaluate(() => Boolean(document.fullscreenElement))).toBe(false);
 
   await present(app);
-  await expect(headline(app)).toHaveText("Trial 3 passes every check.");
+  await expect(headline(app)).toHaveText("Trial 3 passes the visible checks.");
   await app.waitForFunction(() => document.fullscreenElement);
   await app.evaluate(() => document.exitFullscreen());
   await expect(screen(app)).toHaveCount(0);

@@ -52,6 +52,10 @@ test("after a panic all saved work is offered, and comes back whole in another b
   for (const name of [file.name, "again.txt"]) {
     await upload(other, name, file.text);
     await expect(other.locator(".toast p")).toHaveText(`Imported ${name}.`);
+    // The table numbers its rows when it is opened.
+    await other.evaluate(() => (location.hash = "#/class"));
+    await expect(attendees(other)).toHaveCount(1);
+    await goTo(other, "Playground");
     const back = await storesOf(other);
     expect(back).toMatchObject(rest);
     // The forms of Compare come as a recipe, beside those of this browser.
