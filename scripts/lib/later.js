@@ -42,7 +42,7 @@ export const LATER = [
   ...under("share::locks::", "objection with_open_part"),
   ...under("", "Languages>::change_to Editor>::save Draft>::read"),
   ...under("Editor>::", "step finish change_yaml retype survey_while unseen_cases runnable"),
-  ...under("reflexion::", "editing::(patch|retyping):: browser::(drafts::Saver>::save|runs::)"),
+  ...under("^<?reflexion::", "editing::(patch|retyping):: browser::(drafts::Saver>::save|runs::)"),
   ...under("", "History<.*>::(record|amend|step) Recipe>::(reread|problems_in|demands_on_cases)"),
   ...under(
     "",
