@@ -7,6 +7,8 @@
 /** In expressions. The compiler merges functions that are alike, so a small one's name may mislead. */
 const SMALL = 60;
 const WORD = 4;
+/** Leptos holds these by plain pointers, so a number that puts one in a vtable is a coincidence. */
+const POINTED_AT = /::into_any(_attr)?::/;
 
 /** @typedef {string | number} Part a function's name, or the address of some constant data */
 
@@ -71,7 +73,7 @@ function referencesOf(bodies, table, words) {
   }
   for (const [name, values] of constants) {
     const calls = found(/call \$([^()\s]+)/g, bodies.get(name) ?? "");
-    const slots = values.filter((value) => !inVtables.has(value));
+    const slots = values.filter((value) => !inVtables.has(value) || POINTED_AT.test(table[value]));
     references.set(name, [...calls, ...addresses(values), ...named(slots)]);
   }
   return references;
