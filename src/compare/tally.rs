@@ -149,7 +149,7 @@ fn spend(state: &RunState) -> Vec<Spend> {
                 .min(total);
             spend.prompt += prompt;
             spend.completion += total - prompt;
-            spend.estimated |= usage.is_none();
+            spend.estimated |= call.tokens().is_none();
             spend.cost = spend.cost.zip(usage.and_then(|usage| usage.cost)).map(|(a, b)| a + b);
         }
         spend

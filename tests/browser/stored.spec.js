@@ -81,7 +81,9 @@ async function expectExperimentShown(page, text, table) {
   await expect(page.locator(".field.title")).toContainText(JSON.parse(text).recipe.title);
   await expect(sentence(page)).toBeVisible();
   expectWhole(await exported(page, "Everything (JSON)"), text);
-  expect(await exported(page, "Runs (CSV)")).toBe(table);
+  // The tables of these builds hold an estimate for a refused call, which costs no tokens.
+  const refused = /(?<=,error,1,1,)\d+,1(?=,,0,"The server refused)/g;
+  expect(await exported(page, "Runs (CSV)")).toBe(table.replace(refused, "0,0"));
 }
 
 const storesOf = (dump) =>
