@@ -42,7 +42,7 @@ for (const scheme of ["http", "https"]) {
       await expectAll(app, [
         [fence("js", "const f = (x) => x;"), javascript(ONE), "passed"],
         [fence("js", "const f = (x) => 7;"), javascript("assert.equal(f(1), 1)"), "failed", "7"],
-        [throws, javascript(ONE), "failed", "line 3"],
+        [throws, javascript(ONE), "failed", "line 4 of the answer: return y.z"],
         ["four", { type: "javascript", value: "output.length === 4" }, "passed"],
       ]);
       await reachesNothing(app, site, listen);

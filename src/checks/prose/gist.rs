@@ -181,7 +181,9 @@ fn article(chars: &[char], at: usize, style: Style) -> usize {
         "a" => {
             let opens = at < 3 && !chars[..at].iter().any(|c| c.is_alphanumeric());
             let is_noun = get(next).is_alphanumeric() && get(next + 1).is_alphanumeric();
-            is_noun && !style.is_formula && (opens || get(at) == 'a')
+            let rest = String::from_iter(chars.iter().skip(next).take(4)).to_ascii_lowercase();
+            let is_option = rest == "and " || rest.starts_with("or ");
+            is_noun && !is_option && !style.is_formula && (opens || get(at) == 'a')
         }
         "an" | "the" => true,
         "de" | "het" | "een" => style.locale == Locale::Dutch,

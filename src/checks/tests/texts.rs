@@ -86,6 +86,7 @@ A* | A
 Vitamin A | Vitamin
 A, B | B
 A B | B
+A and B | and B
 now here | nowhere
 café | cafe
 5 km | 5 m
