@@ -30,7 +30,10 @@ export const LATER = [
 
   // What only the person sets off.
   ...under("ui::state::", "session::(Session>::start|Live) sharing::hand_ins_in"),
-  ...under("App>::", "compare open_cell run go_on fork import take_in take_back add_documents"),
+  ...under(
+    "App>::",
+    "compare open_cell run(?!s_) go_on fork import take_in take_back add_documents",
+  ),
   ...under("App>::", "open_link unpack embed enter open_hand_in edit_recipe_of export_draft"),
   ...under("App>::", "read_documents report next_cases wants_documents"),
   ...under("files::", "cases::sight:: cases::names:: unfinished::"),

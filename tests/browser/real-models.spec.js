@@ -104,6 +104,14 @@ for (const kind of ["ollama", "llama"]) {
       await expect(app.locator(".caption")).toHaveText("No pass in 2 trials.");
     });
 
+    test("a prompt that does not fit the context is an error, and no answer", async ({ app }) => {
+      const notes = Array.from({ length: 1500 }, (_, at) => `Note ${at} is long.`).join(" ");
+      const roles = { actor: { max_tokens: 3 } };
+      const result = await apiRun(app, server.connection, { prompt: notes, roles });
+      const cause = kind === "ollama" ? "OLLAMA_CONTEXT_LENGTH" : "context";
+      expect(result).toMatchObject({ answer: null, error: expect.stringContaining(cause) });
+    });
+
     test("the cap on tokens makes an incomplete reply", async ({ app }) => {
       const recipe = {
         prompt: "Tell a long story.",
