@@ -6,6 +6,8 @@ use std::future::ready;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 
+use serde_json::Value;
+
 use super::complaint::Complaint;
 use super::diagnosis::{Adviser, Fault};
 use super::exchange::Exchange;
@@ -20,6 +22,8 @@ use crate::text::reasoning::Answer;
 
 /// The lowest cap that every known server takes.
 const TEST_TOKENS: u32 = 16;
+/// Among a model's refusals, this stands for reasoning under a schema.
+const REASONING: &str = "reasoning";
 
 /// Awaited before each chat request.
 pub(super) type Turn<'a> = &'a dyn Fn() -> LocalBoxFuture<'a, ()>;
@@ -99,14 +103,22 @@ impl<T: Transport, C: Clock> Client<T, C> {
         let mut reply = loop {
             turn().await;
             let refused = |name: &str, value: &_| self.quirks.refuses(base_url, model, name, value);
-            let Built { body, left_out: absent } =
+            let Built { mut body, left_out: absent } =
                 build(request, self.connection.preset(), &refused);
             absent.into_iter().map(left_out).for_each(&mut notify);
+            let has_schema = body.get("response_format").is_some();
+            if has_schema && refused(REASONING, &Value::Null) {
+                body["reasoning_effort"] = "none".into();
+            }
 
             let http = self.connection.chat(body.to_string());
             let mut complaint = match self.exchange(u32::MAX).chat(&http, request, progress).await {
                 Ok((mut reply, is_ollama)) => {
                     let is_ollama = is_ollama || self.connection.preset() == Preset::Ollama;
+                    // Ollama applies a schema once a model has reasoned, so never if it skips that.
+                    if is_ollama && has_schema && !has_reasoned(&reply) && is_not_json(&reply) {
+                        self.quirks.refuse((base_url, model), REASONING, None);
+                    }
                     let usage = reply.usage.unwrap_or_default();
                     reply
                         .notices
@@ -114,7 +126,7 @@ impl<T: Transport, C: Clock> Client<T, C> {
                     break reply;
                 }
                 // Some servers hold the reasoning to the schema too, and the answer never comes.
-                Err(Fault::Empty { reasoned: true }) if body.get("response_format").is_some() => {
+                Err(Fault::Empty { reasoned: true }) if has_schema => {
                     self.quirks.refuse((base_url, model), "response_format", None);
                     progress(Progress::Reset);
                     continue;
@@ -163,6 +175,11 @@ impl<T: Transport, C: Clock> Client<T, C> {
     pub(super) fn adviser<'a>(&'a self, model: &'a str) -> Adviser<'a> {
         Adviser { connection: &self.connection, model, origin: self.transport.page_origin() }
     }
+}
+
+/// JSON that was only cut short may well have been held to its schema.
+fn is_not_json(reply: &Reply) -> bool {
+    serde_json::from_str::<Value>(&reply.text).is_err_and(|error| error.is_syntax())
 }
 
 /// The reply that an error stands for, where the server only objects to what the model wrote.

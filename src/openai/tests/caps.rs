@@ -131,6 +131,26 @@ fn a_schema_that_swallows_the_answer_is_left_out() {
 }
 
 #[test]
+fn a_model_that_slips_past_ollamas_schema_is_next_asked_without_reasoning() {
+    let from = |server: &str| event(json!({ "system_fingerprint": server, "choices": [] }));
+    let broken = || content("<think>\n\n</think>\n{\"a\": 1}, 2}");
+    for (events, effort) in [
+        (vec![broken(), from("fp_ollama")], json!("none")),
+        (vec![broken(), from("other")], Value::Null),
+        (vec![thought("hm"), content("Sure"), from("fp_ollama")], Value::Null),
+        (vec![content("{\"a\": "), from("fp_ollama")], Value::Null),
+    ] {
+        let world = World::new([stream(&events), says("{}"), says("4")]);
+        let held = Request { json_schema: Some(json!({ "type": "object" })), ..request() };
+        for asked in [&held, &held, &request()] {
+            world.complete(asked).unwrap();
+        }
+        let efforts = Vec::from_iter(world.sent().iter().map(|it| it["reasoning_effort"].clone()));
+        assert_eq!(efforts, [Value::Null, effort, Value::Null]);
+    }
+}
+
+#[test]
 fn markers_that_a_check_asks_for_stay() {
     let text = "<thinking>hm</thinking>4";
     let request = Request { keeps_markers: true, ..request() };
