@@ -10,14 +10,15 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::Blob;
 
-use super::{experiments, files, importer, jobs, language, page, runner};
-use crate::compare::{Settings, setup};
-use crate::files::cases::Choices;
-use crate::openai::Connection;
-use crate::protocol::Command;
-use crate::recipe::{CheckKind, Place, Problem, Recipe, json, read_checks};
-use crate::record::{Outcome, Record};
-use crate::text::{Locale, Message};
+use super::{experiments, files, importer, jobs, runner};
+use reflexion_browser::{language, page};
+use reflexion_core::cases::Choices;
+use reflexion_core::connection::Connection;
+use reflexion_core::experiment::{Settings, setup};
+use reflexion_core::protocol::Command;
+use reflexion_core::recipe::{CheckKind, Place, Problem, Recipe, json, read_checks};
+use reflexion_core::record::{Outcome, Record};
+use reflexion_core::text::{Locale, Message};
 
 type Answer = Result<JsValue, Message>;
 type Method = fn([JsValue; 3]) -> LocalBoxFuture<'static, Answer>;

@@ -8,10 +8,10 @@ use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use wasm_bindgen_futures::spawn_local;
 
-use super::database;
-use super::page::PageClock;
-use crate::engine::Clock;
-use crate::text::Message;
+use reflexion_browser::database;
+use reflexion_browser::page::PageClock;
+use reflexion_core::Clock;
+use reflexion_core::text::Message;
 
 /// Room can also come from another tab, or from outside the browser.
 const AGAIN_MS: u32 = 3000;

@@ -3,10 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::Scope;
-use super::{drafts, library, notebook, page, share};
-use crate::recipe::json;
-use crate::text::{self, Message};
+use super::{drafts, library, notebook, share};
+use reflexion_browser::page;
+use reflexion_browser::settings::Scope;
+use reflexion_core::recipe::json;
+use reflexion_core::text::{self, Message};
 
 const NAME: &str = "bin";
 

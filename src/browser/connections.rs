@@ -1,7 +1,7 @@
 //! The saved connection. A key is kept apart from it, under its own base URL.
 
-use super::settings::Scope;
-use crate::openai::Connection;
+use reflexion_browser::settings::Scope;
+use reflexion_core::connection::Connection;
 
 const KEYS: &str = "key:";
 

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::database::{self, Change, DRAFTS, ENTRIES};
-use super::settings::Scope;
 use super::{backlog, bin};
-use crate::editing::Reach;
-use crate::files::stored::Draft;
-use crate::recipe::json;
-use crate::text::Message;
+use reflexion_browser::database::{self, Change, DRAFTS, ENTRIES};
+use reflexion_browser::settings::Scope;
+use reflexion_core::recipe::json;
+use reflexion_core::text::Message;
+use reflexion_workbench::editing::Reach;
+use reflexion_workbench::files::stored::Draft;
 
 const CASES_PER_PART: usize = 100;
 

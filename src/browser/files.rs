@@ -1,19 +1,18 @@
 //! Files in and out.
 
-use js_sys::{Array, Uint8Array};
 use serde_json::Value;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, HtmlAnchorElement, Url};
 
 use super::jobs;
-use super::page::window;
-use crate::compare::archive;
-use crate::files::{decode, rescued, unfinished, yaml};
-use crate::recipe::{Problem, Recipe, json};
-use crate::record::{self, Record};
-use crate::share::HandIn;
-use crate::text::Message;
+use reflexion_browser::blobs::{blob, bytes, text};
+use reflexion_browser::page::window;
+use reflexion_core::experiment;
+use reflexion_core::recipe::{Document, Problem, Recipe, json};
+use reflexion_core::record::{self, Record};
+use reflexion_core::text::{Message, decode};
+use reflexion_workbench::files::{rescued, unfinished};
+use reflexion_workbench::share::HandIn;
 
 pub enum Imported {
     /// `text` is the file, kept for its comments. `document` may hold mistakes, and is `Null` if the
@@ -23,21 +22,6 @@ pub enum Imported {
         text: String,
     },
     Run(Box<Record>),
-}
-
-/// A file over the limit is refused before it is read.
-pub async fn bytes(file: &Blob) -> Result<Vec<u8>, Message> {
-    if let Some(refusal) = decode::too_large(file.size() as usize) {
-        return Err(refusal);
-    }
-    let buffer = JsFuture::from(file.array_buffer()).await;
-    Ok(Uint8Array::new(&buffer.map_err(|_| Message::new("import.unreadable"))?).to_vec())
-}
-
-/// As UTF-8, whatever its size.
-pub async fn text(file: &Blob) -> Result<String, Message> {
-    let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
-    text.ok_or_else(|| Message::new("import.unreadable"))
 }
 
 /// Which reader a file is for. It may still turn out to be damaged.
@@ -58,7 +42,7 @@ pub async fn kind(file: &Blob, name: &str) -> Kind {
     let opening = opening(file).await;
     if rescued::is_claimed_by(&opening) {
         return Kind::Rescued;
-    } else if archive::is_claimed_by(&opening) {
+    } else if experiment::is_claimed_by(&opening) {
         return Kind::Experiment;
     } else if ends_in(TABLES) {
         return Kind::Cases;
@@ -73,7 +57,7 @@ pub async fn kind(file: &Blob, name: &str) -> Kind {
     let has_key = |key| text.lines().any(|line| line.starts_with(key));
     let has_tabs = || text.lines().take(2).filter(|line| line.trim().contains('\t')).count() == 2;
     match document["format"].to_string() {
-        format if archive::is_claimed_by(&format) => Kind::Experiment,
+        format if experiment::is_claimed_by(&format) => Kind::Experiment,
         _ if Record::is_claimed_by(&document) => Kind::RecipeOrRun,
         _ if has("checks") && !has("vars")
             || document["prompt"].is_string() && !has("entry_point") =>
@@ -105,10 +89,6 @@ async fn opening(file: &Blob) -> String {
         Ok(start) => text(&start).await.unwrap_or_default(),
         Err(_) => String::new(),
     }
-}
-
-pub fn blob(text: &str) -> Blob {
-    Blob::new_with_str_sequence(&Array::of1(&text.into())).expect("text makes a blob")
 }
 
 /// Reads a recipe or a run, whatever the file is called.
@@ -146,7 +126,7 @@ pub async fn read_recipe(text: String) -> Result<(Recipe, Value), Message> {
     }
 }
 
-pub fn on_its_line(problem: &Problem, source: Option<&yaml::Document>) -> Message {
+pub fn on_its_line(problem: &Problem, source: Option<&Document>) -> Message {
     let placed =
         problem.place.parent().and(source).and_then(|source| source.line_of(&problem.place));
     match placed {

@@ -7,13 +7,11 @@ use std::pin::pin;
 use futures::future::{Either, select};
 use web_sys::Blob;
 
-use super::channel::{Inbox, Outbox};
-use super::page::PageClock;
 use super::thread::Thread;
-use super::{files, in_worker};
-use crate::engine::Clock;
-use crate::files::cases::{self, Choices, Reading};
-use crate::text::Message;
+use reflexion_browser::page::PageClock;
+use reflexion_core::Clock;
+use reflexion_core::cases::{Choices, Reading};
+use reflexion_core::text::Message;
 
 const DEADLINE_SECONDS: u32 = 120;
 /// A worker never gives memory back, so one that has read a larger file is ended.
@@ -23,7 +21,6 @@ thread_local! {
     static IDLE: RefCell<Option<Thread>> = RefCell::default();
 }
 
-/// In the page.
 pub async fn read(file: &Blob, name: &str, choices: &Choices) -> Result<Reading, Message> {
     let thread = match IDLE.take() {
         Some(thread) => thread,
@@ -39,15 +36,4 @@ pub async fn read(file: &Blob, name: &str, choices: &Choices) -> Result<Reading,
     };
     IDLE.set(Some(thread).filter(|_| file.size() < SMALL_BYTES));
     reading
-}
-
-/// In the worker.
-pub fn listen() {
-    in_worker::take_calls(|outbox: Outbox, mut inbox: Inbox| async move {
-        let order: Option<(String, Choices)> = inbox.next().await;
-        if let Some(((name, choices), file)) = order.zip(inbox.attachment().await) {
-            let bytes = files::bytes(&file).await;
-            outbox.send(&bytes.and_then(|bytes| cases::read(&bytes, &name, &choices)));
-        }
-    });
 }

@@ -8,15 +8,14 @@ use futures::channel::oneshot;
 use futures::future::{Either, select};
 use serde_json::Value;
 
-use super::page::PageClock;
 use super::sandbox;
 use super::thread::Thread;
-use crate::engine::Clock;
-use crate::files::Document;
-use crate::protocol::{Done, Job, Order, Report};
-use crate::recipe::{Check, Vars};
-use crate::record::Verdict;
-use crate::text::Message;
+use reflexion_browser::page::PageClock;
+use reflexion_core::Clock;
+use reflexion_core::protocol::{Done, Job, Order, Report};
+use reflexion_core::recipe::{Check, Document, Vars};
+use reflexion_core::record::Verdict;
+use reflexion_core::text::Message;
 
 #[derive(Default)]
 struct Queue {

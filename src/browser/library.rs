@@ -3,17 +3,18 @@
 use serde_json::Value;
 
 use super::bin::{self, Kind};
-use super::database::{
+use super::{backlog, drafts, runs};
+use reflexion_browser::database::{
     self, Change, DRAFTS, ENTRIES, EVENTS, EXPERIMENTS, LISTINGS, PLANS, RUNS, SETUP,
 };
-use super::{backlog, drafts, page, runs};
-use crate::compare::view;
-use crate::files::stored::{Draft, Listing};
-use crate::recipe::json;
-use crate::record::{Event, Record};
-use crate::text::Message;
+use reflexion_browser::page;
+use reflexion_core::experiment::view;
+use reflexion_core::recipe::json;
+use reflexion_core::record::{Event, Record};
+use reflexion_core::text::Message;
+use reflexion_workbench::files::stored::{Draft, Listing};
 
-pub use super::database::ask_to_persist;
+pub use reflexion_browser::database::ask_to_persist;
 
 const CONFLICT: &str = "storage.conflict";
 

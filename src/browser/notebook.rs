@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
-use super::database::{self, Change, NOTES};
-use super::{backlog, bin, page};
-use crate::recipe::json;
-use crate::record::{Happening, Note, Record};
-use crate::text::{self, Message};
+use super::{backlog, bin};
+use reflexion_browser::database::{self, Change, NOTES};
+use reflexion_browser::page;
+use reflexion_core::recipe::json;
+use reflexion_core::record::{Happening, Note, Record};
+use reflexion_core::text::{self, Message};
 
 const TASK_EXCERPT: usize = 300;
 

@@ -4,7 +4,7 @@ use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::fetch::script;
+use reflexion_browser::script;
 
 #[wasm_bindgen]
 extern "C" {

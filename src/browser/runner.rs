@@ -10,14 +10,14 @@ use futures::channel::oneshot;
 use futures::future::{Either, LocalBoxFuture, Shared, select};
 use web_sys::Blob;
 
-use super::channel::{Inbox, Outbox};
 use super::thread::Thread;
 use super::{jobs, notebook, sandbox};
-use crate::openai::{Connection, Diagnosis};
-use crate::protocol::{Done, Order, Report, Setting};
-use crate::recipe::{Check, Recipe, json};
-use crate::record::{Advice, Progress, Record, Verdict};
-use crate::text::Message;
+use reflexion_browser::channel::{Inbox, Outbox};
+use reflexion_core::connection::{Connection, Diagnosis};
+use reflexion_core::protocol::{Done, Order, Report, Setting};
+use reflexion_core::recipe::{Check, Recipe, json};
+use reflexion_core::record::{Advice, Progress, Record, Verdict};
+use reflexion_core::text::Message;
 
 /// Follows a run.
 pub trait Audience {

@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use futures::lock::Mutex;
 
-use super::{backlog, bin, library, page};
-use crate::files::stored::Listing;
-use crate::record::Record;
-use crate::text::Message;
+use super::{backlog, bin, library};
+use reflexion_browser::page;
+use reflexion_core::record::Record;
+use reflexion_core::text::Message;
+use reflexion_workbench::files::stored::Listing;
 
 thread_local! {
     /// Runs whose latest events storage has refused, by their id in the library.

@@ -8,9 +8,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, AbortSignal};
 
-use super::page::window;
-use crate::recipe::{Language, Named};
-use crate::text::Message;
+use reflexion_browser::page::window;
+use reflexion_core::recipe::{Language, Named};
+use reflexion_core::text::Message;
 
 #[wasm_bindgen]
 extern "C" {

@@ -6,18 +6,20 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
 use super::bin::{self, Kind};
-use super::database::{self, Change, ENTRIES, RUNS};
-use super::page::{self, window};
-use super::settings::Scope;
-use super::{jobs, language, library};
-use crate::protocol::{Done, Job};
-use crate::recipe::exercise::Exercise;
-use crate::recipe::json;
-use crate::record::Record;
-use crate::share::class::{self, Row};
-use crate::share::qr::Qr;
-use crate::share::{HandIn, Line, Parcel, address, fingerprint};
-use crate::text::Message;
+use super::{jobs, library};
+use reflexion_browser::database::{self, Change, ENTRIES, RUNS};
+use reflexion_browser::language;
+use reflexion_browser::page::{self, hash, window};
+use reflexion_browser::settings::Scope;
+use reflexion_core::link::address;
+use reflexion_core::link::qr::Qr;
+use reflexion_core::protocol::{Done, Job};
+use reflexion_core::recipe::exercise::Exercise;
+use reflexion_core::recipe::json;
+use reflexion_core::record::Record;
+use reflexion_core::text::Message;
+use reflexion_workbench::share::class::{self};
+use reflexion_workbench::share::{HandIn, Line, Parcel, fingerprint};
 
 /// Prefixes of keys in the store of entries, where no earlier release looks for text keys.
 const LINE: &str = "class:";
@@ -27,25 +29,6 @@ const SENDER: &str = "hand-in.sender";
 
 /// The setting that hides attendees' names.
 pub const ANONYMOUS: &str = "class.anonymous";
-
-thread_local! {
-    static EMBEDDED: bool = asks_to_embed();
-}
-
-/// Whether the page was loaded as an embed, which neither reads nor writes what the browser stores.
-pub fn is_embedded() -> bool {
-    EMBEDDED.with(|embedded| *embedded)
-}
-
-/// Whether the address is now that of an embed.
-pub fn asks_to_embed() -> bool {
-    hash().starts_with(address::EMBED.trim_end_matches('/'))
-}
-
-/// A worker has none.
-fn hash() -> String {
-    web_sys::window().and_then(|window| window.location().hash().ok()).unwrap_or_default()
-}
 
 /// The payload in the address bar, if that holds a link.
 pub fn arrived() -> Option<String> {
@@ -96,10 +79,6 @@ pub async fn open(payload: &str) -> Result<Parcel, Message> {
     Parcel::read(&text).map_err(|cause| Message::new("link.refused").with_message("cause", cause))
 }
 
-pub async fn spreadsheet(rows: Vec<Row>) -> Result<String, Message> {
-    text_from(Job::ClassSpreadsheet(rows)).await
-}
-
 /// Gives whether it worked. `text` must also be selected, for a page that is served without TLS.
 pub async fn copy(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
@@ -117,7 +96,7 @@ pub async fn copy(text: &str) -> bool {
 
 /// This browser's random id in hand-ins. An embed could not keep one through a reload.
 pub fn sender() -> String {
-    if is_embedded() {
+    if page::is_embedded() {
         return String::new();
     }
     let id = Scope::Device.get(SENDER).unwrap_or_else(page::new_id);

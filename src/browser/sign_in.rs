@@ -12,12 +12,12 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{ReferrerPolicy, RequestCredentials, RequestRedirect, UrlSearchParams};
 
 use super::connections;
-use super::page::{PageClock, window};
-use super::settings::Scope;
-use crate::engine::Clock;
-use crate::openai::Preset;
-use crate::recipe::json;
-use crate::text::Message;
+use reflexion_browser::page::{PageClock, window};
+use reflexion_browser::settings::Scope;
+use reflexion_core::Clock;
+use reflexion_core::connection::Preset;
+use reflexion_core::recipe::json;
+use reflexion_core::text::Message;
 
 const AUTHORISE: &str = "https://openrouter.ai/auth";
 const EXCHANGE_MS: u32 = 30_000;

@@ -9,10 +9,10 @@ use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageChannel, MessageEvent, Worker, WorkerOptions, WorkerType};
 
-use super::channel::{self, Inbox, Outbox};
-use super::page::{PageClock, window};
-use crate::engine::Clock;
-use crate::text::{Locale, Message};
+use reflexion_browser::channel::{self, Inbox, Outbox};
+use reflexion_browser::page::{PageClock, window};
+use reflexion_core::Clock;
+use reflexion_core::text::{Locale, Message};
 
 /// For the download, on poor Wi-Fi.
 const START_MS: u32 = 120_000;

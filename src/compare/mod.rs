@@ -1,32 +1,35 @@
-//! Experiments: many cases under several strategies, and what can honestly be said of the result.
-//! `docs/compare.md` has the method.
-//!
-//! The page links only `design`, `paper`, `setup` and `view`. The rest runs in the worker.
+//! Compare: the forms of the next experiment, beside the results of one.
 
-pub mod archive;
-mod design;
-mod experiment;
-mod gate;
-mod lab;
-mod meters;
-mod paper;
-mod plan;
-pub mod report;
+mod case_editor;
+mod cases;
+mod forms;
+mod grid;
+mod markup;
+mod preview;
 mod results;
-mod schedule;
-pub mod setup;
-mod stats;
-mod tally;
-#[cfg(test)]
-mod tests;
-pub mod view;
+mod steering;
 
-pub use design::{Design, Pace, Settings, Terms};
-pub use experiment::{Experiment, Spent, Status};
-pub use gate::{Gate, Pause};
-pub use lab::Lab;
-pub use paper::Ablation;
-pub use plan::{Arm, Plan};
-pub use results::Results;
-pub use schedule::run;
-pub use tally::Tally;
+use leptos::context::Provider;
+use leptos::prelude::*;
+
+use super::state::{Pane, app};
+use super::{pane_tabs, t};
+
+pub fn compare() -> AnyView {
+    let app = app();
+    let comparison = app.comparison;
+    comparison.restore();
+    cases::accept_pastes(app);
+    view! {
+        <main
+            class="playground compare"
+            aria-busy=move || comparison.loading.get().then_some("true")
+            class:on-recipe=move || comparison.pane.get() == Pane::Recipe
+        >
+            {pane_tabs(comparison.pane, [t("pane.setup"), t("pane.results")])}
+            // The recipe's own forms, on this view's recipe.
+            <Provider value=app.setup.editor>{forms::panel()} {results::panel()} {cases::dialogs()}</Provider>
+        </main>
+    }
+    .into_any()
+}

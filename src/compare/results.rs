@@ -1,207 +1,211 @@
-//! The figures of an experiment: for each arm, and for each against a baseline.
+//! The experiment on show: how far it has come, what it found, and ways to take that away.
 
-use super::stats::{self, Share};
-use super::view::{Lens, Prices};
-use super::{Experiment, Plan, Status, Tally};
-use crate::recipe::{Named, Strategy};
-use crate::record::FailureClass;
+use leptos::prelude::*;
+use reflexion_core::experiment::Settings;
+use reflexion_core::experiment::setup::{self, Basis, Part};
+use reflexion_core::experiment::view::{Export, Outline, RECORDED, price};
+use reflexion_core::recipe::{Named, Place};
+use reflexion_core::text::{self, Message};
 
-pub struct Results {
-    pub baseline: usize,
-    /// The arm that the one sentence is about.
-    pub focus: Option<usize>,
-    pub arms: Vec<Standing>,
-    /// Each arm against the baseline.
-    pub pairings: Vec<Pairing>,
-    /// How many of those have a p, and so how many each p is corrected for.
-    pub comparisons: usize,
-}
+use super::grid::grid;
+use super::markup::markup;
+use crate::recipe::Field;
+use crate::state::{App, Intent, app};
+use crate::widgets::*;
+use crate::{stage, t};
 
-/// `hits` of `total`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ratio(pub usize, pub usize);
-
-/// One arm, over the runs that did not end in an error.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Standing {
-    pub errors: usize,
-    pub solved: Ratio,
-    /// One for each trial that the arm can have, and after which every answer was graded.
-    pub curve: Vec<Point>,
-    /// For each trial, the runs whose latest attempt then had each class of household failure.
-    pub classes: Vec<[usize; 2]>,
-    pub first_trial: Ratio,
-    pub recovery: Ratio,
-    pub exhaustion: Ratio,
-    pub multiplier: Option<f64>,
-    pub false_pass: Ratio,
-    pub flips: usize,
-    pub calls: u64,
-    pub tokens: u64,
-    pub estimated: bool,
-    pub cost: Option<f64>,
-    pub steered: bool,
-    /// Some earlier answer was not seen by the hidden checks, so flips are unknown.
-    pub ungraded: bool,
-}
-
-/// Had every run been stopped after one trial.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Point {
-    pub trial: usize,
-    pub solved: Share,
-    /// The mean of a run.
-    pub tokens: f64,
-}
-
-/// One arm against another, case by case.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pairing {
-    pub cases: usize,
-    pub wins: usize,
-    pub losses: usize,
-    /// Pairs of runs in which either ended in an error.
-    pub dropped: usize,
-    /// How many more cases it solved. With repeats, a case counts for its share of them.
-    pub gain: f64,
-    pub solved: f64,
-    /// Corrected for all the comparisons with the baseline.
-    pub p: f64,
-    pub token_ratio: Option<f64>,
-}
-
-/// For each case and each of its repeats, a tally for every arm.
-type Cases<'a> = Vec<Vec<Vec<&'a Tally>>>;
-
-impl Results {
-    /// Only groups in which every arm has finished count. Passes finish first, and would flatter.
-    pub fn of(experiment: &Experiment, lens: &Lens) -> Self {
-        let (plan, statuses) = (&experiment.plan, experiment.statuses());
-        let count = plan.arms.len();
-        let cases = statuses.chunks(count * plan.repeats()).map(|case| {
-            case.chunks(count)
-                .filter_map(|group| group.iter().map(Status::tally).collect())
-                .collect()
-        });
-        let cases: Cases = cases.collect();
-        let baseline = lens.baseline.filter(|arm| *arm < count).unwrap_or_else(|| baseline(plan));
-        let trials = |arm: usize| plan.arms[arm].recipe.trial_limit() as usize;
-        let mut pairings: Vec<_> = (0..count).map(|arm| pairing(&cases, arm, baseline)).collect();
-        let tested: Vec<_> =
-            (0..count).filter(|arm| *arm != baseline && pairings[*arm].cases > 0).collect();
-        let family: Vec<_> = tested.iter().map(|arm| pairings[*arm].p).collect();
-        tested.iter().zip(stats::holm(&family)).for_each(|(arm, p)| pairings[*arm].p = p);
-        Self {
-            baseline,
-            focus: focus(plan, baseline),
-            arms: (0..count).map(|arm| standing(&cases, arm, trials(arm), &lens.prices)).collect(),
-            pairings,
-            comparisons: tested.len(),
+pub fn panel() -> AnyView {
+    let app = app();
+    let comparison = app.comparison;
+    comparison.follow_other_tabs();
+    let content = move || match comparison.outline.get() {
+        Some(outline) => experiment(app, outline),
+        None => {
+            let waiting = move || {
+                if comparison.loading.get() { t("yaml.loading") } else { t("results.none") }
+            };
+            view! { <p class="hint">{waiting}</p> }.into_any()
         }
-    }
+    };
+    view! { <section class="stage results" aria-label=t("pane.results")>{content}</section> }
+        .into_any()
 }
 
-/// Plain retry, or else the nearest thing to it.
-fn baseline(plan: &Plan) -> usize {
-    let wanted = [Strategy::Retry, Strategy::Single, Strategy::LastAttempt, Strategy::Feedback];
-    let position = |wanted| plan.arms.iter().position(|arm| arm.recipe.strategy == wanted);
-    wanted.into_iter().find_map(position).unwrap_or(0)
-}
-
-/// Chosen by the design and never by the results, as the best of several would look too good.
-fn focus(plan: &Plan, baseline: usize) -> Option<usize> {
-    let base = &plan.arms[baseline];
-    let others = plan.arms.iter().enumerate().filter(|(arm, _)| *arm != baseline);
-    let nearest = others.max_by_key(|(_, arm)| {
-        let is_alike = (arm.model, arm.prompt) == (base.model, base.prompt);
-        (is_alike, arm.recipe.strategy == Strategy::Reflexion)
+fn experiment(app: App, outline: Outline) -> AnyView {
+    let snapshot = app.comparison.snapshot;
+    let runs = outline.runs();
+    let is_recorded = outline.id == RECORDED;
+    let source = match is_recorded {
+        true => Message::new("results.recorded").with("source", &outline.source).to_string(),
+        false => outline.source.clone(),
+    };
+    let unfinished = Memo::new(move |_| snapshot.read().finished < runs);
+    let notes = move || {
+        let elsewhere = app.comparison.elsewhere.get();
+        elsewhere.iter().chain(&snapshot.read().notes).map(Message::to_string).collect()
+    };
+    let can_go_on = Memo::new(move |_| {
+        let is_idle = !app.comparison.running.get() && app.comparison.elsewhere.read().is_none();
+        is_idle && !is_recorded && !snapshot.read().outlook.is_empty()
     });
-    nearest.map(|(arm, _)| arm)
-}
+    let bar = move || view! { <progress aria-label=t("results.progress") max=runs value=move || snapshot.read().finished /> };
 
-fn standing(cases: &Cases, arm: usize, trials: usize, prices: &Prices) -> Standing {
-    let is_sound = |tally: &&Tally| tally.error.is_none();
-    let by_case = cases.iter().map(|case| case.iter().map(|arms| arms[arm]).filter(is_sound));
-    let by_case: Vec<Vec<&Tally>> = by_case.map(Vec::from_iter).filter(|c| !c.is_empty()).collect();
-    let runs = by_case.concat();
-
-    let count = |holds: fn(&Tally) -> bool| runs.iter().filter(|run| holds(run)).count();
-    let of_all = |holds| Ratio(count(holds), runs.len());
-    let mean_tokens = |holds: fn(&Tally) -> bool| {
-        let total: u64 = runs.iter().filter(|run| holds(run)).map(|run| run.tokens()).sum();
-        (total > 0).then(|| total as f64 / count(holds) as f64)
-    };
-    let point = |trial: usize| {
-        let hits = |case: &Vec<&Tally>| {
-            let hits = case.iter().filter(|run| run.after(trial).solved == Some(true)).count();
-            (hits as u32, case.len() as u32)
-        };
-        let tokens: u64 = runs.iter().map(|run| run.after(trial).tokens).sum();
-        let solved = stats::share(&by_case.iter().map(hits).collect::<Vec<_>>());
-        Point { trial, solved, tokens: tokens as f64 / runs.len() as f64 }
-    };
-    let is_known = |trial: &usize| runs.iter().all(|run| run.after(*trial).solved.is_some());
-    let classes = |trial| {
-        let failed =
-            |class| runs.iter().filter(|run| run.after(trial).class == Some(class)).count();
-        std::array::from_fn(|at| failed(FailureClass::ALL[at]))
-    };
-    let looped = mean_tokens(|run| run.trials() > 1);
-    let at_once = mean_tokens(|run| run.trials() == 1 && run.visible_passed);
-    Standing {
-        errors: cases.iter().map(Vec::len).sum::<usize>() - runs.len(),
-        solved: of_all(|run| run.solved),
-        curve: (1..=trials)
-            .filter(|trial| !runs.is_empty() && is_known(trial))
-            .map(point)
-            .collect(),
-        classes: (1..=trials).filter(|_| !runs.is_empty()).map(classes).collect(),
-        first_trial: if is_known(&1) { of_all(Tally::solved_first) } else { Ratio(0, 0) },
-        recovery: Ratio(count(Tally::recovered), count(|run| run.failed_first)),
-        exhaustion: of_all(|run| run.reached_limit && !run.solved),
-        multiplier: looped.zip(at_once).map(|(looped, at_once)| looped / at_once),
-        false_pass: Ratio(count(Tally::is_false_pass), count(Tally::may_be_false_pass)),
-        flips: count(Tally::flipped),
-        calls: runs.iter().map(|run| u64::from(run.calls)).sum(),
-        tokens: runs.iter().map(|run| run.tokens()).sum(),
-        estimated: count(Tally::is_estimated) > 0,
-        cost: runs.iter().map(|run| cost(run, prices)).sum::<Option<f64>>(),
-        steered: count(|run| run.steered) > 0,
-        ungraded: count(|run| run.by_trial.iter().any(|stage| stage.solved.is_none())) > 0,
+    view! {
+        <div class="results-head">
+            <div><h2>{outline.title.clone()}</h2>{hint(source)}</div>
+            {move || app.comparison.running.get().then(|| halting(app))}
+        </div>
+        <div class="progress">
+            {move || unfinished.get().then(bar)}
+            <p class="hint">{move || snapshot.read().progress.clone()}</p>
+        </div>
+        {stage::download(app)}
+        <div class="remarks" role="status">{list(notes, |text| note("warn", text))}</div>
+        {move || can_go_on.get().then(|| going_on(app, unfinished))}
+        {changed_forms(app)}
+        {markup(Memo::new(move |_| snapshot.read().results.clone()))}
+        {tools(app, &outline)}
+        {grid(app, outline)}
     }
+    .into_any()
 }
 
-/// The server's own figure, or else by the person's prices.
-pub(super) fn cost(run: &Tally, prices: &Prices) -> Option<f64> {
-    let each = run.spend.iter().map(|spend| {
-        let priced = |[sent, written]: &[f64; 2]| {
-            (spend.prompt as f64 * sent + spend.completion as f64 * written) / 1e6
+fn halting(app: App) -> AnyView {
+    let comparison = app.comparison;
+    let pause = move || match comparison.pausing.get() {
+        true => hint(t("results.pausing")),
+        false => {
+            button("", Some(Icon::Pause), t("transport.pause"), move || comparison.halt(false))
+        }
+    };
+    let stop = button("stop", Some(Icon::Stop), t("action.stop"), move || comparison.halt(true));
+    view! { <div class="actions">{pause} {stop}</div> }.into_any()
+}
+
+/// What going on may take, and the experiment's own limits on that.
+fn going_on(app: App, unfinished: Memo<bool>) -> AnyView {
+    let comparison = app.comparison;
+    let errors = Memo::new(move |_| comparison.snapshot.read().errors > 0);
+    let problems = Memo::new(move |_| comparison.terms.problems());
+    let limit = |key, unset: String, label| {
+        let place = Place::root().key(key);
+        let field = term(app, place.clone()).placeholder(unset).number(label);
+        let mistake = move || {
+            let problems = problems.read();
+            let own = problems.iter().find(|problem| problem.place == place);
+            own.map(|problem| note("bad", problem.message.to_string()))
         };
-        spend.cost.or_else(|| prices.get(&spend.model).map(priced))
+        view! { <div>{field}<div role="alert">{mistake}</div></div> }.into_any()
+    };
+    let outlook = move || {
+        let said: Vec<_> =
+            comparison.snapshot.read().outlook.iter().map(Message::to_string).collect();
+        said.join(" ")
+    };
+    let resume = move || {
+        button("primary", Some(Icon::Play), t("results.resume"), move || {
+            app.compare(Intent::Resume)
+        })
+    };
+    let rerun = move || button("", None, t("results.rerun"), move || app.compare(Intent::Rerun));
+    view! {
+        <section class="card sheet going-on" aria-label=t("results.going-on")>
+            <div class="results-head">
+                <div>
+                    <p class="outlook">{outlook}</p>
+                    {move || unfinished.get().then(|| hint(t("results.paused")))}
+                </div>
+                <fieldset class="actions" disabled=move || !problems.read().is_empty()>
+                    {move || errors.get().then(rerun)}
+                    {move || unfinished.get().then(resume)}
+                </fieldset>
+            </div>
+            <div class="limits">
+                {limit("maxCalls", t("form.none"), t("setup.max-calls"))}
+                {limit("maxTokens", t("form.none"), t("setup.max-tokens"))}
+                {limit("concurrency", Settings::DEFAULT_CONCURRENCY.to_string(), t("setup.concurrency"))}
+                {limit("requestsPerMinute", t("form.any"), t("setup.per-minute"))}
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+/// A field of the experiment's own, and not of the forms.
+fn term(app: App, place: Place) -> Field {
+    let (comparison, read, written) = (app.comparison, place.clone(), place.clone());
+    let value = Memo::new(move |_| read.get(&comparison.terms.typed.read()).cloned());
+    let write = Callback::new(move |value| comparison.set_term(&written, value));
+    Field::new(Place::at("/experiment").key(place.pointer())).bound(value.into(), write)
+}
+
+/// Says so when the results are not those of what the forms hold.
+fn changed_forms(app: App) -> AnyView {
+    let (comparison, forms) = (app.comparison, app.setup);
+    let cases_differ = Memo::new(move |_| {
+        let basis = comparison.basis.read();
+        basis.as_ref().is_some_and(|(_, cases)| !setup::are_same_cases(cases, &forms.cases.read()))
     });
-    each.sum()
+    let parts = Memo::new(move |_| {
+        let basis = comparison.basis.read();
+        let Some((basis, _)) = basis.as_ref() else { return Vec::new() };
+        let now = Basis::new(&forms.editor.recipe.read(), forms.settings.read().design.clone());
+        let differs = |part: &&Part| match part {
+            Part::Cases => cases_differ.get(),
+            _ => basis.differs_in(**part, &now),
+        };
+        Part::ALL.iter().filter(differs).map(|part| t(&format!("part.{}", part.name()))).collect()
+    });
+    let draw = move || {
+        let parts = Some(parts.get()).filter(|parts| !parts.is_empty())?;
+        let said = Message::new("results.changed").with_arg("parts", text::all_of(&parts));
+        let copy = button("link", None, t("results.copy"), move || comparison.copy_to_forms());
+        Some(view! { <div class="changed">{note("quiet", said.to_string())} {copy}</div> })
+    };
+    draw.into_any()
 }
 
-fn pairing(cases: &Cases, arm: usize, baseline: usize) -> Pairing {
-    let (mut pairing, mut tokens) = (Pairing::default(), [0, 0]);
-    for case in cases {
-        let pairs = case.iter().map(|arms| [arms[arm], arms[baseline]]);
-        let pairs: Vec<_> =
-            pairs.filter(|pair| pair.iter().all(|run| run.error.is_none())).collect();
-        let [ours, theirs] = [0, 1].map(|side| {
-            tokens[side] += pairs.iter().map(|pair| pair[side].tokens()).sum::<u64>();
-            pairs.iter().filter(|pair| pair[side].solved).count()
-        });
-        pairing.dropped += case.len() - pairs.len();
-        pairing.cases += usize::from(!pairs.is_empty());
-        pairing.wins += usize::from(ours > theirs);
-        pairing.losses += usize::from(ours < theirs);
-        pairing.solved += ours as f64 / pairs.len().max(1) as f64;
-        pairing.gain += (ours as f64 - theirs as f64) / pairs.len().max(1) as f64;
+fn tools(app: App, outline: &Outline) -> AnyView {
+    let comparison = app.comparison;
+    let baseline = |id| {
+        let arms = outline.arms.iter().enumerate().map(|(at, name)| (at.to_string(), name.clone()));
+        let chosen = Signal::derive(move || comparison.snapshot.read().baseline.to_string());
+        select(id, arms.collect(), chosen, move |at| comparison.set_baseline(at.parse().ok()))
+    };
+    let export = |&kind: &Export| {
+        button("", None, t(&format!("export.{}", kind.name())), move || comparison.export(kind))
+    };
+    let models = outline.models.clone();
+    let prices = move || {
+        let fields = |model: &String| {
+            ["sent", "written"].map(|key| {
+                let label = Message::new(&format!("price.{key}")).with("model", model);
+                let place = Place::at("/prices").key(model).key(key);
+                let field = term(app, place.clone()).number(label.to_string());
+                let is_wrong = move || {
+                    place
+                        .get(&comparison.terms.typed.read())
+                        .is_some_and(|given| price(given).is_none())
+                };
+                (field, move || is_wrong().then(|| note("bad", t("price.not-one"))))
+            })
+        };
+        (hint(t("price.hint")), models.iter().flat_map(fields).collect_view()).into_any()
+    };
+    // The tab that runs it would save over a change.
+    let unless_elsewhere = move |fields: AnyView| {
+        let is_elsewhere = move || comparison.elsewhere.read().is_some();
+        view! { <fieldset disabled=is_elsewhere>{fields}</fieldset> }.into_any()
+    };
+    view! {
+        <section class="card sheet tools">
+            {(outline.arms.len() > 1).then(|| unless_elsewhere(labelled("row", t("results.baseline"), baseline)))}
+            <div class="actions" role="group" aria-label=t("action.export")>
+                <span>{t("action.export")}</span>
+                {Export::ALL.iter().map(export).collect_view()}
+            </div>
+            {fold(t("price.title"), false.into(), unless_elsewhere(prices()))}
+        </section>
     }
-    Pairing {
-        p: stats::sign_test(pairing.wins, pairing.losses),
-        token_ratio: (tokens[1] > 0).then(|| tokens[0] as f64 / tokens[1] as f64),
-        ..pairing
-    }
+    .into_any()
 }

@@ -1,93 +1,115 @@
-//! What a code check runs.
+//! The form of a check that runs code.
 
-use serde_json::Value;
+use leptos::prelude::*;
+use reflexion_core::literals;
+use reflexion_core::recipe::{Check, CheckKind, Expected, Language, Named, Place, edits};
+use reflexion_core::text::Message;
+use reflexion_workbench::editing::Codec;
+use serde_json::{Value, json};
 
-use super::check::unknown_key;
-use super::named;
-use crate::text::Message;
+use super::fields::{Field, has_mistake, list_or_text, mistakes};
+use crate::state::edited;
+use crate::t;
+use crate::widgets::*;
 
-named! {
-    #[derive(Default)]
-    pub enum Language {
-        #[default]
-        Python = "python",
-        JavaScript = "javascript",
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Tests {
-    /// At least one.
-    Calls(Vec<TestCall>),
-    Source(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct TestCall {
-    /// An expression, as source text.
-    pub call: String,
-    pub expected: Expected,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Expected {
-    Json(Value),
-    /// As the test's language writes it, which can say more than JSON and loses no digit.
-    Literal(String),
-}
-
-impl Expected {
-    /// The one that `test` has, if it has just one.
-    pub fn of(test: &Value) -> Option<Self> {
-        match (test.get("expected"), test.get("literal")) {
-            (None, Some(Value::String(text))) => Some(Self::Literal(text.clone())),
-            (Some(value), None) | (None, Some(value)) => Some(Self::Json(value.clone())),
-            _ => None,
-        }
+pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
+    let (editor, value) = (edited(), check.key("value"));
+    let language = kind.language().unwrap_or_default();
+    let look = Look::Source(language);
+    let example = move |what| t(&format!("code-example.{what}.{}", language.name()));
+    let field = |key| Field::new(check.key(key));
+    let timeout =
+        field("timeout").placeholder(Check::DEFAULT_TIMEOUT).number(t("check-form.timeout"));
+    if !kind.takes_tests() {
+        return (
+            Field::new(value).placeholder(example("script")).area("", t("check-form.code"), look),
+            timeout,
+        )
+            .into_any();
     }
 
-    /// Its key and value in a test.
-    pub fn entry(self) -> (&'static str, Value) {
-        match self {
-            Self::Json(value) => ("expected", value),
-            Self::Literal(text) => ("literal", text.into()),
-        }
-    }
-}
-
-impl Tests {
-    pub(super) fn read(value: &Value) -> Result<Self, Message> {
-        match value {
-            Value::String(source) if !source.trim().is_empty() => Ok(Tests::Source(source.clone())),
-            // Lines of source, as MBPP has them.
-            Value::Array(lines) if !lines.is_empty() && lines.iter().all(Value::is_string) => {
-                let lines: Vec<_> = lines.iter().filter_map(Value::as_str).collect();
-                Self::read(&lines.join("\n").into())
+    let tests =
+        list_or_text(value.clone(), [t("tests.as-calls"), t("tests.as-source")], move |is_list| {
+            match is_list {
+                true => calls(value.clone(), language),
+                false => Field::new(value.clone()).placeholder(example("tests")).area(
+                    "bare",
+                    t("tests.as-source"),
+                    look,
+                ),
             }
-            Value::Array(items) if !items.is_empty() => items
-                .iter()
-                .enumerate()
-                .map(TestCall::read)
-                .collect::<Result<_, _>>()
-                .map(Tests::Calls),
-            Value::Null | Value::String(_) | Value::Array(_) => {
-                Err(Message::new("recipe.value.no-tests"))
-            }
-            _ => Err(Message::new("recipe.value.test").with("n", 1)),
-        }
-    }
+        });
+    let setting = view! {
+        {field("setup").placeholder(t("form.none")).area("", t("check-form.setup"), look)}
+        {field("entry_point").placeholder(t("form.none")).line(t("check-form.entry-point"))}
+        {timeout}
+    };
+    let places = ["setup", "entry_point", "timeout"].map(|key| check.key(key));
+    let wrong = Signal::derive(move || places.iter().any(|place| has_mistake(editor, place)));
+    (tests, fold(t("check-form.running"), wrong, setting.into_any())).into_any()
 }
 
-impl TestCall {
-    fn read((index, value): (usize, &Value)) -> Result<Self, Message> {
-        const KEYS: [&str; 3] = ["call", "expected", "literal"];
-        let mut keys = value.as_object().into_iter().flat_map(|keys| keys.keys());
-        if let Some(key) = keys.find(|key| !KEYS.contains(&key.as_str())) {
-            return Err(unknown_key(key, &KEYS));
+fn calls(place: Place, language: Language) -> AnyView {
+    let (editor, place) = (edited(), StoredValue::new(place));
+    let count = Memo::new(move |_| {
+        editor.get(&place.read_value()).and_then(|list| Some(list.as_array()?.len()))
+    });
+    // Lines of source, in place of calls.
+    let is_lines = Memo::new(move |_| {
+        editor.get(&place.read_value().index(0)).is_some_and(|first| first.is_string())
+    });
+    let row = move |index| {
+        let (test, look) = (place.read_value().index(index), Look::Source(language));
+        let at = test.clone();
+        let fields = move || match is_lines.get() {
+            true => Field::new(at.clone()).codec(Codec::Verbatim).area(
+                "bare",
+                t("tests.as-source"),
+                look,
+            ),
+            false => {
+                let call = Field::new(at.key("call")).placeholder(t("tests.call-example"));
+                (call.area("bare", t("tests.call"), look), expected(at.clone(), language))
+                    .into_any()
+            }
+        };
+        view! {
+            <div class="test-row">
+                {fields}
+                {icon_button(Icon::Bin, t("tests.remove"), move || editor.remove(&test, Message::new("tests.removed")))}
+            </div>
         }
-        match (value["call"].as_str().filter(|call| !call.trim().is_empty()), Expected::of(value)) {
-            (Some(call), Some(expected)) => Ok(Self { call: call.to_owned(), expected }),
-            _ => Err(Message::new("recipe.value.test").with("n", index + 1)),
-        }
+        .into_any()
+    };
+    let add = move || {
+        let empty = if is_lines.get_untracked() { json!("") } else { json!({}) };
+        _ = editor.edit(|document| edits::append(document, &place.get_value(), empty))
+    };
+    view! {
+        {list(move || (0..count.get().unwrap_or(0)).collect(), row)}
+        {mistakes(&unique_id(), place.get_value()).1}
+        {button("quiet add", Some(Icon::Plus), t("tests.add"), add)}
     }
+    .into_any()
+}
+
+/// One field for both of a test's keys, `expected` and `literal`.
+fn expected(test: Place, language: Language) -> AnyView {
+    let (editor, field) = (edited(), Field::new(test.key("expected")));
+    let test = StoredValue::new(test);
+    let shown = Memo::new(move |_| match Expected::of(&editor.get(&test.read_value())?)? {
+        Expected::Json(value) => Some(Value::from(value.to_string())),
+        Expected::Literal(text) => Some(text.into()),
+    });
+    let write = Callback::new(move |typed: Option<Value>| {
+        let test = test.get_value();
+        let Some(Value::Object(mut keys)) = untrack(|| editor.get(&test)) else { return };
+        keys.retain(|key, _| key != "expected" && key != "literal");
+        let text = typed.as_ref().and_then(Value::as_str).filter(|text| !text.trim().is_empty());
+        let entry = text.map(|text| literals::typed(text, language).entry());
+        keys.extend(entry.map(|(key, value)| (key.to_owned(), value)));
+        editor.set(&test, Some(keys.into()));
+    });
+    let field = field.bound(shown.into(), write).placeholder(t("tests.expected-example"));
+    field.area("bare", t("tests.expected-value"), Look::Code)
 }

@@ -1,126 +1,234 @@
-//! Reading the keys of one mapping, noting each mistake and carrying on.
+//! Controls bound to a place in the document, each with its mistakes beside it.
 
-use serde_json::{Map, Value};
+use leptos::prelude::*;
+use reflexion_core::recipe::{Named, Place, Problem, edits};
+use reflexion_workbench::editing::Codec;
+use serde_json::Value;
 
-use super::check::unknown_key;
-use super::{Named, Place, Problem};
-use crate::text::{self, Message};
+use super::exercise::guarded;
+use crate::state::{Editor, edited};
+use crate::t;
+use crate::widgets::{Look, checkbox, labelled, note, select, text_area, toggle, unique_id};
 
-pub(crate) struct Fields<'a, 'p> {
-    map: Option<&'a Map<String, Value>>,
+#[derive(Clone)]
+pub struct Field {
     place: Place,
-    pub problems: &'p mut Vec<Problem>,
+    codec: Codec,
+    placeholder: String,
+    value: Signal<Option<Value>>,
+    write: Callback<Option<Value>>,
 }
 
-impl<'a, 'p> Fields<'a, 'p> {
-    /// Opens a mapping that may only have `keys`. `Null` counts as an empty one.
-    pub fn open(
-        value: &'a Value,
-        place: Place,
-        keys: &[&str],
-        problems: &'p mut Vec<Problem>,
-    ) -> Self {
-        let map = value.as_object();
-        if map.is_none() && !value.is_null() {
-            let message = Message::new("recipe.want.keys").with_arg("keys", text::all_of(keys));
-            problems.push(Problem { place: place.clone(), message });
-        }
-        let mut fields = Self { map, place, problems };
-        for key in map.into_iter().flat_map(Map::keys).filter(|key| !keys.contains(&key.as_str())) {
-            fields.refuse(key, unknown_key(key, keys));
-        }
-        fields
+impl Field {
+    pub fn at(pointer: &str) -> Self {
+        Self::new(Place::at(pointer))
     }
 
-    pub fn nested(&mut self, key: &str, keys: &[&str]) -> Fields<'a, '_> {
-        Fields::open(self.raw(key), self.place.key(key), keys, self.problems)
-    }
-
-    pub fn refuse(&mut self, key: &str, message: Message) {
-        self.problems.push(Problem { place: self.place.key(key), message });
-    }
-
-    pub fn raw(&self, key: &str) -> &'a Value {
-        self.map.and_then(|map| map.get(key)).unwrap_or(&Value::Null)
-    }
-
-    /// Notes that `key` is there and is not `wanted`.
-    fn mismatch(&mut self, key: &str, wanted: Message) {
-        let found = self.raw(key);
-        if !found.is_null() {
-            let found = text::excerpt(&found.to_string(), 40);
-            let message = Message::new("recipe.mismatch").with_message("wanted", wanted);
-            self.refuse(key, message.with("found", found));
+    pub fn new(place: Place) -> Self {
+        let (editor, read, written) = (edited(), place.clone(), place.clone());
+        Self {
+            place,
+            codec: Codec::Text,
+            placeholder: String::new(),
+            value: Memo::new(move |_| editor.get(&read)).into(),
+            write: Callback::new(move |value| editor.set(&written, value)),
         }
     }
 
-    /// Blank text counts as unset.
-    pub fn text(&mut self, key: &str) -> Option<String> {
-        match self.raw(key) {
-            Value::String(text) => (!text.trim().is_empty()).then(|| text.clone()),
-            Value::Number(number) => Some(number.to_string()),
-            _ => {
-                self.mismatch(key, Message::new("recipe.want.text"));
-                None
+    pub fn codec(self, codec: Codec) -> Self {
+        Self { codec, ..self }
+    }
+
+    pub fn placeholder(self, placeholder: impl ToString) -> Self {
+        Self { placeholder: placeholder.to_string(), ..self }
+    }
+
+    /// For a field that does not show the document's value just as it stands.
+    pub fn bound(self, value: Signal<Option<Value>>, write: Callback<Option<Value>>) -> Self {
+        Self { value, write, ..self }
+    }
+
+    pub fn area(self, class: &'static str, label: String, look: Look) -> AnyView {
+        let (given, typed) = self.text();
+        let field = labelled(class, label, |id| {
+            let (invalid, mistakes) = mistakes(&id, self.place.clone());
+            (text_area(id, look, self.placeholder, given, invalid, typed), mistakes).into_any()
+        });
+        guarded(&self.place, field)
+    }
+
+    /// One line, to the right of its label.
+    pub fn line(self, label: String) -> AnyView {
+        let (given, typed) = self.text();
+        let numeric = self.codec == Codec::Number;
+        let field = labelled(if numeric { "row number" } else { "row" }, label, |id| {
+            let (invalid, mistakes) = mistakes(&id, self.place.clone());
+            view! {
+                <input
+                    id=id.clone()
+                    type="text"
+                    inputmode=numeric.then_some("decimal")
+                    autocomplete="off"
+                    placeholder=self.placeholder
+                    aria-describedby=format!("{id}-problems")
+                    aria-invalid=move || invalid.get().to_string()
+                    prop:value=given
+                    on:input=move |event| typed(event_target_value(&event))
+                />
+                {mistakes}
             }
-        }
+            .into_any()
+        });
+        guarded(&self.place, field)
     }
 
-    pub fn flag(&mut self, key: &str) -> Option<bool> {
-        let flag = self.raw(key).as_bool();
-        if flag.is_none() {
-            self.mismatch(key, Message::new("recipe.want.flag"));
-        }
-        flag
+    pub fn number(self, label: String) -> AnyView {
+        self.codec(Codec::Number).line(label)
     }
 
-    pub fn number(&mut self, key: &str, min: f64, max: f64) -> Option<f64> {
-        let number = self.raw(key).as_f64().filter(|number| (min..=max).contains(number));
-        if number.is_none() {
-            self.mismatch(
-                key,
-                Message::new("recipe.want.number").with("min", min).with("max", max),
-            );
-        }
-        number
+    pub fn flag(self, label: String, default: bool) -> AnyView {
+        let Self { value, write, .. } = self;
+        let checked = Signal::derive(move || {
+            value.get().and_then(|value| value.as_bool()).unwrap_or(default)
+        });
+        let control =
+            checkbox(label, checked, move |on| write.run((on != default).then(|| on.into())));
+        (guarded(&self.place, control), mistakes(&unique_id(), self.place).1).into_any()
     }
 
-    pub fn whole(&mut self, key: &str, min: u32, max: u32) -> Option<u32> {
-        let fits =
-            |number: &f64| number.fract() == 0.0 && (min.into()..=max.into()).contains(number);
-        let number = self.raw(key).as_f64().filter(fits);
-        if number.is_none() {
-            self.mismatch(key, Message::new("recipe.want.whole").with("min", min).with("max", max));
-        }
-        number.map(|number| number as u32)
+    /// The labels are the catalogue's `{prefix}.{name}`.
+    pub fn choice<T: Named + Default>(
+        self,
+        class: &'static str,
+        label: String,
+        prefix: &str,
+    ) -> AnyView {
+        self.one_of(class, label, options::<T>(prefix), T::default().name())
     }
 
-    pub fn named<T: Named>(&mut self, key: &str) -> Option<T> {
-        T::parse(self.text(key)?.trim()).map_err(|message| self.refuse(key, message)).ok()
+    pub fn one_of(
+        self,
+        class: &'static str,
+        label: String,
+        options: Vec<(String, String)>,
+        default: &'static str,
+    ) -> AnyView {
+        let Self { value, write, .. } = self;
+        let chosen = Signal::derive(move || {
+            value.read().as_ref().and_then(Value::as_str).unwrap_or(default).to_owned()
+        });
+        let field = labelled(class, label, |id| {
+            let mistakes = mistakes(&id, self.place.clone()).1;
+            (select(id, options, chosen, move |name| write.run(Some(name.into()))), mistakes)
+                .into_any()
+        });
+        guarded(&self.place, field)
     }
 
-    pub fn mapping(&mut self, key: &str) -> Map<String, Value> {
-        let map = self.raw(key).as_object();
-        if map.is_none() {
-            self.mismatch(key, Message::new("recipe.want.mapping"));
-        }
-        map.cloned().unwrap_or_default()
-    }
-
-    pub fn list<T>(
-        &mut self,
-        key: &str,
-        read: fn(&Value, Place, &mut Vec<Problem>) -> T,
-    ) -> Vec<T> {
-        let Some(items) = self.raw(key).as_array() else {
-            self.mismatch(key, Message::new("recipe.want.list"));
-            return Vec::new();
+    /// The text to put into the control, and what to do with text typed into it.
+    fn text(&self) -> (Signal<String>, Box<dyn Fn(String)>) {
+        let Self { codec, value, write, .. } = *self;
+        let given = RwSignal::new(codec.decode(value.get_untracked().as_ref()));
+        let ours = StoredValue::new(value.get_untracked());
+        Effect::new(move || {
+            let value = value.get();
+            if value != ours.get_value() {
+                given.set(codec.decode(value.as_ref()));
+                ours.set_value(value);
+            }
+        });
+        let typed = move |text: String| {
+            write.run(codec.encode(&text));
+            ours.set_value(value.get_untracked());
         };
-        let place = self.place.key(key);
-        items
-            .iter()
-            .enumerate()
-            .map(|(at, item)| read(item, place.index(at), self.problems))
-            .collect()
+        (given.into(), Box::new(typed))
     }
+}
+
+/// A value that is a list or text, with a switch between the two. The other is kept while the
+/// form is open.
+pub fn list_or_text(
+    place: Place,
+    labels: [String; 2],
+    form: impl Fn(bool) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    let (editor, place) = (edited(), StoredValue::new(place));
+    let value = move || editor.get(&place.read_value());
+    let (wants_list, other) = (RwSignal::new(true), StoredValue::new(None));
+    let is_list = Memo::new(move |_| value().map_or(wants_list.get(), |value| value.is_array()));
+    // Or emptying the field would switch it.
+    Effect::new(move || {
+        wants_list.maybe_update(|old| std::mem::replace(old, is_list.get()) != *old)
+    });
+    let switch = move |list: bool| {
+        if list != is_list.get_untracked() {
+            let restored = std::mem::replace(&mut *other.write_value(), untrack(value));
+            wants_list.set(list);
+            // After an undo, what was kept may be of the kind that is being left.
+            let restored = restored.filter(|value: &Value| value.is_array() == list);
+            editor.edit(|document| edits::set(document, &place.read_value(), restored));
+        }
+    };
+    let [list, text] = labels;
+    view! {
+        <div class="segmented">
+            {toggle(list, move || is_list.get(), move || switch(true))}
+            {toggle(text, move || !is_list.get(), move || switch(false))}
+        </div>
+        {move || form(is_list.get())}
+    }
+    .into_any()
+}
+
+pub fn options<T: Named>(prefix: &str) -> Vec<(String, String)> {
+    T::ALL
+        .iter()
+        .map(|choice| (choice.name().to_owned(), t(&format!("{prefix}.{}", choice.name()))))
+        .collect()
+}
+
+/// Whether there is a mistake at `place`, and the list of them, for the control with `id`.
+pub fn mistakes(id: &str, place: Place) -> (Signal<bool>, AnyView) {
+    let editor = edited();
+    let problems = Memo::new(move |_| -> Vec<Problem> {
+        editor.problems.read().iter().filter(|problem| problem.place == place).cloned().collect()
+    });
+    let invalid =
+        Signal::derive(move || problems.read().iter().any(|problem| is_mistake(editor, problem)));
+    let line = move |problem: Problem| {
+        note(
+            if is_mistake(editor, &problem) { "bad" } else { "quiet" },
+            problem.message.to_string(),
+        )
+    };
+    let list = view! {
+        <div class="problems" id=format!("{id}-problems")>{move || problems.get().into_iter().map(line).collect_view()}</div>
+    };
+    (invalid, list.into_any())
+}
+
+/// Whether any mistake lies at or inside `place`.
+pub fn has_mistake(editor: Editor, place: &Place) -> bool {
+    editor
+        .problems
+        .read()
+        .iter()
+        .any(|problem| place.contains(&problem.place) && is_mistake(editor, problem))
+}
+
+fn is_mistake(editor: Editor, problem: &Problem) -> bool {
+    editor.insisted.get() || !is_unfilled(problem)
+}
+
+/// What a new recipe lacks is a next step, and no cause for red.
+pub fn is_unfilled(problem: &Problem) -> bool {
+    [
+        "recipe.no-prompt",
+        "recipe.no-checks",
+        "recipe.value.missing",
+        "recipe.value.no-tests",
+        "recipe.value.test",
+        "recipe.no-variables",
+    ]
+    .contains(&&*problem.message.code)
 }

@@ -1,289 +1,167 @@
-//! What to run: the recipe format, its templates and its validation.
+//! The recipe's forms.
 
 mod agents;
-mod check;
-mod chore;
+mod cases;
+mod checks;
 mod code;
-mod demands;
-pub mod exercise;
-mod expected;
+mod exercise;
 mod fields;
-mod fill;
-pub mod json;
-pub mod lexer;
-mod list;
-mod named;
-mod place;
-pub mod prompts;
-mod read;
-mod reread;
-mod resolve;
+mod handout;
+mod history;
+mod language;
 mod rubric;
+mod schema;
+mod settings;
 mod sources;
-pub mod template;
-#[cfg(test)]
-mod tests;
-mod wrappers;
+mod try_check;
+mod yaml;
 
-use std::collections::BTreeMap;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_browser::examples::{self, Entry};
+use reflexion_core::recipe::Place;
 
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value};
+use super::library::import_button;
+use super::state::{App, Editor, Origin, Sending, app};
+use super::widgets::{Icon, Look, button, hint, menu, note, toggle};
+use super::{t, t_count};
+pub use checks::checks;
+pub use fields::{Field, has_mistake, mistakes, options};
+pub use handout::open_fields;
+pub use history::history_buttons;
+pub use settings::settings;
+pub use yaml::yaml_panel;
 
-use crate::text::Locale;
+pub fn panel() -> AnyView {
+    let app = app();
+    let editor = app.editor;
+    // An edit in a form would overwrite YAML that is still being mended.
+    let locked = move || editor.yaml_error().is_some();
+    let by_hand = Memo::new(move |_| app.runs_by_hand());
 
-pub use agents::{Dial, Dials};
-pub use check::{Bounds, Check, CheckKind, Needles, Rule};
-pub use chore::{Chore, ChoreKind};
-pub use code::{Expected, Language, TestCall, Tests};
-pub use demands::RESEARCH_TRIES;
-pub(crate) use fields::Fields;
-pub use list::split_list;
-pub use named::Named;
-pub(crate) use named::named;
-pub use place::{Place, Problem};
-pub use read::read_checks;
-pub use resolve::Task;
-pub use rubric::{Criterion, Rubric, Scale};
-pub use sources::{Article, SourceKind, Sources};
-pub use wrappers::unwrapped;
-
-/// The newest recipe format that this build reads.
-pub const VERSION: u32 = 1;
-pub const MAX_TRIALS: u32 = 50;
-/// More trials than this earn a warning about cost.
-pub const COSTLY_TRIALS: u32 = 5;
-pub const MAX_CASES: usize = 20_000;
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Recipe {
-    pub version: u32,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub title: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub description: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub system: String,
-    pub prompt: String,
-    pub checks: Vec<Check>,
-    /// Of the default prompts, and of the failures that a model is told.
-    #[serde(skip_serializing_if = "Locale::is_english")]
-    pub language: Locale,
-    pub strategy: Strategy,
-    pub actor: Actor,
-    pub show_last_attempt: bool,
-    pub backtrack: bool,
-    /// Also send the first visible schema as the request's `response_format`.
-    pub structured_output: bool,
-    /// The model first writes tests in this language, and they join the visible checks.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub self_tests: Option<Language>,
-    /// The run waits after each failed trial, for the person to add a hint.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub ask_for_hints: bool,
-    #[serde(flatten)]
-    pub dials: Dials,
-    #[serde(skip_serializing_if = "Sources::is_unset")]
-    pub sources: Sources,
-    pub memory: Memory,
-    pub stop: StopRules,
-    pub roles: Roles,
-    /// Those that are no role's one prompt, by [`prompts::Prompt::key`].
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub prompts: BTreeMap<String, String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub exercise: Option<exercise::Exercise>,
-    /// Never empty: a recipe without cases has one empty case.
-    pub cases: Vec<Case>,
-}
-
-/// A stored recipe is only read for its shape, so that stricter validation never locks a record.
-impl<'de> Deserialize<'de> for Recipe {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (recipe, problems) = read::shape(&Value::deserialize(deserializer)?);
-        match problems.first() {
-            Some(problem) => Err(serde::de::Error::custom(problem)),
-            None => Ok(recipe),
-        }
+    view! {
+        <section class="recipe" aria-label=t("pane.recipe")>
+            <div class="recipe-head">
+                {examples_menu(app)}
+                {history_buttons(editor)}
+                {toggle(t("yaml.title"), move || editor.yaml_open.get(), move || editor.yaml_open.update(|open| *open = !*open))}
+            </div>
+            <div class="recipe-forms">
+                {move || locked().then(|| note("warn", t("yaml.locked")))}
+                <fieldset disabled=locked>{exercise::under_locks(editor, forms)}</fieldset>
+            </div>
+            <div class="recipe-foot">{obstacles(editor)} {move || run_button(app, by_hand)} {super::share::opener(app, Sending::Recipe)}</div>
+        </section>
     }
+    .into_any()
 }
 
-named! {
-    /// What the next attempt sees.
-    #[derive(Default)]
-    pub enum Strategy {
-        Single = "single",
-        Retry = "retry",
-        LastAttempt = "last-attempt",
-        Feedback = "feedback",
-        #[default]
-        Reflexion = "reflexion",
-        BlindReflection = "blind-reflection",
-        Refine = "refine",
-        WeakestAspect = "weakest-aspect",
-        TreeSearch = "tree-search",
+fn forms() -> AnyView {
+    (heading(app().editor), task(), cases::cases(), checks(), settings(), exercise::section())
+        .into_any()
+}
+
+fn heading(editor: Editor) -> AnyView {
+    let description =
+        move || Some(editor.recipe.read().description.clone()).filter(|text| !text.is_empty());
+    view! {
+        {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
+        {move || description().map(hint)}
     }
+    .into_any()
 }
 
-impl Strategy {
-    /// Whether a reflector writes a lesson between trials.
-    pub fn reflects(self) -> bool {
-        matches!(self, Self::Reflexion | Self::BlindReflection | Self::TreeSearch)
+fn task() -> AnyView {
+    let field = Field::at("/prompt").placeholder(t("form.prompt-example"));
+    field.area("prompt", t("form.prompt"), Look::Template)
+}
+
+/// A menu of the recipes in `folder`, which are fetched when it opens, after whatever is `first`.
+pub fn bundled_menu(
+    label: String,
+    folder: &'static str,
+    first: AnyView,
+    open: fn(App, String),
+) -> AnyView {
+    let (app, entries) = (app(), RwSignal::new(Vec::<Entry>::new()));
+    let load = move || {
+        spawn_local(async move {
+            match examples::index(folder).await {
+                Ok(index) => {
+                    _ = entries.try_maybe_update(|old| {
+                        (std::mem::replace(old, index.clone()) != index, ())
+                    })
+                }
+                Err(cause) => app.notices.error(cause),
+            }
+        });
+    };
+    let entry = move |Entry { id, title, blurb }| {
+        entry(title, blurb, Box::new(move || open(app, id.clone())))
+    };
+    menu(
+        label,
+        load,
+        (first, move || entries.get().into_iter().map(entry).collect_view()).into_any(),
+    )
+}
+
+pub fn entry(title: String, blurb: String, press: Box<dyn Fn()>) -> AnyView {
+    view! {
+        <button type="button" class="entry" on:click=move |_| press()>
+            <strong>{title}</strong>
+            <span class="hint">{blurb}</span>
+        </button>
     }
+    .into_any()
+}
 
-    /// Whether `memory.kind` says what is kept. A tree keeps each lesson at its node.
-    pub fn chooses_memory(self) -> bool {
-        self.reflects() && self != Self::TreeSearch
+fn examples_menu(app: App) -> AnyView {
+    let export = move || {
+        super::focus::commit_field();
+        app.export_draft(app.editor.draft());
+    };
+    let files = view! {
+        {import_button("entry", t("action.import"))}
+        {button("entry", None, t("action.export-recipe"), export)}
+    };
+    view! {
+        {bundled_menu(t("examples.title"), "examples", ().into_any(), App::open_example)}
+        {button("quiet", None, t("action.new-short"), move || app.open_blank())}
+        {menu(t("action.file"), || {}, files.into_any())}
     }
+    .into_any()
+}
 
-    /// Whether the next attempt works from a judge's review.
-    pub fn refines(self) -> bool {
-        matches!(self, Self::Refine | Self::WeakestAspect)
+/// Why Run did not start. It covers mistakes in folded sections, in other cases and in YAML-only keys.
+pub fn obstacles(editor: Editor) -> AnyView {
+    const SHOWN: usize = 2;
+    let list = move || {
+        let problems = editor.problems.get();
+        let first = problems.iter().take(SHOWN).map(|problem| match problem.place.parent() {
+            Some(parent) if parent == Place::root() && fields::is_unfilled(problem) => {
+                problem.message.to_string()
+            }
+            _ => problem.to_string(),
+        });
+        let lines: Vec<_> =
+            [t_count("form.obstacles", problems.len())].into_iter().chain(first).collect();
+        (editor.insisted.get() && !problems.is_empty()).then(|| note("bad", lines.join("\n")))
+    };
+    view! { <div role="alert">{list}</div> }.into_any()
+}
+
+fn run_button(app: App, by_hand: Memo<bool>) -> AnyView {
+    if app.session.running.get() {
+        return button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop());
     }
-
-    /// Whether it cannot do with hidden checks alone.
-    pub fn needs_visible_check(self) -> bool {
-        !matches!(self, Self::Single | Self::BlindReflection)
+    if by_hand.get() {
+        let label = t("exercise.run-by-hand");
+        return button("primary", Some(Icon::Pencil), label, move || app.run_by_hand());
     }
-
-    /// Whether the checks are kept from the loop: they neither steer it, stop it nor pick its answer.
-    pub fn is_blind(self) -> bool {
-        self == Self::BlindReflection
-    }
-}
-
-named! {
-    /// How an attempt is made.
-    #[derive(Default)]
-    pub enum Actor {
-        #[default]
-        Direct = "direct",
-        ChainOfThought = "chain-of-thought",
-        React = "react",
-        Researcher = "researcher",
-        Planner = "planner",
-    }
-}
-
-named! {
-    #[derive(Default)]
-    pub enum MemoryKind {
-        #[default]
-        Window = "window",
-        Summary = "summary",
-        Notebook = "notebook",
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Memory {
-    pub kind: MemoryKind,
-    /// Lessons in the window, or points that a summary is asked to keep to.
-    pub size: u32,
-    /// The prompt that rewrites a summary.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub prompt: Option<String>,
-}
-
-impl Memory {
-    pub const DEFAULT_SIZE: u32 = 3;
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct StopRules {
-    pub max_trials: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub plateau: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub repeats: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tokens: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seconds: Option<f64>,
-}
-
-impl StopRules {
-    pub const DEFAULT_TRIALS: u32 = 3;
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Roles {
-    pub actor: RoleSettings,
-    pub reflector: RoleSettings,
-    #[serde(skip_serializing_if = "RoleSettings::is_unset")]
-    pub judge: RoleSettings,
-    /// Writes the `self_tests`, on the actor's model unless it names its own.
-    #[serde(skip_serializing_if = "RoleSettings::is_unset")]
-    pub tester: RoleSettings,
-}
-
-/// What one role does differently. Anything unset is left to the connection or the server.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct RoleSettings {
-    /// The person plays this role, and no model is called for it.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub human: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub model: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub temperature: Option<f64>,
-    /// A cap on all that the model writes, reasoning included.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub max_tokens: Option<u32>,
-    /// A cap on the answer alone.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub max_answer_tokens: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub prompt: Option<String>,
-}
-
-pub type Vars = Map<String, Value>;
-
-impl Roles {
-    /// Each role beside the same one of `other`.
-    pub fn beside<'a>(
-        &'a mut self,
-        other: &'a Self,
-    ) -> [(&'a mut RoleSettings, &'a RoleSettings); 4] {
-        [
-            (&mut self.actor, &other.actor),
-            (&mut self.reflector, &other.reflector),
-            (&mut self.judge, &other.judge),
-            (&mut self.tester, &other.tester),
-        ]
-    }
-}
-
-impl RoleSettings {
-    fn is_unset(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Case {
-    pub vars: Vars,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub checks: Vec<Check>,
-}
-
-impl Recipe {
-    /// Reads and validates a parsed recipe, reporting every mistake with its place.
-    pub fn read(document: &Value) -> Result<Self, Vec<Problem>> {
-        match Self::read_leniently(document) {
-            (recipe, problems) if problems.is_empty() => Ok(recipe),
-            (_, problems) => Err(problems),
-        }
-    }
-
-    /// As [`Recipe::read`], with defaults standing in for the mistakes: for a form in mid-edit.
-    pub fn read_leniently(document: &Value) -> (Self, Vec<Problem>) {
-        let (recipe, mut problems) = read::shape(document);
-        if document.is_object() {
-            let mut found = recipe.validate(0..recipe.cases.len());
-            found.retain(|new| !problems.iter().any(|old| old.explains(new)));
-            problems.append(&mut found);
-        }
-        (recipe, problems)
-    }
+    let is_recording = matches!(app.session.origin.get(), Origin::Recording(_))
+        && app.session.header.read().is_some();
+    let (class, label) =
+        if is_recording { ("", t("action.run-yourself")) } else { ("primary", t("action.run")) };
+    button(class, Some(Icon::Play), label, move || app.run())
 }

@@ -1,117 +1,127 @@
-//! What ReAct, the researcher and a grounded judge search.
+//! What the agents search: the bundled articles, the person's files, or Wikipedia.
 
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_browser::examples;
+use reflexion_core::recipe::{Article, Named, Place, SourceKind, Sources};
+use reflexion_core::text::{self, Message};
 use serde_json::Value;
 
-use super::fields::Fields;
-use super::{Place, Problem, named};
-use crate::text::{self, Message};
+use super::fields::{Field, options};
+use crate::state::{Editor, app};
+use crate::widgets::*;
+use crate::{t, t_count};
 
-named! {
-    #[derive(Default)]
-    pub enum SourceKind {
-        #[default]
-        Bundled = "bundled",
-        Own = "own",
-        Wikipedia = "wikipedia",
-    }
-}
+/// More than this are found by the filter.
+const LISTED: usize = 60;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Sources {
-    pub kind: SourceKind,
-    /// Shared, as every run of an experiment has a recipe of its own.
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    pub documents: Arc<[Article]>,
-    /// Which Wikipedia. It is all that a recipe can say of where a search goes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub language: Option<String>,
-    /// The titles of articles that are handed to the actor, between semicolons.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub given: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Article {
-    pub title: String,
-    pub text: String,
-}
-
-impl Sources {
-    pub const DEFAULT_LANGUAGE: &str = "en";
-    /// Every run embeds its documents.
-    pub const MAX_BYTES: usize = 2 << 20;
-    pub const MAX_DOCUMENTS: usize = 2_000;
-    pub const MAX_GIVEN: usize = 10;
-
-    pub(super) fn is_unset(&self) -> bool {
-        *self == Self::default()
-    }
-
-    pub(super) fn read(recipe: &mut Fields) -> Self {
-        let mut fields = recipe.nested("sources", &["kind", "documents", "language", "given"]);
-        let documents = fields.list("documents", article);
-        let implied = if documents.is_empty() { SourceKind::Bundled } else { SourceKind::Own };
-        let language = fields.text("language").map(|code| code.trim().to_ascii_lowercase());
-        if language.as_deref().is_some_and(|code| !is_language(code)) {
-            fields.refuse("language", Message::new("sources.language"));
+pub fn sources(editor: Editor) -> AnyView {
+    let kind = Memo::new(move |_| editor.recipe.read().sources.kind);
+    let shown = Signal::derive(move || Some(kind.get().name().into()));
+    let write =
+        Callback::new(move |name: Option<Value>| editor.set(&Place::at("/sources/kind"), name));
+    let reading = RwSignal::new(false);
+    let read = move || button("", None, t("sources.read"), move || reading.set(true));
+    let count = Memo::new(move |_| editor.recipe.read().sources.documents.len());
+    let app = app();
+    let add = move |files| app.add_documents(editor, files);
+    let of_kind = move || {
+        match kind.get() {
+        SourceKind::Bundled => (hint(t("sources.bundled-hint")), read()).into_any(),
+        SourceKind::Own => view! {
+            {move || hint(t_count("sources.count", count.get()))}
+            <div class="actions">
+                {file_button("", t("sources.add"), ".txt,.md,.markdown,text/*", add)}
+                {move || (count.get() > 0).then(read)}
+            </div>
         }
-        let given = match fields.raw("given").as_array() {
-            Some(titles) => {
-                let titles: Vec<_> = titles.iter().map(super::template::as_text).collect();
-                Some(titles.join("; ")).filter(|all| !all.is_empty())
+        .into_any(),
+        SourceKind::Wikipedia => view! {
+            {Field::at("/sources/language").placeholder(Sources::DEFAULT_LANGUAGE).line(t("sources.which"))}
+            {hint(t("sources.wikipedia-hint"))}
+        }
+        .into_any(),
+    }
+    };
+    let mistakes = move || {
+        let inside = Place::at("/sources/documents");
+        let problems = editor.problems.get().into_iter().filter(|one| inside.contains(&one.place));
+        problems.take(3).map(|problem| note("bad", problem.message.to_string())).collect_view()
+    };
+    let given = Memo::new(move |_| editor.recipe.read().sources.given.clone().map(Value::from));
+    let give = Callback::new(move |titles| editor.set(&Place::at("/sources/given"), titles));
+
+    view! {
+        {Field::at("/sources/kind").bound(shown, write).one_of("row", t("sources.kind"), options::<SourceKind>("source-kind"), "bundled")}
+        {of_kind}
+        {mistakes}
+        {Field::at("/sources/given").bound(given.into(), give).placeholder(t("form.none")).area("", t("sources.given"), Look::Template)}
+        {hint(t("sources.given-hint"))}
+        {move || reading.get().then(|| reader(editor, kind.get_untracked(), reading))}
+    }
+    .into_any()
+}
+
+/// The articles, each folded under its title. The person's own can be removed here.
+fn reader(editor: Editor, kind: SourceKind, open: RwSignal<bool>) -> AnyView {
+    let (notices, is_own) = (app().notices, kind == SourceKind::Own);
+    let (bundled, filter) = (RwSignal::new(None), RwSignal::new(String::new()));
+    if !is_own {
+        spawn_local(async move {
+            match examples::articles().await {
+                Ok(articles) => _ = bundled.try_set(Some(articles)),
+                Err(cause) => notices.error(cause),
             }
-            None => fields.text("given"),
+        });
+    }
+    let found = Memo::new(move |_| -> Option<Vec<Article>> {
+        let all =
+            if is_own { editor.recipe.read().sources.documents.clone() } else { bundled.get()? };
+        let wanted = filter.read().trim().to_lowercase();
+        let has_it = |one: &&Article| {
+            [&one.title, &one.text].iter().any(|it| it.to_lowercase().contains(&wanted))
         };
-        let kind = fields.named("kind").unwrap_or(implied);
-        Self { kind, documents: documents.into(), language, given }
-    }
-
-    /// Why `documents` are more than a recipe can hold, if they are.
-    pub fn excess(documents: &[Article]) -> Option<Message> {
-        let bytes: usize = documents.iter().map(|one| one.title.len() + one.text.len()).sum();
-        if documents.len() > Self::MAX_DOCUMENTS {
-            let message = Message::new("sources.too-many").with("count", documents.len());
-            return Some(message.with("limit", Self::MAX_DOCUMENTS));
-        }
-        let message = Message::new("sources.too-large").with("limit", Self::MAX_BYTES >> 20);
-        (bytes > Self::MAX_BYTES).then_some(message)
-    }
-
-    pub(super) fn problems(&self) -> Vec<Problem> {
-        let place = Place::at("/sources/documents");
-        let lacking = self.kind == SourceKind::Own && self.documents.is_empty();
-        let whole = Self::excess(&self.documents).or(lacking.then(|| Message::new("sources.none")));
-        let mut problems =
-            Vec::from_iter(whole.map(|message| Problem { place: place.clone(), message }));
-        // A title is how a search opens an article and how a citation names it.
-        let mut titles = std::collections::BTreeSet::new();
-        let twice = self.documents.iter().position(|one| !titles.insert(one.title.to_lowercase()));
-        problems.extend(twice.map(|at| {
-            let title = text::excerpt(&self.documents[at].title, 60);
-            let message = Message::new("sources.title-twice").with("title", title);
-            Problem { place: place.index(at).key("title"), message }
-        }));
-        problems
-    }
-}
-
-/// Such as `ko`, `simple` or `zh-min-nan`. It becomes part of a host's name.
-fn is_language(code: &str) -> bool {
-    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase());
-    (2..=12).contains(&code.len()) && code.split('-').all(is_word)
-}
-
-fn article(value: &Value, place: Place, problems: &mut Vec<Problem>) -> Article {
-    let mut fields = Fields::open(value, place, &["title", "text"], problems);
-    let [title, text] = ["title", "text"].map(|key| {
-        let is_there = !super::template::as_text(fields.raw(key)).trim().is_empty();
-        if !is_there && (value.is_object() || value.is_null()) {
-            fields.refuse(key, Message::new("sources.incomplete"));
-        }
-        fields.text(key).unwrap_or_default()
+        Some(all.iter().filter(has_it).take(LISTED + 1).cloned().collect())
     });
-    Article { title: title.split_whitespace().collect::<Vec<_>>().join(" "), text }
+    let remove = move |title: &str| {
+        let at = editor
+            .recipe
+            .read_untracked()
+            .sources
+            .documents
+            .iter()
+            .position(|one| one.title == title);
+        let told = Message::new("sources.removed").with("title", title);
+        at.into_iter()
+            .for_each(|at| editor.remove(&Place::at("/sources/documents").index(at), told.clone()));
+        // Undo is behind the dialog.
+        open.set(false);
+    };
+    let article = move |Article { title, text }| {
+        let own = title.clone();
+        view! {
+            <li>
+                <details>
+                    <summary dir="auto">{Icon::Right.view()}<b>{title}</b><span aria-hidden="true">{text::excerpt(&text, 120)}</span></summary>
+                    <p dir="auto">{text::excerpt(&text, 20_000)}</p>
+                    {is_own.then(|| button("quiet", Some(Icon::Bin), t("sources.remove"), move || remove(&own)))}
+                </details>
+            </li>
+        }
+        .into_any()
+    };
+    let remark = move || match found.read().as_ref()?.len() {
+        0 => Some(hint(t("passages.none"))),
+        count => (count > LISTED).then(|| hint(t_count("sources.listed", LISTED))),
+    };
+    let search = |id| {
+        view! { <input type="search" id=id on:input=move |event| filter.set(event_target_value(&event)) /> }.into_any()
+    };
+    let body = view! {
+        {labelled("", t("sources.filter"), search)}
+        <ul class="passages">{list(move || found.get().into_iter().flatten().take(LISTED).collect(), article)}</ul>
+        {remark}
+    };
+    let title = t(&format!("source-kind.{}", kind.name()));
+    modal("articles", title, move || open.set(false), body.into_any())
 }

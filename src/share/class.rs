@@ -1,154 +1,252 @@
-//! The class table: a row for each attendee's latest hand-in.
+//! The class table: the hand-ins of one exercise, a row for each attendee.
 
-use std::collections::BTreeSet;
+use crate::browser::bin::Kind;
+use crate::browser::{files, share};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_browser::settings::Scope;
+use reflexion_core::text::{self, Message};
+use reflexion_workbench::files::stored;
+use reflexion_workbench::share::class::{self, Bar, Row};
+use reflexion_workbench::share::{Line, Standing};
 
-use serde::{Deserialize, Serialize};
+use super::brief::{standing_badge, standing_name, tone};
+use super::fields::{passage, written};
+use crate::library::import_button;
+use crate::state::{App, Intake, Route, app};
+use crate::widgets::*;
+use crate::{t, t_count};
 
-use super::{Line, Standing, Written};
-use crate::compare::report::spreadsheet::cell;
-use crate::recipe::Named;
-use crate::text::Message;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Row {
-    pub line: Line,
-    /// Another row has the very same run.
-    pub shared: bool,
-    /// The ids of earlier hand-ins that only the name ties to this one, so may be a namesake's.
-    pub namesakes: Vec<String>,
+pub fn way_in() -> AnyView {
+    let app = app();
+    button("", None, t("class.title"), move || app.go_to(Route::Class))
 }
 
-/// Each exercise in `lines` as its id, its title and how many rows it has. The largest is first.
-pub fn exercises(lines: &[Line]) -> Vec<(String, String, usize)> {
-    let mut found: Vec<(String, String, usize)> = Vec::new();
-    for line in latest(lines) {
-        match found.iter_mut().find(|(id, ..)| *id == line.exercise) {
-            Some((.., count)) => *count += 1,
-            None => found.push((line.exercise.clone(), line.title.clone(), 1)),
-        }
-    }
-    found.sort_unstable_by(|a, b| (b.2, &a.0).cmp(&(a.2, &b.0)));
-    found
-}
+#[inline(never)]
+pub fn class_table() -> AnyView {
+    let app = app();
+    let (lines, loaded) = (RwSignal::new(Vec::<Line>::new()), RwSignal::new(false));
+    Effect::new(move || {
+        app.notices.library_version.track();
+        spawn_local(async move {
+            match share::lines().await {
+                Ok(found) => _ = lines.try_set(found),
+                Err(cause) => app.notices.error(cause),
+            }
+            loaded.try_set(true);
+        });
+    });
+    let anonymous = RwSignal::new(Scope::Device.get(share::ANONYMOUS).is_some());
+    let exercises = Memo::new(move |_| class::exercises(&lines.read()));
+    let chosen = Memo::new(move |_| {
+        let (all, wanted) = (exercises.read(), app.sharing.exercise.get());
+        let found = all.iter().find(|(id, ..)| Some(id) == wanted.as_ref()).or(all.first());
+        found.map(|(id, title, _)| (id.clone(), title.clone()))
+    });
+    let id = Signal::derive(move || chosen.get().unwrap_or_default().0);
+    let rows = Memo::new(move |_| class::rows(&lines.read(), &id.get(), anonymous.get()));
 
-fn latest(lines: &[Line]) -> impl Iterator<Item = &Line> {
-    lines.iter().filter(|line| !lines.iter().any(|other| other.replaces(line)))
-}
-
-/// Gives each attendee a number that later hand-ins leave alone, and gives back where a line has
-/// changed. Those who come together are numbered in an order that tells nothing.
-pub fn number(lines: &mut [Line]) -> Vec<usize> {
-    let before: Vec<_> = lines.iter().map(|line| line.number).collect();
-    let is_latest = |at: &usize| !lines.iter().any(|other| other.replaces(&lines[*at]));
-    let mut rows: Vec<_> = (0..lines.len()).filter(is_latest).collect();
-    rows.sort_unstable_by_key(|at| &lines[*at].id);
-    for &at in &rows {
-        let line = &lines[at];
-        let fellows = || lines.iter().filter(|other| other.exercise == line.exercise);
-        let own = fellows().filter(|other| other.is_with(line)).filter_map(|other| other.number);
-        // A row that comes back from the bin may find its number given away.
-        let is_free = |number: &u32| {
-            !rows.iter().map(|row| &lines[*row]).any(|other| {
-                (&other.exercise, other.number) == (&line.exercise, Some(*number))
-                    && (&other.handed, &other.id) > (&line.handed, &line.id)
-            })
+    let choice = move || {
+        let option = |(id, title, count): (String, String, usize)| {
+            (id, Message::new("class.option").with("title", title).with("count", count).to_string())
         };
-        let next = fellows().filter_map(|other| other.number).max().unwrap_or(0) + 1;
-        lines[at].number = Some(line.number.or(own.max()).filter(is_free).unwrap_or(next));
-    }
-    rows.retain(|at| lines[*at].number != before[*at]);
-    rows
-}
-
-/// The rows of `exercise`: by name, or if they are anonymous by [`number`].
-pub fn rows(lines: &[Line], exercise: &str, anonymous: bool) -> Vec<Row> {
-    let mut own: Vec<_> = latest(lines).filter(|line| line.exercise == exercise).collect();
-    let name = |line: &Line| (!anonymous).then(|| line.name.to_lowercase());
-    own.sort_unstable_by(|a, b| (name(a), a.number, &a.id).cmp(&(name(b), b.number, &b.id)));
-    let row = |line: &&Line| {
-        let shared = own.iter().any(|other| other.run == line.run && other.id != line.id);
-        let earlier = lines.iter().filter(|other| line.replaces(other) && other.run != line.run);
-        let namesakes = earlier.filter(|it| it.sender.is_empty()).map(|it| it.id.clone()).collect();
-        let mut line = (*line).clone();
-        if anonymous {
-            line.name = Message::new("class.attendee")
-                .with("number", line.number.unwrap_or_default())
-                .to_string();
-            line.handed.clear();
-        }
-        Row { line, shared, namesakes }
+        let options: Vec<_> = exercises.get().into_iter().map(option).collect();
+        let choose = move |id| app.sharing.exercise.set(Some(id));
+        (options.len() > 1).then(|| {
+            labelled("class-choice", t("class.several"), |own| select(own, options, id, choose))
+        })
     };
-    own.iter().map(row).collect()
-}
-
-/// The open fields that read the same in all of several rows, and so tell nobody apart.
-pub fn common_fields(rows: &[Row]) -> Vec<Written> {
-    let [first, _, ..] = rows else { return Vec::new() };
-    let is_common = |field: &&Written| rows.iter().all(|row| row.line.fields.contains(field));
-    first.line.fields.iter().filter(is_common).cloned().collect()
-}
-
-/// One bar of the chart.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Bar {
-    pub standing: Standing,
-    /// For those who met the goal: in how many trials.
-    pub trials: Option<u64>,
-    pub count: usize,
-}
-
-/// Who met the goal, by the trials that it took, and then who did not, by the cause.
-pub fn bars(rows: &[Row]) -> Vec<Bar> {
-    let mut bars = Vec::new();
-    for &standing in Standing::ALL {
-        let own = || rows.iter().map(|row| &row.line).filter(|line| line.standing == standing);
-        if standing == Standing::Met {
-            let counts: BTreeSet<_> = own().map(|line| line.trials).collect();
-            bars.extend(counts.into_iter().map(|trials| {
-                let count = own().filter(|line| line.trials == trials).count();
-                Bar { standing, trials: Some(trials), count }
-            }));
-        } else {
-            bars.push(Bar { standing, trials: None, count: own().count() });
-        }
-    }
-    bars.retain(|bar| bar.count > 0);
-    bars
-}
-
-/// For Excel, as Compare's is. Only a worker may call this.
-pub fn spreadsheet(rows: &[Row]) -> String {
-    const COLUMNS: &str = "name,result,goal_met,trials,calls,tokens,tokens_estimated,by_hand,\
-        self_judged,same_run_as_another,model,handed_in,answer,rewritten";
-    let mut places: Vec<_> =
-        rows.iter().flat_map(|row| &row.line.fields).map(|it| &it.place).collect();
-    places.sort_unstable();
-    places.dedup();
-    let flag = |on: bool| u8::from(on).to_string();
-    let written = |Row { line, shared, .. }: &Row| {
-        let cells = [
-            cell(&line.name),
-            line.standing.name().to_owned(),
-            flag(line.standing == Standing::Met),
-            line.trials.to_string(),
-            line.calls.to_string(),
-            line.tokens.to_string(),
-            flag(line.tokens_estimated),
-            flag(line.by_hand),
-            flag(line.self_judged),
-            flag(*shared),
-            cell(&line.models),
-            cell(&line.handed),
-            cell(&line.answer),
-            flag(line.rewritten),
-        ];
-        let field = |place: &&String| {
-            cell(line.fields.iter().find(|it| it.place == **place).map_or("", |it| &it.text))
-        };
-        let cells: Vec<_> = cells.into_iter().chain(places.iter().map(field)).collect();
-        cells.join(",") + "\r\n"
+    let hide_names = move |on: bool| {
+        Scope::Device.set(share::ANONYMOUS, on.then_some(""));
+        // Its refusals name files, and files are named after people.
+        app.sharing.intake.set(None);
+        anonymous.set(on);
     };
-    let more: String =
-        places.iter().map(|it| format!(",{}", cell(&format!("field_{it}")))).collect();
-    format!("\u{FEFF}{COLUMNS}{more}\r\n{}", rows.iter().map(written).collect::<String>())
+    let export = move || {
+        let name = stored::file_name(&chosen.get_untracked().unwrap_or_default().1, "class.csv");
+        let rows = rows.get_untracked();
+        files::download(&name, &class::spreadsheet(&rows));
+    };
+    let clear = move || {
+        let (id, title) = chosen.get_untracked().unwrap_or_default();
+        remove(app, lines, &title, |line| line.exercise == id);
+    };
+    let has_rows = Memo::new(move |_| chosen.read().is_some());
+    let content = move || match has_rows.get() {
+        false => loaded.get().then(|| view! { <p class="empty">{t("class.empty")}</p> }).into_any(),
+        true => view! {
+            <section class="class-sheet card">
+                <h3>{move || chosen.get().map(|(_, title)| title)}</h3>
+                {move || chart(&rows.read())}
+                <div class="actions">
+                    {button("", None, t("class.export"), export)}
+                    {button("quiet", Some(Icon::Bin), t("class.clear"), clear)}
+                </div>
+                {table(app, lines, rows)}
+                {hint(t("class.trust"))}
+            </section>
+        }
+        .into_any(),
+    };
+
+    view! {
+        <main class="library class">
+            <div class="library-head">
+                <div><h2>{t("class.title")}</h2>{hint(t("class.intro"))}</div>
+                {import_button("primary", t("class.add-files"))}
+            </div>
+            {paste(app)}
+            {checkbox(t("class.hide-names"), anonymous.into(), hide_names)}
+            <div class="intake" role="status">{move || app.sharing.intake.get().map(intake)}</div>
+            {choice}
+            {content}
+        </main>
+    }
+    .into_any()
+}
+
+fn paste(app: App) -> AnyView {
+    let (text, given) = (StoredValue::new(String::new()), RwSignal::new(String::new()));
+    let add = move || {
+        let pasted = text.get_value();
+        spawn_local(async move {
+            // Text with a bad link in it stays, to be mended.
+            if !pasted.trim().is_empty()
+                && app.take_pasted(pasted.clone()).await
+                && text.try_get_value() == Some(pasted)
+            {
+                text.set_value(String::new());
+                given.set(String::new());
+            }
+        });
+    };
+    let typed = Box::new(move |typed| text.set_value(typed));
+    let field = labelled("bare", t("class.links"), |id| {
+        text_area(id, Look::Code, t("class.links"), given.into(), false.into(), typed)
+    });
+    view! { <div class="class-paste">{field} {button("", Some(Icon::Plus), t("class.add-links"), add)}</div> }.into_any()
+}
+
+fn intake(Intake { added, known, newer, refusals }: Intake) -> AnyView {
+    let counts = [("class.added", added), ("class.newer", newer), ("class.known", known)];
+    let said: Vec<_> = counts.iter().filter(|it| it.1 > 0).map(|it| t_count(it.0, it.1)).collect();
+    let refused = refusals.iter().map(|cause| note("bad", cause.to_string())).collect_view();
+    ((!said.is_empty()).then(|| note("good", said.join(" "))), refused).into_any()
+}
+
+fn chart(rows: &[Row]) -> AnyView {
+    let met = rows.iter().filter(|row| row.line.standing == Standing::Met).count();
+    let sentence = Message::new("class.summary").with("met", met).with("total", rows.len());
+    let bars = class::bars(rows);
+    let most = bars.iter().map(|bar| bar.count).max().unwrap_or(1);
+    let bar = |Bar { standing, trials, count }| {
+        let label = trials
+            .map_or_else(|| standing_name(standing), |it| t_count("class.met-in", it as usize));
+        view! {
+            <li class=tone(standing)>
+                <span>{label}</span>
+                <span class="class-bar" style=("--share", format!("{}%", 100 * count / most))><b>{count}</b></span>
+            </li>
+        }
+    };
+    view! {
+        <figure class="class-chart">
+            <figcaption class="sentence">{sentence.to_string()}</figcaption>
+            <ul>{bars.into_iter().map(bar).collect_view()}</ul>
+        </figure>
+    }
+    .into_any()
+}
+
+fn table(app: App, lines: RwSignal<Vec<Line>>, rows: Memo<Vec<Row>>) -> AnyView {
+    let common = Memo::new(move |_| class::common_fields(&rows.read()));
+    let own_rows = Memo::new(move |_| {
+        let mut rows = rows.get();
+        rows.iter_mut().for_each(|row| row.line.fields.retain(|it| !common.read().contains(it)));
+        rows
+    });
+    let has_fields =
+        Memo::new(move |_| own_rows.read().iter().any(|it| !it.line.fields.is_empty()));
+    let heading = |text| view! { <th scope="col">{text}</th> };
+    let headings = [
+        t("class.name"),
+        t("class.result"),
+        t("class.trials"),
+        t("class.calls"),
+        t("class.tokens"),
+        t("class.by"),
+        t("class.answer"),
+    ];
+    let shared = move || {
+        let fields = common.read();
+        (!fields.is_empty()).then(|| fold(t("class.common-fields"), false.into(), written(&fields)))
+    };
+    view! {
+        <div class="frame" tabindex="0" role="group" aria-label=t("class.title")>
+            <table>
+                <thead>
+                    <tr>
+                        {headings.into_iter().map(heading).collect_view()}
+                        {move || has_fields.get().then(|| heading(t("class.fields")))}
+                        <td />
+                    </tr>
+                </thead>
+                <tbody>{list(move || own_rows.get(), move |each| row(app, lines, each, has_fields))}</tbody>
+            </table>
+        </div>
+        {shared}
+    }
+    .into_any()
+}
+
+fn row(app: App, lines: RwSignal<Vec<Line>>, row: Row, has_fields: Memo<bool>) -> AnyView {
+    let Row { line, shared, namesakes } = row;
+    let opener = |class, label, id: String| {
+        let name = line.name.clone();
+        button(class, None, label, move || app.open_hand_in(id.clone(), name.clone()))
+    };
+    let open = opener("link", line.name.clone(), line.id.clone());
+    let earlier = namesakes.into_iter().enumerate().map(|(at, id)| {
+        opener("link earlier", Message::new("class.earlier").with("number", at + 1).to_string(), id)
+    });
+    let earlier = earlier.collect_view();
+    let label = Message::new("class.remove").with("name", &line.name).to_string();
+    let title = format!("{} · {}", line.name, line.title);
+    let delete = move || {
+        // The row may be anonymous, and the attendee's earlier hand-ins go with it.
+        let own = lines.read_untracked().iter().find(|own| own.id == line.id).cloned();
+        remove(app, lines, &title, |other| own.as_ref().is_some_and(|own| own.is_with(other)));
+    };
+    let by =
+        [line.by_hand.then(|| t("class.by-hand")), Some(line.models).filter(|it| !it.is_empty())];
+    let about = if line.tokens_estimated { "≈" } else { "" };
+    let mark = |is_so: bool, label| is_so.then(|| badge("warn", None, label));
+    let fields =
+        move || has_fields.get().then(|| view! { <td class="text">{written(&line.fields)}</td> });
+    view! {
+        <tr>
+            <th scope="row">{open} {mark(shared, t("class.same-run"))} {earlier}</th>
+            <td class="standing">
+                {standing_badge(line.standing)}
+                {mark(line.self_judged, t("class.self-judged"))}
+                {mark(line.rewritten, t("class.rewritten"))}
+            </td>
+            <td data-label=t("class.trials")>{line.trials}</td>
+            <td data-label=t("class.calls")>{line.calls}</td>
+            <td data-label=t("class.tokens")>{format!("{about}{}", text::grouped(line.tokens))}</td>
+            <td class="by">{by.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</td>
+            <td class="text" data-label=t("class.answer")>{passage(&line.answer)}</td>
+            {fields}
+            <td>{icon_button(Icon::Bin, label, delete)}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+/// Moves the hand-ins that are `meant` to the Library's bin, where they stand under `title`.
+fn remove(app: App, lines: RwSignal<Vec<Line>>, title: &str, meant: impl Fn(&Line) -> bool) {
+    let ids =
+        lines.read_untracked().iter().filter(|it| meant(it)).map(|it| it.id.clone()).collect();
+    app.sharing.intake.set(None);
+    app.discard(Kind::HandIns, ids, title);
 }

@@ -9,9 +9,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{BroadcastChannel, MessageEvent};
 
-use crate::browser::page::PageClock;
-use crate::engine::Clock;
-use crate::text::Message;
+use reflexion_browser::page::PageClock;
+use reflexion_core::Clock;
+use reflexion_core::text::Message;
 
 /// How long another tab is given to say that it holds a lock.
 const ANSWER_MS: u32 = 500;
@@ -31,7 +31,7 @@ pub enum Lock {
     /// A Web Lock, which also keeps the browser from freezing this tab while it is hidden.
     Granted(Function),
     /// A plain-http page has no Web Locks. There, a holder answers whoever asks.
-    Announced(Option<Line>),
+    Announced(#[expect(dead_code, reason = "it answers until it is dropped")] Option<Line>),
 }
 
 impl Lock {

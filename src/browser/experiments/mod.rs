@@ -7,13 +7,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use web_sys::Blob;
 
-use super::database::{self, Change, EXPERIMENTS};
-use super::{notebook, page, runner};
-use crate::compare::Design;
-use crate::compare::view::{Export, Listing, Outline, Prices};
-use crate::protocol::{Command, Done, Order, Proposal};
-use crate::recipe::json;
-use crate::text::Message;
+use crate::browser::{notebook, runner};
+use reflexion_browser::database::{self, Change, EXPERIMENTS};
+use reflexion_browser::page;
+use reflexion_core::experiment::Design;
+use reflexion_core::experiment::view::{Export, Listing, Outline, Prices};
+use reflexion_core::protocol::{Command, Done, Order, Proposal};
+use reflexion_core::recipe::json;
+use reflexion_core::text::Message;
 
 pub async fn propose(document: Value, design: Design, model: String) -> Box<Proposal> {
     let notebook = notebook::notes().await;

@@ -1,0 +1,185 @@
+//! What the forms of Compare hold: a recipe's document with its settings under `compare`. Its cases
+//! are kept apart, all but the first, so that typing is as quick with 20,000 of them as with one.
+
+use serde_json::{Map, Value, json};
+
+use super::{Design, Settings};
+use crate::named;
+use crate::recipe::prompts::Prompt;
+use crate::recipe::{Case, CheckKind, Named, Place, Problem, Recipe};
+
+pub fn settings(document: &Value) -> (Settings, Vec<Problem>) {
+    Settings::read(&document["compare"], Place::at("/compare"))
+}
+
+/// The recipe under the most demanding of the strategies, and the mistakes of all the forms.
+pub fn read_leniently(document: &Value) -> (Recipe, Vec<Problem>) {
+    let (settings, mut mistakes) = settings(document);
+    let mut recipe = without_settings(document);
+    recipe["strategy"] = settings.design.most_demanding().name().into();
+    let (recipe, mut problems) = Recipe::read_leniently(&recipe);
+    problems.append(&mut mistakes);
+    (recipe, problems)
+}
+
+pub fn without_settings(document: &Value) -> Value {
+    let mut keys = document.as_object().cloned().unwrap_or_default();
+    keys.shift_remove("compare");
+    keys.into()
+}
+
+pub fn with_settings(document: &Value, settings: Map<String, Value>) -> Value {
+    let mut document = without_settings(document);
+    if !settings.is_empty() {
+        document["compare"] = settings.into();
+    }
+    document
+}
+
+pub fn given_settings(document: &Value) -> Map<String, Value> {
+    document["compare"].as_object().cloned().unwrap_or_default()
+}
+
+/// The settings that the person chose, and that so stay for the next task. The `borrowed` ones came
+/// with this task, and other wordings of it are part of it.
+pub fn chosen_settings(document: &Value, borrowed: &Map<String, Value>) -> Map<String, Value> {
+    let mut settings = given_settings(document);
+    settings.retain(|key, value| key != "prompts" && borrowed.get(key) != Some(value));
+    settings
+}
+
+/// The recipe and its other wordings.
+pub fn task(document: &Value) -> [Value; 2] {
+    [without_settings(document), document["compare"]["prompts"].clone()]
+}
+
+/// Takes the cases out of `incoming`, and gives it those of `settings` that it lacks.
+pub fn split(incoming: Value, mut settings: Map<String, Value>) -> (Value, Vec<Value>) {
+    settings.extend(given_settings(&incoming));
+    let mut document = without_settings(&incoming);
+    let cases = match document["cases"].take() {
+        Value::Array(cases) => cases,
+        _ => Vec::new(),
+    };
+    document["cases"] = cases.iter().take(1).cloned().collect();
+    (with_settings(&document, settings), cases)
+}
+
+/// The whole recipe with its settings, under a strategy that it is valid for.
+pub fn join(document: &Value, cases: &[Value]) -> Value {
+    let mut recipe = with_settings(document, given_settings(document));
+    recipe["strategy"] = settings(document).0.design.most_demanding().name().into();
+    recipe["cases"] = cases.into();
+    recipe
+}
+
+named! {
+    /// What the forms can hold otherwise than an experiment.
+    pub enum Part {
+        Title = "title",
+        Prompt = "prompt",
+        Checks = "checks",
+        Cases = "cases",
+        Strategies = "strategies",
+        Repeats = "repeats",
+        Models = "models",
+        Settings = "settings",
+    }
+}
+
+/// All that decides an experiment's runs, but for its cases.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Basis {
+    recipe: Recipe,
+    design: Design,
+}
+
+impl Basis {
+    pub fn new(recipe: &Recipe, design: Design) -> Self {
+        let recipe = Recipe { strategy: Default::default(), ..recipe.with_case(Case::default()) };
+        Self { recipe: recipe.with_implicit_prompts(), design }
+    }
+
+    pub fn of(document: &Value) -> Self {
+        Self::new(&read_leniently(document).0, settings(document).0.design)
+    }
+
+    pub fn differs_in(&self, part: Part, other: &Self) -> bool {
+        let ([ours, theirs], [a, b]) =
+            ([&self.recipe, &other.recipe], [&self.design, &other.design]);
+        let rest = |recipe: &Recipe| {
+            let (title, system, prompt, checks) = Default::default();
+            Recipe { title, system, prompt, checks, ..recipe.clone() }
+        };
+        match part {
+            Part::Title => ours.title != theirs.title,
+            Part::Prompt => {
+                (&ours.system, &ours.prompt, &a.prompts)
+                    != (&theirs.system, &theirs.prompt, &b.prompts)
+            }
+            Part::Checks => ours.checks != theirs.checks,
+            Part::Cases => false,
+            Part::Strategies => a.strategies != b.strategies,
+            Part::Repeats => a.repeats != b.repeats,
+            Part::Models => a.models != b.models,
+            Part::Settings => rest(ours) != rest(theirs),
+        }
+    }
+}
+
+/// However they are written. A recipe without cases has one empty case.
+pub fn are_same_cases(ours: &[Value], theirs: &[Value]) -> bool {
+    let (count, empty) = (ours.len().max(1), json!({}));
+    let is_same = |at: usize| {
+        let [a, b] = [ours, theirs].map(|cases| cases.get(at).unwrap_or(&empty));
+        a == b || read_case(a) == read_case(b)
+    };
+    count == theirs.len().max(1) && (0..count).all(is_same)
+}
+
+fn read_case(case: &Value) -> Case {
+    Recipe::read_leniently(&json!({ "cases": [case] })).0.cases.remove(0)
+}
+
+/// Every model that a run may call, once, the actors' first. `None` is the connected one.
+pub fn models<'a>(design: &'a Design, recipe: &'a Recipe) -> Vec<Option<&'a str>> {
+    let roles = &recipe.roles;
+    let is_used = |prompt| {
+        let under = |&strategy| Recipe { strategy, ..recipe.with_case(Case::default()) };
+        design.strategies.iter().map(under).any(|one| one.uses(prompt))
+    };
+    let mut actors: Vec<_> = design.models.iter().map(|model| Some(model.as_str())).collect();
+    // A listed model is the reflector too, unless the recipe names one.
+    let reflector = roles.reflector.model.as_deref().or(actors.first().copied().flatten());
+    if actors.is_empty() {
+        actors.push(roles.actor.model.as_deref());
+    }
+    let others = [
+        is_used(Prompt::Reflector).then_some(reflector),
+        recipe.uses(Prompt::Judge).then_some(roles.judge.model.as_deref()),
+        recipe.uses(Prompt::Tests).then_some(roles.tester.model.as_deref().or(actors[0])),
+    ];
+    for model in others.into_iter().flatten() {
+        if !actors.contains(&model) {
+            actors.push(model);
+        }
+    }
+    actors
+}
+
+/// [`Design::most_calls`] for all of `cases`. `recipe` has the first.
+pub fn most_calls(design: &Design, recipe: &Recipe, cases: &[Value]) -> [u64; 2] {
+    let plain = design.most_calls(&recipe.with_case(Default::default()));
+    let is_household = recipe.has_household();
+    let of_case = |case: &Value| {
+        let is_judge = |check: &Value| {
+            check["type"].as_str().is_some_and(|name| name.contains(CheckKind::LlmRubric.name()))
+        };
+        let is_judged = case["checks"].as_array().is_some_and(|checks| checks.iter().any(is_judge));
+        match is_household || is_judged {
+            true => design.most_calls(&recipe.with_case(read_case(case))),
+            false => plain,
+        }
+    };
+    cases.iter().map(of_case).reduce(|a, b| [a[0] + b[0], a[1] + b[1]]).unwrap_or(plain)
+}

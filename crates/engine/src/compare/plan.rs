@@ -1,0 +1,205 @@
+//! All that is known of an experiment before it starts.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use reflexion_core::experiment::{Design, FORMAT, Settings};
+use reflexion_core::recipe::{Case, Named, Place, Problem, Recipe, Strategy, json, template};
+use reflexion_core::record::{Event, Note, Record};
+use reflexion_core::text::{self, Message};
+
+/// The newest experiment format that this build reads.
+const VERSION: u32 = 1;
+
+/// Runs are numbered by case, then by repeat, then by arm. Those of one case and repeat are a group.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    format: String,
+    version: u32,
+    pub id: String,
+    /// ISO 8601, in UTC.
+    pub created: String,
+    /// For roles that name none. A resumed experiment keeps it, whatever is connected by then.
+    pub model: String,
+    pub design: Design,
+    /// As it was written, with all its cases.
+    pub recipe: Recipe,
+    pub arms: Vec<Arm>,
+    /// As it stood at the start, so that no run learns from another.
+    pub notebook: Vec<Note>,
+}
+
+/// One strategy, on one model, with one wording of the task.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Arm {
+    /// Its position in the design's `models`.
+    pub model: usize,
+    /// 0 for the recipe's own wording.
+    pub prompt: usize,
+    /// Without a case, and with its prompts written out: a later release's defaults may differ.
+    pub recipe: Recipe,
+}
+
+impl Plan {
+    pub fn new(
+        (id, created): (String, String),
+        document: &Value,
+        design: Design,
+        model: String,
+        mut notebook: Vec<Note>,
+    ) -> Result<Self, Message> {
+        let recipe = read_recipe(document, &design)?;
+        design.runs(recipe.cases.len())?;
+        let arm = |(model, prompt, strategy)| Arm::new(&recipe, &design, strategy, model, prompt);
+        let arms: Vec<_> = places_of(&design).map(arm).collect();
+        let judged_by_hand = (0..recipe.cases.len())
+            .any(|case| recipe.checks_of(case).any(|check| recipe.is_for_person(check)));
+        if judged_by_hand || arms.iter().any(|arm| arm.recipe.needs_person(0)) {
+            return Err(Message::new("compare.needs-person"));
+        }
+        notebook.retain(|_| arms.iter().any(|arm| arm.recipe.uses_notebook()));
+        let (format, version) = (FORMAT.to_owned(), VERSION);
+        Ok(Self { format, version, id, created, model, design, recipe, arms, notebook })
+    }
+
+    /// Reads a plan of any format version up to this build's, or says what is wrong with it.
+    pub fn read(document: Value) -> Result<Self, Message> {
+        let damaged = |cause| Message::new("compare.damaged").with_message("cause", cause);
+        match document["version"].as_u64() {
+            _ if document["format"] != FORMAT => return Err(Message::new("compare.not-one")),
+            Some(version) if version > VERSION.into() => {
+                let newer = Message::new("compare.newer").with("version", version);
+                return Err(newer.with("known", VERSION));
+            }
+            None | Some(0) => return Err(damaged(Message::new("record.no-version"))),
+            Some(_) => {}
+        }
+        let plan: Self = json::convert(document).map_err(damaged)?;
+        let (settings, problems) = Settings::read(&json!(plan.design), Place::at("/design"));
+        if !problems.is_empty() {
+            return Err(damaged(Problem::listed(&problems)));
+        }
+        plan.design.runs(plan.cases()).map_err(damaged)?;
+        let places = plan.arms.iter().map(|arm| (arm.model, arm.prompt, arm.recipe.strategy));
+        if settings.design != plan.design || !places.eq(places_of(&plan.design)) {
+            return Err(damaged(Message::new("compare.arms-differ")));
+        }
+        Ok(plan)
+    }
+
+    pub fn title(&self) -> String {
+        reflexion_core::recipe::title(&self.recipe.title, &self.recipe.prompt)
+    }
+
+    pub fn cases(&self) -> usize {
+        self.recipe.cases.len()
+    }
+
+    pub fn repeats(&self) -> usize {
+        self.design.repeats as usize
+    }
+
+    pub fn runs(&self) -> usize {
+        self.cases() * self.repeats() * self.arms.len()
+    }
+
+    /// The case, the repeat and the arm of `run`.
+    pub fn locate(&self, run: usize) -> (usize, usize, usize) {
+        let group = run / self.arms.len();
+        (group / self.repeats(), group % self.repeats(), run % self.arms.len())
+    }
+
+    /// `run` as a record that stands alone.
+    pub fn record(&self, run: usize, events: Vec<Event>) -> Record {
+        let (case, _, arm) = self.locate(run);
+        let recipe = self.arms[arm].recipe.with_case(self.recipe.cases[case].clone());
+        let (id, recipe) = (format!("{}-{run}", self.id), recipe.with_explicit_prompts());
+        Record { events, ..Record::of_resolved(id, self.created.clone(), recipe, case) }
+    }
+
+    /// The models of the actors, without repeats.
+    pub fn models(&self) -> Vec<&str> {
+        let mut models: Vec<_> = (0..self.arms.len()).map(|arm| self.model_of(arm)).collect();
+        models.dedup();
+        models
+    }
+
+    pub fn model_of(&self, arm: usize) -> &str {
+        self.arms[arm].recipe.roles.actor.model.as_deref().unwrap_or(&self.model)
+    }
+
+    /// What sets `arm` apart from the others. `prefix` picks the strategy's name in the catalogue.
+    pub fn label(&self, arm: usize, prefix: &str) -> String {
+        let Arm { prompt, recipe, .. } = &self.arms[arm];
+        let wording = Message::new("compare.prompt-number").with("n", prompt + 1);
+        let details = [
+            (self.design.models.len() > 1).then(|| text::excerpt(self.model_of(arm), 40)),
+            (!self.design.prompts.is_empty()).then(|| wording.to_string()),
+        ];
+        let details: Vec<_> = details.into_iter().flatten().collect();
+        let name = Message::new(&format!("{prefix}.{}", recipe.strategy.name()));
+        match details.is_empty() {
+            true => name.to_string(),
+            false => format!("{name} ({})", details.join(", ")),
+        }
+    }
+
+    /// The start of the variables of `case` that the task uses, to know it by.
+    pub fn case_label(&self, case: usize) -> String {
+        let vars = &self.recipe.cases[case].vars;
+        let used = template::variables(&self.recipe.prompt).filter_map(|name| vars.get(name));
+        let mut used: Vec<_> = used.collect();
+        // A household task is all in its check.
+        if used.is_empty() && self.recipe.has_household() {
+            used.extend(vars.values());
+        }
+        let values: Vec<_> =
+            used.into_iter().map(|value| text::excerpt(&template::as_text(value), 200)).collect();
+        let all = if values.is_empty() { self.recipe.prompt.clone() } else { values.join(" · ") };
+        text::excerpt(&all.split_whitespace().collect::<Vec<_>>().join(" "), 140)
+    }
+}
+
+impl Arm {
+    fn new(own: &Recipe, design: &Design, strategy: Strategy, model: usize, prompt: usize) -> Self {
+        let mut recipe = Recipe { strategy, ..own.with_case(Case::default()) };
+        if let Some(wording) = prompt.checked_sub(1) {
+            recipe.prompt = design.prompts[wording].clone();
+        }
+        // The judge stays as it is: every arm has the same checks.
+        if let Some(model) = design.models.get(model) {
+            recipe.roles.actor.model = Some(model.clone());
+            recipe.roles.reflector.model.get_or_insert_with(|| model.clone());
+        }
+        // Only some of the cases may have a judge or a household, so all count here.
+        recipe.cases = own.cases.clone();
+        let recipe = recipe.with_explicit_prompts().with_case(Case::default());
+        Self { model, prompt, recipe }
+    }
+}
+
+/// The model, the wording and the strategy of each arm, in order.
+fn places_of(design: &Design) -> impl Iterator<Item = (usize, usize, Strategy)> {
+    let (wordings, count) = (design.prompts.len() + 1, design.strategies.len());
+    (0..design.arms()).map(move |arm| {
+        (arm / count / wordings, arm / count % wordings, design.strategies[arm % count])
+    })
+}
+
+/// The recipe, if it is valid under every strategy and wording of `design`.
+fn read_recipe(document: &Value, design: &Design) -> Result<Recipe, Message> {
+    let mut document = document.clone();
+    if let Some(keys) = document.as_object_mut() {
+        keys.insert("strategy".into(), design.most_demanding().name().into());
+    }
+    let recipe = Recipe::read(&document).map_err(|problems| Problem::listed(&problems))?;
+    for (at, wording) in design.prompts.iter().enumerate() {
+        document["prompt"] = wording.as_str().into();
+        let placed = |problems: Vec<Problem>| {
+            let cause = Message::new("compare.in-prompt").with("n", at + 2);
+            cause.with_message("problem", problems[0].message.clone())
+        };
+        Recipe::read(&document).map_err(placed)?;
+    }
+    Ok(recipe)
+}

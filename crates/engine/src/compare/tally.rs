@@ -1,0 +1,157 @@
+//! A finished run, cut down to what the statistics need.
+
+use reflexion_core::record::{stop, *};
+use reflexion_core::text::Message;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tally {
+    /// Why it counts apart from the rest.
+    pub error: Option<Message>,
+    pub solved: bool,
+    pub visible_passed: bool,
+    pub hidden_passed: Option<bool>,
+    /// Whether any check was visible. If none was, a wrong answer is no false pass.
+    pub was_checked: bool,
+    /// The first attempt did not pass the visible checks.
+    pub failed_first: bool,
+    pub reached_limit: bool,
+    /// An expected answer decided when to stop, or was in the feedback.
+    pub steered: bool,
+    /// What would have been true had it stopped after each trial.
+    pub by_trial: Vec<Stage>,
+    pub calls: u32,
+    pub spend: Vec<Spend>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stage {
+    /// `None` if the hidden checks did not see that answer.
+    pub solved: Option<bool>,
+    pub tokens: u64,
+    /// Why this trial's own attempt failed, in the household.
+    pub class: Option<FailureClass>,
+}
+
+/// The calls to one model.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Spend {
+    pub model: String,
+    pub prompt: u64,
+    pub completion: u64,
+    /// Some of the tokens are an estimate.
+    pub estimated: bool,
+    /// If the server gave it for every call.
+    pub cost: Option<f64>,
+}
+
+impl Tally {
+    pub fn of(record: &Record) -> Self {
+        let (recipe, state) = (&record.header.recipe, record.state());
+        let task = recipe.task(0);
+        let solves = |number: Option<u32>| match number.and_then(|number| state.trial(number)) {
+            Some(trial) => is_right(trial, task.hidden.len(), recipe.self_tests.is_some()),
+            None => Some(false),
+        };
+        let stage = |count: usize| {
+            let trials = &state.trials[..count];
+            // A run that ended here would not have reflected on this trial, nor had it graded.
+            let is_needed = |call: &&Call| {
+                let follows = matches!(call.role, Role::Reflector | Role::Memory)
+                    && call.path.nested().is_none();
+                let is_spare = follows && call.path.trial() == Some(count as u32);
+                count == state.trials.len() || !is_spare && !call.path.has_step("hidden")
+            };
+            let calls = trials.iter().flat_map(|trial| &trial.calls).filter(is_needed);
+            let tokens = calls.map(Call::estimated_tokens).sum();
+            let last = &trials[count - 1];
+            let class = last.verdicts.iter().chain(&last.hidden).find_map(FailureClass::of);
+            Stage { solved: solves(stop::choose(recipe.strategy, trials)), tokens, class }
+        };
+        let mut pitfalls = state.trials.iter().flat_map(|trial| &trial.pitfalls);
+        let stopped = state.stop() == Some(StopReason::Stopped);
+        let first = state.trial(1).and_then(|trial| trial.score);
+        Self {
+            error: state.error().cloned().or(stopped.then(|| Message::new("reply.cancelled"))),
+            solved: state.error().is_none() && solves(state.chosen) == Some(true),
+            visible_passed: state.outcome() == Outcome::Passed,
+            hidden_passed: state.hidden_passed(),
+            was_checked: !task.visible.is_empty() || recipe.self_tests.is_some(),
+            failed_first: !first.is_some_and(|score| score.passed),
+            reached_limit: state.trials.len() >= recipe.trial_limit() as usize,
+            steered: recipe.is_steered_by_answer()
+                || pitfalls.any(|pitfall| pitfall.kind == PitfallKind::AnswerLeak),
+            by_trial: (1..=state.trials.len()).map(stage).collect(),
+            calls: state.calls().count() as u32,
+            spend: spend(&state),
+        }
+    }
+
+    pub fn trials(&self) -> usize {
+        self.by_trial.len()
+    }
+
+    /// After `trial`, from 1. A run that stopped before then stays as it ended.
+    pub fn after(&self, trial: usize) -> Stage {
+        let stage = self.by_trial[..trial.min(self.trials())].last();
+        stage.copied().unwrap_or(Stage { solved: Some(false), tokens: 0, class: None })
+    }
+
+    pub fn tokens(&self) -> u64 {
+        self.after(usize::MAX).tokens
+    }
+
+    pub fn is_estimated(&self) -> bool {
+        self.spend.iter().any(|spend| spend.estimated)
+    }
+
+    pub fn solved_first(&self) -> bool {
+        self.after(1).solved == Some(true)
+    }
+
+    pub fn recovered(&self) -> bool {
+        self.failed_first && self.solved && !self.solved_first()
+    }
+
+    pub fn may_be_false_pass(&self) -> bool {
+        self.was_checked && self.visible_passed && self.hidden_passed.is_some()
+    }
+
+    pub fn is_false_pass(&self) -> bool {
+        self.may_be_false_pass() && self.hidden_passed == Some(false)
+    }
+
+    /// It had a right answer and gave it up.
+    pub fn flipped(&self) -> bool {
+        !self.solved && self.by_trial.iter().any(|stage| stage.solved == Some(true))
+    }
+}
+
+/// Self-written tests may be wrong themselves, so where there are hidden checks those alone decide.
+fn is_right(trial: &Trial, hidden: usize, self_tests: bool) -> Option<bool> {
+    let may_be = trial.score.is_some_and(|score| score.passed || self_tests && hidden > 0);
+    let decided = trial.hidden.iter().filter(|verdict| verdict.outcome != Outcome::Error).count();
+    if !may_be {
+        return Some(false);
+    }
+    (decided == hidden).then(|| trial.hidden.iter().all(Verdict::is_pass))
+}
+
+fn spend(state: &RunState) -> Vec<Spend> {
+    let of_model = |model: &str| {
+        let mut spend = Spend { model: model.to_owned(), cost: Some(0.0), ..Spend::default() };
+        for call in state.calls().filter(|call| call.request.model == model) {
+            let usage = call.reply().and_then(|reply| reply.usage);
+            let total = call.estimated_tokens();
+            let prompt = usage.and_then(|usage| usage.prompt);
+            let prompt = prompt
+                .map_or((call.request.bytes() / BYTES_PER_TOKEN) as u64, u64::from)
+                .min(total);
+            spend.prompt += prompt;
+            spend.completion += total - prompt;
+            spend.estimated |= call.tokens().is_none();
+            spend.cost = spend.cost.zip(usage.and_then(|usage| usage.cost)).map(|(a, b)| a + b);
+        }
+        spend
+    };
+    state.models().into_iter().map(of_model).collect()
+}

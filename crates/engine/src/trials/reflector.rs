@@ -1,0 +1,76 @@
+//! The reflector turns a failed attempt into a lesson.
+
+use super::compose::{compose, joined, present};
+use super::{Run, World, search, strategy};
+use reflexion_core::recipe::Actor;
+use reflexion_core::recipe::prompts::Prompt;
+use reflexion_core::record::*;
+use reflexion_core::text::Message;
+use reflexion_core::worlds::household::Episode;
+
+impl<W: World> Run<'_, W> {
+    pub(super) async fn reflect(
+        &mut self,
+        trial: &Path,
+        attempt: &Attempt,
+    ) -> Result<String, Halt> {
+        let informed = self.state().trials.last().filter(|_| !self.recipe.strategy.is_blind());
+        let parts = present([
+            ("task", Some(self.whole_task())),
+            (
+                "attempt",
+                Some(match self.recipe.actor {
+                    // Its moves hold its answer.
+                    Actor::React if !attempt.edited => attempt.thoughts.clone(),
+                    _ => joined(&attempt.thoughts, &attempt.answer),
+                }),
+            ),
+            ("failures", informed.and_then(strategy::failures)),
+        ]);
+        let message = compose(self.recipe, Prompt::Reflector, &parts);
+        let lesson = self.ask_reflector(&trial.join("reflector"), Role::Reflector, message).await?;
+        self.notice_after_lesson(trial, &lesson).await;
+        let reflected = Happening::Reflected { lesson: lesson.clone(), edited: false };
+        match self.log.note(trial.join("lesson"), reflected).await {
+            Happening::Reflected { lesson: recorded, .. } => Ok(recorded),
+            _ => Ok(lesson),
+        }
+    }
+
+    /// All that the actor was told of its task, for a role that looks back on the attempt.
+    pub(super) fn whole_task(&self) -> String {
+        let given =
+            self.state().trials.iter().take(1).flat_map(|trial| trial.work.searches_in("given"));
+        let given: Vec<_> = given.flat_map(|search| search.passages.clone()).collect();
+        let given = if given.is_empty() { String::new() } else { search::listed(&given) };
+        let room = self.task.chore().map(|chore| Episode::new(chore).opening());
+        let pieces =
+            [self.task.system.clone(), given, self.task.prompt.clone()].into_iter().chain(room);
+        pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Half a lesson could mislead, so an incomplete one is asked for once more and then is an error.
+    pub(super) async fn ask_reflector(
+        &mut self,
+        path: &Path,
+        role: Role,
+        message: ChatMessage,
+    ) -> Result<String, Halt> {
+        let request = self.request(&self.recipe.roles.reflector, vec![message]);
+        let mut ending = Ending::Complete;
+        for ask in 1..=2 {
+            let reply = self.call(path.join("call").join(ask), role, request.clone()).await?;
+            if reply.ending == Ending::Complete && !reply.text.trim().is_empty() {
+                return Ok(reply.text.trim().to_owned());
+            }
+            ending = reply.ending;
+        }
+        let is_capped = request.max_tokens.or(request.max_answer_tokens).is_some();
+        Err(Halt::error(Message::new(match ending {
+            Ending::Length if is_capped => "run.reflection-incomplete",
+            Ending::Length => "run.reflection-too-long",
+            Ending::Filtered => "run.reflection-filtered",
+            _ => "run.reflection-missing",
+        })))
+    }
+}

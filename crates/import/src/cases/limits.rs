@@ -1,0 +1,50 @@
+//! Bounds on what a file may grow to once it is read.
+
+use reflexion_core::recipe::MAX_CASES;
+use reflexion_core::text::Message;
+use reflexion_core::text::decode::MAX_FILE_BYTES;
+
+pub const MAX_COLUMNS: usize = 1_000;
+pub const MAX_CELLS: usize = 2_000_000;
+const MAX_TEXT_BYTES: usize = 100 << 20;
+/// Reading stops here. The margin is for the header and what stands above it.
+pub const MAX_ROWS: usize = MAX_CASES + 1_000;
+
+/// A small file can stand for a huge table: by shared strings, long headers or sparse rows.
+#[derive(Default)]
+pub struct Budget {
+    cells: usize,
+    bytes: usize,
+}
+
+impl Budget {
+    pub fn spend(&mut self, cells: usize, bytes: usize) -> Result<(), Message> {
+        self.cells = self.cells.saturating_add(cells);
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.cells <= MAX_CELLS && self.bytes <= MAX_TEXT_BYTES {
+            return Ok(());
+        }
+        Err(Message::new("cases.limit.table")
+            .with("cells", grouped(MAX_CELLS))
+            .with("megabytes", MAX_TEXT_BYTES >> 20))
+    }
+}
+
+pub fn too_many_cases() -> Message {
+    Message::new("cases.limit.cases").with("limit", grouped(MAX_CASES))
+}
+
+pub fn too_many_columns() -> Message {
+    Message::new("cases.limit.columns").with("limit", grouped(MAX_COLUMNS))
+}
+
+pub fn too_large_unpacked() -> Message {
+    Message::new("cases.limit.unpacked").with("limit", MAX_FILE_BYTES >> 20)
+}
+
+fn grouped(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

@@ -1,0 +1,246 @@
+//! What to compare, on which cases, and how far to go.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_browser::{blobs, examples};
+use reflexion_core::experiment::view::RECORDED;
+use reflexion_core::experiment::{Ablation, Settings, setup};
+use reflexion_core::recipe::{Named, Place, Strategy, describe, edits};
+use reflexion_core::text::{self, Message};
+use reflexion_workbench::editing::Codec;
+use reflexion_workbench::files::stored::Draft;
+
+use super::{case_editor, steering};
+use crate::library::import_button;
+use crate::recipe::{self, Field, bundled_menu, entry, has_mistake, mistakes};
+use crate::state::{App, Editor, Incoming, Intent, app};
+use crate::widgets::*;
+use crate::{t, t_count};
+
+fn setting(key: &str) -> Place {
+    Place::at("/compare").key(key)
+}
+
+pub fn panel() -> AnyView {
+    let app = app();
+    let (editor, comparison) = (app.setup.editor, app.comparison);
+    // Nothing that Run will obey is folded away unseen.
+    let set_in = move |keys: [&'static str; 2]| {
+        let values = Memo::new(move |_| keys.map(|key| editor.get(&setting(key))));
+        let is_wrong = move || keys.iter().any(|key| has_mistake(editor, &setting(key)));
+        Signal::derive(move || values.read().iter().any(Option::is_some) || is_wrong())
+    };
+    let number =
+        |key, unset: String, label| Field::new(setting(key)).placeholder(unset).number(label);
+    let pace = (
+        number("concurrency", Settings::DEFAULT_CONCURRENCY.to_string(), t("setup.concurrency")),
+        number("requestsPerMinute", t("form.any"), t("setup.per-minute")),
+    );
+    // It was about the forms as they stood.
+    Effect::new(move || {
+        editor.document.track();
+        comparison.refusal.set(None);
+    });
+    let refusal = move || comparison.refusal.get().map(|cause| note("bad", cause.to_string()));
+
+    view! {
+        <section class="recipe" aria-label=t("pane.setup")>
+            <div class="recipe-head">{menus(app)} {recipe::history_buttons(editor)}</div>
+            <div class="recipe-forms">
+                <fieldset>
+                    {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
+                    {cases(app)}
+                    {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
+                    {recipe::checks()}
+                    {steering::advice(app)}
+                    {strategies(app)}
+                    {number("repeats", "1".into(), t("setup.repeats"))}
+                    {number("maxCalls", t("form.none"), t("setup.max-calls"))}
+                    {number("maxTokens", t("form.none"), t("setup.max-tokens"))}
+                    <div class="folds">
+                        {fold(t("setup.pace"), set_in(["concurrency", "requestsPerMinute"]), pace.into_any())}
+                        {fold(t("setup.variants"), set_in(["models", "prompts"]), variants(editor))}
+                    </div>
+                    {recipe::settings()}
+                </fieldset>
+            </div>
+            <div class="recipe-foot">
+                {recipe::obstacles(editor)}
+                <div role="alert">{refusal}</div>
+                <div class="estimate">{move || hint(estimate(app))} {move || consequence(app).map(hint)}</div>
+                <fieldset class="actions" disabled=comparison.running>
+                    {button("primary", Some(Icon::Play), t("action.run"), move || app.compare(Intent::Compare))}
+                </fieldset>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+/// What Run means for the experiment on show.
+fn consequence(app: App) -> Option<String> {
+    let comparison = app.comparison;
+    let runs = comparison.outline.read().as_ref()?.runs();
+    let snapshot = comparison.snapshot.read();
+    match comparison.running.get() {
+        true => Some(t("setup.one-at-a-time")),
+        false => {
+            (!snapshot.outlook.is_empty() && snapshot.finished < runs).then(|| t("setup.afresh"))
+        }
+    }
+}
+
+fn menus(app: App) -> AnyView {
+    let setup = app.setup;
+    let take_over = move || setup.adopt(app.editor.document.get_untracked(), true);
+    let first = (
+        entry(
+            t("setup.recorded"),
+            t("setup.recorded-blurb"),
+            Box::new(move || app.comparison.open(RECORDED.into())),
+        ),
+        entry(t("setup.playground"), t("setup.playground-blurb"), Box::new(take_over)),
+    );
+    let open_set = |app: App, id: String| {
+        spawn_local(async move {
+            match examples::set(&id).await {
+                Ok(recipe) => app.setup.adopt(recipe, true),
+                Err(cause) => app.notices.error(cause),
+            }
+        })
+    };
+    let export = move || app.export_draft(Draft::new(String::new(), setup.recipe()));
+    view! {
+        {bundled_menu(t("setup.tasks"), "sets", first.into_any(), open_set)}
+        {button("quiet", None, t("action.new-short"), move || setup.adopt(edits::blank(), true))}
+        {button("quiet", None, t("action.export"), export)}
+    }
+    .into_any()
+}
+
+fn cases(app: App) -> AnyView {
+    let setup = app.setup;
+    let count = move || match setup.cases.read().len() {
+        0 => t("setup.no-cases"),
+        count => {
+            Message::new("library.cases").with("count", text::grouped(count as u64)).to_string()
+        }
+    };
+    let contents = move || {
+        let recipe = app.setup.editor.recipe.read();
+        let names: Vec<_> =
+            recipe.cases[0].vars.keys().take(6).map(|name| format!("{{{{{name}}}}}")).collect();
+        let own = recipe.cases[0].checks.iter().map(|check| match check.hidden {
+            true => format!("{} ({})", describe::title(check), t("check-form.hidden-badge")),
+            false => describe::title(check),
+        });
+        let own: Vec<_> = own.collect();
+        let own = (!own.is_empty())
+            .then(|| Message::new("setup.own-checks").with("checks", own.join(", ")));
+        let names = Some(names.join(" ")).filter(|names| !names.is_empty());
+        names.into_iter().chain(own.map(|own| own.to_string())).map(hint).collect_view()
+    };
+    let paste = move || {
+        setup.incoming.set(Some(Incoming {
+            file: blobs::blob(""),
+            name: String::new(),
+            pasted: String::new(),
+        }))
+    };
+    view! {
+        <div class="drop">
+            <strong>{count}</strong>
+            {contents}
+            {hint(t("setup.drop"))}
+            <div class="actions">
+                {import_button("", t("setup.choose"))}
+                {button("", None, t("setup.paste"), paste)}
+            </div>
+            {case_editor::opener(app)}
+        </div>
+    }
+    .into_any()
+}
+
+fn strategies(app: App) -> AnyView {
+    let ticked = Memo::new(move |_| app.setup.settings.read().design.strategies.clone());
+    let choose = move |wanted: &dyn Fn(&Strategy) -> bool| {
+        let names = Strategy::ALL.iter().filter(|one| wanted(one)).map(|one| one.name());
+        app.setup.editor.set(&setting("strategies"), Some(names.collect()));
+    };
+    let tick = move |&strategy: &Strategy| {
+        let change = move |on| {
+            let ticked = ticked.get_untracked();
+            choose(&|one| if *one == strategy { on } else { ticked.contains(one) })
+        };
+        let is_on = Signal::derive(move || ticked.read().contains(&strategy));
+        let about = |prefix| t(&format!("{prefix}.{}", strategy.name()));
+        view! { <div title=about("strategy-hint")>{checkbox(about("strategy"), is_on, change)}</div> }
+    };
+    let preset = move |&ablation: &Ablation| {
+        let label = t(&format!("ablation.{}", ablation.name()));
+        button("link", None, label, move || choose(&|one| ablation.strategies().contains(one)))
+    };
+    view! {
+        <div class="section-head"><h2>{t("setup.strategies")}</h2></div>
+        <div class="ticks" role="group" aria-label=t("setup.strategies")>{Strategy::ALL.iter().map(tick).collect_view()}</div>
+        {mistakes("strategies", setting("strategies")).1}
+        <div class="presets"><span class="hint">{t("setup.ablations")}</span>{Ablation::ALL.iter().map(preset).collect_view()}</div>
+    }
+    .into_any()
+}
+
+fn variants(editor: Editor) -> AnyView {
+    let count = move || editor.get(&setting("prompts")).and_then(|all| Some(all.as_array()?.len()));
+    let wording = move |at: usize| {
+        let (place, label) =
+            (setting("prompts").index(at), Message::new("setup.prompt").with("n", at + 2));
+        let field = Field::new(place.clone()).codec(Codec::Verbatim).area(
+            "",
+            label.to_string(),
+            Look::Template,
+        );
+        let remove = move || editor.remove(&place, Message::new("setup.prompt-removed"));
+        view! { <div class="beside">{field} {icon_button(Icon::Bin, t("setup.remove-prompt"), remove)}</div> }.into_any()
+    };
+    let add = move || {
+        let own = editor.recipe.read_untracked().prompt.as_str().into();
+        editor.edit(|document| edits::append(document, &setting("prompts"), own));
+    };
+    let models =
+        Field::new(setting("models")).codec(Codec::Lines).placeholder(t("form.connected-model"));
+    view! {
+        {models.area("", t("setup.models"), Look::Plain)}
+        {list(move || (0..count().unwrap_or(0)).collect(), wording)}
+        {mistakes("prompts", setting("prompts")).1}
+        {button("quiet add", Some(Icon::Plus), t("setup.add-prompt"), add)}
+    }
+    .into_any()
+}
+
+fn estimate(app: App) -> String {
+    let (settings, cases) = (app.setup.settings.read(), app.setup.cases.read());
+    let runs = match settings.design.runs(cases.len().max(1)) {
+        Ok(runs) => runs,
+        Err(refusal) => return refusal.to_string(),
+    };
+    let [usual, most] =
+        setup::most_calls(&settings.design, &app.setup.editor.recipe.read(), &cases);
+    let cap = settings.pace.calls.map(u64::from).filter(|cap| *cap < most);
+    let calls = match cap {
+        Some(cap) => Message::new("setup.calls-capped").with("cap", text::grouped(cap)),
+        None if usual == most => Message::new("setup.calls"),
+        None => Message::new("setup.calls-twice"),
+    };
+    let calls = calls.with("usual", text::grouped(usual)).with("count", text::grouped(most));
+    let (recipe, wordings) = (app.setup.editor.recipe.read(), settings.design.prompts.len() + 1);
+    let (models, connected) = (setup::models(&settings.design, &recipe), t("form.connected-model"));
+    let names: Vec<_> = models.iter().map(|model| model.unwrap_or(&connected)).collect();
+    let facts = [
+        Some(t_count("setup.runs", runs)),
+        Some(calls.to_string()),
+        (models != [None]).then(|| text::excerpt(&names.join(", "), 60)),
+        (wordings > 1).then(|| Message::new("setup.prompts").with("count", wordings).to_string()),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,26 @@
+//! The tasks of each chapter.
+
+mod evaluator;
+mod memory;
+mod reflector;
+mod retry;
+mod rubric;
+mod stop;
+mod the_loop;
+mod worth;
+
+use leptos::prelude::*;
+use reflexion_workbench::learn::Chapter;
+
+pub fn tasks(chapter: Chapter) -> AnyView {
+    match chapter {
+        Chapter::Loop => the_loop::tasks(),
+        Chapter::Retry => retry::tasks(),
+        Chapter::Reflector => reflector::tasks(),
+        Chapter::Evaluator => evaluator::tasks(),
+        Chapter::Memory => memory::tasks(),
+        Chapter::Stop => stop::tasks(),
+        Chapter::Rubric => rubric::tasks(),
+        Chapter::Worth => worth::tasks(),
+    }
+}

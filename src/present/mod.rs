@@ -1,0 +1,147 @@
+//! Presenting a run to a room. It takes the place of every other view, so no form and no key is on screen.
+
+mod fit;
+mod input;
+mod talk;
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use reflexion_core::recipe::Named;
+use reflexion_core::text::Message;
+use reflexion_workbench::playback::StepKind;
+use web_sys::{HtmlElement, MouseEvent};
+
+use super::stage::{self, Slide, Slides};
+use super::state::{App, app};
+use super::widgets::{Icon, button, icon_button, toggle};
+use super::{focus, t};
+use talk::Talk;
+
+/// The button on the transport bar.
+pub fn entry(app: App) -> AnyView {
+    button("begin-talk", Some(Icon::Screen), t("transport.present"), move || {
+        app.presenting.set(true);
+        // A phone or a frame may not allow it, and then the talk fills the window.
+        if document().fullscreen_enabled() {
+            _ = document().document_element().map(|page| page.request_fullscreen());
+        }
+    })
+}
+
+pub fn view() -> AnyView {
+    let app = app();
+    let talk = Talk::begin(app);
+    let slides = Slides::new(App { player: talk.player, ..app });
+    let (screen, Talk { player, asking, more, blank, .. }) = (NodeRef::<html::Main>::new(), talk);
+    input::listen(talk);
+    on_cleanup(|| {
+        if document().fullscreen_element().is_some() {
+            document().exit_fullscreen();
+        }
+        focus::soon(".begin-talk");
+    });
+
+    let caption = Memo::new(move |_| match player.step.get() {
+        Some(step) if asking.get() && step.kind == StepKind::Finish => t("present.ask-hidden"),
+        Some(step) if asking.get() && step.nested.is_some() => t("present.ask-step"),
+        Some(step) if asking.get() => {
+            Message::new("present.ask").with("trial", step.trial).to_string()
+        }
+        _ => slides.caption(),
+    });
+    let doing = Memo::new(move |_| player.step.get().map(|step| step.kind.name()));
+    // A live step changes as it grows, and keeps its slide.
+    let place = Memo::new(move |_| (app.session.id(), talk.begun.get(), asking.get(), doing.get()));
+    let leaves = move || {
+        let (.., asking, _) = place.get();
+        let Slide { subject, context, has_room } = untrack(|| slides.slide(asking));
+        view! {
+            <section class="leaf subject card" class:beside-room=has_room tabindex="0" aria-label=t("present.step") on:scroll=move |_| more.set(fit::has_more())>
+                {subject}
+            </section>
+            <aside class="leaf context" aria-label=t("present.context")>{context}</aside>
+        }
+        .into_any()
+    };
+
+    let refit = move || {
+        fit::fit();
+        more.try_set(fit::has_more());
+    };
+    Effect::new(move || {
+        _ = (place.get(), caption.get(), player.state.read(), app.session.asking.get());
+        request_animation_frame(refit);
+        // The last slide may have taken a field with it.
+        request_animation_frame(focus::keep_in_view);
+    });
+    let resized = window_event_listener(ev::resize, move |_| refit());
+    on_cleanup(move || resized.remove());
+    Effect::new(move || _ = screen.get().map(|screen| screen.focus()));
+
+    view! {
+        <main
+            class="present"
+            class:asking=asking
+            class:blank=blank
+            data-doing=doing
+            tabindex="-1"
+            aria-label=t("transport.present")
+            node_ref=screen
+            on:click=move |event| input::tapped(talk, &event)
+        >
+            {progress(talk)}
+            <h1 class="headline" aria-live="polite" aria-atomic="true">{caption}</h1>
+            <p class="unseen gist" aria-live="polite" aria-atomic="true">{move || (!asking.get()).then(|| slides.gist())}</p>
+            <div class="map">{slides.diagram()} {slides.scores()}</div>
+            {leaves}
+            {move || more.get().then(|| view! { <p class="more-below" aria-hidden="true">{t("present.more")}{Icon::Down.view()}</p> })}
+            <footer>
+                <p class="source">{move || slides.source()}</p>
+                {stage::download(app)}
+                {controls(talk, screen)}
+            </footer>
+        </main>
+    }
+    .into_any()
+}
+
+/// How long the run goes on would give its verdicts away.
+fn progress(talk: Talk) -> AnyView {
+    let share = move || {
+        let count = talk.app.session.steps.read().len().max(1);
+        (!talk.app.predicting.get()).then(|| (talk.begun.get() as f64 / count as f64).to_string())
+    };
+    (move || share().map(|share| view! { <div class="so-far" style=("--share", share) /> }))
+        .into_any()
+}
+
+fn controls(talk: Talk, screen: NodeRef<html::Main>) -> AnyView {
+    let app = talk.app;
+    let can_run = Memo::new(move |_| {
+        app.connection.read().is_some() && app.editor.problems.read().is_empty()
+    });
+    let live = move || match app.session.running.get() {
+        true => {
+            Some(button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop()))
+        }
+        false => can_run
+            .get()
+            .then(|| button("go-live", Some(Icon::Play), t("present.live"), move || app.run())),
+    };
+    // After a click, Space is the clicker's again.
+    let clicked = move |event: MouseEvent| {
+        event.stop_propagation();
+        let screen: Option<HtmlElement> = screen.get_untracked().filter(|_| event.detail() > 0);
+        _ = screen.map(|screen| screen.focus());
+    };
+    view! {
+        <div class="remote" on:click=clicked>
+            {live}
+            {toggle(t("present.predict"), move || app.predicting.get(), move || talk.switch_predicting())}
+            {icon_button(Icon::Left, t("transport.back"), move || talk.back(true))}
+            {icon_button(Icon::Right, t("present.next"), move || talk.forward(true))}
+            {icon_button(Icon::Cross, t("present.leave"), move || talk.leave())}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,124 @@
+//! Where a talk is, and what a press does.
+
+use leptos::prelude::*;
+use reflexion_core::record::RunState;
+use reflexion_workbench::playback::{self, Step};
+
+use super::fit;
+use crate::state::{App, Player};
+
+#[derive(Clone, Copy)]
+pub struct Talk {
+    pub app: App,
+    /// What the room is shown. A verdict that is held back is not in its state, so no view can leak it.
+    pub player: Player,
+    /// How many steps have been shown.
+    pub begun: Memo<usize>,
+    /// The room is guessing the verdict of the next step.
+    pub asking: RwSignal<bool>,
+    /// The step's text goes on below.
+    pub more: RwSignal<bool>,
+    pub blank: RwSignal<bool>,
+}
+
+impl Talk {
+    /// From the step on show if the run is paused in its middle, and otherwise from its start.
+    pub fn begin(app: App) -> Self {
+        let (session, head, asking) = (app.session, app.player.head, RwSignal::new(false));
+        let begun = Memo::new(move |_| head.get().begun);
+        let held = Memo::new(move |_| asking.get().then(|| question(app, begun.get())).flatten());
+        // A step's result is there at once: text that is typed out is slow to read from afar.
+        let shown = Memo::new(move |_| match held.get() {
+            Some((_, count)) => count,
+            None => app.player.step.get().map_or(0, |step| step.after.unwrap_or(step.during)),
+        });
+        let mut player = app.player;
+        player.step =
+            Memo::new(move |_| held.get().map(|(step, _)| step).or(app.player.step.get()));
+        player.settled = Memo::new(move |_| {
+            asking.get() || app.player.step.get().is_some_and(|step| step.after.is_some())
+        });
+        player.state = Memo::new(move |_| {
+            let record = session.record.read();
+            let events = record.as_ref().and_then(|run| run.events.get(..shown.get()));
+            RunState::of(events.unwrap_or_default())
+        });
+        let (more, blank) = (RwSignal::new(false), RwSignal::new(false));
+        let talk = Self { app, player, begun, asking, more, blank };
+
+        // A run never plays by itself here. A live one works ahead, and the presses follow it.
+        let run = Memo::new(move |_| session.id());
+        Effect::new(move |before: Option<Option<String>>| {
+            let (run, playing) = (run.get(), app.player.playing.get());
+            let is_over = || app.player.state.read_untracked().finished;
+            if playing || before.map_or_else(is_over, |before| before != run) {
+                talk.seek(0.0);
+            }
+            run
+        });
+        talk
+    }
+
+    /// `by_page`: text that goes on below is shown first.
+    pub fn forward(self, by_page: bool) {
+        if self.wake() || by_page && fit::turn_page(1.0) {
+            return;
+        }
+        let begun = self.begun.get_untracked();
+        let asks = !self.asking.get_untracked() && self.asks_before(begun);
+        self.seek(begun as f64);
+        match asks {
+            true => self.asking.set(true),
+            false => self.app.player.forward(),
+        }
+    }
+
+    pub fn back(self, by_page: bool) {
+        if self.wake() || by_page && fit::turn_page(-1.0) {
+            return;
+        }
+        match self.begun.get_untracked().checked_sub(1) {
+            Some(before) if !self.asking.get_untracked() => {
+                self.seek(before as f64);
+                self.asking.set(self.asks_before(before));
+            }
+            _ => self.asking.set(false),
+        }
+    }
+
+    pub fn seek(self, position: f64) {
+        self.asking.set(false);
+        self.app.player.seek(position);
+    }
+
+    pub fn switch_predicting(self) {
+        self.app.predicting.update(|on| *on = !*on);
+    }
+
+    pub fn leave(self) {
+        let App { session, player, presenting, .. } = self.app;
+        let at_the_front = self.begun.get_untracked() >= session.steps.read_untracked().len();
+        if session.running.get_untracked() && at_the_front {
+            player.follow();
+        }
+        presenting.set(false);
+    }
+
+    fn asks_before(self, index: usize) -> bool {
+        untrack(|| self.app.predicting.get() && question(self.app, index).is_some())
+    }
+
+    /// The press that ends a blank screen does nothing else.
+    fn wake(self) -> bool {
+        self.blank.try_update(std::mem::take).unwrap_or_default()
+    }
+}
+
+/// The step at `index` if it gives a verdict, and how many events to show while that is held back.
+fn question(App { session, .. }: App, index: usize) -> Option<(Step, usize)> {
+    let step = *session.steps.read().get(index)?;
+    let has_hidden = session.task.read().as_ref().is_some_and(|task| !task.hidden.is_empty());
+    let count =
+        playback::before_verdict(&session.record.read().as_ref()?.events, step, has_hidden)?;
+    Some((step, count))
+}

@@ -1,0 +1,111 @@
+//! Rewriting part of a run, and the two branches that come of it, side by side.
+
+use leptos::prelude::*;
+use reflexion_core::recipe::Named;
+use reflexion_core::record::{Edit, RunState};
+use reflexion_core::text::Message;
+use reflexion_workbench::playback;
+
+use super::trial::{self, Branch};
+use super::unsent::Unsent;
+use super::{Stage, memory, outcome_badge};
+use crate::state::Forking;
+use crate::widgets::*;
+use crate::{t, t_count};
+
+/// Opens the dialog for `edit` of `trial`, on `text`.
+pub(super) fn opener(Stage { app, .. }: Stage, edit: Edit, trial: u32, text: String) -> AnyView {
+    let adds = edit == Edit::Hint && text.is_empty();
+    let open = move || app.forking.set(Some(Forking { edit, trial, text: text.clone() }));
+    let label = t(&format!("fork-open.{}", edit.name()));
+    match adds {
+        true => button("quiet add", Some(Icon::Plus), label, open),
+        false => icon_button(Icon::Pencil, label, open),
+    }
+}
+
+pub(super) fn dialog(stage: Stage) -> AnyView {
+    let forking = stage.app.forking;
+    let place = Memo::new(move |_| forking.read().as_ref().map(|it| (it.edit, it.trial)));
+    (move || place.get().map(|(edit, trial)| untrack(|| rewriting(stage, edit, trial)))).into_any()
+}
+
+/// It opens on what was typed here before, if that was never sent.
+#[inline(never)]
+fn rewriting(Stage { app, recipe, .. }: Stage, edit: Edit, trial: u32) -> AnyView {
+    let text = move || app.forking.read().as_ref().map(|it| it.text.clone()).unwrap_or_default();
+    let (original, unsent) = (StoredValue::new(text()), Unsent::of_fork(app.session, edit, trial));
+    let typed = move |text: String| {
+        unsent.set(Some(&*text).filter(|text| *text != original.get_value()));
+        app.forking.write().iter_mut().for_each(|it| it.text = text.clone());
+    };
+    let given = RwSignal::new(unsent.get().unwrap_or_else(text));
+    typed(given.get());
+    let language = recipe.read().answer_language(0).filter(|_| edit == Edit::Attempt);
+    let field = labelled("fork-text", t(&format!("fork-label.{}", edit.name())), |id| {
+        let look = language.map_or(Look::Plain, Look::Source);
+        text_area(id, look, String::new(), given.into(), false.into(), Box::new(typed))
+    });
+    let start = move || {
+        app.fork();
+        // It stays open if a model has to be connected first.
+        if app.forking.read_untracked().is_none() {
+            unsent.set(None);
+        }
+    };
+    let revert = move || {
+        typed(original.get_value());
+        given.set(original.get_value());
+    };
+    let is_changed = Memo::new(move |_| text() != original.get_value());
+    let body = view! {
+        <div class="dialog-body">
+            {hint(t("fork.explained"))}
+            {field}
+            <fieldset class="actions" disabled=move || text().trim().is_empty()>
+                {button("primary", Some(Icon::Play), t("fork.start"), start)}
+                {move || is_changed.get().then(|| button("quiet", None, t("unsent.discard"), revert))}
+            </fieldset>
+        </div>
+    };
+    let title = Message::new(&format!("fork-title.{}", edit.name())).with("trial", trial);
+    modal("prompt-dialog", title.to_string(), move || app.forking.set(None), body.into_any())
+}
+
+/// Both branches, from trial `from` on.
+pub(super) fn branches(stage: Stage, edit: Edit, from: u32) -> AnyView {
+    let (session, player) = (stage.app.session, stage.app.player);
+    let events = session.record.read_untracked().as_ref().and_then(|run| run.original());
+    let original = Memo::new(move |_| RunState::of(events.as_deref().unwrap_or_default()));
+    view! {
+        <div class="branches">
+            {column(stage, t("fork.original"), Branch { state: original, playing: false, within: None }, from)}
+            {column(stage, t(&format!("fork-branch.{}", edit.name())), Branch { state: player.state, playing: true, within: None }, from)}
+        </div>
+    }
+    .into_any()
+}
+
+fn column(stage: Stage, title: String, branch: Branch, from: u32) -> AnyView {
+    let state = branch.state;
+    let begun = Memo::new(move |_| state.read().trials.len() as u32);
+    let result = move || {
+        let state = state.read();
+        let facts = [
+            playback::stop_sentence(&stage.recipe.read(), &state).to_string(),
+            t_count("fork.calls", state.calls().count()),
+            Message::new("prompt.total").with("n", memory::tokens(&state)).to_string(),
+        ];
+        let badge =
+            outcome_badge(state.finished.then(|| state.told_outcome()), state.hidden_passed());
+        (state.finished || !branch.playing)
+            .then(|| (badge, hint(facts[usize::from(!state.finished)..].join(" · "))))
+    };
+    view! {
+        <section class="branch" aria-label=title.clone()>
+            <div class="branch-head"><h3>{title.clone()}</h3>{result}</div>
+            {list(move || (from..=begun.get()).collect(), move |number| trial::card(stage, branch, number))}
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,120 @@
+//! The exact prompt of a call, with what the loop put into it highlighted.
+
+use leptos::prelude::*;
+use reflexion_core::recipe::Named;
+use reflexion_core::record::{Call, ChatMessage, Part};
+use reflexion_core::text::Message;
+use reflexion_workbench::playback::{self, Segment};
+
+use super::Stage;
+use super::answer::{clipped, plain_box};
+use crate::t;
+use crate::widgets::{hint, modal};
+
+const HIGHLIGHTED: [&str; 13] = [
+    "attempt",
+    "answer",
+    "failures",
+    "feedback",
+    "weaknesses",
+    "aspect",
+    "lessons",
+    "lesson",
+    "hints",
+    "passages",
+    "draft",
+    "critiques",
+    "done",
+];
+
+pub(super) fn dialog(Stage { inspected, .. }: Stage) -> AnyView {
+    let open = move || {
+        let call = inspected.get()?;
+        let title = Message::new(&format!("prompt-title.{}", call.role.name()));
+        let title = title.with("trial", call.path.trial()?);
+        Some(modal("prompt-dialog", title.to_string(), move || inspected.set(None), body(&call)))
+    };
+    open.into_any()
+}
+
+fn body(call: &Call) -> AnyView {
+    let request = &call.request;
+    let parts = || request.messages.iter().flat_map(|message| &message.parts);
+    let legend = HIGHLIGHTED.into_iter().filter(|name| parts().any(|part| part.name == *name));
+    let legend =
+        legend.map(|name| view! { <mark data-part=name>{t(&format!("part.{name}"))}</mark> });
+    let schema =
+        request.json_schema.as_ref().filter(|_| was_sent(call, "response_format")).map(|schema| {
+            section(t("prompt.schema"), plain_box("answer code", &format!("{schema:#}")))
+        });
+    let reply =
+        call.reply().map(|reply| section(t("prompt.reply"), plain_box("answer", reply.content())));
+    let tool = request.tool.as_ref().filter(|_| was_sent(call, "tools")).map(|tool| {
+        section(t("prompt.tool"), plain_box("answer code", &format!("{:#}", tool.parameters)))
+    });
+    view! {
+        <div class="dialog-body">
+            {hint(facts(call).join(" · "))}
+            <p class="legend">{legend.collect_view()}</p>
+            {request.messages.iter().map(message).collect_view()}
+            {schema}
+            {tool}
+            {reply}
+        </div>
+    }
+    .into_any()
+}
+
+fn was_sent(call: &Call, parameter: &str) -> bool {
+    !call.reply().is_some_and(|reply| reply.went_without(parameter))
+}
+
+fn section(title: String, content: AnyView) -> AnyView {
+    view! { <h3>{title}</h3> {content} }.into_any()
+}
+
+fn message(message: &ChatMessage) -> AnyView {
+    let parts: Vec<Part> =
+        message.parts.iter().filter(|part| HIGHLIGHTED.contains(&&*part.name)).cloned().collect();
+    let spans: Vec<_> = parts.iter().map(|part| part.span).collect();
+    let draw = move |Segment { text, mark, .. }| match mark {
+        Some(mark) => view! { <mark data-part=parts[mark].name.clone()>{text}</mark> }.into_any(),
+        None => text.into_any(),
+    };
+    let content = clipped("answer sent", playback::marked(&message.content, &spans, None), draw);
+    section(t(&format!("speaker.{}", message.role.name())), content)
+}
+
+fn facts(call: &Call) -> Vec<String> {
+    let fact = |code, value: Option<String>| {
+        value.map(|value| Message::new(code).with("n", value).to_string())
+    };
+    let (request, reply) = (&call.request, call.reply());
+    if request.for_person {
+        return vec![t("prompt.for-person")];
+    }
+    let temperature = request.temperature.filter(|_| was_sent(call, "temperature"));
+    let cap = |n: Option<u32>| n.filter(|_| was_sent(call, "max_tokens")).map(|n| n.to_string());
+    let usage = reply.and_then(|reply| reply.usage);
+    let tokens = match usage.map(|usage| (usage.prompt.zip(usage.completion), usage.total)) {
+        Some((Some((sent, written)), _)) => {
+            Message::new("prompt.usage").with("sent", sent).with("written", written)
+        }
+        Some((None, total)) => Message::new("prompt.total").with("n", total),
+        None => Message::new("prompt.no-usage"),
+    };
+    [
+        Some(request.model.clone()),
+        fact("prompt.temperature", temperature.map(|n| n.to_string())),
+        fact("prompt.cap", cap(request.max_tokens)),
+        fact("prompt.answer-cap", cap(request.max_answer_tokens)),
+        reply.map(|_| tokens.to_string()),
+        fact(
+            "prompt.seconds",
+            reply.map(|reply| format!("{}.{}", reply.total_ms / 1000, reply.total_ms % 1000 / 100)),
+        ),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}

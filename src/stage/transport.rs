@@ -1,0 +1,76 @@
+//! Play, pause, step, back, scrub and speed.
+
+use leptos::prelude::*;
+use reflexion_core::recipe::{Named, json};
+use reflexion_core::text::Message;
+use reflexion_workbench::playback::{self, Stretch};
+
+use crate::state::app;
+use crate::t;
+use crate::widgets::{Icon, button, labelled, list, select};
+
+const SPEEDS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
+
+pub fn transport() -> AnyView {
+    let app = app();
+    let (player, steps) = (app.player, app.session.steps);
+    let count = Memo::new(move |_| steps.read().len());
+    let position = move || player.head.get().position();
+    let segment = move |Stretch { start, length, kind, trial }| {
+        let filled =
+            Memo::new(move |_| ((position() - start as f64) / length as f64).clamp(0.0, 1.0));
+        view! {
+            <span
+                class="segment"
+                data-doing=kind.name()
+                data-trial=trial
+                style=("--length", length.to_string())
+                style=("--filled", move || filled.get().to_string())
+            />
+        }
+    };
+    let begun = Memo::new(move |_| player.head.get().begun);
+    let is_awaited = Memo::new(move |_| {
+        app.session.asking.get() && begun.get() < count.get() && !player.playing.get()
+    });
+    let place = move || {
+        Message::new("transport.place")
+            .with("step", begun.get())
+            .with("count", count.get())
+            .to_string()
+    };
+    let speeds = SPEEDS.map(|speed| (speed.to_string(), format!("{speed}×"))).to_vec();
+    let speed = Signal::derive(move || player.speed.get().to_string());
+    let stop =
+        move || button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop());
+
+    view! {
+        <fieldset class="transport" aria-label=t("transport.title") disabled=move || app.session.header.read().is_none()>
+            {button("back", Some(Icon::Left), t("transport.back"), move || player.back())}
+            <button type="button" class="primary play" on:click=move |_| player.toggle()>
+                {move || if player.playing.get() { Icon::Pause } else { Icon::Play }.view()}
+                <span>{move || if player.playing.get() { t("transport.pause") } else { t("transport.play") }}</span>
+            </button>
+            {button("step", Some(Icon::Right), t("transport.step"), move || player.forward())}
+            <div class="timeline" style=("--steps", move || count.get().to_string())>
+                {list(move || playback::timeline(&steps.read()), move |each| segment(each).into_any())}
+                <input
+                    type="range"
+                    min="0"
+                    max=count
+                    step="0.01"
+                    aria-label=t("transport.position")
+                    aria-valuetext=place
+                    prop:value=move || position().to_string()
+                    on:input=move |event| player.seek(json::number(&event_target_value(&event)).unwrap_or_default())
+                />
+            </div>
+            <span class="hint keys">{t("transport.keys")}</span>
+            {move || is_awaited.get().then(|| button("primary", None, t("turn.go-to"), move || player.follow()))}
+            {move || app.session.running.get().then(stop)}
+            {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.speed.set(json::number(&speed).unwrap_or(1.0))))}
+            {crate::present::entry(app)}
+        </fieldset>
+    }
+    .into_any()
+}

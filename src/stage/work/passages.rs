@@ -1,0 +1,43 @@
+//! Passages from the sources, each folded under its title.
+
+use leptos::prelude::*;
+use reflexion_core::record::Passage;
+
+use super::super::parts::part;
+use super::super::trial::Card;
+use crate::t;
+use crate::widgets::{Icon, hint};
+
+pub(super) fn passages(passages: &[Passage]) -> AnyView {
+    if passages.is_empty() {
+        return hint(t("passages.none"));
+    }
+    let passage = |Passage { title, text }: &Passage| {
+        view! {
+            <li>
+                <details>
+                    <summary dir="auto">{Icon::Right.view()}<b>{title.clone()}</b><span aria-hidden="true">{reflexion_core::text::excerpt(text, 120)}</span></summary>
+                    <p dir="auto">{text.clone()}</p>
+                </details>
+            </li>
+        }
+    };
+    view! { <ul class="passages">{passages.iter().map(passage).collect_view()}</ul> }.into_any()
+}
+
+/// What a grounded judge was shown.
+pub fn evidence(found: &[Passage]) -> AnyView {
+    view! { <div class="evidence">{hint(t("passages.evidence"))}{passages(found)}</div> }.into_any()
+}
+
+pub(super) fn given(card: Card) -> AnyView {
+    let found = Memo::new(move |_| -> Vec<_> {
+        card.trial
+            .read()
+            .work
+            .searches_in("given")
+            .flat_map(|search| search.passages.clone())
+            .collect()
+    });
+    part("actor", t("passages.given"), ().into_any(), (move || passages(&found.read())).into_any())
+}

@@ -1,0 +1,43 @@
+//! Deleting saved work, by way of the bin.
+
+use crate::browser::backlog;
+use crate::browser::bin::{self, Item, Kind};
+use leptos::task::spawn_local;
+use reflexion_core::text::Message;
+
+use super::App;
+
+impl App {
+    /// Moves saved work to the bin as one item, which is listed there under `title`.
+    pub fn discard(self, kind: Kind, ids: Vec<String>, title: &str) {
+        let Some(item) = bin::put(kind, ids, title) else { return };
+        self.notices.library_changed();
+        let told = match self.notices.is_storage_full() {
+            true => Message::new("bin.moved-full"),
+            false => Message::new("bin.moved"),
+        };
+        self.notices.offer_undo(told, move || self.restore_from_bin(&item));
+    }
+
+    pub fn restore_from_bin(self, item: &Item) {
+        bin::restore(item);
+        self.editor.take_up(&item.ids);
+        self.notices.withdraw_undo();
+        self.notices.library_changed();
+    }
+
+    /// Deletes `items` for good, and then saves whatever was waiting for room.
+    pub fn empty_bin(self, items: Vec<Item>) {
+        self.notices.withdraw_undo();
+        spawn_local(async move {
+            for item in items {
+                if let Err(cause) = bin::destroy(&item).await {
+                    self.notices.error(cause);
+                    break;
+                }
+            }
+            self.notices.library_changed();
+            backlog::retry().await;
+        });
+    }
+}

@@ -1,0 +1,141 @@
+//! Starting an experiment, going on with one, and halting it.
+
+use std::pin::pin;
+
+use crate::browser::experiments::{self, Lock};
+use crate::browser::{bin, sandbox};
+use futures::future::select;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_core::connection::Connection;
+use reflexion_core::experiment::setup::Basis;
+use reflexion_core::experiment::view::Saving;
+use reflexion_core::experiment::{Pace, Settings, Terms};
+use reflexion_core::protocol::Command;
+use reflexion_core::recipe::Language;
+use reflexion_core::text::Message;
+
+use super::Comparison;
+use super::following::keep_looking;
+use crate::state::{App, Intent, Pane, Route};
+
+/// Between two looks at a running experiment, at the least.
+const LOOK_MS: f64 = 400.0;
+
+impl App {
+    /// Starts the experiment in the forms, resumes the one on show, or runs its errors again.
+    pub fn compare(self, intent: Intent) {
+        let comparison = self.comparison;
+        if comparison.running.get_untracked() || comparison.loading.get_untracked() {
+            return;
+        }
+        comparison.loading.set(true);
+        spawn_local(async move {
+            let connection = self.connection.get_untracked();
+            let pace = match intent {
+                Intent::Compare => comparison.start(connection.as_ref()).await,
+                _ => comparison.terms.pace(),
+            };
+            comparison.loading.set(false);
+            match (pace, connection) {
+                (None, _) => {}
+                (_, None) => self.connecting.set(Some(intent)),
+                (Some(pace), Some(to)) => {
+                    self.run_experiment(pace, to, intent == Intent::Rerun).await
+                }
+            }
+        });
+    }
+
+    async fn run_experiment(self, pace: Pace, connection: Connection, rerun: bool) {
+        let comparison = self.comparison;
+        let Some(id) = comparison.id() else { return };
+        comparison.pausing.set(false);
+        comparison.running.set(true);
+        let look = async || {
+            if self.route.get_untracked() == Route::Compare && !document().hidden() {
+                return comparison.look().await;
+            }
+            let saving = experiments::ask::<Option<Saving>>(Command::Follow(id.clone())).await;
+            if saving.ok().flatten().is_some_and(|saving| saving.is_behind) {
+                spawn_local(comparison.behind.store(id.clone()));
+            }
+        };
+        let sitting = pin!(comparison.sit(id.clone(), pace, connection, rerun));
+        comparison.found(select(sitting, pin!(keep_looking(LOOK_MS, look))).await.factor_first().0);
+        comparison.look().await;
+        comparison.running.set(false);
+        self.notices.library_changed();
+    }
+}
+
+impl Comparison {
+    pub fn halt(self, at_once: bool) {
+        let Some(id) = self.id() else { return };
+        self.pausing.set(true);
+        let command = if at_once { Command::Stop(id) } else { Command::Pause(id) };
+        spawn_local(async move { _ = self.found(experiments::tell(command).await) });
+    }
+
+    /// Gives the pace of the forms if they can run. With a `connection`, their experiment is then on show.
+    async fn start(self, connection: Option<&Connection>) -> Option<Pace> {
+        self.refusal.set(None);
+        let is_sound = self.setup.editor.runnable().await.is_some();
+        let settings = self.setup.settings.get_untracked();
+        let pace = settings.pace;
+        let made = match connection.filter(|_| is_sound) {
+            Some(to) => self.create(settings, to.model.clone()).await,
+            None => Ok(()),
+        };
+        if is_sound && made.is_ok() {
+            return Some(pace);
+        }
+        self.refusal.set(made.err());
+        self.pane.set(Pane::Recipe);
+        None
+    }
+
+    async fn create(self, settings: Settings, model: String) -> Result<(), Message> {
+        let Settings { design, pace, prices } = settings;
+        let (document, cases) =
+            (self.setup.editor.document.get_untracked(), self.setup.cases.get_untracked());
+        // A model costs what it did in the last experiment.
+        let prices = self.snapshot.read_untracked().terms.prices.clone().into_iter().chain(prices);
+        let terms = Terms { pace, prices: prices.collect(), baseline: None };
+        let proposal = experiments::propose(self.setup.recipe(), design, model).await;
+        self.show(experiments::ask(Command::Create(proposal, terms)).await?).await;
+        let basis = Basis::of(&document);
+        self.setup.mark_kept(document, &cases);
+        self.basis.set(Some((basis, cases)));
+        Ok(())
+    }
+
+    async fn sit(
+        self,
+        id: String,
+        pace: Pace,
+        connection: Connection,
+        rerun: bool,
+    ) -> Result<(), Message> {
+        let _lock = Lock::take(&id).await?;
+        if let Some(refusal) = self.unsaved_elsewhere(&id).await {
+            return Err(refusal);
+        }
+        self.elsewhere.set(None);
+        bin::take_out(bin::Kind::Experiment, &id);
+        // Another may have been opened meanwhile.
+        let is_wanted = || self.id().as_ref() == Some(&id) && !self.pausing.get_untracked();
+        if rerun && is_wanted() {
+            experiments::tell(Command::Reopen(id.clone())).await?;
+        }
+        if self.outline.read_untracked().as_ref().is_some_and(|outline| outline.python) {
+            sandbox::warm(Language::Python);
+        }
+        let ended = match is_wanted() {
+            true => experiments::tell(Command::Run(id.clone(), pace, connection)).await.map(drop),
+            false => Ok(()),
+        };
+        self.behind.store(id).await;
+        ended
+    }
+}

@@ -1,0 +1,100 @@
+//! Things to tell the person that belong to no field.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::browser::backlog;
+use leptos::ev;
+use leptos::prelude::*;
+use reflexion_core::text::Message;
+
+const TOAST_SECONDS: u64 = 8;
+
+#[derive(Clone)]
+pub struct Toast {
+    pub message: Message,
+    /// An error stays until it is dismissed.
+    pub is_error: bool,
+    pub undo: Option<Arc<dyn Fn() + Send + Sync>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Notices {
+    pub toast: RwSignal<Option<Toast>>,
+    /// Why some work is not saved. It stays until all of the [`backlog`] is.
+    pub storage: RwSignal<Option<Message>>,
+    /// Counts saves and deletions, for lists of the library to follow.
+    pub library_version: RwSignal<u32>,
+    timer: StoredValue<Option<TimeoutHandle>>,
+}
+
+impl Notices {
+    pub fn new() -> Self {
+        let notices = Self::default();
+        backlog::watch(move || {
+            if notices.storage.get_untracked() != backlog::trouble() {
+                notices.storage.set(backlog::trouble());
+            }
+            notices.library_changed();
+        });
+        // Work that waits for room is in this tab alone.
+        window_event_listener(ev::beforeunload, move |event| {
+            if notices.is_storage_full() {
+                event.prevent_default();
+            }
+        });
+        notices
+    }
+
+    pub fn say(self, message: Message) {
+        self.show(Toast { message, is_error: false, undo: None });
+    }
+
+    pub fn error(self, message: Message) {
+        self.show(Toast { message, is_error: true, undo: None });
+    }
+
+    pub fn offer_undo(self, message: Message, undo: impl Fn() + Send + Sync + 'static) {
+        self.show(Toast { message, is_error: false, undo: Some(Arc::new(undo)) });
+    }
+
+    /// Notes how a write went that will not be tried again, and gives whether it worked.
+    pub fn saved(self, result: Result<(), Message>) -> bool {
+        result.map(|()| self.library_changed()).map_err(|cause| self.error(cause)).is_ok()
+    }
+
+    pub fn library_changed(self) {
+        *self.library_version.write() += 1;
+    }
+
+    pub fn is_storage_full(self) -> bool {
+        self.storage.read_untracked().as_ref().is_some_and(|cause| cause.code == "storage.full")
+    }
+
+    pub fn offers_undo(self) -> bool {
+        self.toast.read().as_ref().is_some_and(|toast| toast.undo.is_some())
+    }
+
+    /// Takes up that offer, and gives whether there was one.
+    pub fn undo(self) -> bool {
+        let undo = self.toast.get_untracked().and_then(|toast| toast.undo);
+        self.withdraw_undo();
+        undo.map(|undo| undo()).is_some()
+    }
+
+    pub fn withdraw_undo(self) {
+        self.toast.maybe_update(|toast| toast.take_if(|toast| toast.undo.is_some()).is_some());
+    }
+
+    fn show(self, toast: Toast) {
+        self.timer.get_value().inspect(|timer| timer.clear());
+        let fade = || {
+            set_timeout_with_handle(
+                move || self.toast.set(None),
+                Duration::from_secs(TOAST_SECONDS),
+            )
+        };
+        self.timer.set_value((!toast.is_error).then(fade).and_then(Result::ok));
+        self.toast.set(Some(toast));
+    }
+}
