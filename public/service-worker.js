@@ -13,7 +13,7 @@ const PATHS = Object.keys(SITE.files);
 /** Few enough to leave a poor connection to the page. */
 const AT_ONCE = 3;
 /** English stands in for a file of these that is "not found", but not for one that fails to come. */
-const TRANSLATED = ["locales/", "learn/", "prompts/"];
+const TRANSLATED = ["locales/", "learn/"];
 
 /** Copies of the site at other paths of this origin have caches of their own. */
 const openCache = () => caches.open(`reflexion ${scope}`);

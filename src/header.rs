@@ -2,12 +2,12 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use reflexion_browser::settings::Scope;
 
 use super::language::Languages;
 use super::state::{Intent, Route, app};
 use super::t;
 use super::widgets::{Icon, button};
+use crate::browser::storage::settings::Scope;
 
 pub fn header() -> AnyView {
     let languages = Languages::start();

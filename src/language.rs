@@ -1,23 +1,19 @@
 //! Choosing the interface's language, and drawing the page again in it.
 
-use std::time::Duration;
-
-use crate::browser::experiments;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::language;
-use reflexion_browser::page::PageClock;
+use reflexion_browser::{PageClock, catalogue};
 use reflexion_core::Clock;
 use reflexion_core::protocol::Command;
 use reflexion_core::text::{Locale, Message};
 
+use crate::browser::language;
+use crate::browser::workers::experiments;
 use crate::state::{App, Route, app};
 use crate::widgets::{Icon, Traces};
 use crate::{learn, t};
 
-/// Until then the network is left to the font and the first frames.
-const REST_AFTER: Duration = Duration::from_secs(2);
 const COMPOSING_POLL_MS: u32 = 100;
 
 #[derive(Clone, Copy)]
@@ -41,7 +37,6 @@ impl Languages {
         let composing = languages.composing;
         window_event_listener(ev::compositionstart, move |_| composing.set_value(true));
         window_event_listener(ev::compositionend, move |_| composing.set_value(false));
-        fetch_rest_soon();
         if language::wanted() != Locale::spoken() {
             languages.change_to(language::wanted());
         }
@@ -74,8 +69,7 @@ impl Languages {
     fn change_to(self, locale: Locale) {
         self.coming.set(Some(locale));
         spawn_local(async move {
-            // English is there to fall back on, so it does not wait for the network.
-            let came = locale.is_english() || language::load(locale).await;
+            let came = catalogue::load(locale).await;
             if came && self.app.route.get_untracked() == Route::Learn {
                 learn::fetch_words(locale).await;
             }
@@ -131,28 +125,4 @@ async fn reword_experiment(app: App) {
         PageClock.sleep(0).await;
         traces.restore();
     }
-}
-
-/// The English that the opening screen does without is fetched at the first sign of the person, or
-/// after a moment. Other languages fall back on it, and the worlds speak it.
-fn fetch_rest_soon() {
-    let asked = StoredValue::new(false);
-    let fetch = move || {
-        if !std::mem::replace(&mut asked.write_value(), true) {
-            spawn_local(async move { _ = language::load(Locale::English).await });
-        }
-    };
-    for sign in ["pointermove", "pointerdown", "keydown", "dragenter"] {
-        window_event_listener_untyped(sign, move |_| fetch());
-    }
-    window_event_listener_untyped("online", move |_| {
-        asked.set_value(false);
-        fetch();
-    });
-    let ready = app().ready;
-    Effect::new(move || {
-        if ready.get() {
-            set_timeout(fetch, REST_AFTER);
-        }
-    });
 }

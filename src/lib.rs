@@ -22,17 +22,16 @@ mod state;
 mod widgets;
 
 use leptos::prelude::*;
-use reflexion_browser::page::is_embedded;
+use reflexion_browser::is_embedded;
 use reflexion_core::text::Message;
 
 use state::{App, Pane, Route, app};
 
 pub fn start() {
-    reflexion_browser::language::install_in_page();
-    reflexion_core::text::date::follow(reflexion_browser::page::local_day);
+    reflexion_core::text::date::follow(reflexion_browser::local_day);
     browser::api::install();
     wasm_bindgen_futures::spawn_local(async {
-        reflexion_browser::language::prepare().await;
+        crate::browser::language::prepare().await;
         mount_to_body(page);
     });
 }

@@ -2,9 +2,6 @@
 
 mod bin;
 
-use crate::browser::bin::Kind;
-use crate::browser::experiments::Lock;
-use crate::browser::library::{self, Contents};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -18,6 +15,9 @@ use super::stage::outcome_badge;
 use super::state::{App, Origin, Route, app};
 use super::widgets::{Icon, button, file_button, files_in, hint, icon_button, note};
 use super::{t, t_count};
+use crate::browser::storage::bin::Kind;
+use crate::browser::storage::library::{self, Contents};
+use crate::browser::workers::experiments::Lock;
 
 /// Rows drawn at first, and added by each "Show more".
 const PAGE: usize = 50;

@@ -2,7 +2,10 @@
 
 fn main() {
     #[cfg(target_arch = "wasm32")]
-    reflexion_page::start();
+    {
+        reflexion_browser::install_english!("../locales/en");
+        reflexion_page::start();
+    }
     #[cfg(not(target_arch = "wasm32"))]
     eprintln!("This program runs in a browser. Use: npm start");
 }

@@ -1,17 +1,17 @@
 //! The notebook's lessons, to read, edit and export.
 
-use crate::browser::bin::Kind;
-use crate::browser::{files, notebook};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::page;
-use reflexion_browser::settings::Scope;
 use reflexion_core::record::{self, Note};
 use reflexion_core::text::{self, Message};
 
 use super::state::{App, app};
 use super::t;
 use super::widgets::*;
+use crate::browser::storage::bin::Kind;
+use crate::browser::storage::notebook;
+use crate::browser::storage::settings::Scope;
+use crate::browser::{files, page};
 
 /// The latest lessons that are drawn at first, and how many each press adds.
 const PAGE: usize = 50;

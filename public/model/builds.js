@@ -1,14 +1,17 @@
 // Which of wllama's two builds this browser can run, and on what.
 
-/** @returns {{ part: string, wasm: URL, glue?: URL }} `part` is its name in the offline cache */
+/**
+ * @returns {{ part: string, urls: URL[] }} its name in the offline cache, and its files: the
+ *   WebAssembly, and then the script for it if the library does not hold that
+ */
 export function runtime() {
   const vendor = (/** @type {string} */ name) => new URL(`vendor/${name}`, import.meta.url);
   // Firefox runs the usual build on the processor even without JSPI, and faster than the other.
   const isUsual =
     hasMemory64() && ("Suspending" in WebAssembly || /Firefox\//.test(navigator.userAgent));
   return isUsual
-    ? { part: "model", wasm: vendor("wllama.wasm") }
-    : { part: "model-compat", wasm: vendor("compat.wasm"), glue: vendor("compat.js") };
+    ? { part: "model", urls: [vendor("wllama.wasm")] }
+    : { part: "model-compat", urls: [vendor("compat.wasm"), vendor("compat.js")] };
 }
 
 function hasMemory64() {
@@ -21,7 +24,7 @@ function hasMemory64() {
 
 /** Whether there is a GPU that the runtime can use. One that is emulated is slower than none. */
 export async function hasGpu() {
-  if (!("Suspending" in WebAssembly) && !runtime().glue) return false;
+  if (!("Suspending" in WebAssembly) && runtime().part === "model") return false;
   const adapter = await /** @type {any} */ (navigator).gpu?.requestAdapter().catch(() => null);
   return Boolean(adapter) && !(adapter.info?.isFallbackAdapter ?? adapter.isFallbackAdapter);
 }

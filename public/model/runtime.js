@@ -31,13 +31,14 @@ async function download() {
     if (!response.ok) throw new Error(`${url}: status ${response.status}`);
     return response.arrayBuffer();
   };
-  const { wasm, glue } = runtime();
+  const { urls } = runtime();
+  const [wasm, glue] = urls;
   const binary = new Blob([await get(wasm)], { type: "application/wasm" });
   const code = glue && new TextDecoder().decode(await get(glue));
   // A browser remembers that an import has failed, so each new try takes a new address.
   /** @type {typeof import("@wllama/wllama")} */
   const library = await import(new URL(`vendor/wllama.js?${failures}`, import.meta.url).href);
-  keep(glue ? [wasm, glue] : [wasm]);
+  keep(urls);
   return { library, wasm: URL.createObjectURL(binary), code };
 }
 

@@ -1,5 +1,5 @@
 // The model in the page, answering as an OpenAI-compatible server would. It runs in the engine's
-// worker, where src/browser/fetch.rs calls it in place of `fetch`.
+// worker, where crates/worker/src/world/fetch.rs calls it in place of `fetch`.
 
 import { fetchRuntime, load, unload } from "./runtime.js";
 import * as shelf from "./shelf.js";

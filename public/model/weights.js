@@ -124,8 +124,7 @@ export async function copy(name, file, progress, cancelled) {
  * @param {AbortSignal} cancelled
  */
 async function fetchRuntime(cancelled) {
-  const { wasm, glue } = runtime();
-  const urls = glue ? [wasm, glue] : [wasm];
+  const { urls } = runtime();
   if (!navigator.serviceWorker?.controller) return keep(urls);
   const draw = async (/** @type {URL} */ url) =>
     (await fetch(url, { signal: cancelled })).body?.pipeTo(new WritableStream());

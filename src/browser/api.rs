@@ -4,14 +4,6 @@ use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use js_sys::{Array, ArrayBuffer, JSON, Object, Promise, Reflect};
-use serde::Serialize;
-use serde_json::Value;
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::future_to_promise;
-use web_sys::Blob;
-
-use super::{experiments, files, importer, jobs, runner};
-use reflexion_browser::{language, page};
 use reflexion_core::cases::Choices;
 use reflexion_core::connection::Connection;
 use reflexion_core::experiment::{Settings, setup};
@@ -19,6 +11,14 @@ use reflexion_core::protocol::Command;
 use reflexion_core::recipe::{CheckKind, Place, Problem, Recipe, json, read_checks};
 use reflexion_core::record::{Outcome, Record};
 use reflexion_core::text::{Locale, Message};
+use serde::Serialize;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::Blob;
+
+use super::workers::{experiments, importer, jobs, runner};
+use super::{files, page};
 
 type Answer = Result<JsValue, Message>;
 type Method = fn([JsValue; 3]) -> LocalBoxFuture<'static, Answer>;
@@ -96,7 +96,6 @@ async fn run(recipe: JsValue, connection: JsValue) -> Answer {
         return Err(Message::new("api.needs-person"));
     }
     let connection = Some(read_connection(&from_js("connection", &connection)?)?);
-    language::load_prompts(&recipe).await?;
     let record = Record::new(page::new_id(), page::timestamp(), &recipe, 0);
     let (_never_sent, stop) = oneshot::channel();
     let record = runner::run(record, connection, None, stop).await?;

@@ -1,18 +1,18 @@
 //! Files in and out.
 
-use serde_json::Value;
-use wasm_bindgen::JsCast;
-use web_sys::{Blob, File, HtmlAnchorElement, Url};
-
-use super::jobs;
 use reflexion_browser::blobs::{blob, bytes, text};
-use reflexion_browser::page::window;
 use reflexion_core::experiment;
 use reflexion_core::recipe::{Document, Problem, Recipe, json};
 use reflexion_core::record::{self, Record};
 use reflexion_core::text::{Message, decode};
 use reflexion_workbench::files::{rescued, unfinished};
 use reflexion_workbench::share::HandIn;
+use serde_json::Value;
+use wasm_bindgen::JsCast;
+use web_sys::{Blob, File, HtmlAnchorElement, Url};
+
+use super::workers::jobs;
+use crate::browser::page::window;
 
 pub enum Imported {
     /// `text` is the file, kept for its comments. `document` may hold mistakes, and is `Null` if the

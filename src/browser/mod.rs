@@ -1,20 +1,14 @@
-//! The page's end of the workers and of storage; and `window.reflexion`.
+//! What the page asks of the browser, with no view in it. `storage` knows nothing of `workers`, and
+//! the rest may use both.
 
 pub mod api;
-pub mod backlog;
-pub mod bin;
-pub mod connections;
-pub mod drafts;
-pub mod experiments;
+pub mod examples;
 pub mod files;
-pub mod importer;
-pub mod jobs;
-pub mod library;
-pub mod notebook;
+pub mod in_page;
+pub mod language;
 pub mod offline;
-pub mod runner;
-pub mod runs;
-pub mod sandbox;
+pub mod page;
 pub mod share;
 pub mod sign_in;
-mod thread;
+pub mod storage;
+pub mod workers;

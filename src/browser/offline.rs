@@ -1,10 +1,9 @@
 //! The page's handle on `public/offline.js`, which keeps the site in the browser's cache.
 
 use js_sys::Promise;
+use reflexion_browser::site::script;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-
-use reflexion_browser::script;
 
 #[wasm_bindgen]
 extern "C" {

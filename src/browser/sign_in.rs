@@ -1,23 +1,21 @@
 //! Sign in with OpenRouter: OAuth with PKCE, which needs no secret and no backend. The page leaves
 //! for OpenRouter, comes back with a code, and trades that for an ordinary key.
 
-use std::pin::pin;
-
-use futures::future::{Either, select};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use gloo_net::http::Request;
 use js_sys::{Uint8Array, encode_uri_component};
+use reflexion_browser::within;
+use reflexion_core::connection::Preset;
+use reflexion_core::recipe::json;
+use reflexion_core::text::Message;
 use serde_json::json;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ReferrerPolicy, RequestCredentials, RequestRedirect, UrlSearchParams};
 
-use super::connections;
-use reflexion_browser::page::{PageClock, window};
-use reflexion_browser::settings::Scope;
-use reflexion_core::Clock;
-use reflexion_core::connection::Preset;
-use reflexion_core::recipe::json;
-use reflexion_core::text::Message;
+use super::page::window;
+use super::storage::connections;
+use super::storage::settings::Scope;
 
 const AUTHORISE: &str = "https://openrouter.ai/auth";
 const EXCHANGE_MS: u32 = 30_000;
@@ -56,15 +54,10 @@ async fn secret() -> Option<(String, String)> {
     let crypto = window().crypto().ok().filter(|_| window().is_secure_context())?;
     let mut random = [0; 32];
     crypto.get_random_values_with_u8_array(&mut random).ok()?;
-    let verifier = base64url(&random)?;
+    let verifier = BASE64_URL_SAFE_NO_PAD.encode(random);
     let digest = crypto.subtle().digest_with_str_and_u8_array("SHA-256", verifier.as_bytes());
     let digest = JsFuture::from(digest.ok()?).await.ok()?;
-    Some((verifier, base64url(&Uint8Array::new(&digest).to_vec())?))
-}
-
-fn base64url(bytes: &[u8]) -> Option<String> {
-    let text = window().btoa(&bytes.iter().copied().map(char::from).collect::<String>()).ok()?;
-    Some(text.trim_end_matches('=').replace('+', "-").replace('/', "_"))
+    Some((verifier, BASE64_URL_SAFE_NO_PAD.encode(Uint8Array::new(&digest).to_vec())))
 }
 
 /// Whether this tab left to sign in. A code that it did not ask for is ignored.
@@ -103,10 +96,8 @@ impl Return {
 
     /// Gets the key, and keeps it under OpenRouter's base URL.
     pub async fn finish(self) -> Result<(), Message> {
-        let key = match select(pin!(self.exchange()), pin!(PageClock.sleep(EXCHANGE_MS))).await {
-            Either::Left((key, _)) => key?,
-            Either::Right(_) => return Err(Message::new("sign-in.unreachable")),
-        };
+        let key = within(EXCHANGE_MS, self.exchange()).await;
+        let key = key.ok_or_else(|| Message::new("sign-in.unreachable"))??;
         connections::save_key(Preset::OpenRouter.base_url(), &key, self.remember);
         Ok(())
     }

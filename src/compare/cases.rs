@@ -1,16 +1,16 @@
 //! The dialog in which a file or pasted text becomes cases.
 
-use crate::browser::importer;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::blobs;
-use reflexion_browser::settings::Scope;
 use reflexion_core::cases::{Choices, Reading, names, sight};
 use reflexion_core::recipe::{MAX_CASES, edits};
 use reflexion_core::text::{self, Message};
 
 use super::preview::{Preview, dialect, doubts, table};
+use crate::browser::storage::settings::Scope;
+use crate::browser::workers::importer;
 use crate::state::{App, Incoming, Pane, app};
 use crate::t;
 use crate::widgets::*;

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::{blobs, examples};
+use reflexion_browser::blobs;
 use reflexion_core::experiment::view::RECORDED;
 use reflexion_core::experiment::{Ablation, Settings, setup};
 use reflexion_core::recipe::{Named, Place, Strategy, describe, edits};
@@ -11,6 +11,7 @@ use reflexion_workbench::editing::Codec;
 use reflexion_workbench::files::stored::Draft;
 
 use super::{case_editor, steering};
+use crate::browser::examples;
 use crate::library::import_button;
 use crate::recipe::{self, Field, bundled_menu, entry, has_mistake, mistakes};
 use crate::state::{App, Editor, Incoming, Intent, app};

@@ -1,11 +1,13 @@
 //! What the dialog holds about a connection, and what can be done with that.
 
-use crate::browser::{connections, runner, sign_in};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::connection::{Connection, Diagnosis, Preset, normalise_base_url};
 use reflexion_core::text::Message;
 
+use crate::browser::sign_in;
+use crate::browser::storage::connections;
+use crate::browser::workers::runner;
 use crate::state::{App, Intent};
 
 const SILENCE_SECONDS: std::ops::RangeInclusive<u32> = 1..=3600;

@@ -3,13 +3,13 @@
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::in_page::{self, Model, Source, Survey};
 use reflexion_core::connection::Preset;
 use reflexion_core::text::Message;
 
 use super::form::{Form, Status};
 use super::parts::{disconnect, more_settings, save_label, status};
 use super::transfer::Transfer;
+use crate::browser::in_page::{self, Model, Source, Survey};
 use crate::offline::{megabytes, progress};
 use crate::state::{App, Intent};
 use crate::widgets::{Icon, button, hint, icon_button, list};

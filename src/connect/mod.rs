@@ -6,13 +6,14 @@ mod parts;
 mod server;
 mod transfer;
 
-use crate::browser::{runner, sign_in};
 use leptos::prelude::*;
 use reflexion_core::connection::Preset;
 
 use super::state::{App, Intent, app};
 use super::t;
 use super::widgets::{modal, toggle};
+use crate::browser::sign_in;
+use crate::browser::workers::runner;
 use form::Form;
 use transfer::Transfer;
 

@@ -1,12 +1,12 @@
 //! What both sides of the dialog are made of.
 
-use crate::browser::connections;
 use leptos::prelude::*;
 use reflexion_core::connection::{Diagnosis, DiagnosisKind, Preset};
 use reflexion_core::recipe::Named;
 use reflexion_core::text::Message;
 
 use super::form::{Form, Status};
+use crate::browser::storage::connections;
 use crate::state::{App, Intent};
 use crate::t;
 use crate::widgets::{button, fold, labelled, note};

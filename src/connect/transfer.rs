@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::in_page::Source;
 use reflexion_core::text::Message;
 use web_sys::AbortController;
 
+use crate::browser::in_page::Source;
 use crate::state::App;
 
 #[derive(Clone, Copy)]

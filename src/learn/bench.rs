@@ -4,13 +4,13 @@ use std::cell::RefCell;
 
 use leptos::context::Provider;
 use leptos::prelude::*;
-use reflexion_browser::page;
 use reflexion_core::recipe::Recipe;
 use reflexion_core::record::Record;
 use reflexion_workbench::learn::Goal;
 use web_sys::{Element, KeyboardEvent};
 
 use super::state::lasting;
+use crate::browser::page;
 use crate::state::{App, Origin, Player, Session, app};
 use crate::{keys, stage};
 

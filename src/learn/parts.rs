@@ -7,13 +7,13 @@ use std::future::Future;
 use futures::FutureExt;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::examples;
 use reflexion_core::recipe::{Named, json};
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
 use reflexion_workbench::learn::{Goal, Piece, pieces};
 
 use super::state::{progress, w, word_for};
+use crate::browser::examples;
 use crate::widgets::*;
 use crate::{t, t_count};
 

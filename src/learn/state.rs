@@ -2,13 +2,16 @@
 
 use std::cell::RefCell;
 use std::fmt::Display;
+use std::rc::Rc;
 
+use futures::future::join_all;
 use leptos::prelude::*;
-use reflexion_browser::language;
-use reflexion_browser::settings::Scope;
+use reflexion_browser::site;
 use reflexion_core::recipe::Named;
-use reflexion_core::text::{Locale, Message, store};
+use reflexion_core::text::{Locale, Message};
 use reflexion_workbench::learn::{Chapter, Goal, Words, rubric};
+
+use crate::browser::storage::settings::Scope;
 
 thread_local! {
     static WORDS: RefCell<Words> = RefCell::default();
@@ -21,26 +24,32 @@ pub fn lasting<T>(make: impl FnOnce() -> T) -> T {
     OWNER.with(|owner| owner.with(|| untrack(make)))
 }
 
-/// English first, as it fills the gaps of a translation.
-fn files(locale: Locale) -> Vec<String> {
-    let mut files = vec![Locale::English, locale];
-    files.dedup();
-    files.into_iter().map(|locale| format!("learn/{}.json", locale.tag())).collect()
+/// Once this is done, the course is drawn in `locale` with no wait. English comes first, as it fills
+/// the gaps of a translation.
+pub async fn fetch_words(locale: Locale) -> Vec<Rc<str>> {
+    let mut locales = vec![Locale::English, locale];
+    locales.dedup();
+    let fetch = async |locale| site::words(&path(locale)).await.ok()?;
+    join_all(locales.into_iter().map(fetch)).await.into_iter().flatten().collect()
 }
 
-/// Once this is done, the course is drawn in `locale` with no wait.
-pub async fn fetch_words(locale: Locale) {
-    language::fetch_all(files(locale)).await;
+fn path(locale: Locale) -> String {
+    format!("learn/{}.json", locale.tag())
 }
 
 /// In the interface's language. Either file is enough to go on with.
 pub async fn load_words() -> Result<(), Message> {
-    fetch_words(Locale::spoken()).await;
-    // The language may have changed meanwhile.
-    let (files, mut words) = (files(Locale::spoken()), Words::default());
-    let held = files.iter().filter_map(|path| store::held(path));
-    if held.filter(|file| words.add(file).is_ok()).count() == 0 {
-        return Err(Message::new("examples.unreachable").with("path", files[0].as_str()));
+    let files = loop {
+        let locale = Locale::spoken();
+        let files = fetch_words(locale).await;
+        // The language may have changed meanwhile.
+        if locale == Locale::spoken() {
+            break files;
+        }
+    };
+    let mut words = Words::default();
+    if files.iter().filter(|file| words.add(file).is_ok()).count() == 0 {
+        return Err(Message::new("examples.unreachable").with("path", path(Locale::English)));
     }
     WORDS.set(words);
     Ok(())

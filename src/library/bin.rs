@@ -1,9 +1,9 @@
 //! The Library's bin.
 
-use crate::browser::bin::{self, Item, Kind};
 use leptos::prelude::*;
 
 use super::when;
+use crate::browser::storage::bin::{self, Item, Kind};
 use crate::state::{App, app};
 use crate::widgets::{Icon, button, hint, icon_button, list, modal};
 use crate::{t, t_count};

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::language;
+use reflexion_browser::catalogue;
 use reflexion_core::recipe::Place;
 use reflexion_core::text::Locale;
 use serde_json::Value;
@@ -18,7 +18,9 @@ pub fn choice() -> AnyView {
     let write = Callback::new(move |tag: Option<Value>| {
         editor.set(&place(), tag.filter(|tag| tag != english));
         spawn_local(async move {
-            if let Err(cause) = language::load_prompts(&editor.recipe.get_untracked()).await {
+            if let Err(cause) =
+                catalogue::load_for_model(editor.recipe.with_untracked(|it| it.language)).await
+            {
                 notices.error(cause);
             }
         });

@@ -18,13 +18,14 @@ mod yaml;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::examples::{self, Entry};
 use reflexion_core::recipe::Place;
 
 use super::library::import_button;
 use super::state::{App, Editor, Origin, Sending, app};
 use super::widgets::{Icon, Look, button, hint, menu, note, toggle};
 use super::{t, t_count};
+use crate::browser::examples::{self, Entry};
+
 pub use checks::checks;
 pub use fields::{Field, has_mistake, mistakes, options};
 pub use handout::open_fields;

@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::examples;
 use reflexion_core::recipe::{Article, Named, Place, SourceKind, Sources};
 use reflexion_core::text::{self, Message};
 use serde_json::Value;
 
 use super::fields::{Field, options};
+use crate::browser::examples;
 use crate::state::{Editor, app};
 use crate::widgets::*;
 use crate::{t, t_count};

@@ -1,11 +1,11 @@
 //! Trying a check on pasted text, outside any run.
 
-use crate::browser::{jobs, runner};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::recipe::{Check, CheckKind, Vars};
 use reflexion_core::record::Verdict;
 
+use crate::browser::workers::{jobs, runner};
 use crate::stage::{answer_box, download, verdict_list};
 use crate::state::{Intent, app, edited};
 use crate::t;

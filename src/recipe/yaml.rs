@@ -1,12 +1,13 @@
 //! The recipe as YAML, beside the forms.
 
-use crate::browser::{files, jobs};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::page::PageClock;
+use reflexion_browser::PageClock;
 use reflexion_core::Clock;
 use reflexion_workbench::share::locks;
 
+use crate::browser::files;
+use crate::browser::workers::jobs;
 use crate::state::app;
 use crate::t;
 use crate::widgets::{Icon, button, icon_button, note};

@@ -1,10 +1,7 @@
 //! The class table: the hand-ins of one exercise, a row for each attendee.
 
-use crate::browser::bin::Kind;
-use crate::browser::{files, share};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::settings::Scope;
 use reflexion_core::text::{self, Message};
 use reflexion_workbench::files::stored;
 use reflexion_workbench::share::class::{self, Bar, Row};
@@ -12,6 +9,10 @@ use reflexion_workbench::share::{Line, Standing};
 
 use super::brief::{standing_badge, standing_name, tone};
 use super::fields::{passage, written};
+use crate::browser::files;
+use crate::browser::storage::bin::Kind;
+use crate::browser::storage::hand_ins;
+use crate::browser::storage::settings::Scope;
 use crate::library::import_button;
 use crate::state::{App, Intake, Route, app};
 use crate::widgets::*;
@@ -29,14 +30,14 @@ pub fn class_table() -> AnyView {
     Effect::new(move || {
         app.notices.library_version.track();
         spawn_local(async move {
-            match share::lines().await {
+            match hand_ins::lines().await {
                 Ok(found) => _ = lines.try_set(found),
                 Err(cause) => app.notices.error(cause),
             }
             loaded.try_set(true);
         });
     });
-    let anonymous = RwSignal::new(Scope::Device.get(share::ANONYMOUS).is_some());
+    let anonymous = RwSignal::new(Scope::Device.get(hand_ins::ANONYMOUS).is_some());
     let exercises = Memo::new(move |_| class::exercises(&lines.read()));
     let chosen = Memo::new(move |_| {
         let (all, wanted) = (exercises.read(), app.sharing.exercise.get());
@@ -57,7 +58,7 @@ pub fn class_table() -> AnyView {
         })
     };
     let hide_names = move |on: bool| {
-        Scope::Device.set(share::ANONYMOUS, on.then_some(""));
+        Scope::Device.set(hand_ins::ANONYMOUS, on.then_some(""));
         // Its refusals name files, and files are named after people.
         app.sharing.intake.set(None);
         anonymous.set(on);

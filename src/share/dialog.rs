@@ -1,9 +1,6 @@
 //! The dialog that shares a recipe or a run, or hands a run in.
 
-use crate::browser::share;
 use leptos::prelude::*;
-use reflexion_browser::page;
-use reflexion_browser::settings::Scope;
 use reflexion_core::recipe::exercise::Exercise;
 use reflexion_core::recipe::{Place, Problem, Recipe, edits};
 use reflexion_core::record::Record;
@@ -12,6 +9,9 @@ use reflexion_workbench::share::{HandIn, Parcel, Standing};
 
 use super::brief::standing_note;
 use super::outlet::outlet;
+use crate::browser::page;
+use crate::browser::storage::hand_ins;
+use crate::browser::storage::settings::Scope;
 use crate::state::{App, Origin, Route, Sending};
 use crate::t;
 use crate::widgets::{button, hint, labelled, modal, note, toggle};
@@ -86,7 +86,7 @@ fn of_recipe(app: App) -> AnyView {
         {hint(if recipe.exercise.is_some() { t("share.exercise-hint") } else { t("share.recipe-hint") })}
         {not_secret(&recipe)}
         {outlet(&Parcel::Recipe(document), title(&recipe))}
-        {(is_author && !reflexion_browser::page::is_embedded()).then(|| button("link", None, t("class.open"), to_class))}
+        {(is_author && !reflexion_browser::is_embedded()).then(|| button("link", None, t("class.open"), to_class))}
     }
     .into_any()
 }
@@ -107,7 +107,7 @@ fn hand_in(run: Record) -> AnyView {
         event.prevent_default();
         let name = name.get_untracked();
         Scope::Device.set(NAME, Some(&name));
-        made.set(Some(HandIn::new(&name, share::sender(), page::timestamp(), run.clone())));
+        made.set(Some(HandIn::new(&name, hand_ins::sender(), page::timestamp(), run.clone())));
     };
     let typed = move |event| {
         name.set(event_target_value(&event));
@@ -133,7 +133,7 @@ fn hand_in(run: Record) -> AnyView {
         <div class="dialog-body">
             {standing_note(standing)}
             {hint(t("hand-in.hint"))}
-            {reflexion_browser::page::is_embedded().then(|| hint(t("hand-in.by-name")))}
+            {reflexion_browser::is_embedded().then(|| hint(t("hand-in.by-name")))}
             <form on:submit=make>{field}</form>
             <div class="handed" aria-live="polite">{result}</div>
         </div>

@@ -1,11 +1,11 @@
 //! Text that a person has typed and not yet sent. The tab keeps it through a reload.
 
 use leptos::prelude::*;
-use reflexion_browser::settings::Scope;
 use reflexion_core::record::{Advice, Edit, Path};
 use reflexion_workbench::share::fingerprint;
 use serde_json::{Value, json};
 
+use crate::browser::storage::settings::Scope;
 use crate::state::Session;
 
 /// Where one field's text is kept.

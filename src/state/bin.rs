@@ -1,11 +1,11 @@
 //! Deleting saved work, by way of the bin.
 
-use crate::browser::backlog;
-use crate::browser::bin::{self, Item, Kind};
 use leptos::task::spawn_local;
 use reflexion_core::text::Message;
 
 use super::App;
+use crate::browser::storage::bin::{self, Item, Kind};
+use crate::browser::storage::{self, backlog};
 
 impl App {
     /// Moves saved work to the bin as one item, which is listed there under `title`.
@@ -31,7 +31,7 @@ impl App {
         self.notices.withdraw_undo();
         spawn_local(async move {
             for item in items {
-                if let Err(cause) = bin::destroy(&item).await {
+                if let Err(cause) = storage::destroy(&item).await {
                     self.notices.error(cause);
                     break;
                 }

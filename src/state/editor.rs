@@ -5,11 +5,8 @@ mod mistakes;
 
 use std::sync::Arc;
 
-use crate::browser::drafts::{self, Saver};
-use crate::browser::{jobs, library};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::page;
 use reflexion_core::experiment::setup;
 use reflexion_core::recipe::{Document, Place, Problem, Recipe, edits, json};
 use reflexion_core::text::Message;
@@ -19,6 +16,10 @@ use reflexion_workbench::share::locks;
 use serde_json::Value;
 
 use super::Notices;
+use crate::browser::page;
+use crate::browser::storage::drafts::{self, Saver};
+use crate::browser::storage::library;
+use crate::browser::workers::jobs;
 use changes::Beside;
 
 /// A recipe of more cases than this is read a part at a time.

@@ -14,10 +14,12 @@ mod setup;
 mod sharing;
 mod workspace;
 
-use crate::browser::{connections, sandbox};
 use leptos::ev;
 use leptos::prelude::*;
 use reflexion_core::connection::Connection;
+
+use crate::browser::storage::connections;
+use crate::browser::workers::sandbox;
 
 pub use comparison::Comparison;
 pub use editor::Editor;

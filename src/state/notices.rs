@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::browser::backlog;
 use leptos::ev;
 use leptos::prelude::*;
 use reflexion_core::text::Message;
+
+use crate::browser::storage::backlog;
 
 const TOAST_SECONDS: u64 = 8;
 

@@ -1,7 +1,7 @@
 //! Playback: the playhead, driven by animation frames, and what it puts on show.
 
 use leptos::prelude::*;
-use reflexion_browser::page::PageClock;
+use reflexion_browser::PageClock;
 use reflexion_core::Clock;
 use reflexion_core::record::RunState;
 use reflexion_workbench::playback::{Mode, Playhead, Step};

@@ -1,10 +1,7 @@
 //! Importing the file of all saved work. Nothing in it replaces what is saved here.
 
-use crate::browser::{library, notebook, share};
-use reflexion_browser::settings::Scope;
-use reflexion_browser::{blobs, page};
-use reflexion_core::experiment;
-use reflexion_core::experiment::setup;
+use reflexion_browser::blobs;
+use reflexion_core::experiment::{self, setup};
 use reflexion_core::recipe::Named;
 use reflexion_core::record::Note;
 use reflexion_core::text::{self, Message};
@@ -15,6 +12,9 @@ use reflexion_workbench::share::HandIn;
 use web_sys::File;
 
 use super::{App, Route};
+use crate::browser::page;
+use crate::browser::storage::settings::Scope;
+use crate::browser::storage::{hand_ins, library, notebook};
 
 /// Enough to act on.
 const MAX_PROBLEMS: usize = 5;
@@ -71,7 +71,7 @@ impl App {
                 Ok(())
             }
             Piece::Experiment(text) => self.comparison.import(&blobs::blob(text)).await,
-            Piece::HandIn(text) => share::enter(&HandIn::read(text)?).await.map(drop),
+            Piece::HandIn(text) => hand_ins::enter(&HandIn::read(text)?).await.map(drop),
         }
     }
 }

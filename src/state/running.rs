@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::page;
 use reflexion_core::recipe::Recipe;
 use reflexion_core::recipe::prompts::Prompt;
 use reflexion_core::record::{Edit, Record};
 
 use super::{App, Intent, Pane, Route};
+use crate::browser::page;
 
 /// A fork of the run on the stage, in the making.
 #[derive(Clone, PartialEq)]

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::browser::{runner, runs};
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
@@ -16,6 +15,8 @@ use reflexion_core::text::Message;
 use reflexion_workbench::playback::{self, Step};
 
 use super::Notices;
+use crate::browser::storage::runs;
+use crate::browser::workers::runner;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {

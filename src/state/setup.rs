@@ -3,12 +3,9 @@
 use std::mem::swap;
 use std::rc::Rc;
 
-use crate::browser::{backlog, experiments, library};
 use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::page;
-use reflexion_browser::settings::Scope;
 use reflexion_core::experiment::{Settings, setup};
 use reflexion_core::recipe::{Place, edits, json};
 use reflexion_core::text::Message;
@@ -19,6 +16,10 @@ use serde_json::{Map, Value};
 use web_sys::Blob;
 
 use super::{Editor, Notices};
+use crate::browser::page;
+use crate::browser::storage::settings::Scope;
+use crate::browser::storage::{backlog, library};
+use crate::browser::workers::experiments;
 
 const STAMP: &str = "setup.stamp";
 const KEPT: &str = "setup.kept";

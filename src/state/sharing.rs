@@ -1,11 +1,8 @@
 //! Opening links, and taking hand-ins into the class table.
 
-use crate::browser::files::{self, Imported};
-use crate::browser::{jobs, library, share};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::settings::Scope;
-use reflexion_browser::{blobs, language};
+use reflexion_browser::blobs;
 use reflexion_core::link::address;
 use reflexion_core::text::{Message, decode};
 use reflexion_workbench::files::stored::Draft;
@@ -14,6 +11,11 @@ use serde_json::Value;
 use web_sys::File;
 
 use super::{App, Origin, Pane, Route};
+use crate::browser::files::{self, Imported};
+use crate::browser::share;
+use crate::browser::storage::settings::Scope;
+use crate::browser::storage::{hand_ins, library};
+use crate::browser::workers::jobs;
 
 /// What the dialog is open for.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +51,7 @@ pub struct Sharing {
 impl App {
     /// Opens the link in the address bar, if there is one.
     pub(super) fn follow_link(self) {
-        if reflexion_browser::page::is_embedded() != reflexion_browser::page::asks_to_embed() {
+        if reflexion_browser::is_embedded() != reflexion_browser::asks_to_embed() {
             _ = window().location().reload();
         } else if let Some(payload) = share::arrived() {
             self.open_link(payload);
@@ -60,7 +62,7 @@ impl App {
     fn open_link(self, payload: String) {
         self.loading.set(true);
         self.sharing.sending.set(None);
-        if !reflexion_browser::page::is_embedded() {
+        if !reflexion_browser::is_embedded() {
             self.notices.say(Message::new("link.opening"));
         }
         spawn_local(async move {
@@ -69,7 +71,7 @@ impl App {
             // The person has gone elsewhere, or pasted another link.
             if share::arrived() != Some(payload) {
                 return;
-            } else if reflexion_browser::page::is_embedded() {
+            } else if reflexion_browser::is_embedded() {
                 return self.sharing.embed.set(Some(self.embed(parcel).await));
             }
             self.notices.toast.set(None);
@@ -103,7 +105,7 @@ impl App {
     async fn unpack(self, parcel: Parcel) {
         let own = self.editor.draft_id.get_untracked().map(|_| self.editor.draft());
         match parcel {
-            Parcel::HandIn(hand_in) if share::is_own(&hand_in).await => {
+            Parcel::HandIn(hand_in) if hand_ins::is_own(&hand_in).await => {
                 return self.show_own(*hand_in).await;
             }
             Parcel::HandIn(hand_in) => return self.enter(vec![Ok(*hand_in)]).await,
@@ -165,7 +167,7 @@ impl App {
     pub(super) async fn show_latest_solution(self) {
         let open = || self.editor.recipe.read_untracked().handout().cloned();
         let Some(exercise) = open() else { return };
-        let run = share::latest_run(&exercise).await;
+        let run = library::latest_run(&exercise).await;
         let is_wanted = open() == Some(exercise) && !self.session.running.get_untracked();
         if let Some(run) = run.filter(|_| is_wanted) {
             self.show_run(run);
@@ -190,7 +192,7 @@ impl App {
             return files;
         }
         let mut read = Vec::new();
-        let is_anonymous = Scope::Device.get(share::ANONYMOUS).is_some();
+        let is_anonymous = Scope::Device.get(hand_ins::ANONYMOUS).is_some();
         for (at, file) in files.into_iter().enumerate() {
             // Files are named after people.
             let name = if is_anonymous { format!("#{}", at + 1) } else { file.name() };
@@ -205,7 +207,7 @@ impl App {
         }
         match &read[..] {
             [Ok(only)]
-                if self.route.get_untracked() != Route::Class && share::is_own(only).await =>
+                if self.route.get_untracked() != Route::Class && hand_ins::is_own(only).await =>
             {
                 self.show_own(only.clone()).await
             }
@@ -221,10 +223,11 @@ impl App {
     }
 
     async fn enter(self, hand_ins: Vec<Result<HandIn, Message>>) {
-        let (mut lines, mut intake) = (share::lines().await.unwrap_or_default(), Intake::default());
+        let (mut lines, mut intake) =
+            (hand_ins::lines().await.unwrap_or_default(), Intake::default());
         let mut brought = Vec::new();
         for hand_in in hand_ins {
-            let saved = async { share::enter(&hand_in?).await };
+            let saved = async { hand_ins::enter(&hand_in?).await };
             match saved.await {
                 Ok(line) => {
                     *match lines.iter().any(|old| old.id == line.id || old.replaces(&line)) {
@@ -251,10 +254,8 @@ impl App {
     /// recipe, so that Run and Share never act on an attendee's copy.
     pub fn open_hand_in(self, id: String, attendee: String) {
         spawn_local(async move {
-            match share::hand_in(&id).await {
+            match hand_ins::hand_in(&id).await {
                 Ok(HandIn { run, .. }) => {
-                    // Without them, the default prompts would seem to be the attendee's own.
-                    _ = language::load_prompts(&run.header.recipe).await;
                     self.sharing.attendee.set(attendee);
                     self.session.show(Some(run), Origin::HandIn);
                     self.player.seek(f64::INFINITY);

@@ -1,11 +1,7 @@
 //! Opening things: what moves the editor, the session and the player together.
 
-use crate::browser::files::{self, Imported};
-use crate::browser::{jobs, library};
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
-use reflexion_browser::examples::{self, Example};
-use reflexion_browser::settings::Scope;
 use reflexion_core::experiment::view::RECORDED;
 use reflexion_core::recipe::edits;
 use reflexion_core::record::Record;
@@ -14,6 +10,11 @@ use reflexion_workbench::files::stored::{self, Draft};
 use reflexion_workbench::share::locks;
 
 use super::{App, Origin, Pane, Route};
+use crate::browser::examples::{self, Example};
+use crate::browser::files::{self, Imported};
+use crate::browser::storage::library;
+use crate::browser::storage::settings::Scope;
+use crate::browser::workers::jobs;
 
 /// What was open, by name in the settings.
 const OPEN: [&str; 3] = ["open.draft", "open.example", "open.run"];
@@ -33,7 +34,7 @@ impl App {
                 None => None,
             };
             match (draft, example, &run) {
-                _ if reflexion_browser::page::is_embedded() => {}
+                _ if reflexion_browser::is_embedded() => {}
                 (Some(draft), ..) => self.load_draft(draft).await,
                 (None, None, Some(run)) => self.edit_recipe_of(run),
                 (None, example, _) => {

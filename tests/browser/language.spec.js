@@ -147,6 +147,14 @@ test.describe("with marked translations", () => {
     expect(text).toContain("ja»");
   });
 
+  test("results say so if the worker cannot fetch the interface's language", async ({ app }) => {
+    await choose(app, "ja");
+    await app.route("**/locales/ja/**", (route) => route.abort());
+    await app.getByRole("link", { name: "ja»Compare" }).click();
+    await expect(app.locator(".remarks")).toContainText("so these results are in English");
+    await expect(app.locator(".sentence")).not.toContainText("ja»");
+  });
+
   test("the interface's language reaches neither a model nor a program", async ({ app, model }) => {
     const changes = { checks: [{ type: "contains-any", value: ["yes", "aye", "ja"] }] };
     const sitting = async (run) => {
@@ -192,9 +200,9 @@ test.describe("with marked translations", () => {
     await expect(app.locator(".stale")).toHaveCount(0);
   });
 
-  test("a run does not start without the prompts of its language", async ({ app, model }) => {
+  test("a run does not start without the words of its language", async ({ app, model }) => {
     await prepare(app, model);
-    await app.route("**/prompts/ko/**", (route) => route.abort());
+    await app.route("**/locales/ko/**", (route) => route.abort());
     await app.getByLabel("Prompt language").selectOption("ko");
     const notice = "The default prompts in 한국어 could not be loaded";
     await expect(app.locator(".toast")).toContainText(notice);
@@ -202,12 +210,18 @@ test.describe("with marked translations", () => {
     await button(app, "Run").click();
     await expect(app.locator(".toast")).toContainText(notice);
     await expect(apiRun(app, model.connection, { language: "ko" })).rejects.toThrow(notice);
+    const comparison = app.evaluate(
+      ([recipe, to]) => window.reflexion.compare(recipe, to),
+      [{ ...RECIPE, language: "ko" }, model.connection],
+    );
+    await expect(comparison).rejects.toThrow(notice);
     expect(model.requests).toEqual([]);
 
-    await app.unroute("**/prompts/ko/**");
+    await app.unroute("**/locales/ko/**");
     model.script("no", "Agree.", "yes");
     await runToEnd(app);
     expect(model.requests[1].text).toContain(prompt("ko", "reflector").split("\n")[0]);
+    expect(model.requests[1].text).toContain("- ko»");
   });
 
   test("an input method is not interrupted in the forms", async ({ app }) => {
@@ -303,31 +317,31 @@ test.describe("with marked translations", () => {
   });
 });
 
-test("the opening run needs no text that is fetched, and other text is waited for", async ({
-  page,
-  site,
-}) => {
-  const waitedFor = [];
+test("English needs no text that is fetched", async ({ page, site }) => {
+  const asked = [];
   await page.route(/\/(locales|prompts)\//, (route) => {
-    if (route.request().resourceType() === "fetch") return route.abort();
-    waitedFor.push(route.request().url());
-    return route.continue();
+    asked.push(route.request().url());
+    return route.abort();
   });
   await page.goto(site.url);
   await page.getByLabel("Speed").selectOption("8");
   await button(page, "Watch the run").click();
   await expect(page.locator(".result")).toContainText("Passed");
-  expect(waitedFor).toEqual([]);
   await page.getByRole("link", { name: "Library" }).click();
   await expect(page.locator(".library")).toContainText("Nothing yet");
-  expect(waitedFor).not.toEqual([]);
+  expect(asked).toEqual([]);
 });
 
-test("text that cannot be fetched is never shown as a code", async ({ page, site }) => {
-  await page.route("**/locales/**", (route) => route.abort());
-  await page.goto(`${site.url}#/library`);
-  await expect(page.locator(".library")).toContainText("This text could not be loaded");
-  await expect(page.locator(".library")).not.toContainText(/[a-z]\.[a-z]/);
+test.describe("in a Dutch browser", () => {
+  test.use({ locale: "nl" });
+
+  test("text that cannot be fetched is never shown as a code", async ({ page, site }) => {
+    await page.route("**/locales/**", (route) => route.abort());
+    await page.goto(`${site.url}#/library`);
+    await expect(page.locator(".toast")).toContainText("Nederlands could not be loaded");
+    await expect(page.locator(".library")).toContainText("Nothing yet");
+    await expect(page.locator(".library")).not.toContainText(/[a-z]\.[a-z]/);
+  });
 });
 
 for (const tag of Object.keys(NAMES)) {

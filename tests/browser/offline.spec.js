@@ -96,11 +96,11 @@ test("Python that ran before the service worker took over is kept too", async ({
   await expectAll(page, PYTHON);
 });
 
-test("offline, the very first press needs no request that blocks", async ({ page, host }) => {
+test("offline, the very first press opens its dialog", async ({ page, host }) => {
   await visit(page, host);
   await unplug(page, host);
   await reload(page);
-  // With no pointer before it, which would have started the fetching.
+  // With no pointer before it, so that nothing can have been fetched on the way.
   await page.locator("button.connection").dispatchEvent("click");
   await expect(page.getByRole("dialog").getByLabel("Base URL")).toBeVisible();
   // "Not found" is what lets English stand in.

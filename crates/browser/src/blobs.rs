@@ -1,10 +1,9 @@
 //! Reading and making files.
 
 use js_sys::{Array, Uint8Array};
+use reflexion_core::text::{Message, decode};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
-
-use reflexion_core::text::{Message, decode};
 
 /// A file over the limit is refused before it is read.
 pub async fn bytes(file: &Blob) -> Result<Vec<u8>, Message> {
@@ -21,6 +20,7 @@ pub async fn text(file: &Blob) -> Result<String, Message> {
     text.ok_or_else(|| Message::new("import.unreadable"))
 }
 
+/// A file that holds `text`.
 pub fn blob(text: &str) -> Blob {
     Blob::new_with_str_sequence(&Array::of1(&text.into())).expect("text makes a blob")
 }

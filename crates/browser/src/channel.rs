@@ -2,23 +2,24 @@
 
 use futures::StreamExt;
 use futures::channel::mpsc;
+use reflexion_core::recipe::json;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, MessagePort};
 
-use reflexion_core::recipe::json;
-
+/// The sending half of a port.
 #[derive(Clone)]
 pub struct Outbox(MessagePort);
 
-/// Dropping it closes the port.
+/// The receiving half. Dropping it closes the port.
 pub struct Inbox {
     port: MessagePort,
     arrivals: mpsc::UnboundedReceiver<JsValue>,
     _listener: Closure<dyn Fn(MessageEvent)>,
 }
 
+/// Starts listening on `port`.
 pub fn open(port: MessagePort) -> (Outbox, Inbox) {
     let (sender, arrivals) = mpsc::unbounded();
     let listener = Closure::<dyn Fn(_)>::new(move |event: MessageEvent| {
@@ -33,6 +34,7 @@ impl Outbox {
         _ = self.0.post_message(&json::write(message).into());
     }
 
+    /// Sends the file that belongs to the last message.
     pub fn attach(&self, file: &Blob) {
         _ = self.0.post_message(file);
     }
@@ -44,6 +46,7 @@ impl Inbox {
         json::parse_stored(&self.arrivals.next().await?.as_string()?).ok()
     }
 
+    /// The file that follows the last message.
     pub async fn attachment(&mut self) -> Option<Blob> {
         self.arrivals.next().await?.dyn_into().ok()
     }

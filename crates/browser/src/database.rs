@@ -8,21 +8,26 @@ use std::rc::Rc;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::{Either, LocalBoxFuture, Shared, select};
-use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
+use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, TransactionMode};
 use js_sys::{Array, Promise};
+use reflexion_core::Clock;
+use reflexion_core::text::Message;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::DomException;
 
-use crate::page::{PageClock, is_embedded};
-use reflexion_core::Clock;
-use reflexion_core::text::Message;
+use crate::clock::PageClock;
+use crate::embed::is_embedded;
+
+/// Which keys of a store are meant.
+pub type Query = idb::Query;
 
 const NAME: &str = "reflexion-playground";
 const VERSION: u32 = 3;
 /// Some browsers never answer when storage is blocked.
 const OPEN_MS: u32 = 5000;
 
+// The stores.
 pub const DRAFTS: &str = "drafts";
 pub const RUNS: &str = "runs";
 pub const LISTINGS: &str = "listings";
@@ -35,6 +40,7 @@ pub const SETUP: &str = "setup";
 const STORES: [&str; 9] =
     [DRAFTS, RUNS, LISTINGS, EVENTS, NOTES, EXPERIMENTS, PLANS, ENTRIES, SETUP];
 
+/// One step of a [`write`], in the store that it names.
 pub enum Change {
     Put(&'static str, JsValue, String),
     /// Fails where `Put` would overwrite.
@@ -48,7 +54,12 @@ thread_local! {
     static OPENING: RefCell<Option<Opening>> = RefCell::default();
 }
 
-pub async fn database() -> Result<Rc<Database>, Message> {
+/// Opens the database ahead of need: a first save that had to create it could lose a race with a reload.
+pub async fn prepare() {
+    _ = database().await;
+}
+
+async fn database() -> Result<Rc<Database>, Message> {
     if is_embedded() {
         return Err(Message::new("storage.unavailable"));
     }
@@ -176,6 +187,7 @@ pub async fn read(store: &str, keys: Option<Query>) -> Result<Vec<String>, Messa
     Ok(values.await.map_err(explain)?.iter().filter_map(JsValue::as_string).collect())
 }
 
+/// Just the key `id`.
 pub fn key(id: &str) -> Query {
     Query::Key(id.into())
 }
@@ -191,12 +203,13 @@ pub fn part_key(id: &str, position: usize) -> JsValue {
     Array::of2(&id.into(), &(position as f64).into()).into()
 }
 
-/// `positions` is not empty.
+/// The [`part_key`]s of `id` at `positions`, which is not empty.
 pub fn parts(id: &str, positions: Range<usize>) -> Query {
     let [first, last] = [positions.start, positions.end - 1].map(|at| part_key(id, at));
     Query::KeyRange(KeyRange::bound(&first, &last, None, None).expect("the range is in order"))
 }
 
+/// Every [`part_key`] of `id`.
 pub fn all_parts(id: &str) -> Query {
     parts(id, 0..usize::MAX)
 }

@@ -1,15 +1,15 @@
 //! What the page and its workers both need of the browser.
 #![cfg(target_arch = "wasm32")]
 
+mod abort;
 pub mod blobs;
-pub mod calls;
+pub mod catalogue;
 pub mod channel;
+mod clock;
 pub mod database;
-pub mod examples;
-pub mod in_page;
-pub mod language;
-pub mod page;
-mod script;
-pub mod settings;
+mod embed;
+pub mod site;
 
-pub use script::script;
+pub use abort::Abort;
+pub use clock::{PageClock, local_day, within};
+pub use embed::{asks_to_embed, is_embedded};

@@ -1,8 +1,9 @@
 //! Work that could run away. The page ends the worker that is late with one.
 
-use reflexion_checks::{self as checks, code};
+use reflexion_checks as checks;
+use reflexion_checks::code;
+use reflexion_core::link;
 use reflexion_core::link::qr::Qr;
-use reflexion_core::link::{self};
 use reflexion_core::protocol::{Done, Job};
 use reflexion_import::yaml;
 

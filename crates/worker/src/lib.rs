@@ -1,10 +1,15 @@
-//! The workers: the engine's traits on fetch and IndexedDB, and the work that has a deadline.
+//! What runs off the page's thread. Each of the two binaries calls one function of this.
+//!
+//! `calls` takes the page's conversations, and `orders` does what each asks for: one of the `jobs`,
+//! a run in the engine's `world`, or a command to the `lab`, where experiments live.
 #![cfg(target_arch = "wasm32")]
 
-mod fetch;
-pub mod importer;
-pub mod in_worker;
+mod calls;
+mod importer;
 mod jobs;
 mod lab;
-mod shelf;
-mod wikipedia;
+mod orders;
+mod world;
+
+pub use importer::read_files;
+pub use orders::take_orders;

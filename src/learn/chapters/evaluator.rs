@@ -1,6 +1,5 @@
 //! Fooling a check, and writing a test that is not fooled. Both go to the real checker.
 
-use crate::browser::jobs;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::recipe::{Check, Language, Named, Vars};
@@ -8,6 +7,7 @@ use reflexion_core::record::{Trial, Verdict};
 use reflexion_workbench::learn::false_pass::{self, Bluff, Sieve};
 use reflexion_workbench::learn::{Goal, recordings};
 
+use crate::browser::workers::jobs;
 use crate::learn::parts::*;
 use crate::learn::state::{Typed, progress, w, word_for};
 use crate::stage::{self, verdict_list};

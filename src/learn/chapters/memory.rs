@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use crate::browser::runner;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::{LocalBoxFuture, ready};
@@ -12,6 +11,7 @@ use reflexion_core::record::*;
 use reflexion_core::text::Message;
 use reflexion_workbench::learn::{Goal, recordings, windows};
 
+use crate::browser::workers::runner;
 use crate::learn::bench::unstarted;
 use crate::learn::parts::*;
 use crate::learn::state::{Typed, progress, say, w};

@@ -1,12 +1,12 @@
 //! The reader takes over a recording at its first failure.
 
 use leptos::prelude::*;
-use reflexion_browser::page;
 use reflexion_core::recipe::Named;
 use reflexion_core::record::Outcome;
 use reflexion_workbench::learn::lesson::{self, Quality};
 use reflexion_workbench::learn::{Goal, recordings};
 
+use crate::browser::page;
 use crate::learn::bench::{self, bench};
 use crate::learn::parts::*;
 use crate::learn::state::{progress, w, word_for};

@@ -1,7 +1,7 @@
 //! The paper's figures, its critics', and those of the bundled comparison.
 
 use leptos::prelude::*;
-use reflexion_browser::examples;
+use reflexion_browser::site;
 use reflexion_core::experiment::Ablation;
 use reflexion_core::recipe::{Named, Strategy};
 use reflexion_core::text::grouped;
@@ -17,7 +17,7 @@ use crate::t;
 use crate::widgets::{badge, button};
 
 pub fn tasks() -> AnyView {
-    let load = || async { Comparison::read(&examples::get("sets/recording.json").await?) };
+    let load = || async { Comparison::read(&site::text("sets/recording.json").await?) };
     (
         task(Goal::Loss, benchmarks()),
         task(Goal::Overtake, household()),

@@ -4,18 +4,18 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
-use crate::browser::backlog;
-use crate::browser::experiments::{self, Lock};
 use futures::future::{abortable, join};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::page::PageClock;
+use reflexion_browser::PageClock;
 use reflexion_core::Clock;
 use reflexion_core::experiment::view::{RECORDED, Saving};
 use reflexion_core::protocol::Command;
 use reflexion_core::text::Message;
 
 use super::Comparison;
+use crate::browser::storage::backlog;
+use crate::browser::workers::experiments::{self, Lock};
 
 /// Between two looks at an experiment that another tab may be running, at the least.
 const FOLLOW_MS: f64 = 1000.0;

@@ -4,10 +4,8 @@ mod following;
 mod sitting;
 mod terms;
 
-use crate::browser::{bin, experiments, files};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::settings::Scope;
 use reflexion_core::experiment::setup::{self, Basis};
 use reflexion_core::experiment::view::{Export, Filter, Outline, RECORDED, Snapshot};
 use reflexion_core::protocol::Command;
@@ -17,6 +15,10 @@ use reflexion_workbench::files::stored;
 use serde_json::Value;
 
 use super::{App, Origin, Pane, Setup};
+use crate::browser::files;
+use crate::browser::storage::bin;
+use crate::browser::storage::settings::Scope;
+use crate::browser::workers::experiments;
 use following::Behind;
 use terms::TermFields;
 

@@ -2,8 +2,6 @@
 
 use std::pin::pin;
 
-use crate::browser::experiments::{self, Lock};
-use crate::browser::{bin, sandbox};
 use futures::future::select;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -17,6 +15,9 @@ use reflexion_core::text::Message;
 
 use super::Comparison;
 use super::following::keep_looking;
+use crate::browser::storage::bin;
+use crate::browser::workers::experiments::{self, Lock};
+use crate::browser::workers::sandbox;
 use crate::state::{App, Intent, Pane, Route};
 
 /// Between two looks at a running experiment, at the least.

@@ -1,6 +1,5 @@
 //! The fields for the experiment's own pace, caps and prices, and its baseline.
 
-use crate::browser::experiments;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::experiment::{Pace, Settings, Terms};
@@ -9,6 +8,7 @@ use reflexion_core::recipe::{Place, Problem, edits};
 use serde_json::{Value, json};
 
 use super::Comparison;
+use crate::browser::workers::experiments;
 
 #[derive(Clone, Copy, Default)]
 pub struct TermFields {

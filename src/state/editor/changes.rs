@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::page::PageClock;
+use reflexion_browser::PageClock;
 use reflexion_core::Clock;
 use reflexion_core::recipe::{CheckKind, Place, edits};
 use reflexion_core::text::Message;

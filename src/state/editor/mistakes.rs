@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use crate::browser::jobs;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::language;
-use reflexion_browser::page::PageClock;
+use reflexion_browser::{PageClock, catalogue};
 use reflexion_core::Clock;
 use reflexion_core::recipe::{Check, Place, Problem, Recipe};
 
 use super::{Editor, FEW_CASES, has_many_cases};
+use crate::browser::workers::jobs;
 use crate::focus;
 
 const PAUSE_MS: u32 = 250;
@@ -24,8 +23,8 @@ impl Editor {
         self.read_yaml().await;
         self.lint().await;
         self.insisted.set(true);
-        let prompts = language::load_prompts(&self.recipe.get_untracked()).await;
-        prompts.map_err(|cause| self.notices.error(cause)).ok()?;
+        let words = catalogue::load_for_model(self.recipe.with_untracked(|it| it.language)).await;
+        words.map_err(|cause| self.notices.error(cause)).ok()?;
         let mut found = Vec::new();
         self.unseen_cases().for_each(|cases| self.survey(cases, &mut found));
         self.surveyed.set(found);

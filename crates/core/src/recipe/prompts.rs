@@ -1,7 +1,7 @@
 //! The roles' prompts: which there are, the parts that each can place, and the defaults.
 
 use super::{Actor, CheckKind, MemoryKind, Recipe, Strategy};
-use crate::text::{Locale, store};
+use crate::text::Locale;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {
@@ -86,31 +86,24 @@ impl Prompt {
     }
 }
 
-/// A file that each folder of `prompts/` has.
+/// A file that each folder of `prompts/` has. They are small, and a recipe cannot be resolved or
+/// compared without them, so those of every language are compiled in.
 #[derive(Clone, Copy)]
-pub struct File {
-    name: &'static str,
-    pub english: &'static str,
-}
+pub struct File(&'static [&'static str; Locale::ALL.len()]);
 
 impl File {
-    pub fn said_in(self, language: Locale) -> &'static str {
-        let own = (!language.is_english()).then(|| store::get(&self.path(language)));
-        own.flatten().map_or(self.english, str::trim_ascii_end)
-    }
-
-    fn path(self, language: Locale) -> String {
-        format!("prompts/{}/{}.txt", language.tag(), self.name)
+    pub const fn said_in(self, language: Locale) -> &'static str {
+        self.0[language as usize].trim_ascii_end()
     }
 }
 
 macro_rules! prompt_file {
     ($name:literal) => {
-        File {
-            name: $name,
-            english: include_str!(concat!("../../../../prompts/en/", $name, ".txt"))
-                .trim_ascii_end(),
-        }
+        // In the order of `Locale::ALL`.
+        prompt_file!($name: "en" "ko" "ja" "nl")
+    };
+    ($name:literal: $($tag:literal)*) => {
+        File(&[$(include_str!(concat!("../../../../prompts/", $tag, "/", $name, ".txt"))),*])
     };
 }
 
@@ -193,13 +186,6 @@ impl Recipe {
 
     pub fn default_template(&self, prompt: Prompt) -> &'static str {
         default(prompt, self.strategy).said_in(self.language)
-    }
-
-    /// The translated prompts that resolving it reads.
-    pub fn prompt_paths(&self) -> Vec<String> {
-        let is_read = |prompt: &Prompt| !self.language.is_english() && self.uses(*prompt);
-        let read = Prompt::ALL.into_iter().filter(is_read);
-        read.map(|prompt| default(prompt, self.strategy).path(self.language)).collect()
     }
 
     pub(super) fn own_template(&self, prompt: Prompt) -> Option<&str> {

@@ -2,34 +2,27 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::{Arg, Locale, Message, store};
-
-/// Each file's name, and the first parts of the codes in it.
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
-/// The English entries that the opening screen needs. `build.rs` picks them.
-const FIRST: &str = include_str!(concat!(env!("OUT_DIR"), "/first.json"));
-/// What a world says is parsed, and is echoed in commands, so it is English in every language.
-const STAYS_ENGLISH: &str = "worlds.json";
+use super::{Arg, Locale, Message};
 
 type Entries = BTreeMap<String, String>;
 
-/// As much of a language as has been read.
-#[derive(Default)]
-struct Catalogue {
-    entries: Entries,
-    read: Vec<&'static str>,
+thread_local! {
+    static INSTALLED: RefCell<[Option<Entries>; Locale::ALL.len()]> = RefCell::default();
 }
 
-thread_local! {
-    static CATALOGUES: RefCell<[Catalogue; Locale::ALL.len()]> = {
-        let mut all: [Catalogue; Locale::ALL.len()] = Default::default();
-        add(&mut all[Locale::English as usize].entries, FIRST);
-        RefCell::new(all)
-    };
+/// Makes `files`, the texts of the files in its folder of `locales/`, the catalogue of `locale`.
+pub fn install_catalogue(locale: Locale, files: &[&str]) {
+    let mut entries = Entries::new();
+    files.iter().for_each(|file| add(&mut entries, file));
+    INSTALLED.with_borrow_mut(|all| all[locale as usize] = Some(entries));
+}
+
+/// Whether a catalogue has been installed for `locale`.
+pub fn has_catalogue(locale: Locale) -> bool {
+    INSTALLED.with_borrow(|all| all[locale as usize].is_some())
 }
 
 fn add(entries: &mut Entries, file: &str) {
@@ -41,73 +34,48 @@ fn add(entries: &mut Entries, file: &str) {
     }
 }
 
-/// Every English entry, by code. It is for tests: the page would have to hold them all.
-pub fn english() -> &'static Entries {
-    static ENGLISH: LazyLock<Entries> = LazyLock::new(|| {
+/// Outside a browser there are only tests, which need install nothing: they read the repository.
+#[cfg(not(target_arch = "wasm32"))]
+fn from_repository(locale: Locale) -> &'static Entries {
+    use std::sync::OnceLock;
+    static READ: [OnceLock<Entries>; Locale::ALL.len()] = [const { OnceLock::new() }; _];
+    READ[locale as usize].get_or_init(|| {
+        let folder = format!("{}/../../locales/{}", env!("CARGO_MANIFEST_DIR"), locale.tag());
         let mut entries = Entries::new();
-        let files = store::COMPILED.iter().filter(|(path, _)| path.starts_with("locales/"));
-        files.for_each(|(_, file)| add(&mut entries, file));
+        for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            add(&mut entries, &std::fs::read_to_string(file.path()).unwrap_or_default());
+        }
         entries
-    });
-    &ENGLISH
+    })
+}
+
+/// Every English entry, by code, for tests.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn english() -> &'static Entries {
+    from_repository(Locale::English)
 }
 
 /// Whether the catalogue has `code`, alone or in plural forms.
 pub fn has_code(code: &str) -> bool {
-    entry(Locale::English, code, false).is_ok()
-}
-
-/// The paths of the files that hold the catalogue of `locale`.
-pub fn catalogue_paths(locale: Locale) -> Vec<String> {
-    files(locale).map(|(name, _)| path(locale, name)).collect()
-}
-
-fn files(locale: Locale) -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    let is_there = move |name| locale.is_english() || name != STAYS_ENGLISH;
-    FILES.iter().filter(move |(name, heads)| !heads.is_empty() && is_there(*name))
-}
-
-fn path(locale: Locale, name: &str) -> String {
-    format!("locales/{}/{name}", locale.tag())
-}
-
-enum Lack {
-    Unknown,
-    /// A file that may hold it could not be had.
-    Unreachable,
+    entry(Locale::English, code, false).is_some()
 }
 
 /// A language with no plural needs no `….one`.
-fn entry(locale: Locale, code: &str, one: bool) -> Result<String, Lack> {
-    let head = code.split('.').next();
-    let mut homes = files(locale).filter(|(_, heads)| heads.split(' ').any(|it| Some(it) == head));
-    let mut lack = Lack::Unknown;
-    CATALOGUES.with_borrow_mut(|all| {
-        let Catalogue { entries, read } = &mut all[locale as usize];
-        loop {
-            let form = |ending| entries.get(&[code, ending].concat());
-            let singular = || form(".one").filter(|_| one);
-            if let Some(entry) = entries.get(code).or_else(singular).or_else(|| form(".other")) {
-                return Ok(entry.clone());
-            }
-            let Some((name, _)) = homes.find(|(name, _)| !read.contains(name)) else {
-                return Err(lack);
-            };
-            match store::get(&path(locale, name)) {
-                Some(file) => {
-                    add(entries, file);
-                    read.push(name);
-                }
-                None => lack = Lack::Unreachable,
-            }
-        }
+fn entry(locale: Locale, code: &str, one: bool) -> Option<String> {
+    INSTALLED.with_borrow(|all| {
+        let entries = all[locale as usize].as_ref();
+        #[cfg(not(target_arch = "wasm32"))]
+        let entries = entries.or_else(|| Some(from_repository(locale)));
+        let form = |ending| entries?.get(&[code, ending].concat());
+        let singular = || form(".one").filter(|_| one);
+        entries?.get(code).or_else(singular).or_else(|| form(".other")).cloned()
     })
 }
 
 pub(super) fn word(message: &Message, locale: Locale) -> String {
     let Message { code, args } = message;
     let one = matches!(args.get("count"), Some(Arg::Text(count)) if count == "1");
-    let translated = (!locale.is_english()).then(|| entry(locale, code, one).ok()).flatten();
+    let translated = (!locale.is_english()).then(|| entry(locale, code, one)).flatten();
     // A sentence is in one language, down to its lists.
     let inner = if translated.is_some() { locale } else { Locale::English };
     let said = |name: &str, arg: &Arg| match arg {
@@ -117,13 +85,9 @@ pub(super) fn word(message: &Message, locale: Locale) -> String {
         }
         Arg::Text(text) => text.clone(),
     };
-    let entry = match translated.map_or_else(|| entry(Locale::English, code, one), Ok) {
-        Ok(entry) => entry,
-        Err(Lack::Unreachable) => return word(&Message::new("language-menu.no-text"), locale),
-        Err(Lack::Unknown) => {
-            let named = args.iter().map(|(name, arg)| format!(" {name}={}", said(name, arg)));
-            return named.fold(code.clone(), |all, one| all + &one);
-        }
+    let Some(entry) = translated.or_else(|| entry(Locale::English, code, one)) else {
+        let named = args.iter().map(|(name, arg)| format!(" {name}={}", said(name, arg)));
+        return named.fold(code.clone(), |all, one| all + &one);
     };
 
     let mut pieces = entry.split('{');
@@ -142,17 +106,18 @@ mod tests {
     use super::*;
     use crate::text::{all_of, grouped, one_of};
 
-    /// Each test has a thread, and so a store, of its own.
-    fn translate(locale: Locale, entries: &'static str) {
-        let paths = catalogue_paths(locale).into_iter();
-        paths.for_each(|path| _ = store::hold(&path, entries.into()));
+    /// Each test has a thread, and so catalogues, of its own.
+    fn translate(locale: Locale, entries: &str) {
+        install_catalogue(locale, &[entries]);
     }
 
     #[test]
-    fn every_entry_is_found_in_its_file() {
-        for (code, text) in english() {
-            assert_eq!(entry(Locale::English, code, false).ok().as_ref(), Some(text), "{code}");
-        }
+    fn a_catalogue_is_all_of_its_files() {
+        assert!(!has_catalogue(Locale::Dutch));
+        install_catalogue(Locale::Dutch, &[r#"{"nav.library": "a"}"#, r#"{"judge.cut-off": "b"}"#]);
+        assert!(has_catalogue(Locale::Dutch));
+        let said = |code| Message::new(code).said_in(Locale::Dutch);
+        assert_eq!(["nav.library", "judge.cut-off"].map(said), ["a", "b"]);
     }
 
     #[test]
@@ -185,14 +150,5 @@ mod tests {
         assert_eq!(listed(&["f(1, 2)", "b", "c"]), "f(1, 2), bとc");
         assert_eq!(Locale::Dutch.during(|| grouped(1_234_567)), "1\u{a0}234\u{a0}567");
         assert_eq!(grouped(1234), "1,234");
-    }
-
-    #[test]
-    fn a_file_that_cannot_be_had_shows_no_code_and_is_asked_for_again() {
-        store::install(&[], |_| None);
-        let message = Message::new("judge.cut-off");
-        assert_eq!(message.to_string(), english()["language-menu.no-text"]);
-        store::install(store::COMPILED, |_| None);
-        assert_eq!(message.to_string(), english()["judge.cut-off"]);
     }
 }

@@ -9,7 +9,6 @@ pub mod reasoning;
 pub mod references;
 pub mod relevance;
 pub mod spreadsheet;
-pub mod store;
 pub mod terms;
 
 use std::collections::BTreeMap;
@@ -18,7 +17,9 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-pub use catalogue::{catalogue_paths, english, has_code};
+#[cfg(not(target_arch = "wasm32"))]
+pub use catalogue::english;
+pub use catalogue::{has_catalogue, has_code, install_catalogue};
 pub use locale::Locale;
 
 /// Something to say to a person or a model. Records store codes, so a code is never removed.

@@ -2,8 +2,8 @@
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
-    reflexion_browser::language::install_in_worker();
-    reflexion_worker::importer::listen();
+    reflexion_browser::install_english!("../../../../locales/en");
+    reflexion_worker::read_files();
 }
 
 #[cfg(not(target_arch = "wasm32"))]

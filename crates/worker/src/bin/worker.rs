@@ -2,9 +2,8 @@
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
-    reflexion_browser::language::install_in_worker();
-    reflexion_core::text::date::follow(reflexion_browser::page::local_day);
-    reflexion_worker::in_worker::listen();
+    reflexion_browser::install_english!("../../../../locales/en");
+    reflexion_worker::take_orders();
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -3,7 +3,7 @@
 use super::react::inquiry;
 use super::*;
 use reflexion_core::recipe::prompts::Prompt;
-use reflexion_core::text::{Locale, catalogue_paths, store};
+use reflexion_core::text::{Locale, install_catalogue};
 
 const TRANSLATED: [Locale; 3] = [Locale::Korean, Locale::Japanese, Locale::Dutch];
 
@@ -16,9 +16,9 @@ fn first_line(locale: Locale, name: &str) -> String {
     file(locale, name).lines().next().unwrap().to_owned()
 }
 
-/// Each test has a thread, and so a store, of its own.
+/// Each test has a thread, and so catalogues, of its own.
 fn translate(locale: Locale, entries: &str) {
-    catalogue_paths(locale).iter().for_each(|path| _ = store::hold(path, entries.into()));
+    install_catalogue(locale, &[entries]);
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use super::*;
 use crate::trials::actor::split_at_marker;
 use reflexion_core::recipe::prompts;
+use reflexion_core::text::Locale;
 
-const CHAIN_OF_THOUGHT: &str = prompts::CHAIN_OF_THOUGHT.english;
-const CUT_OFF: &str = prompts::CUT_OFF.english;
-const FAILED: &str = prompts::FAILED.english;
+const CHAIN_OF_THOUGHT: &str = prompts::CHAIN_OF_THOUGHT.said_in(Locale::English);
+const CUT_OFF: &str = prompts::CUT_OFF.said_in(Locale::English);
+const FAILED: &str = prompts::FAILED.said_in(Locale::English);
 
 const SHOWN: &str = "Your previous answer:\nfirst A";
 const LESSONS: &str = "Lessons from your earlier attempts. Apply them:";

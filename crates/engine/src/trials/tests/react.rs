@@ -1,6 +1,7 @@
 //! ReAct, in documents and in the household.
 
 use super::*;
+use reflexion_core::text::Locale;
 
 pub(super) fn inquiry(changes: Value) -> Value {
     let check = json!({ "type": "exact-match", "value": "Ostwick", "reveal": false });
@@ -81,7 +82,10 @@ fn running_out_of_steps_fails_every_check_even_a_negated_one() {
 fn with_no_answer_the_last_attempt_is_its_moves() {
     let recipe = inquiry(json!({ "max_steps": 1, "strategy": "last-attempt" }));
     let (_, world) = play(recipe, &["Search[quinces]", "Finish[Ostwick]"].map(Say));
-    let wanted = ["Action: Search[quinces]", reflexion_core::recipe::prompts::FAILED.english];
+    let wanted = [
+        "Action: Search[quinces]",
+        reflexion_core::recipe::prompts::FAILED.said_in(Locale::English),
+    ];
     assert_holds(&world.prompt(1), &wanted, &[]);
 }
 
@@ -89,7 +93,11 @@ fn with_no_answer_the_last_attempt_is_its_moves() {
 fn a_reply_cut_off_before_its_action_ends_is_not_acted_on() {
     for said in ["Thought: I wonder", "Action: Finish[Ostwick]"] {
         let (record, world) = play(inquiry(json!({})), &[CutOff(said), Say("Finish[Ostwick]")]);
-        assert_holds(&world.prompt(1), &[reflexion_core::recipe::prompts::CUT_OFF.english], &[]);
+        assert_holds(
+            &world.prompt(1),
+            &[reflexion_core::recipe::prompts::CUT_OFF.said_in(Locale::English)],
+            &[],
+        );
         let first = &record.state().trials[0];
         assert!(first.is_cut_off() && first.work.moves.is_empty());
     }

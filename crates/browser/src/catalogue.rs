@@ -1,0 +1,65 @@
+//! Getting the catalogues of `locales/`. English is compiled in, and any other language is fetched.
+
+use std::cell::Cell;
+
+use futures::future::join_all;
+use reflexion_core::text::{self, Locale, Message};
+
+use crate::site;
+
+/// What a world says is parsed, and is echoed in commands, so it is English in every language.
+const STAYS_ENGLISH: &str = "worlds";
+
+/// The name and the text of each file of the English catalogue.
+type Files = &'static [(&'static str, &'static str)];
+
+thread_local! {
+    static ENGLISH: Cell<Files> = const { Cell::new(&[]) };
+}
+
+/// Compiles the English catalogue in from `$folder`, and installs it. Each binary's `main` begins
+/// with this, so that a changed string recompiles no library.
+#[macro_export]
+macro_rules! install_english {
+    ($folder:literal) => {
+        $crate::install_english!($folder:
+            "agents" "bin" "caps" "cases" "checks" "client" "code" "compare" "files" "judge"
+            "language" "learn" "offline" "pitfalls" "present" "recipe" "rescue" "run" "scene"
+            "share" "ui" "worlds"
+        )
+    };
+    ($folder:literal: $($name:literal)*) => {
+        $crate::catalogue::install(&[$(($name, include_str!(concat!($folder, "/", $name, ".json")))),*])
+    };
+}
+
+/// For [`install_english`] alone.
+#[doc(hidden)]
+pub fn install(english: Files) {
+    ENGLISH.set(english);
+    text::install_catalogue(Locale::English, &Vec::from_iter(english.iter().map(|file| file.1)));
+}
+
+/// Fetches the catalogue of `locale` unless that has been done, and gives whether it is there now.
+/// English stands in for a file that has not been translated, but not for one that fails to come.
+pub async fn load(locale: Locale) -> bool {
+    if text::has_catalogue(locale) {
+        return true;
+    }
+    let names = ENGLISH.get().iter().map(|(name, _)| *name).filter(|name| *name != STAYS_ENGLISH);
+    let paths: Vec<_> = names.map(|name| format!("locales/{}/{name}.json", locale.tag())).collect();
+    let answers = join_all(paths.iter().map(|path| site::words(path))).await;
+    let files: Vec<_> = answers.iter().flatten().filter_map(Option::as_deref).collect();
+    let is_whole = answers.iter().all(Result::is_ok) && !files.is_empty();
+    if is_whole {
+        text::install_catalogue(locale, &files);
+    }
+    is_whole
+}
+
+/// The same for a recipe's language, in which a model is told of its failures. No run starts
+/// without it, so that English never stands in unseen.
+pub async fn load_for_model(language: Locale) -> Result<(), Message> {
+    let lack = || Message::new("form.language-unreachable").with("language", language.own_name());
+    load(language).await.then_some(()).ok_or_else(lack)
+}

@@ -1,0 +1,162 @@
+//! The page's commands about experiments.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use reflexion_browser::channel::{Inbox, Outbox};
+use reflexion_browser::{blobs, catalogue, site};
+use reflexion_core::experiment::view::{Export, RECORDED};
+use reflexion_core::experiment::{self, Spent};
+use reflexion_core::protocol::{Command, Done, Proposal, Report};
+use reflexion_core::recipe::json;
+use reflexion_core::text::{Locale, Message};
+use reflexion_engine::compare::archive::{self, Entry};
+use reflexion_engine::compare::report::{self, spreadsheet};
+use reflexion_engine::compare::{Experiment, Gate, Plan};
+use serde_json::{Value, json};
+use web_sys::Blob;
+
+use super::bench::sit;
+use super::open::{Open, fresh, halt, is_displaced, keep, open, run, store};
+use super::shelf::Shelf;
+
+const RECORDED_SET: &str = "sets/json-extraction/recipe.json";
+
+pub async fn obey(command: Command, outbox: &Outbox, inbox: &mut Inbox) {
+    let mut file = None;
+    let result = perform(command, outbox, inbox, &mut file).await;
+    outbox.send(&Report::Done(result.map_or_else(Done::Refused, Done::Gave)));
+    file.inspect(|file| outbox.attach(file));
+}
+
+async fn perform(
+    command: Command,
+    outbox: &Outbox,
+    inbox: &mut Inbox,
+    file: &mut Option<Blob>,
+) -> Result<Value, Message> {
+    Ok(match command {
+        Command::Create(proposal, mut terms) => {
+            let experiment = proposed(*proposal)?;
+            let models = report::models(&experiment.plan);
+            terms.prices.retain(|model, _| models.contains(model));
+            experiment.terms.replace(terms);
+            outline(keep(experiment, BTreeMap::new()).await).await
+        }
+        Command::Once(proposal, pace, connection) => {
+            let experiment = proposed(*proposal)?;
+            let gate = Gate::new(pace, experiment.spent.clone(), false);
+            sit(&experiment, None, &gate, connection, outbox, inbox).await?;
+            report::totals(&experiment)
+        }
+        Command::Import(spare_id) => {
+            outline(import(inbox.attachment().await, spare_id).await?).await
+        }
+        Command::Outline(id) => outline(fresh(&id).await?).await,
+        // Its task set is the same task, kept fit for today's models.
+        Command::Setup(id) if id == RECORDED => json::parse(&site::text(RECORDED_SET).await?)?,
+        Command::Setup(id) => report::setup(&open(&id).await?.shelf.experiment),
+        Command::Look(id) => {
+            let (open, lack) = (open(&id).await?, load_readers_language().await);
+            let mut snapshot = open.snapshot();
+            snapshot.notes.extend(lack);
+            json!(snapshot)
+        }
+        Command::Follow(id) if is_displaced(&id) => Value::Null,
+        Command::Follow(id) => json!(open(&id).await?.shelf.saving()),
+        Command::Adjust(id, terms) => {
+            let shelf = &open(&id).await?.shelf;
+            shelf.experiment.terms.replace(terms);
+            shelf.save_listing().await;
+            Value::Null
+        }
+        Command::Store(id) => store(&id).await?.into(),
+        Command::Run(id, pace, to) => run(&id, pace, to, outbox, inbox).await?.into(),
+        Command::Pause(ref id) | Command::Stop(ref id) => {
+            halt(id, matches!(command, Command::Stop(_)));
+            Value::Null
+        }
+        Command::Reopen(id) => {
+            let shelf = &fresh(&id).await?.shelf;
+            for run in shelf.experiment.errors() {
+                shelf.save(run, shelf.experiment.reopen(run, shelf.load(run).await?)).await;
+            }
+            Value::Null
+        }
+        Command::Record(id, run) => {
+            let shelf = &open(&id).await?.shelf;
+            json!(shelf.experiment.plan.record(run, shelf.load(run).await?))
+        }
+        Command::Export(id, kind) => {
+            *file = Some(blobs::blob(&export(&open(&id).await?.shelf, kind).await?));
+            Value::Null
+        }
+    })
+}
+
+/// Fetches the interface's language, for what is about to be worded here. If that cannot be had, the
+/// words are English, and this gives the notice that says so.
+async fn load_readers_language() -> Option<Message> {
+    loop {
+        let locale = Locale::readers();
+        let came = catalogue::load(locale).await;
+        // Another may have been chosen meanwhile.
+        if locale == Locale::readers() {
+            return (!came).then(|| {
+                Locale::English.set_readers();
+                Message::new("language-menu.results-unreachable")
+                    .with("language", locale.own_name())
+            });
+        }
+    }
+}
+
+async fn outline(open: Rc<Open>) -> Value {
+    load_readers_language().await;
+    json!(report::outline(&open.shelf.experiment.plan))
+}
+
+fn proposed(proposal: Proposal) -> Result<Experiment, Message> {
+    let Proposal { identity, document, design, model, notebook } = proposal;
+    Ok(Experiment::new(Plan::new(identity, &document, design, model, notebook)?, Spent::default()))
+}
+
+/// A file never replaces a saved experiment: one that differs comes in beside it.
+async fn import(file: Option<Blob>, spare_id: String) -> Result<Rc<Open>, Message> {
+    let file = file.ok_or_else(|| Message::new("import.unreadable"))?;
+    if file.size() > experiment::MAX_BYTES as f64 {
+        return Err(Message::new("compare.too-large").with("limit", experiment::MAX_BYTES >> 20));
+    }
+    let (mut experiment, entries) = archive::read(&blobs::text(&file).await?)?;
+    let id = experiment.plan.id.clone();
+    if id == RECORDED || Shelf::listing(&id).await != Ok(None) {
+        match Shelf::open(&id).await {
+            Ok(saved) if saved.holds(&experiment.plan, &entries).await => return fresh(&id).await,
+            _ => experiment.plan.id = spare_id,
+        }
+    }
+    Ok(keep(experiment, entries).await)
+}
+
+async fn export(shelf: &Shelf, kind: Export) -> Result<String, Message> {
+    let lens = &shelf.experiment.terms.borrow().lens();
+    match kind {
+        Export::Archive => {
+            let mut writer = archive::Writer::new(&shelf.experiment);
+            let add = |entry: &str| {
+                writer.add(entry);
+                Ok(())
+            };
+            shelf.each(add).await.map(|()| writer.finish())
+        }
+        Export::Table => {
+            let mut writer = spreadsheet::Writer::new(&shelf.experiment, &lens.prices);
+            let add = |entry: &str| Entry::read(entry).map(|one| writer.add(one.run, one.events));
+            shelf.each(add).await.map(|()| writer.finish())
+        }
+        _ => {
+            load_readers_language().await;
+            Ok(report::file(&shelf.experiment, lens, kind))
+        }
+    }
+}

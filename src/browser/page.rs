@@ -1,0 +1,31 @@
+//! Small facts about the page: its window, its date, its dice and its address.
+
+use js_sys::{Date, Math};
+use wasm_bindgen::prelude::*;
+
+pub fn window() -> web_sys::Window {
+    web_sys::window().expect("the page has a window")
+}
+
+/// The time, as ISO 8601.
+pub fn timestamp() -> String {
+    Date::new_0().to_iso_string().into()
+}
+
+/// Unique enough for one person's library, and in order of creation.
+pub fn new_id() -> String {
+    format!("{:011x}-{:010x}", Date::now() as u64, (Math::random() * 2f64.powi(40)) as u64)
+}
+
+/// What a JavaScript exception says.
+pub fn describe(error: &JsValue) -> String {
+    match error.dyn_ref::<js_sys::Error>() {
+        Some(error) => error.message().into(),
+        None => error.as_string().unwrap_or_default(),
+    }
+}
+
+/// The address from its `#` on.
+pub fn hash() -> String {
+    window().location().hash().unwrap_or_default()
+}
