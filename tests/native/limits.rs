@@ -3,9 +3,8 @@
 
 use reflexion_core::experiment::Settings;
 use reflexion_core::recipe::{Article, Place, Recipe};
-use reflexion_core::text::decode;
 use reflexion_core::worlds::documents::{Collection, Query};
-use reflexion_import::yaml;
+use reflexion_import::{decode, yaml};
 use reflexion_workbench::files::articles;
 use serde_json::{Value, json};
 

@@ -1,13 +1,14 @@
 //! Reading and making files.
 
 use js_sys::{Array, Uint8Array};
-use reflexion_core::text::{Message, decode};
+use reflexion_core::file::too_large;
+use reflexion_core::text::Message;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 /// A file over the limit is refused before it is read.
 pub async fn bytes(file: &Blob) -> Result<Vec<u8>, Message> {
-    if let Some(refusal) = decode::too_large(file.size() as usize) {
+    if let Some(refusal) = too_large(file.size() as usize) {
         return Err(refusal);
     }
     let buffer = JsFuture::from(file.array_buffer()).await;

@@ -5,6 +5,7 @@ pub mod cases;
 mod clock;
 pub mod connection;
 pub mod experiment;
+pub mod file;
 pub mod link;
 pub mod literals;
 pub mod protocol;

@@ -1,4 +1,10 @@
-//! Reading the files that people bring: cases in tables and workbooks, and recipes in YAML.
+//! Reading the files that people bring. Only the workers link this crate, since its parsers and its
+//! tables of encodings are large.
+//!
+//! - [`cases::read`] makes cases of a table, a workbook or JSON.
+//! - [`decode::text`] gives the text of any other file.
+//! - [`yaml::read`], [`yaml::write`] and [`yaml::rewrite`] turn a recipe's text into a document and back.
 
 pub mod cases;
+pub mod decode;
 pub mod yaml;

@@ -1,19 +1,23 @@
-//! The worker that reads files of cases.
+//! The worker that reads the files that people bring.
 
 use reflexion_browser::blobs;
 use reflexion_browser::channel::{Inbox, Outbox};
-use reflexion_core::cases::Choices;
-use reflexion_import::cases;
+use reflexion_core::file::Request;
+use reflexion_import::{cases, decode};
 
 use crate::calls::take_calls;
 
-/// Answers each file that the page sends with the cases in it.
+/// Answers each file that the page sends with its text, or with the cases in it.
 pub fn read_files() {
     take_calls(|outbox: Outbox, mut inbox: Inbox| async move {
-        let order: Option<(String, Choices)> = inbox.next().await;
-        if let Some(((name, choices), file)) = order.zip(inbox.attachment().await) {
-            let bytes = blobs::bytes(&file).await;
-            outbox.send(&bytes.and_then(|bytes| cases::read(&bytes, &name, &choices)));
+        let request: Option<Request> = inbox.next().await;
+        let Some((request, file)) = request.zip(inbox.attachment().await) else { return };
+        let bytes = blobs::bytes(&file).await;
+        match request {
+            Request::Text => outbox.send(&bytes.and_then(|bytes| decode::text(&bytes))),
+            Request::Cases { name, choices } => {
+                outbox.send(&bytes.and_then(|bytes| cases::read(&bytes, &name, &choices)))
+            }
         }
     });
 }

@@ -1,11 +1,13 @@
-//! Reading files of cases, in a worker binary of its own: its parsers and tables of encodings are
-//! large, and most visits need none of them.
+//! Reading the files that people bring, in a worker binary of its own: its parsers and tables of
+//! encodings are large, and most visits need none of them.
 
 use std::cell::RefCell;
 
 use reflexion_browser::within;
 use reflexion_core::cases::{Choices, Reading};
+use reflexion_core::file::Request;
 use reflexion_core::text::Message;
+use serde::de::DeserializeOwned;
 use web_sys::Blob;
 
 use super::thread::Thread;
@@ -18,18 +20,28 @@ thread_local! {
     static IDLE: RefCell<Option<Thread>> = RefCell::default();
 }
 
+/// A file of cases.
 pub async fn read(file: &Blob, name: &str, choices: &Choices) -> Result<Reading, Message> {
+    ask(Request::Cases { name: name.to_owned(), choices: choices.clone() }, file).await
+}
+
+/// The text of a recipe, a run, a hand-in or a document.
+pub async fn text(file: &Blob) -> Result<String, Message> {
+    ask(Request::Text, file).await
+}
+
+async fn ask<T: DeserializeOwned>(request: Request, file: &Blob) -> Result<T, Message> {
     let thread = match IDLE.take() {
         Some(thread) => thread,
         None => Thread::start("importer").await?,
     };
     let (outbox, mut inbox) = thread.connect();
-    outbox.send(&(name, choices));
+    outbox.send(&request);
     outbox.attach(file);
-    let reading = within(DEADLINE_SECONDS * 1000, thread.unless_crashed(inbox.next())).await;
-    let Some(Some(Some(reading))) = reading else {
+    let answer = within(DEADLINE_SECONDS * 1000, thread.unless_crashed(inbox.next())).await;
+    let Some(Some(Some(answer))) = answer else {
         return Err(Message::new("cases-in.gave-up").with("seconds", DEADLINE_SECONDS));
     };
     IDLE.set(Some(thread).filter(|_| file.size() < SMALL_BYTES));
-    reading
+    answer
 }

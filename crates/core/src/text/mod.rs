@@ -139,6 +139,11 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     }
 }
 
+/// With CRLF and CR made LF.
+pub fn unix_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// With a comma between thousands; in Dutch, where that would read as a fraction, with a space.
 pub fn grouped(count: u64) -> String {
     if count < 1000 {

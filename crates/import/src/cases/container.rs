@@ -6,8 +6,8 @@ use std::io::{self, Read};
 use flate2::bufread::MultiGzDecoder;
 
 use super::limits;
+use reflexion_core::file::{MAX_FILE_BYTES, too_large};
 use reflexion_core::text::Message;
-use reflexion_core::text::decode::{self, MAX_FILE_BYTES};
 
 pub enum Content {
     Workbook,
@@ -15,7 +15,7 @@ pub enum Content {
 }
 
 pub fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Message> {
-    if let Some(refusal) = decode::too_large(bytes.len()) {
+    if let Some(refusal) = too_large(bytes.len()) {
         return Err(refusal);
     }
     if !bytes.starts_with(&[0x1F, 0x8B]) {
@@ -45,7 +45,7 @@ pub fn content(bytes: &[u8]) -> Result<Content, Message> {
             Err(Message::new("cases.file.password"))
         }
         [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(Message::new("cases.file.xls")),
-        _ => other_format(bytes).map_or(Ok(Content::Text), Err),
+        _ => Ok(Content::Text),
     }
 }
 
@@ -53,11 +53,4 @@ pub fn content(bytes: &[u8]) -> Result<Content, Message> {
 fn is_encrypted(bytes: &[u8]) -> bool {
     let name: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
     bytes.windows(name.len()).any(|window| window == name)
-}
-
-/// The refusals that recipe files get for their signature. Those about encodings do not apply here.
-fn other_format(bytes: &[u8]) -> Option<Message> {
-    let by_signature = ["file.zip", "file.gzip", "file.image", "file.formatted", "file.utf32"];
-    let refusal = decode::text(&bytes[..bytes.len().min(8)]).err()?;
-    by_signature.contains(&refusal.code.as_str()).then_some(refusal)
 }

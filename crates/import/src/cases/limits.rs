@@ -1,8 +1,8 @@
 //! Bounds on what a file may grow to once it is read.
 
+use reflexion_core::file::MAX_FILE_BYTES;
 use reflexion_core::recipe::MAX_CASES;
 use reflexion_core::text::Message;
-use reflexion_core::text::decode::MAX_FILE_BYTES;
 
 pub const MAX_COLUMNS: usize = 1_000;
 pub const MAX_CELLS: usize = 2_000_000;

@@ -1,9 +1,10 @@
 //! Telling the formats apart. The content decides, and the file's name only breaks ties.
 
 use super::container::{self, Content};
+use super::encoding::{self, Text};
 use super::notes::Notes;
 use super::table::Table;
-use super::{delimited, dialect, encoding, header, json, workbook};
+use super::{delimited, dialect, header, json, workbook};
 use reflexion_core::cases::Choices;
 use reflexion_core::text::Message;
 
@@ -28,11 +29,18 @@ impl Source {
         match container::content(&bytes)? {
             Content::Workbook => Self::workbook(&bytes, choices, notes),
             Content::Text => {
-                let decoded = encoding::decode(&bytes, choices.encoding.as_deref(), notes)?;
-                let text = unfenced(&decoded.text);
-                let mut source = Self::text(text, &extension(file_name), choices, notes)?;
-                source.encoding = Some(decoded.encoding.to_owned());
-                source.table.fault = decoded.fault.or(source.table.fault);
+                let Text { content, encoding, fault } =
+                    encoding::read(&bytes, choices.encoding.as_deref(), notes)?;
+                let read = Self::text(unfenced(&content), &extension(file_name), choices, notes);
+                let mut source = match read {
+                    // The encoding is the likelier cause, and the person must get to choose another.
+                    Err(_) if fault.is_some() => {
+                        Self::new(Message::new("cases.format.csv"), Table::default())
+                    }
+                    read => read?,
+                };
+                source.encoding = Some(encoding.to_owned());
+                source.table.fault = fault.or(source.table.fault);
                 Ok(source)
             }
         }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use granit_parser::{Event, Marker, Parser, ScalarStyle, Span, Tag};
 
 use super::errors::{self, at};
+use reflexion_core::file::MAX_FILE_BYTES;
 use reflexion_core::recipe::json::{self, MAX_DEPTH};
-use reflexion_core::text::decode::MAX_FILE_BYTES;
 use reflexion_core::text::{self, Message};
 
 /// A hundred for each of the most cases that a recipe can have.

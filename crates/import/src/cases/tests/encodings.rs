@@ -6,20 +6,29 @@ use super::fixtures::utf16;
 use super::*;
 use reflexion_core::cases::ENCODINGS;
 
+fn choosing(encoding: &str) -> Choices {
+    Choices { encoding: Some(encoding.into()), ..Choices::default() }
+}
+
 #[test]
-fn utf16_is_read_with_or_without_its_mark() {
+fn utf16_is_read_by_its_mark_and_without_one_must_be_chosen() {
     let long = format!("질문\t답\r\n{}\t一\r\n", "가나다라".repeat(200));
+    let orders = [("UTF-16LE", u16::to_le_bytes as fn(_) -> _), ("UTF-16BE", u16::to_be_bytes)];
     for text in ["q\nx", "q,a\nné 🙂,y\n", "вопрос\nда", &long, "{\"q\":\"é\"}"] {
-        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-            for mark in ["", "\u{FEFF}"] {
-                assert_eq!(cases(utf16(&format!("{mark}{text}"), unit), ""), cases(text, ""));
-            }
+        for (name, unit) in orders {
+            let (marked, bare) = (utf16(&format!("\u{FEFF}{text}"), unit), utf16(text, unit));
+            assert_eq!((cases(&marked, ""), notes(&marked)), (cases(text, ""), notes(text)));
+
+            // The form that offers the encodings is only shown with a reading.
+            let refusal = reading(&bare, &Choices::default()).cases.unwrap_err().to_string();
+            assert!(refusal.contains("zero byte") && refusal.contains("choose its encoding"));
+            assert_eq!(reading(&bare, &choosing(name)).cases.ok(), try_cases(text, "").ok());
         }
     }
 }
 
 #[test]
-fn small_files_in_older_encodings_are_recognised() {
+fn older_encodings_are_recognised_and_a_guess_from_two_words_is_named_and_can_be_mended() {
     let western = "café|Zürich|São Paulo|naïve|señor|£5|5 €|it’s “fine”|Straße|crème brûlée|Ångström|\
         20 °C|AÇÃO|¿Qué año?|København|a – b|à la carte|½ cup|œuvre|è vero|Ñandú|não|©2024";
     let korean = "서울|한국의 수도는?|사과|예|아니오|안녕하세요|질문|똠방각하|삼천 원|1조원|고양이|물|대한민국";
@@ -33,18 +42,21 @@ fn small_files_in_older_encodings_are_recognised() {
         (WINDOWS_1254, "Türkiye'nin başkenti neresi? Doğru yanıtı yazın."),
         (GBK, "中国的首都是哪里？|今天天气很好"),
     ];
-    let mut misread = Vec::new();
     for (encoding, cells) in examples {
+        let name = if encoding == EUC_KR { "CP949" } else { encoding.name() };
         let cells: Vec<_> = cells.split('|').collect();
+        let whole = format!("q;n\r\n{};1\r\n", cells.join(";1\r\n"));
+        assert_eq!(cases(encoding.encode(&whole).0, ""), cases(&whole, ""));
+
         let pairs = cells.iter().flat_map(|a| cells.iter().chain(&["x"]).map(move |b| (a, b)));
         for text in pairs.map(|(a, b)| format!("q;n\r\n{a};1\r\n{b};2\r\n")) {
-            let reading = reading(encoding.encode(&text).0, &Choices::default());
-            if reading.cases.as_ref().ok() != try_cases(&text, "").as_ref().ok() {
-                misread.push(format!("{text:?} as {:?}", reading.encoding));
-            }
+            let bytes = encoding.encode(&text).0;
+            let guess = reading(&bytes, &Choices::default()).encoding.unwrap();
+            assert!(ENCODINGS.contains(&&*guess), "{guess}");
+            assert!(notes(&bytes).contains(&format!("was read as {guess}")), "{text:?}");
+            assert_eq!(reading(&bytes, &choosing(name)).cases.ok(), try_cases(&text, "").ok());
         }
     }
-    assert!(misread.is_empty(), "{} misread:\n{}", misread.len(), misread.join("\n"));
 }
 
 #[test]
@@ -52,16 +64,29 @@ fn a_guess_is_noted_and_can_be_overruled() {
     let bytes = EUC_KR.encode("질문,답\n한국의 수도는?,서울\n").0;
     assert!(notes(&bytes).contains("was read as CP949"));
     for name in ENCODINGS {
-        let choices = Choices { encoding: Some((*name).into()), ..Choices::default() };
-        assert_eq!(reading(&bytes, &choices).encoding.as_deref(), Some(*name));
+        assert_eq!(reading(&bytes, &choosing(name)).encoding.as_deref(), Some(*name));
     }
-    let choices = Choices { encoding: Some("UTF-8".into()), ..Choices::default() };
-    let refusal = reading(&bytes, &choices).cases.unwrap_err().to_string();
+    let refusal = reading(&bytes, &choosing("UTF-8")).cases.unwrap_err().to_string();
     assert!(refusal.starts_with("Line 1 has a character that is not in UTF-8."));
 }
 
 #[test]
-fn a_stray_byte_in_utf8_is_named_and_garbles_nothing_else() {
-    let bytes = ["q\n한국의 수도는?\ncaf".as_bytes(), b"\xE9\n"].concat();
-    assert_refused(bytes, "a.csv", "Line 3 has a character that is not in UTF-8.");
+fn a_stray_byte_in_utf8_is_never_passed_over() {
+    let short = ["q\n한국의 수도는?\ncaf".as_bytes(), b"\xE9\n"].concat();
+    assert!(notes(&short).contains("The file is not in UTF-8"));
+    let refusal = reading(&short, &choosing("UTF-8")).cases.unwrap_err().to_string();
+    assert!(refusal.starts_with("Line 3 has a character that is not in UTF-8."));
+
+    let marked = ["\u{FEFF}".as_bytes(), &short].concat();
+    let past_the_sample =
+        [format!("q\né{}\ncaf", "x".repeat(300_000)).as_bytes(), b"\xE9"].concat();
+    for bytes in [marked, past_the_sample] {
+        assert_refused(bytes, "a.csv", "Line 3 has a character that is not in UTF-8.");
+    }
+}
+
+#[test]
+fn the_detector_looks_past_any_amount_of_ascii() {
+    let text = format!("q\n{}\n한국의 수도는?\n", "x".repeat(300_000));
+    assert_eq!(cases(EUC_KR.encode(&text).0, ""), cases(&text, ""));
 }

@@ -1,8 +1,8 @@
 use super::fixtures::{Book, gzip, rows, zip};
 use super::*;
 use crate::cases::container;
+use reflexion_core::file::MAX_FILE_BYTES;
 use reflexion_core::recipe::MAX_CASES;
-use reflexion_core::text::decode::MAX_FILE_BYTES;
 
 #[test]
 fn fifty_megabytes_are_the_limit_packed_or_not() {

@@ -8,8 +8,8 @@ use zip::result::ZipError;
 use crate::cases::container;
 use crate::cases::limits::{self, Budget};
 use crate::cases::notes::Notes;
+use reflexion_core::file::MAX_FILE_BYTES;
 use reflexion_core::text::Message;
-use reflexion_core::text::decode::MAX_FILE_BYTES;
 
 pub fn damaged() -> Message {
     Message::new("cases.file.damaged")

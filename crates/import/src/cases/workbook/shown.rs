@@ -6,7 +6,7 @@ use calamine::{DataRef, Style};
 use ssfmt::ast::{DatePart, FormatPart};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use crate::cases::encoding::unix_lines;
+use reflexion_core::text::unix_lines;
 
 /// Excel itself allows no more.
 const MAX_FORMATS: usize = 1_000;
