@@ -14,7 +14,7 @@ const SECRET_LENGTH: usize = 8;
 pub struct Key(String);
 
 impl Key {
-    pub fn new(text: &str) -> Result<Self, Message> {
+    pub(super) fn new(text: &str) -> Result<Self, Message> {
         let text = text.trim();
         if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
             Ok(Self(text.to_owned()))
@@ -23,7 +23,8 @@ impl Key {
         }
     }
 
-    pub fn reveal(&self) -> Option<&str> {
+    /// Only a request for its own base URL may carry this.
+    pub(super) fn reveal(&self) -> Option<&str> {
         Some(self.0.as_str()).filter(|key| !key.is_empty())
     }
 

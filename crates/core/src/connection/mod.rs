@@ -13,7 +13,7 @@ use crate::text::Message;
 pub use diagnosis::{Diagnosis, DiagnosisKind};
 pub use key::Key;
 pub use preset::Preset;
-pub use url::{IN_PAGE, Url, normalise_base_url};
+pub use url::{Url, normalise_base_url};
 
 /// A POST if it has a body, else a GET. It is not `Debug`, because its headers hold the key.
 #[derive(Clone)]

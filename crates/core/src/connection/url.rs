@@ -3,7 +3,7 @@
 use crate::text::Message;
 
 /// The base URL of the model in the page. It has no scheme, so no server can have it.
-pub const IN_PAGE: &str = "in-page";
+pub(super) const IN_PAGE: &str = "in-page";
 
 /// The form of a base URL under which requests are made and keys are kept.
 ///

@@ -10,6 +10,7 @@ mod plan;
 pub mod report;
 mod results;
 mod schedule;
+mod seat;
 mod stats;
 mod tally;
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 
 use futures::future::{AbortHandle, Abortable, try_join_all};
 
-use super::lab::{Seat, Shared};
 use super::meters::Stopwatch;
+use super::seat::{Seat, Shared};
 use super::{Experiment, Gate, Lab, Status};
 use crate::trials;
 use reflexion_core::recipe::Check;

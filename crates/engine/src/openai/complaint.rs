@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{filled, items, mentions, retry};
+use super::{filled, items, mentions, waits};
 use reflexion_core::connection::DiagnosisKind;
 
 /// A server's error as it came. It may hold the key, so it is not `Debug`.
@@ -61,7 +61,7 @@ impl Complaint {
         let details = items(&error["details"]);
         let codes = [error, &raw["error"]].map(|e| [&e["code"], &e["type"], &e["status"]]);
         let codes = codes.into_iter().flatten().chain(details.iter().map(|item| &item["reason"]));
-        let delay = details.iter().find_map(|item| retry::duration(item["retryDelay"].as_str()?));
+        let delay = details.iter().find_map(|item| waits::duration(item["retryDelay"].as_str()?));
         let own_status = error["code"].as_u64().filter(|code| (400..600).contains(code));
         let headers = error["metadata"]["headers"].as_object().into_iter().flatten();
         let mut resets = headers.filter(|(name, _)| name.eq_ignore_ascii_case("x-ratelimit-reset"));
@@ -72,7 +72,7 @@ impl Complaint {
             generation: filled(&error["failed_generation"]).unwrap_or_default().to_owned(),
             status: own_status.filter(|_| status < 300).map_or(status, |code| code as u16),
             param: filled(&error["param"]).unwrap_or_default().to_owned(),
-            wait_ms: delay.or_else(|| retry::stated_in(&message)),
+            wait_ms: delay.or_else(|| waits::stated_in(&message)),
             mid_reply: false,
             codes: codes.filter_map(filled).map(str::to_ascii_lowercase).collect(),
             message,
@@ -82,7 +82,7 @@ impl Complaint {
     /// Takes the wait from the moment of the reset, if it is stated in no other way.
     pub fn date(&mut self, now: f64) {
         let reset = self.reset.filter(|moment| moment.is_finite());
-        let until = |moment| retry::until(moment, now, self.message.contains("per-min"));
+        let until = |moment| waits::until(moment, now, self.message.contains("per-min"));
         self.wait_ms = self.wait_ms.or_else(|| reset.and_then(until));
     }
 

@@ -1,7 +1,7 @@
 //! Putting a failure into words: what happened, and what to do about it on this server.
 
 use super::complaint::Complaint;
-use super::{MAX_PIECE_BYTES, MAX_REPLY_BYTES, MEGABYTE, retry};
+use super::{MAX_PIECE_BYTES, MAX_REPLY_BYTES, MEGABYTE, waits};
 use reflexion_core::connection::{Connection, Diagnosis, DiagnosisKind, Preset, Url};
 use reflexion_core::text::{self, Message};
 
@@ -134,7 +134,7 @@ impl Adviser<'_> {
             diagnosis.fix = Some(Message::new("client.fix.daily"));
         } else if let Some(wait) = complaint.wait_ms.filter(|_| complaint.passes()) {
             let seconds = ((wait / 1000.0).ceil() as u32).max(1);
-            diagnosis.fix = Some(if wait > 10.0 * retry::MAX_WAIT_MS {
+            diagnosis.fix = Some(if wait > 10.0 * waits::MAX_WAIT_MS {
                 Message::new("client.fix.wait-minutes").with("minutes", seconds.div_ceil(60))
             } else {
                 Message::new("client.fix.wait").with("count", seconds)

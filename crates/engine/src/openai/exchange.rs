@@ -9,7 +9,7 @@ use super::complaint::Complaint;
 use super::diagnosis::Fault;
 use super::events::Decoder;
 use super::reply::Assembler;
-use super::{Body, MAX_PIECE_BYTES, Transport, retry};
+use super::{Body, MAX_PIECE_BYTES, Transport, waits};
 use reflexion_core::Clock;
 use reflexion_core::connection::HttpRequest;
 use reflexion_core::record::{Progress, Reply, Request};
@@ -87,7 +87,7 @@ impl<'a, T: Transport, C: Clock> Exchange<'a, T, C> {
         };
         let mut complaint = Complaint::of_text(response.status, &body);
         let (milliseconds, seconds) = (response.retry_after_ms, response.retry_after);
-        let header = retry::from_headers(milliseconds.as_deref(), seconds.as_deref());
+        let header = waits::from_headers(milliseconds.as_deref(), seconds.as_deref());
         complaint.wait_ms = header.or(complaint.wait_ms);
         Err(Fault::Said(complaint.into()))
     }

@@ -6,19 +6,17 @@ mod complaint;
 mod diagnosis;
 mod events;
 mod exchange;
-mod probe;
 mod quirks;
 mod reply;
 mod request;
 mod retry;
-mod room;
 mod strict;
 #[cfg(test)]
 mod tests;
 mod think;
 mod tools;
 mod transport;
-mod window;
+mod waits;
 
 pub use client::Client;
 pub use quirks::Quirks;
@@ -26,7 +24,7 @@ pub use transport::{Body, HttpResponse, NetworkError, Transport};
 
 const MEGABYTE: usize = 1 << 20;
 /// The most text, reasoning and tool calls in one reply.
-pub const MAX_REPLY_BYTES: usize = 2 * MEGABYTE;
+const MAX_REPLY_BYTES: usize = 2 * MEGABYTE;
 /// The most bytes in one line, event or unstreamed body: room for a whole reply with JSON's escapes.
 const MAX_PIECE_BYTES: usize = 8 * MEGABYTE;
 

@@ -1,6 +1,7 @@
-//! Learning which parameters a server refuses, and which models need room to reason.
+//! Learning how a model must be asked: the parameters that its server refuses, how it takes a
+//! schema, and whether it needs room to reason.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,9 +9,9 @@ use serde_json::Value;
 
 use super::complaint::Complaint;
 use super::mentions;
-use super::request::CAPS;
-use reflexion_core::connection::DiagnosisKind;
-use reflexion_core::record::left_out;
+use super::request::{Built, CAPS, build};
+use reflexion_core::connection::{DiagnosisKind, Preset};
+use reflexion_core::record::{Reply, Request, left_out};
 use reflexion_core::text::Message;
 
 /// The parameters that a request can do without, and the words by which errors name each.
@@ -63,59 +64,62 @@ const NO_TOOLS: [&str; 15] = [
     "extra inputs",
 ];
 
-/// What is known of each endpoint and model. Clones share what they learn.
+/// What has been learnt of each endpoint and model. Clones share what they learn.
 #[derive(Clone, Default)]
-pub struct Quirks {
-    refusals: Rc<RefCell<Vec<Refusal>>>,
-    rooms: Rc<RefCell<BTreeMap<(String, String), u32>>>,
+pub struct Quirks(Rc<RefCell<BTreeMap<[String; 2], Rc<Habits>>>>);
+
+impl Quirks {
+    pub(super) fn of(&self, base_url: &str, model: &str) -> Rc<Habits> {
+        self.0.borrow_mut().entry([base_url, model].map(String::from)).or_default().clone()
+    }
+}
+
+/// What has been learnt of one model at one endpoint.
+#[derive(Default)]
+pub(super) struct Habits {
+    refusals: RefCell<Vec<Refusal>>,
+    /// It keeps to a schema only when it is told not to reason.
+    slips_past_schemas: Cell<bool>,
+    /// The tokens to allow for reasoning: none for a model that was given room and used none.
+    pub room: Cell<Option<u32>>,
 }
 
 struct Refusal {
-    base_url: String,
-    model: String,
     parameter: &'static str,
     /// The one value refused, so that a bad schema does not turn off the good ones.
     only: Option<Value>,
 }
 
-impl Quirks {
-    /// The tokens to allow for reasoning: none for a model that was given room and used none.
-    pub(super) fn room(&self, base_url: &str, model: &str) -> Option<u32> {
-        self.rooms.borrow().get(&(base_url.to_owned(), model.to_owned())).copied()
+impl Habits {
+    /// `request` as this model is known to take it.
+    pub fn build(&self, request: &Request, preset: Preset) -> Built {
+        let mut built = build(request, preset, &|name, value| self.refuses(name, value));
+        if self.slips_past_schemas.get() && has_schema(&built.body) {
+            built.body["reasoning_effort"] = "none".into();
+        }
+        built
     }
 
-    pub(super) fn keep_room(&self, base_url: &str, model: &str, tokens: u32) {
-        self.rooms.borrow_mut().insert((base_url.to_owned(), model.to_owned()), tokens);
+    /// Ollama applies a schema once a model has reasoned, so never if it skips that.
+    pub fn learn_from_reply(&self, sent: &Value, reply: &Reply, is_ollama: bool) {
+        if is_ollama && has_schema(sent) && !has_reasoned(reply) && is_not_json(reply) {
+            self.slips_past_schemas.set(true);
+        }
     }
 
-    /// Leaves `parameter` out from now on: always, or `only` with that value.
-    pub(super) fn refuse(
-        &self,
-        (base_url, model): (&str, &str),
-        parameter: &'static str,
-        only: Option<Value>,
-    ) {
-        let (base_url, model) = (base_url.to_owned(), model.to_owned());
-        self.refusals.borrow_mut().push(Refusal { base_url, model, parameter, only });
-    }
-
-    pub(super) fn refuses(&self, base_url: &str, model: &str, name: &str, value: &Value) -> bool {
-        self.refusals.borrow().iter().any(|refusal| {
-            (&*refusal.base_url, &*refusal.model, refusal.parameter) == (base_url, model, name)
-                && refusal.only.as_ref().is_none_or(|only| only == value)
-        })
+    /// After reasoning and no answer: whether the next request will differ. Some servers hold the
+    /// reasoning to the schema too, and the answer never comes.
+    pub fn learn_from_no_answer(&self, sent: &Value) -> bool {
+        if has_schema(sent) {
+            self.refuse("response_format", None);
+        }
+        has_schema(sent)
     }
 
     /// Remembers the parameter of `sent` that `complaint` blames, if any, and says what will change.
     ///
     /// That parameter is never sent again, so a loop of sending and learning ends.
-    pub(super) fn learn(
-        &self,
-        base_url: &str,
-        model: &str,
-        sent: &Value,
-        complaint: &Complaint,
-    ) -> Option<Message> {
+    pub fn learn_from_complaint(&self, sent: &Value, complaint: &Complaint) -> Option<Message> {
         let words = complaint.words();
         let parameter = blamed(sent, &complaint.param.to_ascii_lowercase(), &words)?;
         let is_refusal = match complaint.status {
@@ -134,20 +138,44 @@ impl Quirks {
         if is_cap && about_the_value && !words.contains("instead") {
             return None;
         }
-        if !self.refuses(base_url, model, parameter, value) {
+        if !self.refuses(parameter, value) {
             let only = (about_the_value && !is_cap).then(|| value.clone());
-            self.refuse((base_url, model), parameter, only);
+            self.refuse(parameter, only);
         }
         if !is_cap {
             return Some(left_out(parameter));
         }
-        Some(match CAPS.iter().find(|name| !self.refuses(base_url, model, name, value)) {
+        Some(match CAPS.iter().find(|name| !self.refuses(name, value)) {
             Some(to) => {
                 Message::new("client.notice.renamed").with("from", parameter).with("to", to)
             }
             None => left_out("max_tokens"),
         })
     }
+
+    /// Leaves `parameter` out from now on: always, or `only` with that value.
+    fn refuse(&self, parameter: &'static str, only: Option<Value>) {
+        self.refusals.borrow_mut().push(Refusal { parameter, only });
+    }
+
+    fn refuses(&self, name: &str, value: &Value) -> bool {
+        self.refusals.borrow().iter().any(|Refusal { parameter, only }| {
+            *parameter == name && only.as_ref().is_none_or(|only| only == value)
+        })
+    }
+}
+
+fn has_schema(sent: &Value) -> bool {
+    sent.get("response_format").is_some()
+}
+
+pub(super) fn has_reasoned(reply: &Reply) -> bool {
+    !reply.reasoning.is_empty() || reply.usage.is_some_and(|usage| usage.reasoning.is_some())
+}
+
+/// JSON that was only cut short may well have been held to its schema.
+fn is_not_json(reply: &Reply) -> bool {
+    serde_json::from_str::<Value>(&reply.text).is_err_and(|error| error.is_syntax())
 }
 
 /// The parameter in the error's `param`, else the first in its words: later ones are advice or an echo.

@@ -108,7 +108,7 @@ impl<W: World> Run<'_, W> {
                     Err(halt)
                 }
                 _ => {
-                    let call = self.world.model().complete(&request, &on_progress);
+                    let call = self.world.model().complete(&request, &on_progress, &async || {});
                     let reply = self.unless_cut_short(call).await;
                     reply.and_then(|reply| reply.map(Arc::new).map_err(Halt::error))
                 }

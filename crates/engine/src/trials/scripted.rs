@@ -92,6 +92,7 @@ impl Model for Scripted {
         &self,
         request: &Request,
         progress: &dyn Fn(Progress),
+        _leave: &impl AsyncFn(),
     ) -> Result<Reply, Message> {
         self.requests.borrow_mut().push(request.clone());
         let turn = self.turns.borrow_mut().pop_front().expect("one call too many");

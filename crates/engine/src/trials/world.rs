@@ -11,22 +11,14 @@ use reflexion_core::record::{
 use reflexion_core::text::Message;
 
 pub trait Model {
-    /// Makes one chat request, with whatever transport retries that takes.
+    /// Makes one chat request, with whatever transport retries that takes. Each request after the
+    /// first is sent only once `leave` has resolved.
     async fn complete(
         &self,
         request: &Request,
         progress: &dyn Fn(Progress),
+        leave: &impl AsyncFn(),
     ) -> Result<Reply, Message>;
-
-    /// The same, but each request after the first is sent only once `leave` has resolved.
-    async fn complete_by_leave(
-        &self,
-        request: &Request,
-        progress: &dyn Fn(Progress),
-        _leave: &impl AsyncFn(),
-    ) -> Result<Reply, Message> {
-        self.complete(request, progress).await
-    }
 
     /// Streamed text made fit to store. A server may echo a key, and a reply is clean already.
     fn without_secrets(&self, text: &str) -> String {

@@ -107,18 +107,10 @@ impl Model for Remote {
         &self,
         request: &Request,
         progress: &dyn Fn(Progress),
-    ) -> Result<Reply, Message> {
-        self.complete_by_leave(request, progress, &async || {}).await
-    }
-
-    async fn complete_by_leave(
-        &self,
-        request: &Request,
-        progress: &dyn Fn(Progress),
         leave: &impl AsyncFn(),
     ) -> Result<Reply, Message> {
         let client = self.client.as_ref().ok_or_else(|| Message::new("run.not-connected"))?;
-        client.complete_by_leave(request, progress, leave).await
+        client.complete(request, progress, leave).await
     }
 
     fn without_secrets(&self, text: &str) -> String {

@@ -75,7 +75,10 @@ fn complete(server: Server) -> Result<Reply, Message> {
     let shown = RefCell::new(Streaming::default());
     let progress = |news| shown.borrow_mut().apply(&news);
     let request = Request { model: "tiny".into(), ..Request::default() };
-    let result = client.complete(&request, &progress).now_or_never().expect("it waits for ever");
+    let result = client
+        .complete(&request, &progress, &async || {})
+        .now_or_never()
+        .expect("it waits for ever");
     result.inspect(|reply| assert_eq!(shown.borrow().text, reply.text))
 }
 

@@ -33,7 +33,12 @@ impl Parrot {
 }
 
 impl Model for Parrot {
-    async fn complete(&self, request: &Request, _: &dyn Fn(Progress)) -> Result<Reply, Message> {
+    async fn complete(
+        &self,
+        request: &Request,
+        _: &dyn Fn(Progress),
+        _: &impl AsyncFn(),
+    ) -> Result<Reply, Message> {
         let count = self.requests.borrow().len();
         assert!(count < 100_000, "the engine does not end");
         self.requests.borrow_mut().push(request.clone());

@@ -123,7 +123,7 @@ impl Bench {
 }
 
 impl Model for Bench {
-    async fn complete_by_leave(
+    async fn complete(
         &self,
         request: &Request,
         progress: &dyn Fn(Progress),
@@ -138,14 +138,6 @@ impl Model for Bench {
             self.sleep(CALL_MS).await;
             leave().await;
         }
-        self.complete(request, progress).await
-    }
-
-    async fn complete(
-        &self,
-        request: &Request,
-        progress: &dyn Fn(Progress),
-    ) -> Result<Reply, Message> {
         let number = self.requests();
         self.sent.borrow_mut().push((self.now(), request.clone()));
         self.sending.update(|count| count + 1);

@@ -19,7 +19,7 @@ use world::*;
 
 #[test]
 fn the_catalogue_has_exactly_the_codes_in_the_source() {
-    let folders = ["src/openai", "../core/src/connection"];
+    let folders = ["src/openai", "src/openai/client", "../core/src/connection"];
     let files = folders.into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
     let mut source: String =
         files.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();

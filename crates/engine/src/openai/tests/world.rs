@@ -219,7 +219,8 @@ impl World {
 
     pub fn complete(&self, request: &Request) -> Result<Reply, String> {
         let progress = |news| self.progress.borrow_mut().push(news);
-        let result = self.client.transport.time.run(self.client.complete(request, &progress));
+        let result =
+            self.client.transport.time.run(self.client.complete(request, &progress, &async || {}));
         result.map_err(|message| message.to_string())
     }
 

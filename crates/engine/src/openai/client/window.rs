@@ -6,8 +6,9 @@
 
 use serde_json::{Value, json};
 
-use super::diagnosis::Fault;
-use super::{Client, Transport, items};
+use super::Client;
+use crate::openai::diagnosis::Fault;
+use crate::openai::{Transport, items};
 use reflexion_core::Clock;
 use reflexion_core::connection::DiagnosisKind;
 use reflexion_core::record::{Request, Speaker, Usage, estimate_tokens};

@@ -1,20 +1,23 @@
 //! A chat call from end to end: send, adapt to a refusal, wait out a limit, explain a failure.
 
+mod probe;
+mod room;
+mod window;
+
 use std::cell::Cell;
 use std::future::ready;
+use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 
-use serde_json::Value;
-
+use super::Transport;
 use super::complaint::Complaint;
 use super::diagnosis::{Adviser, Fault};
 use super::exchange::Exchange;
-use super::request::{Built, build};
+use super::quirks::{Habits, Quirks, has_reasoned};
+use super::request::Built;
 use super::retry::{self, Patience};
-use super::room::{REASONING_ROOM, has_reasoned};
-use super::{Quirks, Transport};
 use crate::trials::Model;
 use reflexion_core::Clock;
 use reflexion_core::connection::{Connection, Diagnosis, DiagnosisKind, Preset};
@@ -26,17 +29,15 @@ use reflexion_core::text::reasoning::Answer;
 
 /// The lowest cap that every known server takes.
 const TEST_TOKENS: u32 = 16;
-/// Among a model's refusals, this stands for reasoning under a schema.
-const REASONING: &str = "reasoning";
 
 /// Awaited before each chat request.
-pub(super) type Turn<'a> = &'a dyn Fn() -> LocalBoxFuture<'a, ()>;
+type Turn<'a> = &'a dyn Fn() -> LocalBoxFuture<'a, ()>;
 
 pub struct Client<T, C> {
     pub(super) connection: Connection,
     pub(super) transport: T,
     clock: C,
-    pub(super) quirks: Quirks,
+    quirks: Quirks,
 }
 
 impl<T: Transport, C: Clock> Client<T, C> {
@@ -70,9 +71,9 @@ impl<T: Transport, C: Clock> Client<T, C> {
         // So few tokens may all go to reasoning, which shows the connection as well as an answer.
         match self.call(&request, false, &|_| {}, &|| ready(()).boxed_local()).await {
             Ok(reply) => {
-                let base_url = &self.connection.base_url;
-                if has_reasoned(&reply) && self.quirks.room(base_url, model).is_none() {
-                    self.quirks.keep_room(base_url, model, REASONING_ROOM);
+                let room = &self.habits(model).room;
+                if has_reasoned(&reply) && room.get().is_none() {
+                    room.set(Some(room::REASONING_ROOM));
                 }
                 adviser.kind(DiagnosisKind::Connected)
             }
@@ -88,14 +89,14 @@ impl<T: Transport, C: Clock> Client<T, C> {
         }
     }
 
-    pub(super) async fn call(
+    async fn call(
         &self,
         request: &Request,
         waits: bool,
         progress: &dyn Fn(Progress),
         turn: Turn<'_>,
     ) -> Result<Reply, Fault> {
-        let (base_url, model) = (&self.connection.base_url, &request.model);
+        let (model, habits) = (&request.model, self.habits(&request.model));
         let mut notices = Vec::new();
         let mut notify = |notice: Message| {
             if !notices.contains(&notice) {
@@ -106,32 +107,21 @@ impl<T: Transport, C: Clock> Client<T, C> {
         let mut patience = Patience::default();
         let mut reply = loop {
             turn().await;
-            let refused = |name: &str, value: &_| self.quirks.refuses(base_url, model, name, value);
-            let Built { mut body, left_out: absent } =
-                build(request, self.connection.preset(), &refused);
+            let Built { body, left_out: absent } = habits.build(request, self.connection.preset());
             absent.into_iter().map(left_out).for_each(&mut notify);
-            let has_schema = body.get("response_format").is_some();
-            if has_schema && refused(REASONING, &Value::Null) {
-                body["reasoning_effort"] = "none".into();
-            }
 
             let http = self.connection.chat(body.to_string());
             let mut complaint = match self.exchange(u32::MAX).chat(&http, request, progress).await {
                 Ok((mut reply, is_ollama)) => {
                     let is_ollama = is_ollama || self.connection.preset() == Preset::Ollama;
-                    // Ollama applies a schema once a model has reasoned, so never if it skips that.
-                    if is_ollama && has_schema && !has_reasoned(&reply) && is_not_json(&reply) {
-                        self.quirks.refuse((base_url, model), REASONING, None);
-                    }
+                    habits.learn_from_reply(&body, &reply, is_ollama);
                     let usage = reply.usage.unwrap_or_default();
                     reply
                         .notices
                         .extend(self.check_window(request, &body, usage, is_ollama).await?);
                     break reply;
                 }
-                // Some servers hold the reasoning to the schema too, and the answer never comes.
-                Err(Fault::Empty { reasoned: true }) if has_schema => {
-                    self.quirks.refuse((base_url, model), "response_format", None);
+                Err(Fault::Empty { reasoned: true }) if habits.learn_from_no_answer(&body) => {
                     progress(Progress::Reset);
                     continue;
                 }
@@ -144,7 +134,7 @@ impl<T: Transport, C: Clock> Client<T, C> {
                 break reply;
             }
             if !complaint.mid_reply
-                && let Some(notice) = self.quirks.learn(base_url, model, &body, &complaint)
+                && let Some(notice) = habits.learn_from_complaint(&body, &complaint)
             {
                 notify(notice);
                 continue;
@@ -171,19 +161,18 @@ impl<T: Transport, C: Clock> Client<T, C> {
         Ok(Reply { notices, ..reply })
     }
 
+    fn habits(&self, model: &str) -> Rc<Habits> {
+        self.quirks.of(&self.connection.base_url, model)
+    }
+
     /// An exchange that bears `seconds` of silence, or the connection's limit if that is less.
-    pub(super) fn exchange(&self, seconds: u32) -> Exchange<'_, T, C> {
+    fn exchange(&self, seconds: u32) -> Exchange<'_, T, C> {
         Exchange::new(&self.transport, &self.clock, seconds.min(self.connection.silence_seconds))
     }
 
-    pub(super) fn adviser<'a>(&'a self, model: &'a str) -> Adviser<'a> {
+    fn adviser<'a>(&'a self, model: &'a str) -> Adviser<'a> {
         Adviser { connection: &self.connection, model, origin: self.transport.page_origin() }
     }
-}
-
-/// JSON that was only cut short may well have been held to its schema.
-fn is_not_json(reply: &Reply) -> bool {
-    serde_json::from_str::<Value>(&reply.text).is_err_and(|error| error.is_syntax())
 }
 
 /// The reply that an error stands for, where the server only objects to what the model wrote.
@@ -203,14 +192,6 @@ fn refused_reply(complaint: &Complaint, request: &Request) -> Option<Reply> {
 
 impl<T: Transport, C: Clock> Model for Client<T, C> {
     async fn complete(
-        &self,
-        request: &Request,
-        progress: &dyn Fn(Progress),
-    ) -> Result<Reply, Message> {
-        self.complete_by_leave(request, progress, &async || {}).await
-    }
-
-    async fn complete_by_leave(
         &self,
         request: &Request,
         progress: &dyn Fn(Progress),

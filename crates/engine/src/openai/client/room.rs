@@ -1,17 +1,18 @@
 //! Caps on a model that reasons. A server's cap counts reasoning, so one that is meant for the
 //! answer alone is sent as it is until the model is seen to reason, and with room on top after that.
 
-use super::client::Turn;
-use super::complaint::Complaint;
-use super::diagnosis::Fault;
-use super::{Client, Transport, mentions};
+use super::{Client, Turn};
+use crate::openai::complaint::Complaint;
+use crate::openai::diagnosis::Fault;
+use crate::openai::quirks::has_reasoned;
+use crate::openai::{Transport, mentions};
 use reflexion_core::Clock;
 use reflexion_core::connection::DiagnosisKind;
 use reflexion_core::record::{Ending, Progress, Reply, Request, Usage};
 use reflexion_core::text::Message;
 
 /// Tokens for reasoning. A server that refuses so many is asked for half, down to the least.
-pub const REASONING_ROOM: u32 = 16_384;
+pub(super) const REASONING_ROOM: u32 = 16_384;
 const LEAST_ROOM: u32 = 1024;
 
 /// How models begin to reason. Where the template opened the reasoning, nothing else shows it
@@ -35,14 +36,14 @@ impl<T: Transport, C: Clock> Client<T, C> {
         progress: &dyn Fn(Progress),
         turn: Turn<'_>,
     ) -> Result<Reply, Fault> {
-        let (base_url, model) = (&self.connection.base_url, &request.model);
+        let habits = self.habits(&request.model);
         let all = request.max_tokens;
         let Some(answer) = request.max_answer_tokens.filter(|it| all.is_none_or(|all| *it < all))
         else {
             let request = Request { max_answer_tokens: None, ..request.clone() };
             return Ok(with_cause(self.call(&request, true, progress, turn).await?, all));
         };
-        let known = self.quirks.room(base_url, model);
+        let known = habits.room.get();
         let (mut room, mut spent) = (known.unwrap_or(0), None);
         loop {
             let cap = if room == 0 { answer } else { all.unwrap_or(answer.saturating_add(room)) };
@@ -71,13 +72,9 @@ impl<T: Transport, C: Clock> Client<T, C> {
                 continue;
             }
             if has_reasoned(&reply) || spent.as_ref().is_some_and(|it| it.content().is_empty()) {
-                self.quirks.keep_room(
-                    base_url,
-                    model,
-                    if room > 0 { room } else { REASONING_ROOM },
-                );
+                habits.room.set(Some(if room > 0 { room } else { REASONING_ROOM }));
             } else if spent.is_some() {
-                self.quirks.keep_room(base_url, model, 0);
+                habits.room.set(Some(0));
             }
             reply = with_cause(reply, Some(cap));
             return Ok(match spent {
@@ -100,10 +97,6 @@ fn is_too_much(complaint: &Complaint) -> bool {
 
 fn begins_to_reason(text: &str) -> bool {
     OPENINGS.iter().any(|opening| text.trim_start().starts_with(opening))
-}
-
-pub(super) fn has_reasoned(reply: &Reply) -> bool {
-    !reply.reasoning.is_empty() || reply.usage.is_some_and(|usage| usage.reasoning.is_some())
 }
 
 /// Whether a reply that the server cut off was more reasoning than answer or, with no cap, all of it.

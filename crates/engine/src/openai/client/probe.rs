@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::complaint::{Complaint, is_error};
-use super::diagnosis::{Adviser, Fault};
-use super::{Client, Transport, filled, items};
+use super::Client;
+use crate::openai::complaint::{Complaint, is_error};
+use crate::openai::diagnosis::{Adviser, Fault};
+use crate::openai::{Transport, filled, items};
 use reflexion_core::Clock;
 use reflexion_core::connection::{Diagnosis, DiagnosisKind, Preset, Url};
 use reflexion_core::text::{self, Message};
