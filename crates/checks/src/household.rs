@@ -1,6 +1,6 @@
 //! `household`: the answer's lines are played as commands, in the room of the check's seed.
 
-use super::report::{marked, quote};
+use reflexion_core::matching::report::{marked, quote};
 use reflexion_core::recipe::Chore;
 use reflexion_core::record::{FailureClass, Finding};
 use reflexion_core::text::{Message, trimmed};

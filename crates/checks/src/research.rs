@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::json::find;
-use super::prose::words;
 use super::schema;
+use reflexion_core::matching::words;
 use reflexion_core::recipe::json as document;
 use reflexion_core::record::Draft;
 use reflexion_core::text::{self, Locale, Message};

@@ -8,6 +8,7 @@ pub mod experiment;
 pub mod file;
 pub mod link;
 pub mod literals;
+pub mod matching;
 pub mod protocol;
 pub mod recipe;
 pub mod record;

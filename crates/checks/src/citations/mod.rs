@@ -4,14 +4,14 @@ mod titles;
 
 use std::collections::BTreeSet;
 
-use super::report::{self, capped, marked, quote};
+use reflexion_core::matching::report::{capped, marked, quote};
 use reflexion_core::record::{Finding, Passage, Verdict};
 use reflexion_core::text::Message;
 use reflexion_core::text::references::{self, Parts, Reference};
 use titles::Shelf;
 
 /// Outside a run that has sources, `titles` stand for what was retrieved.
-pub fn sound(answer: &str, titles: &[String], negated: bool) -> Vec<Finding> {
+pub(crate) fn sound(answer: &str, titles: &[String], negated: bool) -> Vec<Finding> {
     let mut shelf = Shelf::default();
     titles.iter().for_each(|title| shelf.add(title, ""));
     findings(answer, &shelf, &[], negated)
@@ -21,7 +21,7 @@ pub fn sound(answer: &str, titles: &[String], negated: bool) -> Vec<Finding> {
 pub fn of_retrieved(answer: &str, found: &[Passage], allowed: &[String], negated: bool) -> Verdict {
     let mut shelf = Shelf::default();
     found.iter().for_each(|passage| shelf.add(&passage.title, &passage.text));
-    report::verdict(findings(answer, &shelf, allowed, negated))
+    Verdict::of(findings(answer, &shelf, allowed, negated))
 }
 
 fn findings(answer: &str, retrieved: &Shelf, allowed: &[String], negated: bool) -> Vec<Finding> {

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::answer::{graded, placed};
 use exchange::{Cause, End, Kind, Order, Report};
 pub use own_tests::about_task;
-use program::Readings;
+use program::{Readings, Setup};
 use reflexion_core::literals::{Datum, name_of};
 use reflexion_core::protocol::Errand;
 use reflexion_core::recipe::{Check, Language, Rule, Tests, Vars, json};
@@ -56,7 +56,7 @@ pub fn find(reply: &str, language: Language) -> Option<Span> {
 }
 
 /// What is wrong with a check whose type has a language, as far as shows without running it.
-pub fn lint(check: &Check) -> Option<Message> {
+pub(crate) fn lint(check: &Check) -> Option<Message> {
     language_and_rule(check).err()
 }
 
@@ -72,7 +72,7 @@ pub fn rehearse(check: &Check) -> Step {
     let order = Order {
         kind,
         source,
-        setups: program::setups(check, language),
+        setups: vec![Setup::of(check, language).alone().text()],
         entry_point: check.entry_point.clone(),
         vars: json::write(&Vars::default()),
         ..Order::default()
@@ -104,7 +104,7 @@ pub fn begin(reply: String, check: Check, vars: &Vars) -> Step {
     let mut order = Order {
         seconds: seconds(&check),
         programs: readings.programs.iter().map(program::Program::text).collect(),
-        setups: readings.setups,
+        setups: vec![readings.setup.text()],
         entry_point: check.entry_point.clone(),
         ..Order::default()
     };

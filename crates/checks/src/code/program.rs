@@ -22,7 +22,8 @@ pub struct Program(Vec<Line>);
 pub struct Readings {
     /// At least one.
     pub programs: Vec<Program>,
-    pub setups: Vec<String>,
+    /// The setup alone.
+    pub setup: Program,
 }
 
 impl Program {
@@ -47,10 +48,10 @@ impl Program {
 impl Readings {
     /// None if there are tests and the answer has no code for them.
     pub fn of(answer: &str, check: &Check, language: Language, rule: &Rule) -> Option<Self> {
-        let setup = Setup::new(check.setup.as_deref().unwrap_or_default(), language);
-        let setups = setups(check, language);
+        let setup = Setup::of(check, language);
+        let alone = setup.alone();
         let Rule::Tests(_, tests) = rule else {
-            return Some(Self { programs: vec![Program(setup.closed())], setups });
+            return Some(Self { programs: vec![alone.clone()], setup: alone });
         };
         let hints = hints(check, tests, language);
         let chosen = choose::code(answer, language, &hints);
@@ -69,14 +70,8 @@ impl Readings {
                 }
             }
         }
-        Some(Self { programs, setups })
+        Some(Self { programs, setup: alone })
     }
-}
-
-/// The readings of the setup alone.
-pub fn setups(check: &Check, language: Language) -> Vec<String> {
-    let setup = Setup::new(check.setup.as_deref().unwrap_or_default(), language);
-    vec![Program(setup.closed()).text()]
 }
 
 fn hints<'a>(check: &'a Check, tests: &'a Tests, language: Language) -> Hints<'a> {
@@ -123,14 +118,20 @@ fn indented(code: &[Line], margin: &str) -> Vec<Line> {
     code.iter().map(shift).collect()
 }
 
-struct Setup {
+pub struct Setup {
     lines: Vec<Line>,
     language: Language,
 }
 
 impl Setup {
-    fn new(text: &str, language: Language) -> Self {
+    pub fn of(check: &Check, language: Language) -> Self {
+        let text = check.setup.as_deref().unwrap_or_default();
         Self { lines: text.lines().map(own).collect(), language }
+    }
+
+    /// As a program with no answer in it.
+    pub fn alone(&self) -> Program {
+        Program(self.closed())
     }
 
     /// Its last statement, if that opens a function and leaves it empty.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::exchange::{Cause, Fault, Ran, Report};
 use super::program::Program;
 use super::seconds;
-use crate::report::{self, MAX_FINDINGS, WANTED};
+use reflexion_core::matching::report::{self, MAX_FINDINGS, WANTED};
 use reflexion_core::recipe::{Check, Language, TestCall, Tests};
 use reflexion_core::record::{CodeRun, Finding, TestResult, Verdict};
 use reflexion_core::text::{self, Message};

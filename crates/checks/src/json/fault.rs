@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::report::quote;
+use reflexion_core::matching::report::quote;
 use reflexion_core::recipe::json::MAX_DEPTH;
 use reflexion_core::record::Finding;
 use reflexion_core::text::Message;

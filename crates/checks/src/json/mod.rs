@@ -11,10 +11,10 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::report::{self, marked, quote};
 use super::schema::Schema;
 use fault::Cause;
 use find::Candidate;
+use reflexion_core::matching::report::{marked, quote};
 use reflexion_core::record::{Finding, Verdict};
 use reflexion_core::text::{Message, trimmed};
 use wrapping::Wrapping;
@@ -22,7 +22,7 @@ use wrapping::Wrapping;
 pub fn is_json(answer: &str, schema: Option<&Schema>, negated: bool) -> Result<Verdict, Message> {
     let all = trimmed(answer, 0..answer.len());
     match (scan::value_end(answer, all.start), negated) {
-        (Ok(end), false) if end == all.end => Ok(report::verdict(misfits(answer, all, schema)?)),
+        (Ok(end), false) if end == all.end => Ok(Verdict::of(misfits(answer, all, schema)?)),
         (Ok(end), true) if end == all.end && fits(&answer[all.clone()], schema)? => {
             let message = match schema {
                 Some(_) => Message::new("check.not.is-json.schema"),
@@ -76,7 +76,7 @@ pub fn contains_json(
             // JSON that is too much to read may fit, so it cannot count as absent.
             let mut faults = candidates.iter().filter_map(|candidate| candidate.fault.as_ref());
             let limit = faults.find(|fault| fault.is_limit());
-            return Ok(report::verdict(limit.iter().map(|it| it.finding(answer)).collect()));
+            return Ok(Verdict::of(limit.iter().map(|it| it.finding(answer)).collect()));
         }
         (None, false) => {
             fallback = last_resort(answer)
@@ -88,7 +88,7 @@ pub fn contains_json(
         }
     };
     let note = Wrapping::around(answer, &picked.span).note().filter(|_| picked.fault.is_none());
-    Ok(Verdict { note, used: used(answer, picked).map(Into::into), ..report::verdict(findings) })
+    Ok(Verdict { note, used: used(answer, picked).map(Into::into), ..Verdict::of(findings) })
 }
 
 fn longest_first(answer: &str) -> Vec<Candidate> {

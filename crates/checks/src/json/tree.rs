@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::scan::{self, Node};
-use crate::report::EXCERPT;
+use reflexion_core::matching::report::EXCERPT;
 use reflexion_core::text::excerpt;
 
 pub struct Tree<'a> {

@@ -62,7 +62,7 @@ pub fn verdict(check: &Check, rubric: &Rubric, opinions: Vec<Opinion>) -> Verdic
         review: Some(
             Review { score, criteria, feedback, weaknesses, threshold, passages: None }.into(),
         ),
-        ..super::report::verdict(findings)
+        ..Verdict::of(findings)
     }
 }
 

@@ -9,8 +9,8 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use super::choice::{self, Advice};
 use super::wording;
 use crate::json::tree::{Spot, Tree};
-use crate::likeness::{unseen_difference, with_unseen};
-use crate::report::{self, MAX_FINDINGS};
+use reflexion_core::matching::likeness::{unseen_difference, with_unseen};
+use reflexion_core::matching::report::{self, MAX_FINDINGS};
 use reflexion_core::record::Finding;
 use reflexion_core::text::{Arg, Message};
 

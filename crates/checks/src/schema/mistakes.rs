@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::dialects::{APPLICATORS, TABLES};
 use super::patterns;
-use crate::report::EXCERPT;
+use reflexion_core::matching::report::EXCERPT;
 use reflexion_core::text::{Message, excerpt};
 
 type Rules = Map<String, Value>;

@@ -1,6 +1,7 @@
 //! JSON Schema. Nothing outside this module knows the validator.
 
 mod choice;
+mod decimal;
 mod dialects;
 mod explain;
 mod mistakes;
@@ -15,10 +16,10 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{Draft, ReferencingError, ValidationError, Validator};
 use serde_json::{Map, Value, json};
 
-use super::cache::Cache;
 use super::json::tree::Tree;
-use super::report::WANTED;
 use explain::Explainer;
+use reflexion_core::matching::Cache;
+use reflexion_core::matching::report::WANTED;
 use reflexion_core::recipe::json;
 use reflexion_core::record::Finding;
 use reflexion_core::text::{Message, excerpt};

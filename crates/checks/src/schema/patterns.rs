@@ -7,7 +7,7 @@ use jsonschema::paths::Location;
 use jsonschema::{Draft, Keyword, ValidationError};
 use serde_json::{Map, Value, json};
 
-use crate::pattern::{self, Translation};
+use reflexion_core::matching::pattern::{self, Translation};
 use reflexion_core::text::Message;
 
 /// What `pattern` is renamed to, since the older drafts hold its value to a stricter syntax.

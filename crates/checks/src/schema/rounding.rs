@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
+use super::decimal::Decimal;
 use super::{Schema, shown};
-use crate::decimal::Decimal;
 use crate::json::tree::Tree;
 use reflexion_core::recipe::json;
 use reflexion_core::text::Message;

@@ -5,7 +5,7 @@ use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use serde_json::Value;
 
 use super::patterns;
-use crate::report::{EXCERPT, WANTED};
+use reflexion_core::matching::report::{EXCERPT, WANTED};
 use reflexion_core::text::{Arg, Message, excerpt};
 
 /// Allowed values that are spelled out before the rest are only counted.

@@ -261,7 +261,6 @@ fn a_value_that_is_not_one_number_is_an_error() {
     for value in ["(28)", "3-5", "5 km", "n/a", "1/0"] {
         let cause = format!("This check needs a number as its value, not \"{value}\".");
         expect_unusable("final-number", value.into(), &cause);
-        assert!(crate::lint_value(&check("final-number", value.into())).is_some());
     }
     let cause = "The value \"2,5\" has a decimal comma. Write a point, or set the recipe's language to Dutch.";
     expect_unusable("final-number", "2,5".into(), cause);

@@ -291,6 +291,6 @@ fn only_latex_around_the_whole_answer_is_taken_off() {
         ("$1 or 2$ or 3$", "$1 or 2$ or 3$"),
         ("$5.", "$5."),
     ] {
-        assert_eq!(crate::unboxed(written), bare);
+        assert_eq!(reflexion_core::matching::unboxed(written), bare);
     }
 }

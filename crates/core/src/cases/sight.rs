@@ -40,8 +40,10 @@ pub fn label_readers(document: &Value, case: &Value) -> (Vec<Place>, Vec<String>
 pub fn right_or_wrong(holder: &mut Value) {
     let checks = holder.get_mut("checks").and_then(Value::as_array_mut).into_iter().flatten();
     for check in checks.filter_map(Value::as_object_mut) {
-        let is_human = check.get("type").is_some_and(|it| *it == CheckKind::Human.name());
-        if !is_human && check.shift_remove("hidden").is_some_and(|hidden| hidden == true) {
+        let kind = check.get("type").and_then(|name| CheckKind::parse(name.as_str()?).ok());
+        if kind.is_none_or(CheckKind::can_withhold)
+            && check.shift_remove("hidden").is_some_and(|hidden| hidden == true)
+        {
             check.insert("reveal".into(), false.into());
         }
     }
@@ -49,15 +51,6 @@ pub fn right_or_wrong(holder: &mut Value) {
 
 /// A check for the shape that an answer needs to pass `hidden`. It knows nothing of that one's value.
 pub fn format_check(hidden: Option<&Check>) -> Value {
-    use CheckKind::*;
-    match hidden.map(|check| check.kind) {
-        Some(FinalNumber) => json!({ "type": "regex", "value": "\\d" }),
-        Some(IsJson | ContainsJson) => json!({ "type": "contains-json" }),
-        Some(PythonTests) => json!({ "type": "contains", "value": "def " }),
-        Some(JavaScriptTests) => json!({ "type": "regex", "value": "function|=>" }),
-        Some(Equals | ExactMatch | Levenshtein) => {
-            json!({ "type": "word-count", "value": { "max": 10 } })
-        }
-        _ => json!({ "type": "word-count", "value": { "max": 100 } }),
-    }
+    let own = hidden.and_then(|check| check.kind.format_check());
+    own.unwrap_or_else(|| json!({ "type": "word-count", "value": { "max": 100 } }))
 }

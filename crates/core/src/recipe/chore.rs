@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::check::unknown_key;
+use super::named::unknown_key;
 use super::{Named, json, template};
 use crate::named;
 use crate::text::{self, Message};

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::recipe::{Actor, CheckKind, Named, Place, Recipe, VERSION};
+use crate::recipe::{Actor, CheckKind, Key, Named, Place, Recipe, VERSION};
 
 pub fn blank() -> Value {
     json!({ "version": VERSION, "prompt": "", "checks": [] })
@@ -74,33 +74,23 @@ pub fn add_case(document: &mut Value, like: usize) -> usize {
 pub fn retype(document: &mut Value, check: &Place, from: CheckKind, to: CheckKind, negated: bool) {
     let name = format!("{}{}", if negated { "not-" } else { "" }, to.name());
     set(document, &check.key("type"), Some(name.into()));
-    let family = |kind: CheckKind| {
-        let code = (kind.takes_tests(), kind.language().is_some());
-        (
-            kind.is_json(),
-            kind.takes_bounds(),
-            [CheckKind::NoRepeats, CheckKind::Household, CheckKind::Citations]
-                .map(|own| own == kind),
-            code,
-            kind.takes_rubric(),
-        )
-    };
-    if family(from) != family(to) {
+    let keeps_value = from.takes().suits(to.takes());
+    if !keeps_value {
         // The new type's form would not show these, and a threshold changes its meaning.
         for key in ["threshold", "scale", "setup", "entry_point", "timeout", "reveal"] {
             set(document, &check.key(key), None);
         }
     }
-    if from == CheckKind::Levenshtein && to != from {
+    if from.has(Key::Threshold) && !to.has(Key::Threshold) {
         set(document, &check.key("threshold"), None);
     }
-    if to != CheckKind::LlmRubric {
+    if !to.has(Key::Grounded) {
         set(document, &check.key("grounded"), None);
     }
     if to == CheckKind::Household {
         set(document, &Place::at("/actor"), Some(Actor::React.name().into()));
     }
-    let value = check.key("value").get(document).filter(|_| family(from) == family(to)).cloned();
+    let value = check.key("value").get(document).filter(|_| keeps_value).cloned();
     let value = match value {
         Some(Value::Array(items)) if from.takes_list() && !to.takes_list() => {
             items.into_iter().next()

@@ -1,34 +1,33 @@
 //! Checks that know the answer, and whether a loop leans on one.
 
-use serde_json::Value;
-
+use super::kinds::Knows;
 use super::prompts::Prompt;
-use super::{Check, CheckKind, Place, Recipe, Rule, Task, Vars, json, template};
+use super::{Check, CheckKind, Place, Recipe, Takes, Task, Vars, template};
 
 impl Check {
     /// The answer itself, if this check holds it.
     pub fn expected_answer(&self) -> Option<String> {
-        use CheckKind::*;
-        let holds_it = matches!(self.kind, Equals | ExactMatch | FinalNumber | Levenshtein);
+        let holds_it = self.kind.knows() == Knows::Answer;
         (holds_it && !self.negated && !self.value.is_null())
             .then(|| template::as_text(&self.value).into_owned())
     }
 
     /// Whether it asks only for a shape, which a right and a wrong answer can both have.
     pub fn is_format(&self) -> bool {
-        use CheckKind::*;
-        match self.kind {
-            WordCount | CharCount | NoRepeats | Household => true,
-            Citations | Human => self.value.is_null(),
-            IsJson | ContainsJson => self.variables().is_empty() && self.pinned().is_empty(),
-            _ => false,
+        match self.kind.knows() {
+            Knows::Shape => true,
+            Knows::ShapeIfBare => self.value.is_null(),
+            Knows::ShapeIfOpen => {
+                self.variables().is_empty() && self.spelled_out().is_some_and(|all| all.is_empty())
+            }
+            Knows::Part | Knows::Answer => false,
         }
     }
 
     /// The variables among `vars` that it reads: as `{{name}}`, or through a script's context.
     pub fn reads<'a>(&self, vars: &'a Vars) -> Vec<&'a str> {
         let mut named = self.variables();
-        if matches!(self.kind, CheckKind::Python | CheckKind::JavaScript) {
+        if matches!(self.kind.takes(), Takes::Script(_)) {
             let setup = self.setup.as_deref().unwrap_or_default();
             let source = format!("{setup}\n{}", template::as_text(&self.value));
             named.extend(read_by_script(&source, vars).into_iter().map(String::from));
@@ -36,12 +35,8 @@ impl Check {
         vars.keys().filter(|name| named.contains(name)).map(String::as_str).collect()
     }
 
-    /// The values that its schema leaves an answer no choice about.
-    fn pinned(&self) -> Vec<String> {
-        match self.value.as_str().and_then(|text| json::parse(text).ok()) {
-            Some(schema) => pinned(&schema),
-            None => pinned(&self.value),
-        }
+    fn spelled_out(&self) -> Option<Vec<String>> {
+        self.kind.spelled_out(self.written())
     }
 }
 
@@ -140,17 +135,11 @@ fn wants_more_than(check: &Check, vars: &Vars, stated: &[String]) -> bool {
                 || quoted.iter().any(|quoted| it.contains(quoted))
         })
     };
-    let check = check.filled(vars);
-    let wanted = match (check.kind, check.rule()) {
-        // What must not be said is a rule of style.
-        _ if check.negated && check.kind.language().is_none() => Vec::new(),
-        (_, Ok(Rule::Contains(needles))) => needles.texts,
-        (CheckKind::StartsWith, _) => vec![template::as_text(&check.value).into_owned()],
-        (CheckKind::Regex, _) => literals(&template::as_text(&check.value)),
-        (kind, _) if kind.is_json() => check.pinned(),
-        _ => return true,
-    };
-    !wanted.iter().all(is_asked_for)
+    // What must not be said is a rule of style.
+    if check.negated && check.kind.language().is_none() {
+        return false;
+    }
+    check.filled(vars).spelled_out().is_none_or(|wanted| !wanted.iter().all(is_asked_for))
 }
 
 /// The variables that a script reads from `vars`. If it cannot be told which, that is all of them.
@@ -183,58 +172,12 @@ fn read_by_script<'a>(source: &str, vars: &'a Vars) -> Vec<&'a str> {
     read
 }
 
-/// The words and numbers that a pattern spells out. `^\d{2}:[0-5]\d$` has none.
-fn literals(pattern: &str) -> Vec<String> {
-    let (mut plain, mut rest) = (String::new(), pattern);
-    while let Some(c) = rest.chars().next() {
-        rest = &rest[c.len_utf8()..];
-        let mut up_to = |ends: &[char]| {
-            let (inside, after) = rest.split_once(ends).unwrap_or((rest, ""));
-            rest = after;
-            inside
-        };
-        match c {
-            '{' => _ = up_to(&['}']),
-            '[' => {
-                let class = up_to(&[']']);
-                plain += if class.contains(['-', '^', '\\']) { "" } else { class };
-            }
-            '\\' => rest = rest.get(1..).unwrap_or(rest),
-            '?' if plain.ends_with('(') => _ = up_to(&[':', ')', '=', '!', '>']),
-            _ => {
-                plain.push(c);
-                continue;
-            }
-        }
-        plain.push(' ');
-    }
-    plain
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .map(String::from)
-        .collect()
-}
-
-fn pinned(schema: &Value) -> Vec<String> {
-    let within = |(key, value): (&String, &Value)| match (key.as_str(), value) {
-        ("const", _) => vec![template::as_text(value).into_owned()],
-        ("enum", Value::Array(only)) if only.len() == 1 => vec![template::as_text(&only[0]).into()],
-        ("minimum", Value::Number(_)) if schema["maximum"] == *value => vec![value.to_string()],
-        ("pattern", Value::String(pattern)) => literals(pattern),
-        _ => pinned(value),
-    };
-    match schema {
-        Value::Object(keys) => keys.iter().flat_map(within).collect(),
-        Value::Array(items) => items.iter().flat_map(pinned).collect(),
-        _ => Vec::new(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
+    use crate::recipe::json;
 
     fn recipe(shared: Value, own: Value, extra: Value) -> Recipe {
         let vars = json!({ "q": "Is Lima in Peru? Use \"town\".", "label": "yes", "label2": "" });

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::check::unknown_key;
+use super::named::unknown_key;
 use super::{Named, Place, Problem};
 use crate::text::{self, Message};
 

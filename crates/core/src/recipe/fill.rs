@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use serde_json::Value;
 
 use super::template::{self, Piece};
-use super::{Check, CheckKind, Vars, json, split_list};
+use super::{Check, Takes, Vars, json, split_list};
 use crate::text::Message;
 
 type Lookup<'a, 'v> = &'a dyn Fn(&str) -> Option<&'v Value>;
@@ -81,10 +81,10 @@ impl Check {
             }
             _ => {}
         }
-        let part = match self.kind {
-            CheckKind::Regex => Part::Pattern,
-            CheckKind::Equals | CheckKind::ExactMatch | CheckKind::FinalNumber => Part::Data,
-            kind if kind.is_json() => Part::Schema,
+        let part = match self.kind.takes() {
+            Takes::Pattern => Part::Pattern,
+            Takes::Data | Takes::Number => Part::Data,
+            Takes::Schema => Part::Schema,
             _ => Part::Text,
         };
         fill_value(&mut check.value, part, lookup, keeps_types);

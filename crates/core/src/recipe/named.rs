@@ -29,6 +29,12 @@ fn unknown(name: &str, names: Vec<&str>) -> Message {
         .with_arg("all", text::one_of(&names))
 }
 
+pub(super) fn unknown_key(key: &str, known: &[&str]) -> Message {
+    Message::new("recipe.unknown-key")
+        .with("name", text::excerpt(key, 60))
+        .with("nearest", text::nearest(key, known.iter().copied()).unwrap_or_default())
+}
+
 #[macro_export]
 macro_rules! named {
     ($(#[$meta:meta])* pub enum $enum:ident {

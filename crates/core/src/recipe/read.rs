@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::check::read as check;
 use super::fields::Fields;
 use super::*;
 use crate::text::Message;
@@ -35,26 +36,8 @@ const KEYS: &[&str] = &[
     "compare",
     "cases",
 ];
-const CHECK_KEYS: &[&str] = &[
-    "type",
-    "name",
-    "value",
-    "weight",
-    "threshold",
-    "hidden",
-    "assert_formats",
-    "setup",
-    "entry_point",
-    "timeout",
-    "scale",
-    "grounded",
-    "reveal",
-    "language",
-];
 const MAX_TOKENS: u32 = 1_000_000_000;
 const MAX_SECONDS: f64 = 86_400.0;
-const MAX_TIMEOUT: f64 = 600.0;
-const MAX_WEIGHT: f64 = 1_000_000.0;
 
 pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
     let mut problems = Vec::new();
@@ -103,43 +86,6 @@ pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
         problems = vec![Problem { place: Place::root(), message }];
     }
     (recipe, problems)
-}
-
-/// Reads a list of checks that stands outside any recipe.
-pub fn read_checks(list: &Value) -> Result<Vec<Check>, Vec<Problem>> {
-    let mut problems = Vec::new();
-    let holder = serde_json::json!({ "checks": list });
-    let checks =
-        Fields::open(&holder, Place::root(), &["checks"], &mut problems).list("checks", check);
-    if problems.is_empty() { Ok(checks) } else { Err(problems) }
-}
-
-pub(super) fn check(value: &Value, place: Place, problems: &mut Vec<Problem>) -> Check {
-    let mut fields = Fields::open(value, place, CHECK_KEYS, problems);
-    let type_name = fields.raw("type").as_str().map(str::trim);
-    let negated = type_name.and_then(|name| name.strip_prefix("not-"));
-    let kind = match negated.or(type_name) {
-        Some(name) => CheckKind::parse(name),
-        None => Err(Message::new("recipe.no-type")),
-    };
-    let judged = kind.as_ref().is_ok_and(|kind| kind.takes_rubric());
-    Check {
-        kind: kind.map_err(|message| fields.refuse("type", message)).unwrap_or(CheckKind::Contains),
-        negated: negated.is_some(),
-        name: fields.text("name"),
-        value: fields.raw("value").clone(),
-        weight: fields.number("weight", 0.0, MAX_WEIGHT).unwrap_or(1.0),
-        threshold: fields.number("threshold", 0.0, if judged { 1.0 } else { MAX_WEIGHT }),
-        hidden: fields.flag("hidden").unwrap_or(false),
-        assert_formats: fields.flag("assert_formats").unwrap_or(true),
-        setup: fields.text("setup"),
-        entry_point: fields.text("entry_point").map(|name| name.trim().to_owned()),
-        timeout: fields.number("timeout", 0.01, MAX_TIMEOUT),
-        scale: fields.named("scale").unwrap_or_default(),
-        grounded: fields.flag("grounded").unwrap_or(false),
-        reveal: fields.flag("reveal").unwrap_or(true),
-        language: fields.named("language"),
-    }
 }
 
 pub(super) fn case(value: &Value, place: Place, problems: &mut Vec<Problem>) -> Case {

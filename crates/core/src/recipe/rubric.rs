@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::check::unknown_key;
 use super::json;
+use super::named::unknown_key;
 use crate::named;
 use crate::text::Message;
 

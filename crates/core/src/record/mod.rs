@@ -14,6 +14,7 @@ pub mod tree;
 mod verdict;
 mod work;
 
+pub use crate::matching::{Finding, Span};
 pub use call::*;
 pub use event::*;
 pub use fork::{Edit, Effort, Fork};

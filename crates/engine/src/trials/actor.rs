@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::compose::{append, compose};
 use super::{Run, World, strategy};
-use reflexion_checks::answer::wants_markers;
-use reflexion_checks::{unboxed, unemphasised};
+use reflexion_checks::wants_markers;
+use reflexion_core::matching::{unboxed, unemphasised};
 use reflexion_core::recipe::prompts::{self, Prompt};
 use reflexion_core::recipe::{Actor, RoleSettings, Rule};
 use reflexion_core::record::*;

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::compose::{append, bullets, compose, present};
 use super::{Run, World, search};
-use reflexion_checks::answer::graded;
-use reflexion_checks::judge;
+use reflexion_checks::{graded, judge};
 use reflexion_core::recipe::prompts::{self, Prompt};
 use reflexion_core::recipe::{Check, RoleSettings, Rubric, Scale, template};
 use reflexion_core::record::*;

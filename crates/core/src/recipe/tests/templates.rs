@@ -26,25 +26,25 @@ fn only_a_name_in_double_braces_is_substituted_and_only_once() {
 const AWKWARD: [&str; 6] =
     ["a.c", "$5 (net) [x]+?", r"C:\dir\d", "a|b^{2}*", "a-z && b~~c #1", "\"한글\"/<b>"];
 
-/// The rule of a check once `{{x}}` is `x`.
-fn rule(kind: &str, value: &Value, x: &str) -> Rule {
+/// A check once `{{x}}` is `x`.
+fn filled(kind: &str, value: &Value, x: &str) -> Check {
     let checks = json!([{ "type": kind, "value": value }]);
     let recipe = recipe(json!({ "checks": checks, "cases": [{ "vars": { "x": x } }] }));
-    recipe.task(0).visible[0].rule().unwrap()
+    recipe.task(0).visible.remove(0)
 }
 
 #[test]
 fn a_variable_in_a_regex_matches_only_itself() {
     let matches = |pattern: &str, x, answer: &str| {
-        let Rule::Regex(pattern) = rule("regex", &json!(pattern), x) else { panic!("not a regex") };
-        fancy_regex::Regex::new(&pattern).unwrap().is_match(answer).unwrap()
+        let pattern = filled("regex", &json!(pattern), x).value;
+        fancy_regex::Regex::new(pattern.as_str().unwrap()).unwrap().is_match(answer).unwrap()
     };
     for x in AWKWARD {
         for pattern in ["^{{x}}$", "^(?={{x}})", "^[{{x}}]+$", "(?x) ^ {{x}} $"] {
             assert!(matches(pattern, x, x), "{pattern} with {x}");
             assert!(!matches(pattern, x, "amc"), "{pattern} with {x}");
         }
-        assert_eq!(rule("equals", &json!("{{x}}"), x), Rule::Equals(x.into()));
+        assert_eq!(filled("equals", &json!("{{x}}"), x).value, x);
     }
 }
 
@@ -60,7 +60,8 @@ fn a_variable_in_a_schema_is_escaped_only_in_its_patterns() {
     });
     for written in [json!(schema.to_string()), schema] {
         for x in AWKWARD {
-            let Rule::Json { schema: Some(filled), .. } = rule("is-json", &written, x) else {
+            let Ok(Rule::Json { schema: Some(filled), .. }) = filled("is-json", &written, x).rule()
+            else {
                 panic!("no schema")
             };
             let validator = jsonschema::validator_for(&filled).unwrap();
@@ -82,58 +83,11 @@ fn an_expected_value_that_is_one_variable_keeps_its_type() {
 }
 
 #[test]
-fn a_value_that_is_one_variable_keeps_its_type_in_every_check() {
-    let vars = json!({ "list": ["red", "blue"], "n": 4, "sum": "2,000", "object": { "a": 1 }, "none": "" });
-    let needles = |texts: &[&str]| {
-        let texts = texts.iter().map(|text| text.to_string()).collect();
-        Rule::Contains(Needles { texts, all: false, ignore_case: false })
-    };
-    let schema = |schema| Rule::Json { whole: true, schema: Some(schema) };
-    for (kind, value, rule) in [
-        ("contains-any", json!("{{list}}"), needles(&["red", "blue"])),
-        ("contains-any", json!(["{{list}}", "{{n}}"]), needles(&["red", "blue", "4"])),
-        ("contains-any", json!("{{sum}},{{n}},{{none}}"), needles(&["2,000", "4"])),
-        ("exact-match", json!("{{list}}"), Rule::ExactMatchAny(vec!["red".into(), "blue".into()])),
-        ("equals", json!("{{object}}"), Rule::EqualsJson(json!({ "a": 1 }))),
-        ("equals", json!({ "title": "{{n}}" }), Rule::EqualsJson(json!({ "title": 4 }))),
-        ("equals", json!("{{n}}!"), Rule::Equals("4!".into())),
-        (
-            "is-json",
-            json!({ "title": "{{n}}", "maxItems": "{{n}}", "items": { "enum": "{{list}}" } }),
-            schema(json!({ "title": "4", "maxItems": 4, "items": { "enum": ["red", "blue"] } })),
-        ),
-    ] {
-        let checks = json!([{ "type": kind, "value": value }]);
-        let task = recipe(json!({ "checks": checks, "cases": [{ "vars": vars }] })).task(0);
-        assert_eq!(task.visible[0].rule(), Ok(rule), "{value}");
-    }
-}
-
-#[test]
 fn a_list_where_one_text_is_wanted_still_opens_but_cannot_run() {
     let checks = json!([{ "type": "contains", "value": "{{list}}" }]);
     let task =
         recipe(json!({ "checks": checks, "cases": [{ "vars": { "list": ["a"] } }] })).task(0);
     assert_eq!(task.visible[0].rule().unwrap_err().code, "recipe.value.text");
-}
-
-#[test]
-fn a_typed_list_keeps_a_quoted_comma_and_a_thousands_mark() {
-    for (typed, items) in [
-        (r#""2,000",left"#, &["2,000", "left"][..]),
-        (r#" a , "b, ""c"" \"d\" \\" ,, e"#, &["a", r#"b, "c" "d" \"#, "e"]),
-        (r#""quoted" word, 5" nail"#, &[r#""quoted" word"#, r#"5" nail"#]),
-        ("2,000", &["2,000"]),
-        ("1,500, left", &["1,500", "left"]),
-        ("100,200", &["100", "200"]),
-        (r#"["a, b", 1]"#, &["a, b", "1"]),
-    ] {
-        let Ok(Rule::Contains(needles)) = Check::new(CheckKind::ContainsAll, typed.into()).rule()
-        else {
-            panic!("{typed}")
-        };
-        assert_eq!(needles.texts, items);
-    }
 }
 
 #[test]

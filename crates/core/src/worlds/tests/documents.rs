@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::recipe::{Article, Named, Recipe, Rule, json};
+use crate::recipe::{Article, Named, Recipe, json};
 use crate::record::Passage;
 use crate::worlds::documents::{Collection, Query, bundled, passages, sentences};
 use crate::worlds::wikipedia;
@@ -37,7 +37,8 @@ fn each_question_takes_two_hops() {
     for (index, case) in recipe.cases.iter().enumerate() {
         let task = recipe.task(index);
         let (first, second) = case.vars["articles"].as_str().unwrap().split_once("; ").unwrap();
-        let Ok(Rule::ExactMatch(answer)) = task.visible[0].rule() else { panic!() };
+        assert_eq!(task.visible[0].type_name(), "exact-match");
+        let answer = task.visible[0].value.as_str().unwrap().to_owned();
         assert!(answer.split(' ').count() <= 3 && !task.visible[0].reveal);
         // The first six need no look-up.
         let read = |one: &Article| passages(&one.text)[..if index < 6 { 1 } else { 2 }].concat();

@@ -3,8 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::term::Term;
-use crate::plain::{FRACTION, Plain, THIN};
-use reflexion_core::text::Locale;
+use crate::matching::plain::{FRACTION, Plain, THIN};
+use crate::text::Locale;
 
 /// A term, and the place after it.
 type Read = Option<(Term, usize)>;

@@ -5,12 +5,19 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::words::stands_alone;
-use crate::likeness::Likeness;
-use crate::plain::{BOX, END_BOX};
-use reflexion_core::text::Locale;
+use crate::matching::likeness::Likeness;
+use crate::matching::plain::{BOX, END_BOX, Plain};
+use crate::text::Locale;
 
 const OPERATORS: &str = "+*/^=<>|÷";
 const BRACKETS: &str = "()[]{}";
+
+/// Whether `answer` has `wanted` among other words.
+pub fn is_among_words(answer: &str, wanted: &str, locale: Locale) -> bool {
+    let wanted = Plain::of(wanted).chars;
+    let style = Style::of(&wanted, locale);
+    Gist::of(&Plain::of(answer).chars, style).has_more_than(&Gist::of(&wanted, style))
+}
 
 /// How to read both texts, which the expected one decides.
 #[derive(Clone, Copy)]

@@ -1,15 +1,63 @@
-//! `levenshtein`.
+//! `levenshtein`: the answer is within so many edits of a text.
 
-use super::literal::{difference, visible};
-use crate::likeness::Likeness;
-use crate::report::{marked, quote_wanted};
-use reflexion_core::record::Finding;
-use reflexion_core::text::Message;
+use super::kind::{Key, Kind, Knows, Takes, WRONG_ANSWER, Written};
+use super::values;
+use crate::matching::Finding;
+use crate::matching::likeness::{Likeness, difference, visible};
+use crate::matching::report::{marked, quote_wanted};
+use crate::text::Message;
 
+const DEFAULT_EDITS: usize = 5;
 /// About how many cells may be filled just to tell how far past the limit an answer is.
 const SPARE_WORK: usize = 1_000_000;
 
-pub fn within(written: &str, wanted: &str, limit: usize, negated: bool) -> Vec<Finding> {
+pub struct Levenshtein;
+
+impl Kind for Levenshtein {
+    type Wanted = String;
+
+    fn takes(&self) -> Takes {
+        Takes::NearText(DEFAULT_EDITS)
+    }
+
+    fn keys(&self) -> &'static [Key] {
+        &[Key::Threshold]
+    }
+
+    fn read(&self, check: Written) -> Result<String, Message> {
+        values::scalar(check.value)
+    }
+
+    fn objection(&self, check: Written) -> Option<Message> {
+        (check.threshold?.fract() != 0.0).then(|| Message::new("check.threshold.edits"))
+    }
+
+    fn summary(&self, wanted: String) -> Vec<String> {
+        vec![values::quoted(&wanted)]
+    }
+
+    fn findings(
+        &self,
+        answer: &str,
+        wanted: String,
+        check: Written,
+    ) -> Result<Vec<Finding>, Message> {
+        // Five edits turn Rome into Paris.
+        let default = DEFAULT_EDITS.min(wanted.chars().count() / 2);
+        let limit = check.threshold.map_or(default, |edits| edits as usize);
+        Ok(within(answer, &wanted, limit, check.negated))
+    }
+
+    fn knows(&self) -> Knows {
+        Knows::Answer
+    }
+
+    fn topic(&self) -> Option<&'static str> {
+        Some(WRONG_ANSWER)
+    }
+}
+
+fn within(written: &str, wanted: &str, limit: usize, negated: bool) -> Vec<Finding> {
     let (answer, wanted) = (&Likeness::EXACT.form(written), &Likeness::EXACT.form(wanted));
     let span = difference(answer, wanted);
     let ours: Vec<char> = answer[span.clone()].chars().collect();
@@ -62,7 +110,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::tests::thorough())]
+        #![proptest_config(ProptestConfig::with_cases(2000))]
 
         #[test]
         fn the_band_changes_no_distance(a in "[abé]{0,12}", b in "[abé]{0,12}", band in 0..14usize) {

@@ -2,18 +2,14 @@
 
 use std::ops::Range;
 
-use reflexion_core::record::{Finding, Verdict};
-use reflexion_core::text::{self, Message};
+use super::finding::Finding;
+use crate::text::{self, Message};
 
 pub const MAX_FINDINGS: usize = 20;
 /// Characters shown of a piece of the answer.
 pub const EXCERPT: usize = 60;
 /// Characters shown of what a check asks for, which a model needs in full to get it right.
 pub const WANTED: usize = 200;
-
-pub fn verdict(findings: Vec<Finding>) -> Verdict {
-    if findings.is_empty() { Verdict::passed() } else { Verdict::failed(findings) }
-}
 
 /// The first findings and a count of the rest, which are never worded.
 pub fn capped(findings: impl ExactSizeIterator<Item = Finding>) -> Vec<Finding> {
@@ -36,7 +32,7 @@ pub fn quote(text: &str) -> String {
 }
 
 /// Text from the check in quotes.
-pub fn quote_wanted(text: &str) -> String {
+pub(crate) fn quote_wanted(text: &str) -> String {
     quote_within(text, WANTED)
 }
 
@@ -44,4 +40,9 @@ pub fn quote_wanted(text: &str) -> String {
 fn quote_within(text: &str, limit: usize) -> String {
     let short = text::excerpt(text, limit);
     format!("\"{}\"", short.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t"))
+}
+
+/// The failure of a `not-equals`, of text or of JSON.
+pub fn is_equal(answer: &str) -> Finding {
+    marked(Message::new("check.not.equals").with("found", quote(answer)), 0..answer.len())
 }

@@ -3,12 +3,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use reflexion_core::text::Message;
+use crate::text::Message;
 
 const CAPACITY: usize = 16;
 
 /// Entries by their source text, the least recently used first.
 pub struct Cache<T>(RefCell<Vec<(String, Rc<T>)>>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl<T> Cache<T> {
     pub const fn new() -> Self {

@@ -11,7 +11,7 @@ use std::ops::Range;
 use num_rational::BigRational;
 
 use super::plain::{BOX, END_BOX, Plain, is_currency};
-use reflexion_core::text::Locale;
+use crate::text::Locale;
 
 /// An exact quantity.
 #[derive(Clone, Debug, PartialEq)]

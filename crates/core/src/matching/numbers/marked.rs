@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::context::Number;
 use super::joins::gap;
-use crate::plain::{BOX, Plain};
-use reflexion_core::text::labels;
+use crate::matching::plain::{BOX, Plain};
+use crate::text::labels;
 
 /// Labels that are also ordinary words, and so only count right before a number.
 const ANSWER: [&str; 9] =

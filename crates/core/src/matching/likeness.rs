@@ -6,7 +6,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use reflexion_core::text::Message;
+use crate::text::Message;
 
 /// Cyrillic and Greek letters, and the Latin ones that they look like.
 const LOOK_ALIKES: [&str; 2] =
@@ -14,7 +14,7 @@ const LOOK_ALIKES: [&str; 2] =
 
 /// How a check compares. A composed letter and its parts are always the same.
 #[derive(Clone, Default, PartialEq)]
-pub struct Likeness {
+pub(crate) struct Likeness {
     ignore_case: bool,
     /// If set, typographic quotes, spaces and hyphens are plain ones, apart from these.
     kept: Option<Vec<char>>,
@@ -76,7 +76,7 @@ fn folded(c: char) -> impl Iterator<Item = char> {
 }
 
 /// The keyboard's form of a quote, a space or a hyphen. An em dash is no hyphen.
-pub fn plain_form(c: char) -> char {
+pub(crate) fn plain_form(c: char) -> char {
     match c {
         '‘' | '’' | '‚' | '‛' | 'ʼ' | '＇' => '\'',
         '“' | '”' | '„' | '‟' | '＂' => '"',
@@ -86,7 +86,7 @@ pub fn plain_form(c: char) -> char {
     }
 }
 
-pub fn is_invisible(c: char) -> bool {
+pub(crate) fn is_invisible(c: char) -> bool {
     matches!(c,
         '\u{AD}'
         | '\u{200B}'..='\u{200F}'
@@ -127,7 +127,7 @@ pub fn unseen_difference(found: &str, wanted: &str) -> Option<Message> {
 }
 
 /// The same, for the first place in `answer` that looks like `needle`.
-pub fn unseen_in(answer: &str, needle: &str) -> Option<Message> {
+pub(crate) fn unseen_in(answer: &str, needle: &str) -> Option<Message> {
     if answer.is_ascii() && needle.is_ascii() {
         return None;
     }
@@ -152,6 +152,26 @@ pub fn with_unseen(problem: Message, difference: Option<Message>) -> Message {
             .with_message("problem", problem)
             .with_message("difference", difference),
         None => problem,
+    }
+}
+
+/// The part of `answer` between what it shares with `wanted` at the start and at the end.
+pub(crate) fn difference(answer: &str, wanted: &str) -> Range<usize> {
+    let start = shared(answer.chars(), wanted.chars());
+    start..answer.len() - shared(answer[start..].chars().rev(), wanted[start..].chars().rev())
+}
+
+fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+    a.zip(b).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
+}
+
+/// Where something is only missing, the character beside the gap.
+pub(crate) fn visible(answer: &str, span: Range<usize>) -> Range<usize> {
+    let (before, after) = answer.split_at(span.start);
+    match (after.chars().next(), before.chars().next_back()) {
+        _ if !span.is_empty() => span,
+        (Some(next), _) => span.start..span.start + next.len_utf8(),
+        (None, last) => span.start - last.map_or(0, char::len_utf8)..span.start,
     }
 }
 

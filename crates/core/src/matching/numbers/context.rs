@@ -7,8 +7,8 @@ use super::Amount;
 use super::grammar::Grammar;
 use super::joins::{gap, is_alternative, joins};
 use super::term::Term;
-use crate::plain::{BOX, Plain, THIN, is_currency};
-use reflexion_core::text::Locale;
+use crate::matching::plain::{BOX, Plain, THIN, is_currency};
+use crate::text::Locale;
 
 pub const OPERATORS: &str = "+-×÷*/^±·";
 /// Letters that are seldom a unit.

@@ -1,20 +1,50 @@
-//! `no-repeats`.
+//! `no-repeats`: no sentence or long phrase comes twice.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::gist::is_punctuation;
-use super::words;
-use crate::likeness::Likeness;
-use crate::report::{capped, marked, quote};
-use reflexion_core::record::Finding;
-use reflexion_core::text::Message;
+use super::kind::{Kind, Knows, Takes, Written};
+use crate::matching::gist::is_punctuation;
+use crate::matching::likeness::Likeness;
+use crate::matching::report::{capped, marked, quote};
+use crate::matching::{Finding, words};
+use crate::text::Message;
 
 /// A long phrase is eight words, or sixteen Han or kana characters, which each weigh half as much.
 const PHRASE_WEIGHT: usize = 16;
 const ABBREVIATIONS: [&str; 9] = ["mr", "mrs", "ms", "dr", "prof", "st", "vs", "fig", "approx"];
 
-pub fn none(answer: &str, negated: bool) -> Vec<Finding> {
+pub struct NoRepeats;
+
+impl Kind for NoRepeats {
+    type Wanted = ();
+
+    fn takes(&self) -> Takes {
+        Takes::Nothing
+    }
+
+    fn read(&self, check: Written) -> Result<(), Message> {
+        if check.value.is_null() { Ok(()) } else { Err(Message::new("recipe.value.unwanted")) }
+    }
+
+    fn summary(&self, (): ()) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn findings(&self, answer: &str, (): (), check: Written) -> Result<Vec<Finding>, Message> {
+        Ok(repeats(answer, check.negated))
+    }
+
+    fn knows(&self) -> Knows {
+        Knows::Shape
+    }
+
+    fn topic(&self) -> Option<&'static str> {
+        Some("repeat repetition duplicate twice redundant 반복 중복 繰 重複")
+    }
+}
+
+fn repeats(answer: &str, negated: bool) -> Vec<Finding> {
     let words = Words::of(answer);
     let mut covered = vec![false; words.ids.len()];
     let sentences = words.repeated_sentences(&mut covered);

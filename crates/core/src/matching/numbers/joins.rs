@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::context::{OPERATORS, currency_before};
-use crate::plain::{BOX, END_BOX, Plain, is_currency};
-use reflexion_core::text::Locale;
+use crate::matching::plain::{BOX, END_BOX, Plain, is_currency};
+use crate::text::Locale;
 
 const WORDS: [&str; 12] = [
     "through",

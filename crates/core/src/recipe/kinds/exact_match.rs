@@ -2,16 +2,66 @@
 
 use std::ops::Range;
 
-use super::gist::{Gist, Style};
-use crate::likeness::{Likeness, unseen_difference, with_unseen};
-use crate::numbers::{self, Amount};
-use crate::plain::{FRACTION, Plain, is_currency};
-use crate::report::{MAX_FINDINGS, marked, quote, quote_wanted};
-use reflexion_core::record::Finding;
-use reflexion_core::text::{self, Locale, Message, trimmed};
+use super::kind::{Key, Kind, Knows, Takes, WRONG_ANSWER, Written};
+use super::values;
+use crate::matching::Finding;
+use crate::matching::gist::{Gist, Style, is_among_words};
+use crate::matching::likeness::{Likeness, unseen_difference, with_unseen};
+use crate::matching::numbers::{self, Amount};
+use crate::matching::plain::{FRACTION, Plain, is_currency};
+use crate::matching::report::{MAX_FINDINGS, marked, quote, quote_wanted};
+use crate::text::{self, Locale, Message, trimmed};
 
-/// `accepted` holds the ways to say the one answer.
-pub fn matches(answer: &str, accepted: &[String], locale: Locale, negated: bool) -> Vec<Finding> {
+pub struct ExactMatch;
+
+impl Kind for ExactMatch {
+    /// The ways to say the one answer.
+    type Wanted = Vec<String>;
+
+    fn takes(&self) -> Takes {
+        Takes::Data
+    }
+
+    fn keys(&self) -> &'static [Key] {
+        &[Key::Language]
+    }
+
+    fn read(&self, Written { value, language, .. }: Written) -> Result<Vec<String>, Message> {
+        let listed = value.as_array().filter(|all| !all.is_empty());
+        let all = listed.map_or(std::slice::from_ref(value), Vec::as_slice);
+        all.iter().map(|one| values::short(one, language)).collect()
+    }
+
+    fn summary(&self, accepted: Vec<String>) -> Vec<String> {
+        let texts: Vec<_> = accepted.iter().map(|text| values::quoted(text)).collect();
+        vec![values::series(text::one_of(&texts))]
+    }
+
+    fn findings(
+        &self,
+        answer: &str,
+        accepted: Vec<String>,
+        check: Written,
+    ) -> Result<Vec<Finding>, Message> {
+        Ok(compare(answer, &accepted, check.language, check.negated))
+    }
+
+    fn withheld(&self, answer: &str, check: Written, _: &[Finding]) -> Option<Message> {
+        let has = |text: &String| is_among_words(answer, text, check.language);
+        (!check.negated && self.read(check).ok()?.iter().any(has))
+            .then(|| Message::new("check.short-answer"))
+    }
+
+    fn knows(&self) -> Knows {
+        Knows::Answer
+    }
+
+    fn topic(&self) -> Option<&'static str> {
+        Some(WRONG_ANSWER)
+    }
+}
+
+fn compare(answer: &str, accepted: &[String], locale: Locale, negated: bool) -> Vec<Finding> {
     let given = Short::of(answer, locale);
     let same = accepted.iter().find(|wanted| given.is(&Short::of(wanted, locale)));
     let message = match (same, negated) {
@@ -29,13 +79,6 @@ pub fn matches(answer: &str, accepted: &[String], locale: Locale, negated: bool)
         accepted.first().filter(|_| !negated).and_then(|it| unseen_difference(answer.trim(), it));
     let message = with_unseen(message.with("found", quote(answer.trim())), unseen);
     vec![marked(message, trimmed(answer, 0..answer.len()))]
-}
-
-/// Whether `answer` has `wanted` among other words.
-pub fn is_among_words(answer: &str, wanted: &str, locale: Locale) -> bool {
-    let wanted = Plain::of(wanted).chars;
-    let style = Style::of(&wanted, locale);
-    Gist::of(&Plain::of(answer).chars, style).has_more_than(&Gist::of(&wanted, style))
 }
 
 struct Short<'a> {

@@ -5,8 +5,9 @@ mod dialect;
 use fancy_regex::{Assertion, CompileError, Error, Expr, Regex, RegexBuilder};
 
 use super::report::WANTED;
-pub use dialect::{Translation, path_or_literal};
-use reflexion_core::text::{Message, excerpt};
+use crate::text::{Message, excerpt};
+pub use dialect::Translation;
+pub(crate) use dialect::path_or_literal;
 
 /// A search with lookaround spends a few steps on each place it starts from, so an innocent
 /// pattern needs several times more steps than the longest answer has characters.
@@ -45,7 +46,7 @@ pub fn compile(source: &str) -> Result<Regex, Message> {
 }
 
 /// Whether it matches at the start of any text without taking a character, as `yes|no|` does.
-pub fn matches_anything(regex: &Regex) -> bool {
+pub(crate) fn matches_anything(regex: &Regex) -> bool {
     // The parser bounds the depth.
     fn takes_nothing(expr: &Expr) -> bool {
         match expr {
@@ -60,4 +61,36 @@ pub fn matches_anything(regex: &Regex) -> bool {
         }
     }
     Expr::parse_tree(regex.as_str()).is_ok_and(|tree| takes_nothing(&tree.expr))
+}
+
+/// The words and numbers that a pattern spells out. `^\d{2}:[0-5]\d$` has none.
+pub(crate) fn literals(pattern: &str) -> Vec<String> {
+    let (mut plain, mut rest) = (String::new(), pattern);
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        let mut up_to = |ends: &[char]| {
+            let (inside, after) = rest.split_once(ends).unwrap_or((rest, ""));
+            rest = after;
+            inside
+        };
+        match c {
+            '{' => _ = up_to(&['}']),
+            '[' => {
+                let class = up_to(&[']']);
+                plain += if class.contains(['-', '^', '\\']) { "" } else { class };
+            }
+            '\\' => rest = rest.get(1..).unwrap_or(rest),
+            '?' if plain.ends_with('(') => _ = up_to(&[':', ')', '=', '!', '>']),
+            _ => {
+                plain.push(c);
+                continue;
+            }
+        }
+        plain.push(' ');
+    }
+    plain
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(String::from)
+        .collect()
 }
