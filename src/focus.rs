@@ -6,39 +6,17 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
-use super::state::{App, Route};
-use super::t;
-use super::widgets::button;
-
-/// Names each view in the tab's title, and moves the keyboard into it, as loading a page would.
-pub fn follow_routes(app: App) {
-    Effect::new(move |before: Option<Route>| {
-        let route = app.route.get();
-        let view = match route {
-            Route::Playground => None,
-            Route::Compare => Some(t("nav.compare")),
-            Route::Learn => Some(t("nav.learn")),
-            Route::Library => Some(t("nav.library")),
-            Route::Class => Some(t("class.title")),
-        };
-        let names: Vec<_> = view.into_iter().chain([t("app.name")]).collect();
-        document().set_title(&names.join(" · "));
-        if before.is_some_and(|before| before != route) {
-            // The view may have put it somewhere better.
-            afterwards(|| _ = (!is_within("main, dialog")).then(enter_view));
-        }
-        route
-    });
+/// Moves the keyboard into a view that has just come, unless that has put it somewhere better.
+pub fn follow_view() {
+    afterwards(|| _ = (!is_within("main, dialog")).then(enter_view));
 }
 
-/// The first stop of Tab. In the Playground it leads past the forms, to the run.
-pub fn skip_link() -> AnyView {
-    button("skip primary", None, t("nav.skip"), || {
-        put(find(".stage"));
-        if !is_within(".stage") {
-            enter_view();
-        }
-    })
+/// In the Playground it leads past the forms, to the run.
+pub fn skip_header() {
+    put(find(".stage"));
+    if !is_within(".stage") {
+        enter_view();
+    }
 }
 
 /// Applies the field that is being typed, if it is one that waits to be left.

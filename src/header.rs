@@ -3,41 +3,43 @@
 use leptos::html;
 use leptos::prelude::*;
 
-use super::language::Languages;
-use super::state::{Intent, Route, app};
-use super::t;
-use super::widgets::{Icon, button};
 use crate::browser::storage::settings::Scope;
+use crate::connect::connector;
+use crate::language::Languages;
+use crate::router::{Route, router};
+use crate::widgets::{Icon, button};
+use crate::{focus, t};
 
-pub fn header() -> AnyView {
-    let languages = Languages::start();
+/// `offline` is whether that dialog is open.
+pub fn header(languages: Languages, offline: RwSignal<bool>) -> AnyView {
     let in_language = move || {
         languages.shown.track();
-        bar(languages)
+        bar(languages, offline)
     };
     in_language.into_any()
 }
 
-fn bar(languages: Languages) -> AnyView {
-    let app = app();
+fn bar(languages: Languages, offline: RwSignal<bool>) -> AnyView {
+    let (router, connector) = (router(), connector());
     let link = move |route: Route, label: String| {
-        let current = move || (app.route.get() == route).then_some("page");
+        let current = move || (router.route.get() == route).then_some("page");
         view! { <a href=route.hash() aria-current=current>{label}</a> }
     };
-    let model = move || app.connection.read().as_ref().map(|connection| connection.model.clone());
+    let model =
+        move || connector.connection.read().as_ref().map(|connection| connection.model.clone());
 
     view! {
         <header class="top">
-            {super::focus::skip_link()}
+            {button("skip primary", None, t("nav.skip"), focus::skip_header)}
             <h1><img src="icon.svg" alt="" width="24" height="24" /><span>{t("app.name")}</span></h1>
             <nav>{link(Route::Playground, t("nav.playground"))} {link(Route::Compare, t("nav.compare"))} {link(Route::Learn, t("nav.learn"))} {link(Route::Library, t("nav.library"))}</nav>
-            {settings(languages)}
+            {settings(languages, offline)}
             <button
                 type="button"
                 class="connection"
                 class:primary=move || model().is_none()
                 title=move || model().map(|_| t("connect.change"))
-                on:click=move |_| app.connecting.set(Some(Intent::Connect))
+                on:click=move |_| connector.open()
             >
                 {Icon::Plug.view()}
                 <span>{move || model().unwrap_or_else(|| t("connect.title"))}</span>
@@ -48,7 +50,7 @@ fn bar(languages: Languages) -> AnyView {
 }
 
 /// Choosing anything in the menu closes it.
-fn settings(languages: Languages) -> AnyView {
+fn settings(languages: Languages, offline: RwSignal<bool>) -> AnyView {
     let list = NodeRef::<html::Div>::new();
     let close = move |_| _ = list.get_untracked().map(|list| list.hide_popover());
     let busy = move || languages.coming.read().is_some();
@@ -61,7 +63,7 @@ fn settings(languages: Languages) -> AnyView {
         <div class="menu" id="page-menu" popover="auto" node_ref=list on:click=close>
             {languages.choices()}
             {button("", Some(Icon::Theme), t("theme.switch"), switch_theme)}
-            {super::offline::entry()}
+            {button("entry", None, t("offline.title"), move || offline.set(true))}
         </div>
     }
     .into_any()

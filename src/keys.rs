@@ -3,21 +3,43 @@
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlTextAreaElement, KeyboardEvent};
+use web_sys::{Element, HtmlTextAreaElement, KeyboardEvent};
 
-use super::focus;
-use super::state::{App, Route, app};
+use crate::focus;
+use crate::notices::notices;
+use crate::playground::{self, Playground};
+use crate::recipe::Editor;
+use crate::router::{Route, router};
 
-pub fn listen() {
-    let app = app();
+/// `setup` is the editor of Compare's forms.
+pub fn listen(playground: Playground, setup: Editor) {
+    let (router, notices) = (router(), notices());
+    // Undoes or redoes in the forms in view. A field that is no part of the recipe has its own history.
+    let step = move |target: &Element, again: bool| {
+        let within = |selector| matches!(target.closest(selector), Ok(Some(_)));
+        let is_text = within("textarea, input:not([type=checkbox], [type=range])");
+        let editor = match router.route.get_untracked() {
+            _ if playground.presenting.get_untracked() || within("dialog, .scratch") => {
+                return false;
+            }
+            _ if is_text && !within(".recipe, .yaml") => return false,
+            Route::Playground => playground.editor,
+            Route::Compare => setup,
+            _ => return !again && notices.undo(),
+        };
+        focus::commit_field();
+        target.dyn_ref().cloned().into_iter().for_each(keep_caret_at_change);
+        editor.step(again);
+        true
+    };
     window_event_listener(ev::keydown, move |event| {
         if is_for_input_method(&event) {
             return;
         }
         let is_handled = match history_key(&event) {
             _ if is_held_on_run(&event) => true,
-            Some(again) => step(app, &event_target(&event), again),
-            None => app.route.get_untracked() == Route::Playground && handle(app, &event),
+            Some(again) => step(&event_target(&event), again),
+            None => router.is_at(Route::Playground) && playground::handle_key(playground, &event),
         };
         if is_handled {
             event.prevent_default();
@@ -26,7 +48,7 @@ pub fn listen() {
     // The Undo of a menu, or of a phone that is shaken.
     window_event_listener(ev::beforeinput, move |event| {
         let kind = event.input_type();
-        if kind.starts_with("history") && step(app, &event_target(&event), kind == "historyRedo") {
+        if kind.starts_with("history") && step(&event_target(&event), kind == "historyRedo") {
             event.prevent_default();
         }
     });
@@ -51,23 +73,6 @@ fn history_key(event: &KeyboardEvent) -> Option<bool> {
     }
 }
 
-/// Undoes or redoes in the forms in view. A field that is no part of the recipe has its own history.
-fn step(app: App, target: &Element, again: bool) -> bool {
-    let within = |selector| matches!(target.closest(selector), Ok(Some(_)));
-    let is_text = within("textarea, input:not([type=checkbox], [type=range])");
-    let editor = match app.route.get_untracked() {
-        _ if app.presenting.get_untracked() || within("dialog, .scratch") => return false,
-        _ if is_text && !within(".recipe, .yaml") => return false,
-        Route::Playground => app.editor,
-        Route::Compare => app.setup.editor,
-        _ => return !again && app.notices.undo(),
-    };
-    focus::commit_field();
-    target.dyn_ref().cloned().into_iter().for_each(keep_caret_at_change);
-    editor.step(again);
-    true
-}
-
 /// A field that is given another text puts its caret at the end.
 fn keep_caret_at_change(area: HtmlTextAreaElement) {
     let units = |text: String| text.encode_utf16().collect::<Vec<_>>();
@@ -84,45 +89,6 @@ fn keep_caret_at_change(area: HtmlTextAreaElement) {
 }
 
 /// Safari ends a composition before the key that ends it, which only its code then gives away.
-pub fn is_for_input_method(event: &KeyboardEvent) -> bool {
+fn is_for_input_method(event: &KeyboardEvent) -> bool {
     event.is_composing() || event.key_code() == 229
-}
-
-pub fn handle(app: App, event: &KeyboardEvent) -> bool {
-    let target: Element = event_target(event);
-    let within = |selector| matches!(target.closest(selector), Ok(Some(_)));
-    let command = event.ctrl_key() || event.meta_key();
-    match event.key().as_str() {
-        _ if within("dialog") || event.alt_key() => return false,
-        "Enter" if command && within(".turn") => press_primary(&target),
-        _ if app.presenting.get_untracked() => return false,
-        // While another recipe is on its way, the forms are not the ones that would run.
-        "Enter" if command && app.loading.get_untracked() => {}
-        "Enter" if command && untrack(|| app.runs_by_hand()) => app.run_by_hand(),
-        "Enter" if command => app.run(),
-        _ if command
-            || event.shift_key()
-            || within(".turn")
-            || within("input:not([type=range]), textarea, select") =>
-        {
-            return false;
-        }
-        " " if !within("button, summary, a") => app.player.toggle(),
-        "ArrowRight" | "PageDown" => app.player.forward(),
-        "ArrowLeft" | "PageUp" => app.player.back(),
-        "Home" => app.player.seek(0.0),
-        "End" => app.player.seek(f64::INFINITY),
-        _ => return false,
-    }
-    true
-}
-
-/// Sends the form of the person's turn.
-fn press_primary(field: &Element) {
-    let button = field
-        .closest(".turn")
-        .ok()
-        .flatten()
-        .and_then(|form| form.query_selector(".primary").ok()?);
-    button.inspect(|button| button.unchecked_ref::<HtmlElement>().click());
 }

@@ -5,12 +5,13 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::{PageClock, catalogue};
 use reflexion_core::Clock;
-use reflexion_core::protocol::Command;
 use reflexion_core::text::{Locale, Message};
 
 use crate::browser::language;
-use crate::browser::workers::experiments;
-use crate::state::{App, Route, app};
+use crate::compare::Comparison;
+use crate::connect::{Connector, connector};
+use crate::notices::{Notices, notices};
+use crate::router::{Route, Router, router};
 use crate::widgets::{Icon, Traces};
 use crate::{learn, t};
 
@@ -18,21 +19,27 @@ const COMPOSING_POLL_MS: u32 = 100;
 
 #[derive(Clone, Copy)]
 pub struct Languages {
-    app: App,
     pub shown: RwSignal<Locale>,
     /// The one that is being fetched.
     pub coming: RwSignal<Option<Locale>>,
     /// An input method is at work in some field.
     composing: StoredValue<bool>,
+    comparison: Comparison,
+    connector: Connector,
+    notices: Notices,
+    router: Router,
 }
 
 impl Languages {
-    pub fn start() -> Self {
+    pub fn start(comparison: Comparison) -> Self {
         let languages = Self {
-            app: app(),
             shown: RwSignal::new(Locale::spoken()),
             coming: RwSignal::new(None),
             composing: StoredValue::new(false),
+            comparison,
+            connector: connector(),
+            notices: notices(),
+            router: router(),
         };
         let composing = languages.composing;
         window_event_listener(ev::compositionstart, move |_| composing.set_value(true));
@@ -70,7 +77,7 @@ impl Languages {
         self.coming.set(Some(locale));
         spawn_local(async move {
             let came = catalogue::load(locale).await;
-            if came && self.app.route.get_untracked() == Route::Learn {
+            if came && self.router.is_at(Route::Learn) {
                 learn::fetch_words(locale).await;
             }
             while self.composing.get_value() {
@@ -80,13 +87,13 @@ impl Languages {
                 return;
             }
             self.coming.set(None);
-            let toast = self.app.notices.toast;
+            let toast = self.notices.toast;
             toast.maybe_update(|toast| {
                 toast.take_if(|it| it.message.code == "language-menu.unreachable").is_some()
             });
             if !came {
                 let notice = Message::new("language-menu.unreachable");
-                self.app.notices.error(notice.with("language", locale.own_name()));
+                self.notices.error(notice.with("language", locale.own_name()));
             }
             let locale = if came { locale } else { Locale::English };
             if locale != Locale::spoken() {
@@ -95,34 +102,16 @@ impl Languages {
         });
     }
 
-    /// Only views are made anew. The recipe, the run and the experiment live in `App`.
+    /// Only views are made anew. The recipe, the run and the experiment outlive them.
     async fn redraw(self, locale: Locale) {
-        let (app, traces) = (self.app, Traces::of_page());
+        let traces = Traces::of_page();
         language::speak(locale);
         self.shown.set(locale);
-        app.route.notify();
-        app.connecting.notify();
-        app.notices.toast.notify();
-        app.notices.storage.notify();
+        self.router.route.notify();
+        self.connector.redraw();
+        self.notices.redraw();
         PageClock.sleep(0).await;
         traces.restore();
-        reword_experiment(app).await;
-    }
-}
-
-/// Its outline and its results are worded in the worker.
-async fn reword_experiment(app: App) {
-    let comparison = app.comparison;
-    let Some(id) = comparison.id() else { return };
-    comparison.look().await;
-    let is_open = || comparison.id().as_ref() == Some(&id);
-    if is_open()
-        && let Ok(outline) = experiments::ask(Command::Outline(id.clone())).await
-        && is_open()
-    {
-        let traces = Traces::of_page();
-        comparison.outline.set(Some(outline));
-        PageClock.sleep(0).await;
-        traces.restore();
+        self.comparison.reword().await;
     }
 }

@@ -2,71 +2,76 @@
 
 use std::time::Duration;
 
-use crate::browser::offline::{Cache, Phase, State};
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_core::text::{self, Message};
+use reflexion_core::text::Message;
 
-use super::state::{App, app};
-use super::t;
-use super::widgets::{Icon, button, hint, icon_button, modal, note};
+use crate::browser::offline::{Cache, Phase, State};
+use crate::t;
+use crate::widgets::{Icon, button, hint, icon_button, megabytes, modal, note, progress};
 
 /// Until then the network is left to the rest of the page.
 const CACHE_AFTER: Duration = Duration::from_secs(3);
 
 type Opening = Shared<LocalBoxFuture<'static, Option<Cache>>>;
 
-thread_local! {
-    // The entry and the overlay have no parent in common but the page.
-    static IS_OPEN: ArcRwSignal<bool> = ArcRwSignal::new(false);
-    static STATE: ArcRwSignal<State> = ArcRwSignal::default();
-    static CACHE: std::cell::RefCell<Option<Opening>> = const { std::cell::RefCell::new(None) };
+#[derive(Clone, Copy)]
+pub struct Offline {
+    /// Whether the dialog is.
+    pub is_open: RwSignal<bool>,
+    state: RwSignal<State>,
+    opening: StoredValue<Option<Opening>, LocalStorage>,
 }
 
-/// Starts the cache if it is not started, and hands it to `work`.
-fn with_cache(work: fn(&Cache)) {
-    spawn_local(cache().map(move |cache| cache.iter().for_each(work)));
-}
-
-async fn cache() -> Option<Cache> {
-    let tell = |state| STATE.with(|signal| signal.set(state));
-    let open = || Cache::open(Box::new(tell)).boxed_local().shared();
-    let cache = CACHE.with_borrow_mut(|slot| slot.get_or_insert_with(open).clone()).await;
-    if cache.is_none() {
-        CACHE.take();
-        tell(State { phase: Phase::Failed, ..State::default() });
+impl Offline {
+    pub fn new() -> Self {
+        Self {
+            is_open: RwSignal::new(false),
+            state: RwSignal::default(),
+            opening: StoredValue::new_local(None),
+        }
     }
-    cache
-}
 
-/// An item of the header's menu.
-pub fn entry() -> AnyView {
-    button("entry", None, t("offline.title"), || IS_OPEN.with(|open| open.set(true)))
+    /// Starts the cache if it is not started, and hands it to `work`.
+    fn with_cache(self, work: fn(&Cache)) {
+        spawn_local(self.cache().map(move |cache| cache.iter().for_each(work)));
+    }
+
+    async fn cache(self) -> Option<Cache> {
+        let tell = move |state| self.state.set(state);
+        let open = || Cache::open(Box::new(tell)).boxed_local().shared();
+        let opening = self.opening.write_value().get_or_insert_with(open).clone();
+        let cache = opening.await;
+        if cache.is_none() {
+            self.opening.set_value(None);
+            tell(State { phase: Phase::Failed, ..State::default() });
+        }
+        cache
+    }
 }
 
 /// Mounted once, above every view.
-pub fn overlay() -> AnyView {
-    let app = app();
+pub fn overlay(offline: Offline, is_running: Signal<bool>) -> AnyView {
     // Whoever only scrolls past a course page has not asked for megabytes.
     if window().top().ok().flatten() == Some(window()) {
-        set_timeout(|| with_cache(|_| {}), CACHE_AFTER);
+        set_timeout(move || offline.with_cache(|_| {}), CACHE_AFTER);
     }
-    let has_update = Memo::new(|_| STATE.with(|state| state.read().has_update));
+    let has_update = Memo::new(move |_| offline.state.read().has_update);
     view! {
-        {move || IS_OPEN.with(|open| open.get()).then(|| untrack(dialog))}
-        <div role="status">{move || has_update.get().then(|| news(app))}</div>
+        {move || offline.is_open.get().then(|| untrack(|| dialog(offline)))}
+        <div role="status">{move || has_update.get().then(|| news(offline, is_running))}</div>
     }
     .into_any()
 }
 
 /// Offers the new version, but never while something runs.
-fn news(app: App) -> AnyView {
+fn news(offline: Offline, is_running: Signal<bool>) -> AnyView {
     let (dismissed, blocked) = (RwSignal::new(false), RwSignal::new(false));
     let reload = move || {
         spawn_local(async move {
-            if let Some(cache) = cache().await {
+            if let Some(cache) = offline.cache().await {
                 _ = blocked.try_set(!cache.update().await);
             }
         });
@@ -80,15 +85,15 @@ fn news(app: App) -> AnyView {
             </div>
         }
     };
-    let is_busy = move || app.session.running.get() || app.comparison.running.get();
-    (move || (!dismissed.get() && !is_busy()).then(banner)).into_any()
+
+    (move || (!dismissed.get() && !is_running.get()).then(banner)).into_any()
 }
 
-fn dialog() -> AnyView {
-    with_cache(Cache::refresh);
-    let state = RwSignal::from(STATE.with(ArcRwSignal::clone));
+fn dialog(offline: Offline) -> AnyView {
+    offline.with_cache(Cache::refresh);
+    let state = offline.state;
     let phase = Memo::new(move |_| state.read().phase);
-    let close = || IS_OPEN.with(|open| open.set(false));
+    let close = move || offline.is_open.set(false);
     let verdict = move || match phase.get() {
         Phase::Fetching => ().into_any(),
         Phase::Starting => note("quiet", t("offline.starting")),
@@ -108,13 +113,13 @@ fn dialog() -> AnyView {
         (phase.get() == Phase::Fetching).then(|| progress(Message::new("offline.fetching"), bytes))
     };
     // It is one button throughout, so that it keeps the focus.
-    let action = move || -> (String, fn()) {
+    let action = move || -> (String, fn(Offline)) {
         match phase.get() {
             Phase::Starting | Phase::Partial | Phase::Failed | Phase::Full => {
-                (t("offline.download"), || with_cache(Cache::prepare))
+                (t("offline.download"), |it| it.with_cache(Cache::prepare))
             }
-            Phase::Fetching => (t("offline.cancel"), || with_cache(Cache::cancel)),
-            _ => (t("offline.done"), || IS_OPEN.with(|open| open.set(false))),
+            Phase::Fetching => (t("offline.cancel"), |it| it.with_cache(Cache::cancel)),
+            _ => (t("offline.done"), |it| it.is_open.set(false)),
         }
     };
     let is_possible = move || !matches!(phase.get(), Phase::Insecure | Phase::Unsupported);
@@ -127,7 +132,7 @@ fn dialog() -> AnyView {
                 <button
                     type="button"
                     class:primary=move || phase.get() != Phase::Fetching
-                    on:click=move |_| untrack(action).1()
+                    on:click=move |_| untrack(action).1(offline)
                 >
                     {move || action().0}
                 </button>
@@ -135,23 +140,4 @@ fn dialog() -> AnyView {
         </div>
     };
     modal("offline", t("offline.title"), close, body.into_any())
-}
-
-pub fn megabytes(bytes: f64) -> String {
-    text::grouped((bytes / 1e6).round() as u64)
-}
-
-/// A bar under `label`, which is given the megabytes that are `done` and their `total`.
-pub fn progress(label: Message, bytes: Signal<(f64, f64)>) -> AnyView {
-    let label = move || {
-        let (done, total) = bytes.get();
-        label.clone().with("done", megabytes(done)).with("total", megabytes(total)).to_string()
-    };
-    view! {
-        <label class="transfer">
-            {label}
-            <progress value=move || bytes.get().0 max=move || bytes.get().1.max(1.0) />
-        </label>
-    }
-    .into_any()
 }

@@ -7,7 +7,7 @@ use reflexion_core::recipe::{Place, Recipe, describe, edits, json, read_checks, 
 use reflexion_core::text::{self, Message};
 use serde_json::Value;
 
-use crate::state::{App, Setup};
+use super::setup::Setup;
 use crate::t;
 use crate::widgets::*;
 
@@ -95,8 +95,8 @@ fn holds(value: &Value, wanted: &str) -> bool {
 }
 
 /// The button, and the dialog while it is open.
-pub fn opener(app: App) -> AnyView {
-    let (setup, open) = (app.setup, RwSignal::new(false));
+pub fn opener(setup: Setup) -> AnyView {
+    let open = RwSignal::new(false);
     let has_cases = Memo::new(move |_| !setup.cases.read().is_empty());
     view! {
         {move || has_cases.get().then(|| button("quiet", Some(Icon::Pencil), t("case-editor.open"), move || open.set(true)))}

@@ -1,17 +1,20 @@
 //! The dialog in which a file or pasted text becomes cases.
 
+use std::sync::Arc;
+
 use leptos::ev;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use reflexion_browser::blobs;
 use reflexion_core::cases::{Choices, Reading, names, sight};
 use reflexion_core::recipe::{MAX_CASES, edits};
 use reflexion_core::text::{self, Message};
+use web_sys::Blob;
 
+use super::arrivals::{Arrivals, Incoming};
 use super::preview::{Preview, dialect, doubts, table};
+use super::setup::Setup;
 use crate::browser::storage::settings::Scope;
 use crate::browser::workers::importer;
-use crate::state::{App, Incoming, Pane, app};
 use crate::t;
 use crate::widgets::*;
 
@@ -19,7 +22,7 @@ use crate::widgets::*;
 const UNSENT: &str = "unsent:cases";
 
 /// Rows pasted anywhere but in a field open the dialog.
-pub fn accept_pastes(app: App) {
+pub fn accept_pastes(arrivals: Arrivals) {
     let listener = window_event_listener(ev::paste, move |event| {
         let target: web_sys::Element = event_target(&event);
         let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
@@ -27,74 +30,41 @@ pub fn accept_pastes(app: App) {
             (target.closest("input, textarea, dialog"), text.filter(|text| !text.is_empty()))
         {
             event.prevent_default();
-            app.setup.incoming.set(Some(Incoming {
-                file: blobs::blob(&pasted),
-                name: String::new(),
-                pasted,
-            }));
+            arrivals.paste(pasted);
         }
     });
     on_cleanup(move || listener.remove());
 }
 
-pub fn dialogs() -> AnyView {
-    let app = app();
-    (move || app.setup.incoming.get().map(|incoming| dialog(app, incoming))).into_any()
+/// `pane` turns to the forms when they have taken the cases.
+pub fn dialogs(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>) -> AnyView {
+    (move || arrivals.shown.get().map(|incoming| dialog(setup, arrivals, pane, incoming)))
+        .into_any()
 }
 
-fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
+fn dialog(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>, incoming: Incoming) -> AnyView {
+    let Incoming { file, name, pasted } = incoming;
     let unsent = Scope::Tab.get(UNSENT).filter(|_| name.is_empty() && pasted.is_empty());
     let (file, pasted) = unsent.map_or((file, pasted), |text| (blobs::blob(&text), text));
-    let wanted = Memo::new(move |_| {
-        let mut names = Vec::new();
-        for (_, name) in app.setup.editor.recipe.read().variables(usize::MAX) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
-    });
-    let shared = Memo::new(move |_| {
-        app.setup.editor.document.read()["checks"].as_array().cloned().unwrap_or_default()
-    });
-    let language = Memo::new(move |_| app.setup.editor.recipe.read().language.tag().to_owned());
-    let preview = Preview { choices: RwSignal::default(), reading: RwSignal::new(None), wanted };
-    let (file, asked, busy) =
-        (RwSignal::new_local(file), StoredValue::new(0u32), RwSignal::new(false));
+    let file = RwSignal::new(file);
+    let preview = read(setup, file, name.clone());
     let (is_pasted, name) = (name.is_empty(), StoredValue::new(name));
-    Effect::new(move || {
-        let (file, task) = (file.get(), Some(shared.get()));
-        let choices = Choices {
-            wanted: wanted.get(),
-            task,
-            language: language.get(),
-            ..preview.choices.get()
-        };
-        *asked.write_value() += 1;
-        let (this, name) = (asked.get_value(), name.get_value());
-        busy.set(true);
-        spawn_local(async move {
-            let is_blank = is_pasted && file.size() == 0.0;
-            let reading =
-                if is_blank { None } else { Some(importer::read(&file, &name, &choices).await) };
-            if asked.try_get_value() == Some(this) {
-                preview.reading.set(reading);
-                busy.set(false);
-            }
-        });
-    });
+    let taken = move || {
+        pane.set(Pane::Recipe);
+        arrivals.next();
+    };
     let typed = move |text: String| {
         preview.choices.write().columns = None;
         file.set(blobs::blob(&text));
         Scope::Tab.set(UNSENT, Some(&text));
     };
-    let body = move || match &*preview.reading.read() {
+    let body = move || match preview.reading.get().as_deref() {
         Some(Ok(reading)) => (
             dialect(preview, reading),
             // Above the table, or on a phone the buttons would cover them.
             reading.notes.iter().map(|said| note("quiet", said.to_string())).collect_view(),
             table(preview, reading),
-            outcome(app, preview, reading, name.get_value(), busy),
+            outcome(setup, preview, reading, name.get_value(), taken),
         )
             .into_any(),
         Some(Err(cause)) => (note("bad", cause.to_string()), start_over(preview)).into_any(),
@@ -106,16 +76,54 @@ fn dialog(app: App, Incoming { file, name, pasted }: Incoming) -> AnyView {
     } else {
         Message::new("cases-in.title").with("name", name.get_value()).to_string()
     };
-    let waiting = app.waiting_cases();
+    let waiting = arrivals.waiting_names();
     let next = Message::new("cases-in.next").with_arg("names", text::all_of(&waiting));
     let body = view! {
-        <div class="dialog-body" aria-busy=move || busy.get().then_some("true")>
+        <div class="dialog-body" aria-busy=move || preview.busy.get().then_some("true")>
             {is_pasted.then(|| typing_area("pasted", t("cases-in.pasted"), Look::Code, pasted, typed))}
             {(!waiting.is_empty()).then(|| hint(next.to_string()))}
             {body}
         </div>
     };
-    modal("cases-dialog", title, move || app.next_cases(), body.into_any())
+    modal("cases-dialog", title, move || arrivals.next(), body.into_any())
+}
+
+/// Reads `file` for the task in the forms, and again whenever it or a choice changes.
+fn read(setup: Setup, file: RwSignal<Blob>, name: String) -> Preview {
+    let wanted = Memo::new(move |_| {
+        let mut names = Vec::new();
+        for (_, name) in setup.editor.recipe.read().variables(usize::MAX) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    });
+    let shared = Memo::new(move |_| {
+        setup.editor.document.read()["checks"].as_array().cloned().unwrap_or_default()
+    });
+    let language = Memo::new(move |_| setup.editor.recipe.read().language.tag().to_owned());
+    let choices = RwSignal::new(Choices::default());
+    let question = Memo::new(move |_| {
+        let (wanted, task, language) = (wanted.get(), Some(shared.get()), language.get());
+        (file.get(), Choices { wanted, task, language, ..choices.get() })
+    });
+    let answer = latest(LocalResource::new(move || {
+        let ((file, choices), name) = (question.get(), name.clone());
+        async move {
+            let reading = match name.is_empty() && file.size() == 0.0 {
+                true => None,
+                false => Some(Arc::new(importer::read(&file, &name, &choices).await)),
+            };
+            ((file, choices), reading)
+        }
+    }));
+    let busy = Memo::new(move |_| answer.read().as_ref().is_none_or(|it| it.0 != *question.read()));
+    let reading = Memo::new_owning(move |old| match answer.get().filter(|_| !busy.get()) {
+        Some((_, reading)) => (reading, true),
+        None => (old.flatten(), false),
+    });
+    Preview { choices, reading, busy, wanted }
 }
 
 /// After a choice has made the file unreadable, so that the choices themselves cannot be shown.
@@ -135,11 +143,11 @@ enum Way {
 
 /// The error, or the ways to accept the cases.
 fn outcome(
-    app: App,
+    setup: Setup,
     preview: Preview,
     reading: &Reading,
     file_name: String,
-    busy: RwSignal<bool>,
+    taken: impl Fn() + Copy + 'static,
 ) -> AnyView {
     let cases = match &reading.cases {
         Ok(cases) => cases,
@@ -154,33 +162,31 @@ fn outcome(
     let fits = is_wanted && lacking.is_empty();
     let lack = Message::new("cases-in.lacking").with_arg("names", text::all_of(&lacking));
     let fresh = (names::title(&file_name).to_owned(), reading.prompt.clone().unwrap_or_default());
-    let (readers, labels) =
-        sight::label_readers(&app.setup.editor.document.read_untracked(), &first);
+    let (readers, labels) = sight::label_readers(&setup.editor.document.read_untracked(), &first);
     let (kept, hides) = (StoredValue::new((fresh, readers)), RwSignal::new(true));
 
     let is_pasted = file_name.is_empty();
     let accept = move |way: Way| {
-        let reading = preview.reading.get_untracked().filter(|_| !busy.get_untracked());
-        let Some(Ok(Reading { cases: Ok(cases), .. })) = reading else { return };
+        let reading = preview.reading.get_untracked().filter(|_| !preview.busy.get_untracked());
+        let Some(Ok(Reading { cases: Ok(cases), .. })) = reading.as_deref() else { return };
         let ((title, prompt), readers) = kept.get_value();
-        let mut recipe = app.setup.editor.document.get_untracked();
+        let mut recipe = setup.editor.document.get_untracked();
         if way == Way::NewTask {
             recipe = edits::blank();
             (recipe["title"], recipe["prompt"]) = (title.into(), prompt.into());
         } else if hides.get_untracked() {
             readers.iter().for_each(|check| check.key("hidden").set(&mut recipe, true.into()));
         }
-        let had = if way == Way::Add { app.setup.cases.get_untracked() } else { Vec::new() };
-        recipe["cases"] = had.into_iter().chain(cases).collect();
-        app.setup.adopt(recipe, false);
+        let had = if way == Way::Add { setup.cases.get_untracked() } else { Vec::new() };
+        recipe["cases"] = had.into_iter().chain(cases.iter().cloned()).collect();
+        setup.adopt(recipe, false);
         if is_pasted {
             Scope::Tab.set(UNSENT, None);
         }
-        app.comparison.pane.set(Pane::Recipe);
-        app.next_cases();
+        taken();
     };
     let count = Message::new("library.cases").with("count", text::grouped(cases.len() as u64));
-    let had = app.setup.cases.read_untracked().len();
+    let had = setup.cases.read_untracked().len();
     let can_add = fits && had > 0 && had + cases.len() <= MAX_CASES;
     let hide = Message::new("cases-in.hide-readers").with_arg("names", text::all_of(&labels));
     let [keep, start] = if fits { ["primary", ""] } else { ["", "primary"] };

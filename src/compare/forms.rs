@@ -2,19 +2,24 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::blobs;
 use reflexion_core::experiment::view::RECORDED;
 use reflexion_core::experiment::{Ablation, Settings, setup};
 use reflexion_core::recipe::{Named, Place, Strategy, describe, edits};
 use reflexion_core::text::{self, Message};
 use reflexion_workbench::editing::Codec;
 use reflexion_workbench::files::stored::Draft;
+use serde_json::Value;
+use web_sys::File;
 
+use super::arrivals::Arrivals;
+use super::comparison::Comparison;
+use super::setup::Setup;
+use super::sitting::Sitting;
 use super::{case_editor, steering};
 use crate::browser::examples;
-use crate::library::import_button;
-use crate::recipe::{self, Field, bundled_menu, entry, has_mistake, mistakes};
-use crate::state::{App, Editor, Incoming, Intent, app};
+use crate::notices::Notices;
+use crate::playground::export_draft;
+use crate::recipe::{self, Editor, Field, bundled_menu, entry, has_mistake, mistakes};
 use crate::widgets::*;
 use crate::{t, t_count};
 
@@ -22,17 +27,22 @@ fn setting(key: &str) -> Place {
     Place::at("/compare").key(key)
 }
 
-pub fn panel() -> AnyView {
-    let app = app();
-    let (editor, comparison) = (app.setup.editor, app.comparison);
+/// `playground` is the document in the Playground's forms, which these can take over.
+pub fn panel(
+    comparison: Comparison,
+    playground: RwSignal<Value>,
+    import: Callback<Vec<File>>,
+) -> AnyView {
+    let (setup, editor) = (comparison.setup, comparison.setup.editor);
     // Nothing that Run will obey is folded away unseen.
     let set_in = move |keys: [&'static str; 2]| {
         let values = Memo::new(move |_| keys.map(|key| editor.get(&setting(key))));
         let is_wrong = move || keys.iter().any(|key| has_mistake(editor, &setting(key)));
         Signal::derive(move || values.read().iter().any(Option::is_some) || is_wrong())
     };
-    let number =
-        |key, unset: String, label| Field::new(setting(key)).placeholder(unset).number(label);
+    let number = |key, unset: String, label| {
+        Field::new(editor, setting(key)).placeholder(unset).number(label)
+    };
     let pace = (
         number("concurrency", Settings::DEFAULT_CONCURRENCY.to_string(), t("setup.concurrency")),
         number("requestsPerMinute", t("form.any"), t("setup.per-minute")),
@@ -46,15 +56,15 @@ pub fn panel() -> AnyView {
 
     view! {
         <section class="recipe" aria-label=t("pane.setup")>
-            <div class="recipe-head">{menus(app)} {recipe::history_buttons(editor)}</div>
+            <div class="recipe-head">{menus(comparison, playground)} {recipe::history_buttons(editor)}</div>
             <div class="recipe-forms">
                 <fieldset>
-                    {Field::at("/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
-                    {cases(app)}
-                    {Field::at("/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
-                    {recipe::checks()}
-                    {steering::advice(app)}
-                    {strategies(app)}
+                    {Field::at(editor, "/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
+                    {cases(setup, comparison.arrivals, import)}
+                    {Field::at(editor, "/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
+                    {recipe::checks(editor)}
+                    {steering::advice(setup)}
+                    {strategies(setup)}
                     {number("repeats", "1".into(), t("setup.repeats"))}
                     {number("maxCalls", t("form.none"), t("setup.max-calls"))}
                     {number("maxTokens", t("form.none"), t("setup.max-tokens"))}
@@ -62,15 +72,15 @@ pub fn panel() -> AnyView {
                         {fold(t("setup.pace"), set_in(["concurrency", "requestsPerMinute"]), pace.into_any())}
                         {fold(t("setup.variants"), set_in(["models", "prompts"]), variants(editor))}
                     </div>
-                    {recipe::settings()}
+                    {recipe::settings(editor)}
                 </fieldset>
             </div>
             <div class="recipe-foot">
                 {recipe::obstacles(editor)}
                 <div role="alert">{refusal}</div>
-                <div class="estimate">{move || hint(estimate(app))} {move || consequence(app).map(hint)}</div>
+                <div class="estimate">{move || hint(estimate(setup))} {move || consequence(comparison).map(hint)}</div>
                 <fieldset class="actions" disabled=comparison.running>
-                    {button("primary", Some(Icon::Play), t("action.run"), move || app.compare(Intent::Compare))}
+                    {button("primary", Some(Icon::Play), t("action.run"), move || comparison.begin(Sitting::First))}
                 </fieldset>
             </div>
         </section>
@@ -79,8 +89,7 @@ pub fn panel() -> AnyView {
 }
 
 /// What Run means for the experiment on show.
-fn consequence(app: App) -> Option<String> {
-    let comparison = app.comparison;
+fn consequence(comparison: Comparison) -> Option<String> {
     let runs = comparison.outline.read().as_ref()?.runs();
     let snapshot = comparison.snapshot.read();
     match comparison.running.get() {
@@ -91,26 +100,19 @@ fn consequence(app: App) -> Option<String> {
     }
 }
 
-fn menus(app: App) -> AnyView {
-    let setup = app.setup;
-    let take_over = move || setup.adopt(app.editor.document.get_untracked(), true);
+fn menus(comparison: Comparison, playground: RwSignal<Value>) -> AnyView {
+    let Comparison { setup, notices, .. } = comparison;
+    let take_over = move || setup.adopt(playground.get_untracked(), true);
     let first = (
         entry(
             t("setup.recorded"),
             t("setup.recorded-blurb"),
-            Box::new(move || app.comparison.open(RECORDED.into())),
+            Box::new(move || comparison.open(RECORDED.into())),
         ),
         entry(t("setup.playground"), t("setup.playground-blurb"), Box::new(take_over)),
     );
-    let open_set = |app: App, id: String| {
-        spawn_local(async move {
-            match examples::set(&id).await {
-                Ok(recipe) => app.setup.adopt(recipe, true),
-                Err(cause) => app.notices.error(cause),
-            }
-        })
-    };
-    let export = move || app.export_draft(Draft::new(String::new(), setup.recipe()));
+    let open_set = Callback::new(move |id| open_set(setup, notices, id));
+    let export = move || export_draft(Draft::new(String::new(), setup.recipe()), notices);
     view! {
         {bundled_menu(t("setup.tasks"), "sets", first.into_any(), open_set)}
         {button("quiet", None, t("action.new-short"), move || setup.adopt(edits::blank(), true))}
@@ -119,8 +121,16 @@ fn menus(app: App) -> AnyView {
     .into_any()
 }
 
-fn cases(app: App) -> AnyView {
-    let setup = app.setup;
+fn open_set(setup: Setup, notices: Notices, id: String) {
+    spawn_local(async move {
+        match examples::set(&id).await {
+            Ok(recipe) => setup.adopt(recipe, true),
+            Err(cause) => notices.failed(cause, move || open_set(setup, notices, id.clone())),
+        }
+    });
+}
+
+fn cases(setup: Setup, arrivals: Arrivals, import: Callback<Vec<File>>) -> AnyView {
     let count = move || match setup.cases.read().len() {
         0 => t("setup.no-cases"),
         count => {
@@ -128,7 +138,7 @@ fn cases(app: App) -> AnyView {
         }
     };
     let contents = move || {
-        let recipe = app.setup.editor.recipe.read();
+        let recipe = setup.editor.recipe.read();
         let names: Vec<_> =
             recipe.cases[0].vars.keys().take(6).map(|name| format!("{{{{{name}}}}}")).collect();
         let own = recipe.cases[0].checks.iter().map(|check| match check.hidden {
@@ -141,33 +151,27 @@ fn cases(app: App) -> AnyView {
         let names = Some(names.join(" ")).filter(|names| !names.is_empty());
         names.into_iter().chain(own.map(|own| own.to_string())).map(hint).collect_view()
     };
-    let paste = move || {
-        setup.incoming.set(Some(Incoming {
-            file: blobs::blob(""),
-            name: String::new(),
-            pasted: String::new(),
-        }))
-    };
+    let paste = move || arrivals.paste(String::new());
     view! {
         <div class="drop">
             <strong>{count}</strong>
             {contents}
             {hint(t("setup.drop"))}
             <div class="actions">
-                {import_button("", t("setup.choose"))}
+                {import_button("", t("setup.choose"), import)}
                 {button("", None, t("setup.paste"), paste)}
             </div>
-            {case_editor::opener(app)}
+            {case_editor::opener(setup)}
         </div>
     }
     .into_any()
 }
 
-fn strategies(app: App) -> AnyView {
-    let ticked = Memo::new(move |_| app.setup.settings.read().design.strategies.clone());
+fn strategies(setup: Setup) -> AnyView {
+    let ticked = Memo::new(move |_| setup.settings.read().design.strategies.clone());
     let choose = move |wanted: &dyn Fn(&Strategy) -> bool| {
         let names = Strategy::ALL.iter().filter(|one| wanted(one)).map(|one| one.name());
-        app.setup.editor.set(&setting("strategies"), Some(names.collect()));
+        setup.editor.set(&setting("strategies"), Some(names.collect()));
     };
     let tick = move |&strategy: &Strategy| {
         let change = move |on| {
@@ -185,7 +189,7 @@ fn strategies(app: App) -> AnyView {
     view! {
         <div class="section-head"><h2>{t("setup.strategies")}</h2></div>
         <div class="ticks" role="group" aria-label=t("setup.strategies")>{Strategy::ALL.iter().map(tick).collect_view()}</div>
-        {mistakes("strategies", setting("strategies")).1}
+        {mistakes(setup.editor, "strategies", setting("strategies")).1}
         <div class="presets"><span class="hint">{t("setup.ablations")}</span>{Ablation::ALL.iter().map(preset).collect_view()}</div>
     }
     .into_any()
@@ -196,7 +200,7 @@ fn variants(editor: Editor) -> AnyView {
     let wording = move |at: usize| {
         let (place, label) =
             (setting("prompts").index(at), Message::new("setup.prompt").with("n", at + 2));
-        let field = Field::new(place.clone()).codec(Codec::Verbatim).area(
+        let field = Field::new(editor, place.clone()).codec(Codec::Verbatim).area(
             "",
             label.to_string(),
             Look::Template,
@@ -208,25 +212,25 @@ fn variants(editor: Editor) -> AnyView {
         let own = editor.recipe.read_untracked().prompt.as_str().into();
         editor.edit(|document| edits::append(document, &setting("prompts"), own));
     };
-    let models =
-        Field::new(setting("models")).codec(Codec::Lines).placeholder(t("form.connected-model"));
+    let models = Field::new(editor, setting("models"))
+        .codec(Codec::Lines)
+        .placeholder(t("form.connected-model"));
     view! {
         {models.area("", t("setup.models"), Look::Plain)}
         {list(move || (0..count().unwrap_or(0)).collect(), wording)}
-        {mistakes("prompts", setting("prompts")).1}
+        {mistakes(editor, "prompts", setting("prompts")).1}
         {button("quiet add", Some(Icon::Plus), t("setup.add-prompt"), add)}
     }
     .into_any()
 }
 
-fn estimate(app: App) -> String {
-    let (settings, cases) = (app.setup.settings.read(), app.setup.cases.read());
+fn estimate(setup: Setup) -> String {
+    let (settings, cases) = (setup.settings.read(), setup.cases.read());
     let runs = match settings.design.runs(cases.len().max(1)) {
         Ok(runs) => runs,
         Err(refusal) => return refusal.to_string(),
     };
-    let [usual, most] =
-        setup::most_calls(&settings.design, &app.setup.editor.recipe.read(), &cases);
+    let [usual, most] = setup::most_calls(&settings.design, &setup.editor.recipe.read(), &cases);
     let cap = settings.pace.calls.map(u64::from).filter(|cap| *cap < most);
     let calls = match cap {
         Some(cap) => Message::new("setup.calls-capped").with("cap", text::grouped(cap)),
@@ -234,7 +238,7 @@ fn estimate(app: App) -> String {
         None => Message::new("setup.calls-twice"),
     };
     let calls = calls.with("usual", text::grouped(usual)).with("count", text::grouped(most));
-    let (recipe, wordings) = (app.setup.editor.recipe.read(), settings.design.prompts.len() + 1);
+    let (recipe, wordings) = (setup.editor.recipe.read(), settings.design.prompts.len() + 1);
     let (models, connected) = (setup::models(&settings.design, &recipe), t("form.connected-model"));
     let names: Vec<_> = models.iter().map(|model| model.unwrap_or(&connected)).collect();
     let facts = [

@@ -2,11 +2,11 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use reflexion_core::experiment::view::{Filter, Mark, Outline};
+use reflexion_core::experiment::view::{Filter, Mark, Outline, Snapshot};
 use reflexion_core::recipe::Named;
 use reflexion_core::text::{self, Message};
 
-use crate::state::App;
+use super::comparison::Comparison;
 use crate::t;
 use crate::widgets::{Icon, badge, hint, list};
 
@@ -16,8 +16,9 @@ const ROW: usize = 40;
 const DRAWN: usize = 32;
 const ABOVE: usize = 8;
 
-pub fn grid(app: App, outline: Outline) -> AnyView {
-    let (comparison, total) = (app.comparison, outline.cases.len());
+/// `open` is given the run whose mark is pressed.
+pub fn grid(comparison: Comparison, outline: Outline, open: Callback<usize>) -> AnyView {
+    let total = outline.cases.len();
     let (arms, repeats) = (outline.arms.len(), outline.repeats);
     let heads =
         outline.arms.iter().map(|name| view! { <span role="columnheader">{name.clone()}</span> });
@@ -78,7 +79,7 @@ pub fn grid(app: App, outline: Outline) -> AnyView {
             >
                 <div role="row" class="heads" aria-rowindex="1"><span role="columnheader">{t("column.case")}</span>{heads}</div>
                 <div role="rowgroup" style=("--rows", move || cases.read().len().to_string())>
-                    {list(rows, move |(at, case)| row(app, outline, at, case))}
+                    {list(rows, move |(at, case)| row(comparison.snapshot, open, outline, at, case))}
                 </div>
             </div>
             {move || hint(if cases.read().is_empty() { t("grid.no-match") } else { t("grid.hint") })}
@@ -87,15 +88,22 @@ pub fn grid(app: App, outline: Outline) -> AnyView {
     .into_any()
 }
 
-fn row(app: App, outline: StoredValue<Outline>, at: usize, case: usize) -> AnyView {
+fn row(
+    snapshot: RwSignal<Snapshot>,
+    open: Callback<usize>,
+    outline: StoredValue<Outline>,
+    at: usize,
+    case: usize,
+) -> AnyView {
     let outline = outline.read_value();
     let (arms, repeats, label) = (outline.arms.len(), outline.repeats, &outline.cases[case]);
     let cell = |(arm, name): (usize, &String)| {
-        let runs = (0..repeats)
-            .map(|repeat| mark(app, (case * repeats + repeat) * arms + arm, case, name.clone()));
+        let runs = (0..repeats).map(|repeat| {
+            mark(snapshot, open, (case * repeats + repeat) * arms + arm, case, name.clone())
+        });
         view! { <span role="cell">{runs.collect_view()}</span> }
     };
-    let steered = Memo::new(move |_| app.comparison.snapshot.read().holds(case, Filter::Steered));
+    let steered = Memo::new(move |_| snapshot.read().holds(case, Filter::Steered));
     view! {
         <div role="row" aria-rowindex=at + 2 style=("--at", at.to_string())>
             <span role="rowheader" title=label.clone()>
@@ -109,8 +117,14 @@ fn row(app: App, outline: StoredValue<Outline>, at: usize, case: usize) -> AnyVi
     .into_any()
 }
 
-fn mark(app: App, run: usize, case: usize, arm: String) -> AnyView {
-    let standing = Memo::new(move |_| app.comparison.snapshot.read().mark(run));
+fn mark(
+    snapshot: RwSignal<Snapshot>,
+    open: Callback<usize>,
+    run: usize,
+    case: usize,
+    arm: String,
+) -> AnyView {
+    let standing = Memo::new(move |_| snapshot.read().mark(run));
     let draw = move || {
         let (mark, trials) = standing.get();
         let icon = match mark {
@@ -131,7 +145,7 @@ fn mark(app: App, run: usize, case: usize, arm: String) -> AnyView {
                 aria-label=name.clone()
                 title=name
                 disabled=mark == Mark::Waiting
-                on:click=move |_| app.open_cell(run)
+                on:click=move |_| open.run(run)
             >
                 {icon.view()}
                 {(trials > 0).then_some(trials)}

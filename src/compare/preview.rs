@@ -1,5 +1,7 @@
 //! The first rows of a file of cases, how it was read, and what each column is for.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use reflexion_core::cases::{Choices, Column, DELIMITERS, Doubt, ENCODINGS, Reading, Use, names};
 use reflexion_core::recipe::{CheckKind, Named};
@@ -12,7 +14,9 @@ use crate::widgets::*;
 #[derive(Clone, Copy)]
 pub struct Preview {
     pub choices: RwSignal<Choices>,
-    pub reading: RwSignal<Option<Result<Reading, Message>>>,
+    /// The latest that fitted the choices. While it is `busy`, they have changed since.
+    pub reading: Memo<Option<Arc<Result<Reading, Message>>>>,
+    pub busy: Memo<bool>,
     /// The variables that the task uses.
     pub wanted: Memo<Vec<String>>,
 }

@@ -7,19 +7,18 @@ use reflexion_core::experiment::view::{Export, Outline, RECORDED, price};
 use reflexion_core::recipe::{Named, Place};
 use reflexion_core::text::{self, Message};
 
+use super::comparison::Comparison;
 use super::grid::grid;
 use super::markup::markup;
+use super::sitting::Sitting;
 use crate::recipe::Field;
-use crate::state::{App, Intent, app};
 use crate::widgets::*;
-use crate::{stage, t};
+use crate::{notices, t};
 
-pub fn panel() -> AnyView {
-    let app = app();
-    let comparison = app.comparison;
+pub fn panel(comparison: Comparison, open_run: Callback<usize>) -> AnyView {
     comparison.follow_other_tabs();
     let content = move || match comparison.outline.get() {
-        Some(outline) => experiment(app, outline),
+        Some(outline) => experiment(comparison, outline, open_run),
         None => {
             let waiting = move || {
                 if comparison.loading.get() { t("yaml.loading") } else { t("results.none") }
@@ -27,12 +26,15 @@ pub fn panel() -> AnyView {
             view! { <p class="hint">{waiting}</p> }.into_any()
         }
     };
-    view! { <section class="stage results" aria-label=t("pane.results")>{content}</section> }
+    let unopened = move || {
+        comparison.unopened.get().map(|cause| failure(&cause, move || comparison.restore()))
+    };
+    view! { <section class="stage results" aria-label=t("pane.results")>{unopened}{content}</section> }
         .into_any()
 }
 
-fn experiment(app: App, outline: Outline) -> AnyView {
-    let snapshot = app.comparison.snapshot;
+fn experiment(comparison: Comparison, outline: Outline, open_run: Callback<usize>) -> AnyView {
+    let snapshot = comparison.snapshot;
     let runs = outline.runs();
     let is_recorded = outline.id == RECORDED;
     let source = match is_recorded {
@@ -41,11 +43,11 @@ fn experiment(app: App, outline: Outline) -> AnyView {
     };
     let unfinished = Memo::new(move |_| snapshot.read().finished < runs);
     let notes = move || {
-        let elsewhere = app.comparison.elsewhere.get();
+        let elsewhere = comparison.elsewhere.get();
         elsewhere.iter().chain(&snapshot.read().notes).map(Message::to_string).collect()
     };
     let can_go_on = Memo::new(move |_| {
-        let is_idle = !app.comparison.running.get() && app.comparison.elsewhere.read().is_none();
+        let is_idle = !comparison.running.get() && comparison.elsewhere.read().is_none();
         is_idle && !is_recorded && !snapshot.read().outlook.is_empty()
     });
     let bar = move || view! { <progress aria-label=t("results.progress") max=runs value=move || snapshot.read().finished /> };
@@ -53,25 +55,24 @@ fn experiment(app: App, outline: Outline) -> AnyView {
     view! {
         <div class="results-head">
             <div><h2>{outline.title.clone()}</h2>{hint(source)}</div>
-            {move || app.comparison.running.get().then(|| halting(app))}
+            {move || comparison.running.get().then(|| halting(comparison))}
         </div>
         <div class="progress">
             {move || unfinished.get().then(bar)}
             <p class="hint">{move || snapshot.read().progress.clone()}</p>
         </div>
-        {stage::download(app)}
+        {notices::download()}
         <div class="remarks" role="status">{list(notes, |text| note("warn", text))}</div>
-        {move || can_go_on.get().then(|| going_on(app, unfinished))}
-        {changed_forms(app)}
+        {move || can_go_on.get().then(|| going_on(comparison, unfinished))}
+        {changed_forms(comparison)}
         {markup(Memo::new(move |_| snapshot.read().results.clone()))}
-        {tools(app, &outline)}
-        {grid(app, outline)}
+        {tools(comparison, &outline)}
+        {grid(comparison, outline, open_run)}
     }
     .into_any()
 }
 
-fn halting(app: App) -> AnyView {
-    let comparison = app.comparison;
+fn halting(comparison: Comparison) -> AnyView {
     let pause = move || match comparison.pausing.get() {
         true => hint(t("results.pausing")),
         false => {
@@ -83,13 +84,12 @@ fn halting(app: App) -> AnyView {
 }
 
 /// What going on may take, and the experiment's own limits on that.
-fn going_on(app: App, unfinished: Memo<bool>) -> AnyView {
-    let comparison = app.comparison;
+fn going_on(comparison: Comparison, unfinished: Memo<bool>) -> AnyView {
     let errors = Memo::new(move |_| comparison.snapshot.read().errors > 0);
     let problems = Memo::new(move |_| comparison.terms.problems());
     let limit = |key, unset: String, label| {
         let place = Place::root().key(key);
-        let field = term(app, place.clone()).placeholder(unset).number(label);
+        let field = term(comparison, place.clone()).placeholder(unset).number(label);
         let mistake = move || {
             let problems = problems.read();
             let own = problems.iter().find(|problem| problem.place == place);
@@ -104,10 +104,11 @@ fn going_on(app: App, unfinished: Memo<bool>) -> AnyView {
     };
     let resume = move || {
         button("primary", Some(Icon::Play), t("results.resume"), move || {
-            app.compare(Intent::Resume)
+            comparison.begin(Sitting::Resume)
         })
     };
-    let rerun = move || button("", None, t("results.rerun"), move || app.compare(Intent::Rerun));
+    let rerun =
+        move || button("", None, t("results.rerun"), move || comparison.begin(Sitting::Rerun));
     view! {
         <section class="card sheet going-on" aria-label=t("results.going-on")>
             <div class="results-head">
@@ -132,16 +133,18 @@ fn going_on(app: App, unfinished: Memo<bool>) -> AnyView {
 }
 
 /// A field of the experiment's own, and not of the forms.
-fn term(app: App, place: Place) -> Field {
-    let (comparison, read, written) = (app.comparison, place.clone(), place.clone());
+fn term(comparison: Comparison, place: Place) -> Field {
+    let (read, written) = (place.clone(), place.clone());
     let value = Memo::new(move |_| read.get(&comparison.terms.typed.read()).cloned());
-    let write = Callback::new(move |value| comparison.set_term(&written, value));
-    Field::new(Place::at("/experiment").key(place.pointer())).bound(value.into(), write)
+    let write =
+        Callback::new(move |value| comparison.adjust(comparison.terms.set(&written, value)));
+    Field::new(comparison.setup.editor, Place::at("/experiment").key(place.pointer()))
+        .bound(value.into(), write)
 }
 
 /// Says so when the results are not those of what the forms hold.
-fn changed_forms(app: App) -> AnyView {
-    let (comparison, forms) = (app.comparison, app.setup);
+fn changed_forms(comparison: Comparison) -> AnyView {
+    let forms = comparison.setup;
     let cases_differ = Memo::new(move |_| {
         let basis = comparison.basis.read();
         basis.as_ref().is_some_and(|(_, cases)| !setup::are_same_cases(cases, &forms.cases.read()))
@@ -165,12 +168,13 @@ fn changed_forms(app: App) -> AnyView {
     draw.into_any()
 }
 
-fn tools(app: App, outline: &Outline) -> AnyView {
-    let comparison = app.comparison;
+fn tools(comparison: Comparison, outline: &Outline) -> AnyView {
     let baseline = |id| {
         let arms = outline.arms.iter().enumerate().map(|(at, name)| (at.to_string(), name.clone()));
         let chosen = Signal::derive(move || comparison.snapshot.read().baseline.to_string());
-        select(id, arms.collect(), chosen, move |at| comparison.set_baseline(at.parse().ok()))
+        select(id, arms.collect(), chosen, move |at| {
+            comparison.adjust(comparison.terms.with_baseline(at.parse().ok()))
+        })
     };
     let export = |&kind: &Export| {
         button("", None, t(&format!("export.{}", kind.name())), move || comparison.export(kind))
@@ -181,7 +185,7 @@ fn tools(app: App, outline: &Outline) -> AnyView {
             ["sent", "written"].map(|key| {
                 let label = Message::new(&format!("price.{key}")).with("model", model);
                 let place = Place::at("/prices").key(model).key(key);
-                let field = term(app, place.clone()).number(label.to_string());
+                let field = term(comparison, place.clone()).number(label.to_string());
                 let is_wrong = move || {
                     place
                         .get(&comparison.terms.typed.read())

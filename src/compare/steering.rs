@@ -5,12 +5,11 @@ use reflexion_core::cases::sight;
 use reflexion_core::recipe::{Actor, Place, Recipe, edits};
 use serde_json::Value;
 
-use crate::state::{App, Setup};
+use super::setup::Setup;
 use crate::t;
 use crate::widgets::*;
 
-pub fn advice(app: App) -> AnyView {
-    let setup = app.setup;
+pub fn advice(setup: Setup) -> AnyView {
     // Whether some case has no visible check of its own, and whether some case has a hidden one.
     let own = Memo::new(move |_| {
         let has = |case: &Value, hidden: bool| {

@@ -5,10 +5,10 @@ use leptos::task::spawn_local;
 use reflexion_core::connection::{Connection, Diagnosis, Preset, normalise_base_url};
 use reflexion_core::text::Message;
 
+use super::state::Connector;
 use crate::browser::sign_in;
 use crate::browser::storage::connections;
 use crate::browser::workers::runner;
-use crate::state::{App, Intent};
 
 const SILENCE_SECONDS: std::ops::RangeInclusive<u32> = 1..=3600;
 
@@ -130,8 +130,8 @@ impl Form {
     }
 
     /// Leaves for OpenRouter, unless that would end a run.
-    pub fn sign_in(self, app: App) {
-        if app.session.running.get_untracked() || app.comparison.running.get_untracked() {
+    pub fn sign_in(self, is_running: bool) {
+        if is_running {
             return self.status.set(Status::Mistake(Message::new("sign-in.running")));
         }
         let remember = self.remember.get_untracked();
@@ -168,20 +168,11 @@ impl Form {
         });
     }
 
-    pub fn save(self, app: App, intent: Intent) {
+    pub fn save(self, connector: Connector) {
         let Some(connection) = self.checked() else { return };
         if connection.model.is_empty() {
             return self.status.set(Status::Mistake(Message::new("connect.no-model")));
         }
-        connections::save(&connection, &self.key.get_untracked(), self.remember.get_untracked());
-        app.connection.set(Some(connection));
-        app.connecting.set(None);
-        match intent {
-            Intent::Connect => {}
-            Intent::Run => app.run(),
-            Intent::GoOn => app.go_on(),
-            Intent::Fork => app.fork(),
-            Intent::Compare | Intent::Resume | Intent::Rerun => app.compare(intent),
-        }
+        connector.save(connection, &self.key.get_untracked(), self.remember.get_untracked());
     }
 }

@@ -7,42 +7,37 @@ use reflexion_core::connection::Preset;
 use reflexion_core::text::Message;
 
 use super::form::{Form, Status};
-use super::parts::{disconnect, more_settings, save_label, status};
+use super::parts::{disconnect, more_settings, status};
+use super::state::connector;
 use super::transfer::Transfer;
 use crate::browser::in_page::{self, Model, Source, Survey};
-use crate::offline::{megabytes, progress};
-use crate::state::{App, Intent};
-use crate::widgets::{Icon, button, hint, icon_button, list};
+use crate::widgets::{Icon, button, hint, icon_button, latest, list, megabytes, progress};
 use crate::{t, t_count};
 
 #[derive(Clone, Copy)]
 struct Shelf {
     form: Form,
     transfer: Transfer,
-    survey: RwSignal<Option<Survey>>,
+    /// What is on the device.
+    survey: Memo<Option<Result<Survey, Message>>>,
+    removals: Trigger,
 }
 
 impl Shelf {
-    /// Reads what is on the device, and sees that one of the models is chosen.
-    async fn look(self) {
-        let found = in_page::survey().await;
-        if self.survey.is_disposed() {
-            return;
-        }
-        match found {
-            Ok(survey) => {
-                let chosen = self.form.model.get_untracked();
-                if !survey.models.iter().any(|model| model.name == chosen) {
-                    self.form.model.set(survey.best().map(|m| m.name.clone()).unwrap_or_default());
-                }
-                self.survey.set(Some(survey));
+    /// Sees that one of the models is chosen, or says why there are none.
+    fn fill_form(self) {
+        let chosen = self.form.model.get_untracked();
+        match self.survey.get() {
+            Some(Ok(survey)) if survey.models.iter().all(|model| model.name != chosen) => {
+                self.form.model.set(survey.best().map(|m| m.name.clone()).unwrap_or_default());
             }
-            Err(cause) => self.form.status.set(Status::Mistake(cause)),
+            Some(Err(cause)) => self.form.status.set(Status::Mistake(cause)),
+            _ => {}
         }
     }
 
     fn models(self) -> Vec<Model> {
-        self.survey.get().map(|survey| survey.models).unwrap_or_default()
+        self.survey.get().and_then(Result::ok).map(|survey| survey.models).unwrap_or_default()
     }
 
     fn chosen(self) -> Option<Model> {
@@ -53,9 +48,9 @@ impl Shelf {
         self.transfer.title.read().is_some()
     }
 
-    fn get(self, app: App, source: Source) {
+    fn get(self, source: Source) {
         self.form.status.set(Status::Idle);
-        self.transfer.start(app, source);
+        self.transfer.start(source);
     }
 
     fn remove(self, name: String) {
@@ -63,23 +58,29 @@ impl Shelf {
             let status =
                 in_page::remove(&name).await.map_or_else(Status::Mistake, |()| Status::Idle);
             self.form.status.try_set(status);
-            self.look().await;
+            self.removals.notify();
         });
     }
 }
 
-pub fn view(app: App, intent: Intent, form: Form, transfer: Transfer) -> AnyView {
-    let shelf = Shelf { form, transfer, survey: RwSignal::new(None) };
+pub fn view(form: Form, transfer: Transfer) -> AnyView {
+    let (connector, removals) = (connector(), Trigger::new());
+    let survey = latest(LocalResource::new(move || {
+        transfer.ending.track();
+        removals.track();
+        in_page::survey()
+    }));
+    let shelf = Shelf { form, transfer, survey, removals };
+    Effect::new(move || shelf.fill_form());
     Effect::new(move |earlier: Option<()>| {
         match transfer.ending.get().filter(|_| earlier.is_some()) {
             Some(Ok(name)) => form.model.set(name),
             Some(Err(cause)) => form.status.set(Status::Mistake(cause)),
             None => {}
         }
-        spawn_local(shelf.look());
     });
     let device = move || {
-        shelf.survey.read().as_ref().map(|survey| match survey.has_gpu {
+        survey.get()?.ok().map(|survey| match survey.has_gpu {
             true => hint(t("weights.gpu")),
             false => hint(t_count("weights.cpu", survey.threads)),
         })
@@ -97,12 +98,12 @@ pub fn view(app: App, intent: Intent, form: Form, transfer: Transfer) -> AnyView
         Some(Model { size, stored, .. }) => {
             Message::new("weights.download").with("size", megabytes(size - stored)).to_string()
         }
-        None => save_label(intent),
+        None => connector.save_label(),
     };
     let act = move |_| match untrack(wanted) {
         _ if transfer.is_under_way() => transfer.cancel(),
-        Some(model) => shelf.get(app, Source::Web(model)),
-        None => form.save(app, intent),
+        Some(model) => shelf.get(Source::Web(model)),
+        None => form.save(connector),
     };
 
     view! {
@@ -111,14 +112,14 @@ pub fn view(app: App, intent: Intent, form: Form, transfer: Transfer) -> AnyView
             <div class="weights" role="radiogroup" aria-label=t("connect.model")>
                 {list(move || shelf.models(), move |model| row(shelf, model))}
             </div>
-            {opener(app, shelf)}
+            {opener(shelf)}
             {device}
             {more_settings(form)}
             <div class="dialog-foot">
                 {bar}
                 <div class="diagnosis" role="status">{move || status(form)}</div>
                 <div class="actions">
-                    {disconnect(app)}
+                    {disconnect(connector)}
                     {move || is_usable.get().then(|| button("", None, t("connect.test"), move || form.ask(true)))}
                     <button
                         type="button"
@@ -174,12 +175,12 @@ fn row(shelf: Shelf, model: Model) -> AnyView {
     .into_any()
 }
 
-fn opener(app: App, shelf: Shelf) -> AnyView {
+fn opener(shelf: Shelf) -> AnyView {
     let picker = NodeRef::<html::Input>::new();
     let chosen = move |_| {
         let Some(picker) = picker.get_untracked() else { return };
         if let Some(file) = picker.files().and_then(|files| files.get(0)) {
-            shelf.get(app, Source::File(file));
+            shelf.get(Source::File(file));
         }
         // Or choosing the same file again would do nothing.
         picker.set_value("");

@@ -6,8 +6,7 @@ use reflexion_core::recipe::Named;
 use reflexion_core::text::Message;
 
 use super::form::{Form, Status};
-use crate::browser::storage::connections;
-use crate::state::{App, Intent};
+use super::state::Connector;
 use crate::t;
 use crate::widgets::{button, fold, labelled, note};
 
@@ -16,18 +15,9 @@ pub fn more_settings(form: Form) -> AnyView {
     fold(t("connect.more"), false.into(), input(t("connect.silence"), "text", form.silence, typed))
 }
 
-pub fn disconnect(app: App) -> Option<AnyView> {
-    app.connection.read_untracked().is_some().then(|| {
-        button("quiet", None, t("connect.forget"), move || {
-            connections::forget();
-            app.connection.set(None);
-            app.connecting.set(None);
-        })
-    })
-}
-
-pub fn save_label(intent: Intent) -> String {
-    if intent == Intent::Connect { t("connect.save") } else { t("connect.save-and-run") }
+pub fn disconnect(connector: Connector) -> Option<AnyView> {
+    let forget = || button("quiet", None, t("connect.forget"), move || connector.disconnect());
+    connector.connection.read_untracked().is_some().then(forget)
 }
 
 pub fn input(

@@ -5,12 +5,13 @@ use reflexion_core::connection::Preset;
 use reflexion_core::recipe::Named;
 
 use super::form::Form;
-use super::parts::{disconnect, input, more_settings, save_label, status};
-use crate::state::{App, Intent};
+use super::parts::{disconnect, input, more_settings, status};
+use super::state::connector;
 use crate::widgets::{button, checkbox, hint, labelled, select};
 use crate::{t, t_count};
 
-pub fn view(app: App, intent: Intent, form: Form) -> AnyView {
+pub fn view(form: Form, is_running: Signal<bool>) -> AnyView {
+    let connector = connector();
     let servers = Preset::ALL.iter().filter(|preset| **preset != Preset::InPage);
     let presets = servers.map(|preset| (preset.name().to_owned(), preset.label())).collect();
     let preset = Signal::derive(move || form.preset.get().name().to_owned());
@@ -28,14 +29,14 @@ pub fn view(app: App, intent: Intent, form: Form) -> AnyView {
     };
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
-        form.save(app, intent);
+        form.save(connector);
     };
 
     view! {
         <form class="dialog-body" novalidate on:submit=submit>
             <div class="beside provider">
                 {labelled("", t("connect.provider"), |id| select(id, presets, preset, choose))}
-                {button("", None, t("sign-in.start"), move || form.sign_in(app))}
+                {button("", None, t("sign-in.start"), move || form.sign_in(is_running.get_untracked()))}
             </div>
             {move || hint(form.preset.get().hint().to_string())}
             {input(t("connect.url"), "url", form.url, Box::new(move |text| form.set_url(text)))}
@@ -51,9 +52,9 @@ pub fn view(app: App, intent: Intent, form: Form) -> AnyView {
             <div class="dialog-foot">
                 <div class="diagnosis" role="status">{move || status(form)}</div>
                 <div class="actions">
-                    {disconnect(app)}
+                    {disconnect(connector)}
                     {button("", None, t("connect.test"), move || form.ask(true))}
-                    <button type="submit" class="primary">{save_label(intent)}</button>
+                    <button type="submit" class="primary">{connector.save_label()}</button>
                 </div>
             </div>
         </form>

@@ -5,8 +5,9 @@ use leptos::task::spawn_local;
 use reflexion_core::text::Message;
 use web_sys::AbortController;
 
+use super::state::{Connector, connector};
 use crate::browser::in_page::Source;
-use crate::state::App;
+use crate::notices::{Notices, notices};
 
 #[derive(Clone, Copy)]
 pub struct Transfer {
@@ -16,6 +17,8 @@ pub struct Transfer {
     /// How the last one ended: the model's name, or why not. A cancelled one leaves nothing.
     pub ending: RwSignal<Option<Result<String, Message>>>,
     stop: StoredValue<Option<AbortController>, LocalStorage>,
+    connector: Connector,
+    notices: Notices,
 }
 
 impl Transfer {
@@ -25,6 +28,8 @@ impl Transfer {
             bytes: RwSignal::new((0.0, 0.0)),
             ending: RwSignal::new(None),
             stop: StoredValue::new_local(None),
+            connector: connector(),
+            notices: notices(),
         }
     }
 
@@ -32,7 +37,7 @@ impl Transfer {
         self.title.read_untracked().is_some()
     }
 
-    pub fn start(self, app: App, source: Source) {
+    pub fn start(self, source: Source) {
         let Some(stop) = AbortController::new().ok().filter(|_| !self.is_under_way()) else {
             return;
         };
@@ -48,11 +53,11 @@ impl Transfer {
             let ending = (result.is_ok() || !stop.signal().aborted()).then_some(result);
             self.title.set(None);
             match &ending {
-                _ if app.connecting.read_untracked().is_some() => {}
+                _ if untrack(|| self.connector.is_open()) => {}
                 Some(Ok(())) => {
-                    app.notices.say(Message::new("weights.arrived").with("model", source.title()));
+                    self.notices.say(Message::new("weights.arrived").with("model", source.title()));
                 }
-                Some(Err(cause)) => app.notices.error(cause.clone()),
+                Some(Err(cause)) => self.notices.error(cause.clone()),
                 None => {}
             }
             self.ending.set(ending.map(|result| result.map(|()| source.name())));

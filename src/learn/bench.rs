@@ -2,30 +2,37 @@
 
 use std::cell::RefCell;
 
-use leptos::context::Provider;
 use leptos::prelude::*;
 use reflexion_core::recipe::Recipe;
-use reflexion_core::record::Record;
+use reflexion_core::record::{Record, RunState};
 use reflexion_workbench::learn::Goal;
-use web_sys::{Element, KeyboardEvent};
+use web_sys::KeyboardEvent;
 
 use super::state::lasting;
 use crate::browser::page;
-use crate::state::{App, Origin, Player, Session, app};
-use crate::{keys, stage};
+use crate::notices::notices;
+use crate::stage::{self, Origin, Player, Session, Stage};
 
-thread_local! {
-    static BENCHES: RefCell<Vec<(Goal, App)>> = RefCell::default();
+#[derive(Clone, Copy)]
+pub struct Bench {
+    pub session: Session,
+    pub player: Player,
+    /// Where a judge's sliders start.
+    pub first_scores: fn(&RunState) -> Vec<f64>,
 }
 
-/// The page's state with a session and a player for `goal` alone. They wait while the reader is elsewhere.
-pub fn bench(goal: Goal) -> App {
+thread_local! {
+    static BENCHES: RefCell<Vec<(Goal, Bench)>> = RefCell::default();
+}
+
+/// The one of `goal`. It waits while the reader is elsewhere.
+pub fn bench(goal: Goal) -> Bench {
     let known = BENCHES.with_borrow(|all| all.iter().find(|(own, _)| *own == goal).copied());
     known.map(|(_, bench)| bench).unwrap_or_else(|| {
-        let app = app();
+        let notices = notices();
         let bench = lasting(|| {
-            let session = Session::new(app.notices);
-            App { session, player: Player::new(session), forking: RwSignal::new(None), ..app }
+            let session = Session::new(notices);
+            Bench { session, player: Player::new(session), first_scores: |_| Vec::new() }
         });
         BENCHES.with_borrow_mut(|all| all.push((goal, bench)));
         bench
@@ -42,7 +49,7 @@ pub fn clear() {
 }
 
 /// The reader asked for it, and needs no notice.
-fn end_quietly(bench: App) {
+fn end_quietly(bench: Bench) {
     bench.session.stop();
     bench.session.running.set(false);
 }
@@ -52,28 +59,29 @@ pub fn unstarted(recipe: &Recipe) -> Record {
 }
 
 /// With no connection, so that no chapter can spend the reader's tokens.
-pub fn start(bench: App, record: Record) {
+pub fn start(bench: Bench, record: Record) {
     end_quietly(bench);
     bench.session.typed.set_value(String::new());
     bench.session.start(record, 0, None);
     bench.player.follow();
 }
 
-/// The Playground's stage, once `bench` has a run. `stepped` adds the bar that steers playback.
-pub fn stage(bench: App, stepped: bool) -> AnyView {
-    let has_run = Memo::new(move |_| bench.session.header.read().is_some());
-    // The Playground's keys, but for the one that runs its recipe.
+/// The stage, once `bench` has a run. `stepped` adds the bar that steers playback.
+pub fn stage(Bench { session, player, first_scores }: Bench, stepped: bool) -> AnyView {
+    let has_run = Memo::new(move |_| session.header.read().is_some());
     let pressed = move |event: KeyboardEvent| {
-        let in_turn = matches!(event_target::<Element>(&event).closest(".turn"), Ok(Some(_)));
-        let is_ours = if event.key() == "Enter" { in_turn } else { stepped };
-        if is_ours && !event.is_composing() && keys::handle(bench, &event) {
+        let is_ours = stepped || event.key() == "Enter";
+        if is_ours && !event.is_composing() && stage::handle_key(player, &event) {
             event.prevent_default();
         }
     };
     let draw = move || {
+        let mut shown = Stage::new(player, None);
+        shown.first_scores = first_scores;
         view! {
             <div class="learn-bench" class:stepped=stepped on:keydown=pressed>
-                <Provider value=bench>{stage::stage()} {stepped.then(stage::transport)}</Provider>
+                {stage::stage(shown, ().into_any(), move || stage::result(session, None))}
+                {stepped.then(|| stage::transport(player, None))}
             </div>
         }
     };

@@ -11,12 +11,13 @@ use leptos::{ev, html};
 use reflexion_core::recipe::Named;
 use reflexion_workbench::learn::Chapter;
 
-use super::state::Route;
-use super::t;
-use super::widgets::{Icon, note};
+use crate::router::Route;
+use crate::t;
+use crate::widgets::{Icon, note};
 use parts::{fetched, prose};
-pub use state::fetch_words;
 use state::{progress, say, w};
+
+pub use state::fetch_words;
 
 pub fn learn() -> AnyView {
     let hash = || window().location().hash().unwrap_or_default();
@@ -118,6 +119,8 @@ fn contents() -> AnyView {
         move || if asking.get() { w("course.forget-sure") } else { w("course.forget") };
     let forget = move |_| {
         if asking.get_untracked() {
+            // A finished run would reach its goal again.
+            bench::clear();
             progress().forget();
         }
         asking.update(|asking| *asking = !*asking);

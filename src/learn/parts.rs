@@ -6,7 +6,6 @@ use std::future::Future;
 
 use futures::FutureExt;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use reflexion_core::recipe::{Named, json};
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
@@ -123,32 +122,14 @@ pub fn slider(
 
 /// Draws what `load` gives, or says why it gave nothing and offers to try again.
 pub fn fetched<T, F>(
-    load: impl Fn() -> F + Copy + Send + Sync + 'static,
+    load: impl Fn() -> F + 'static,
     draw: impl Fn(T) -> AnyView + Send + Sync + 'static,
 ) -> AnyView
 where
     T: Clone + Send + Sync + 'static,
     F: Future<Output = Result<T, Message>> + 'static,
 {
-    let result = RwSignal::new(None);
-    let fetch = move || {
-        let mut loading = Box::pin(load());
-        // What is at hand is drawn at once, so that a change of language keeps the reader's place.
-        match loading.as_mut().now_or_never() {
-            Some(loaded) => result.set(Some(loaded)),
-            None => spawn_local(async move { _ = result.try_set(Some(loading.await)) }),
-        }
-    };
-    fetch();
-    let content = move || match result.get() {
-        None => hint(t("learn.loading")),
-        Some(Ok(value)) => untrack(|| draw(value)),
-        Some(Err(cause)) => {
-            let again = button("", None, t("action.try-again"), fetch);
-            view! { <div class="learn-row" role="alert">{note("bad", cause.to_string())}{again}</div> }.into_any()
-        }
-    };
-    content.into_any()
+    loaded(LocalResource::new(move || load().boxed_local()), || hint(t("learn.loading")), draw)
 }
 
 /// A bundled recording, and the number of runs that it was chosen from.

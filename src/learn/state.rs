@@ -97,8 +97,6 @@ impl Progress {
             Scope::Device.set(&goal.storage_key(), None);
             (0..Typed::MOST).for_each(|at| Scope::Tab.set(&Typed(goal, at).key(), None));
         }
-        // A finished run would reach its goal again.
-        super::bench::clear();
         self.refresh();
     }
 

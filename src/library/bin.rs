@@ -1,77 +1,55 @@
-//! The Library's bin.
+//! Deleting saved work, by way of the bin.
 
-use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_core::text::Message;
 
-use super::when;
 use crate::browser::storage::bin::{self, Item, Kind};
-use crate::state::{App, app};
-use crate::widgets::{Icon, button, hint, icon_button, list, modal};
-use crate::{t, t_count};
+use crate::browser::storage::{self, backlog};
+use crate::notices::{Notices, notices};
+use crate::recipe::Editor;
 
-/// Rows drawn at first, and added by each "Show more".
-const PAGE: usize = 50;
-
-/// It is drawn only while it holds something.
-pub fn bin() -> AnyView {
-    let app = app();
-    let items = Memo::new(move |_| {
-        app.notices.library_version.track();
-        bin::items()
-    });
-    let (doomed, shown) = (RwSignal::new(None::<Vec<Item>>), RwSignal::new(PAGE));
-    let holds_any = Memo::new(move |_| !items.read().is_empty());
-    let section = move || {
-        let newest = move || items.read().iter().rev().take(shown.get()).cloned().collect();
-        let more = move || button("", None, t("action.more"), move || *shown.write() += PAGE);
-        view! {
-            <section class="bin" aria-label=t("bin.title")>
-                <div class="library-head">
-                    <div><h3>{t("bin.title")}</h3>{hint(t("bin.intro"))}</div>
-                    {button("", Some(Icon::Bin), t("bin.empty"), move || doomed.set(Some(items.get_untracked())))}
-                </div>
-                <ul>{list(newest, move |item| row(app, item, doomed))}</ul>
-                {move || (shown.get() < items.read().len()).then(more)}
-            </section>
-        }
-    };
-    (
-        move || holds_any.get().then(section),
-        move || doomed.get().map(|all| question(app, all, doomed)),
-    )
-        .into_any()
+#[derive(Clone, Copy)]
+pub struct Bin {
+    /// The Playground's, whose draft may go to the bin and come back.
+    editor: Editor,
+    notices: Notices,
 }
 
-fn row(app: App, item: Item, doomed: RwSignal<Option<Vec<Item>>>) -> AnyView {
-    let kind = match item.kind {
-        Kind::Run => t("bin.run"),
-        Kind::Draft => t("bin.draft"),
-        Kind::Experiment => t("bin.experiment"),
-        Kind::Lesson => t("notebook.lesson"),
-        Kind::HandIns => t_count("bin.hand-ins", item.ids.len()),
-    };
-    let (title, facts) = (item.title.clone(), format!("{kind} · {}", when(&item.deleted)));
-    let item = StoredValue::new(item);
-    view! {
-        <li class="card">
-            <div class="binned"><strong>{title}</strong><span class="hint">{facts}</span></div>
-            {button("quiet", None, t("bin.restore"), move || app.restore_from_bin(&item.get_value()))}
-            {icon_button(Icon::Bin, t("bin.destroy"), move || doomed.set(Some(vec![item.get_value()])))}
-        </li>
+impl Bin {
+    pub fn new(editor: Editor) -> Self {
+        Self { editor, notices: notices() }
     }
-    .into_any()
-}
 
-fn question(app: App, items: Vec<Item>, doomed: RwSignal<Option<Vec<Item>>>) -> AnyView {
-    let warning = t_count("bin.sure", items.len());
-    let destroy = move || {
-        app.empty_bin(items.clone());
-        doomed.set(None);
-    };
-    let body = view! {
-        <div class="dialog-body">
-            <p>{warning}</p>
-            <div class="actions">{button("stop", Some(Icon::Bin), t("bin.destroy"), destroy)}</div>
-        </div>
-    };
-    modal("", t("bin.destroy"), move || _ = doomed.try_set(None), body.into_any())
+    /// Moves saved work to the bin as one item, which is listed there under `title`.
+    pub fn discard(self, kind: Kind, ids: Vec<String>, title: &str) {
+        let Some(item) = bin::put(kind, ids, title) else { return };
+        self.notices.library_changed();
+        let told = match self.notices.is_storage_full() {
+            true => Message::new("bin.moved-full"),
+            false => Message::new("bin.moved"),
+        };
+        self.notices.offer_undo(told, move || self.restore(&item));
+    }
+
+    pub(super) fn restore(self, item: &Item) {
+        bin::restore(item);
+        self.editor.take_up(&item.ids);
+        self.notices.withdraw_undo();
+        self.notices.library_changed();
+    }
+
+    /// Deletes `items` for good, and then saves whatever was waiting for room.
+    pub(super) fn destroy(self, items: Vec<Item>) {
+        self.notices.withdraw_undo();
+        spawn_local(async move {
+            for item in items {
+                if let Err(cause) = storage::destroy(&item).await {
+                    self.notices.error(cause);
+                    break;
+                }
+            }
+            self.notices.library_changed();
+            backlog::retry().await;
+        });
+    }
 }

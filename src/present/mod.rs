@@ -11,27 +11,18 @@ use reflexion_core::text::Message;
 use reflexion_workbench::playback::StepKind;
 use web_sys::{HtmlElement, MouseEvent};
 
-use super::stage::{self, Slide, Slides};
-use super::state::{App, app};
-use super::widgets::{Icon, button, icon_button, toggle};
-use super::{focus, t};
+use crate::notices::download;
+use crate::playground::{Playground, Runner};
+use crate::stage::{Slide, Slides, Stage};
+use crate::widgets::{Icon, button, icon_button, toggle};
+use crate::{focus, t};
 use talk::Talk;
 
-/// The button on the transport bar.
-pub fn entry(app: App) -> AnyView {
-    button("begin-talk", Some(Icon::Screen), t("transport.present"), move || {
-        app.presenting.set(true);
-        // A phone or a frame may not allow it, and then the talk fills the window.
-        if document().fullscreen_enabled() {
-            _ = document().document_element().map(|page| page.request_fullscreen());
-        }
-    })
-}
-
-pub fn view() -> AnyView {
-    let app = app();
-    let talk = Talk::begin(app);
-    let slides = Slides::new(App { player: talk.player, ..app });
+pub fn view(playground: Playground) -> AnyView {
+    let Playground { session, presenting, predicting, .. } = playground;
+    let (talk, runner) =
+        (Talk::begin(playground.player, presenting, predicting), playground.runner());
+    let slides = Slides::new(Stage::new(talk.player, Some(runner.controls())));
     let (screen, Talk { player, asking, more, blank, .. }) = (NodeRef::<html::Main>::new(), talk);
     input::listen(talk);
     on_cleanup(|| {
@@ -51,7 +42,7 @@ pub fn view() -> AnyView {
     });
     let doing = Memo::new(move |_| player.step.get().map(|step| step.kind.name()));
     // A live step changes as it grows, and keeps its slide.
-    let place = Memo::new(move |_| (app.session.id(), talk.begun.get(), asking.get(), doing.get()));
+    let place = Memo::new(move |_| (session.id(), talk.begun.get(), asking.get(), doing.get()));
     let leaves = move || {
         let (.., asking, _) = place.get();
         let Slide { subject, context, has_room } = untrack(|| slides.slide(asking));
@@ -69,7 +60,7 @@ pub fn view() -> AnyView {
         more.try_set(fit::has_more());
     };
     Effect::new(move || {
-        _ = (place.get(), caption.get(), player.state.read(), app.session.asking.get());
+        _ = (place.get(), caption.get(), player.state.read(), session.asking.get());
         request_animation_frame(refit);
         // The last slide may have taken a field with it.
         request_animation_frame(focus::keep_in_view);
@@ -97,8 +88,8 @@ pub fn view() -> AnyView {
             {move || more.get().then(|| view! { <p class="more-below" aria-hidden="true">{t("present.more")}{Icon::Down.view()}</p> })}
             <footer>
                 <p class="source">{move || slides.source()}</p>
-                {stage::download(app)}
-                {controls(talk, screen)}
+                {download()}
+                {controls(talk, runner, screen)}
             </footer>
         </main>
     }
@@ -108,25 +99,20 @@ pub fn view() -> AnyView {
 /// How long the run goes on would give its verdicts away.
 fn progress(talk: Talk) -> AnyView {
     let share = move || {
-        let count = talk.app.session.steps.read().len().max(1);
-        (!talk.app.predicting.get()).then(|| (talk.begun.get() as f64 / count as f64).to_string())
+        let count = talk.player.session.steps.read().len().max(1);
+        (!talk.predicting.get()).then(|| (talk.begun.get() as f64 / count as f64).to_string())
     };
     (move || share().map(|share| view! { <div class="so-far" style=("--share", share) /> }))
         .into_any()
 }
 
-fn controls(talk: Talk, screen: NodeRef<html::Main>) -> AnyView {
-    let app = talk.app;
-    let can_run = Memo::new(move |_| {
-        app.connection.read().is_some() && app.editor.problems.read().is_empty()
-    });
-    let live = move || match app.session.running.get() {
-        true => {
-            Some(button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop()))
-        }
+fn controls(talk: Talk, runner: Runner, screen: NodeRef<html::Main>) -> AnyView {
+    let (session, can_run) = (talk.player.session, Memo::new(move |_| runner.is_ready()));
+    let live = move || match session.running.get() {
+        true => Some(button("stop", Some(Icon::Stop), t("action.stop"), move || session.stop())),
         false => can_run
             .get()
-            .then(|| button("go-live", Some(Icon::Play), t("present.live"), move || app.run())),
+            .then(|| button("go-live", Some(Icon::Play), t("present.live"), move || runner.run())),
     };
     // After a click, Space is the clicker's again.
     let clicked = move |event: MouseEvent| {
@@ -137,7 +123,7 @@ fn controls(talk: Talk, screen: NodeRef<html::Main>) -> AnyView {
     view! {
         <div class="remote" on:click=clicked>
             {live}
-            {toggle(t("present.predict"), move || app.predicting.get(), move || talk.switch_predicting())}
+            {toggle(t("present.predict"), move || talk.predicting.get(), move || talk.switch_predicting())}
             {icon_button(Icon::Left, t("transport.back"), move || talk.back(true))}
             {icon_button(Icon::Right, t("present.next"), move || talk.forward(true))}
             {icon_button(Icon::Cross, t("present.leave"), move || talk.leave())}

@@ -5,11 +5,12 @@ use reflexion_core::record::RunState;
 use reflexion_workbench::playback::{self, Step};
 
 use super::fit;
-use crate::state::{App, Player};
+use crate::stage::{Player, Session};
 
 #[derive(Clone, Copy)]
 pub struct Talk {
-    pub app: App,
+    /// The one that presses move.
+    steered: Player,
     /// What the room is shown. A verdict that is held back is not in its state, so no view can leak it.
     pub player: Player,
     /// How many steps have been shown.
@@ -19,24 +20,27 @@ pub struct Talk {
     /// The step's text goes on below.
     pub more: RwSignal<bool>,
     pub blank: RwSignal<bool>,
+    /// Each verdict is held back for one press.
+    pub predicting: RwSignal<bool>,
+    presenting: RwSignal<bool>,
 }
 
 impl Talk {
     /// From the step on show if the run is paused in its middle, and otherwise from its start.
-    pub fn begin(app: App) -> Self {
-        let (session, head, asking) = (app.session, app.player.head, RwSignal::new(false));
+    pub fn begin(steered: Player, presenting: RwSignal<bool>, predicting: RwSignal<bool>) -> Self {
+        let (session, head, asking) = (steered.session, steered.head, RwSignal::new(false));
         let begun = Memo::new(move |_| head.get().begun);
-        let held = Memo::new(move |_| asking.get().then(|| question(app, begun.get())).flatten());
+        let held =
+            Memo::new(move |_| asking.get().then(|| question(session, begun.get())).flatten());
         // A step's result is there at once: text that is typed out is slow to read from afar.
         let shown = Memo::new(move |_| match held.get() {
             Some((_, count)) => count,
-            None => app.player.step.get().map_or(0, |step| step.after.unwrap_or(step.during)),
+            None => steered.step.get().map_or(0, |step| step.after.unwrap_or(step.during)),
         });
-        let mut player = app.player;
-        player.step =
-            Memo::new(move |_| held.get().map(|(step, _)| step).or(app.player.step.get()));
+        let mut player = steered;
+        player.step = Memo::new(move |_| held.get().map(|(step, _)| step).or(steered.step.get()));
         player.settled = Memo::new(move |_| {
-            asking.get() || app.player.step.get().is_some_and(|step| step.after.is_some())
+            asking.get() || steered.step.get().is_some_and(|step| step.after.is_some())
         });
         player.state = Memo::new(move |_| {
             let record = session.record.read();
@@ -44,13 +48,13 @@ impl Talk {
             RunState::of(events.unwrap_or_default())
         });
         let (more, blank) = (RwSignal::new(false), RwSignal::new(false));
-        let talk = Self { app, player, begun, asking, more, blank };
+        let talk = Self { steered, player, begun, asking, more, blank, predicting, presenting };
 
         // A run never plays by itself here. A live one works ahead, and the presses follow it.
         let run = Memo::new(move |_| session.id());
         Effect::new(move |before: Option<Option<String>>| {
-            let (run, playing) = (run.get(), app.player.playing.get());
-            let is_over = || app.player.state.read_untracked().finished;
+            let (run, playing) = (run.get(), steered.playing.get());
+            let is_over = || steered.state.read_untracked().finished;
             if playing || before.map_or_else(is_over, |before| before != run) {
                 talk.seek(0.0);
             }
@@ -69,7 +73,7 @@ impl Talk {
         self.seek(begun as f64);
         match asks {
             true => self.asking.set(true),
-            false => self.app.player.forward(),
+            false => self.steered.forward(),
         }
     }
 
@@ -88,24 +92,24 @@ impl Talk {
 
     pub fn seek(self, position: f64) {
         self.asking.set(false);
-        self.app.player.seek(position);
+        self.steered.seek(position);
     }
 
     pub fn switch_predicting(self) {
-        self.app.predicting.update(|on| *on = !*on);
+        self.predicting.update(|on| *on = !*on);
     }
 
     pub fn leave(self) {
-        let App { session, player, presenting, .. } = self.app;
+        let session = self.steered.session;
         let at_the_front = self.begun.get_untracked() >= session.steps.read_untracked().len();
         if session.running.get_untracked() && at_the_front {
-            player.follow();
+            self.steered.follow();
         }
-        presenting.set(false);
+        self.presenting.set(false);
     }
 
     fn asks_before(self, index: usize) -> bool {
-        untrack(|| self.app.predicting.get() && question(self.app, index).is_some())
+        untrack(|| self.predicting.get() && question(self.steered.session, index).is_some())
     }
 
     /// The press that ends a blank screen does nothing else.
@@ -115,7 +119,7 @@ impl Talk {
 }
 
 /// The step at `index` if it gives a verdict, and how many events to show while that is held back.
-fn question(App { session, .. }: App, index: usize) -> Option<(Step, usize)> {
+fn question(session: Session, index: usize) -> Option<(Step, usize)> {
     let step = *session.steps.read().get(index)?;
     let has_hidden = session.task.read().as_ref().is_some_and(|task| !task.hidden.is_empty());
     let count =

@@ -6,9 +6,9 @@ use reflexion_core::recipe::{Chore, ChoreKind, Dial, Named, Place, Strategy};
 use reflexion_workbench::editing::Codec;
 use serde_json::Value;
 
+use super::editor::Editor;
 use super::fields::{Field, mistakes, options};
-use super::settings::prompt;
-use crate::state::Editor;
+use super::prompt::prompt;
 use crate::t;
 use crate::widgets::{Look, hint, list, unique_id};
 
@@ -21,12 +21,15 @@ pub fn dials(editor: Editor) -> AnyView {
         Dial::Children if editor.comparing => compares_trees(),
         _ => editor.recipe.read().reads(*dial),
     };
-    list(move || Dial::ALL.iter().copied().filter(is_read).collect(), dial)
+    list(
+        move || Dial::ALL.iter().copied().filter(is_read).collect(),
+        move |each| dial(editor, each),
+    )
 }
 
-fn dial(dial: Dial) -> AnyView {
+fn dial(editor: Editor, dial: Dial) -> AnyView {
     let label = t(&format!("dial.{}", dial.name()));
-    Field::new(Place::root().key(dial.name())).placeholder(dial.range()[1]).number(label)
+    Field::new(editor, Place::root().key(dial.name())).placeholder(dial.range()[1]).number(label)
 }
 
 /// Those under `prompts` that the recipe sends: the judge's, or else the actor's.
@@ -45,7 +48,9 @@ pub fn prompts(editor: Editor, of_judge: bool) -> AnyView {
 /// The value of a `household` check.
 pub fn chore(editor: Editor, value: Place) -> AnyView {
     let number = |key, default: u32| {
-        Field::new(value.key(key)).placeholder(default).number(t(&format!("chore-form.{key}")))
+        Field::new(editor, value.key(key))
+            .placeholder(default)
+            .number(t(&format!("chore-form.{key}")))
     };
     let (task, by_seed) = (StoredValue::new(value.key("task")), "by-seed");
     let given = Memo::new(move |_| editor.get(&task.read_value()));
@@ -58,19 +63,22 @@ pub fn chore(editor: Editor, value: Place) -> AnyView {
         editor.set(&task.get_value(), kind.filter(|kind| kind != by_seed))
     });
     view! {
-        {Field::new(task.get_value()).bound(given.into(), write).one_of("row", t("chore-form.task"), kinds, by_seed)}
+        {Field::new(editor, task.get_value()).bound(given.into(), write).one_of("row", t("chore-form.task"), kinds, by_seed)}
         {number("seed", Chore::DEFAULT_SEED)}
         {number("places", Chore::DEFAULT_PLACES)}
         {number("actions", Chore::DEFAULT_ACTIONS)}
-        {Field::new(value.key("hints")).flag(t("chore-form.hints"), false)}
-        {mistakes(&unique_id(), value).1}
+        {Field::new(editor, value.key("hints")).flag(t("chore-form.hints"), false)}
+        {mistakes(editor, &unique_id(), value).1}
     }
     .into_any()
 }
 
 /// The value of a `citations` check.
-pub fn citations(value: Place) -> AnyView {
-    let titles =
-        Field::new(value).codec(Codec::Lines).area("", t("citations.titles"), Look::Template);
+pub fn citations(editor: Editor, value: Place) -> AnyView {
+    let titles = Field::new(editor, value).codec(Codec::Lines).area(
+        "",
+        t("citations.titles"),
+        Look::Template,
+    );
     (titles, hint(t("citations.titles-hint"))).into_any()
 }

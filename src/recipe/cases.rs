@@ -5,13 +5,12 @@ use reflexion_core::recipe::{Place, edits};
 use reflexion_core::text::Message;
 use reflexion_workbench::editing::Codec;
 
+use super::editor::Editor;
 use super::fields::Field;
-use crate::state::{Editor, edited};
 use crate::t;
 use crate::widgets::{Icon, Look, icon_button, list};
 
-pub fn cases() -> AnyView {
-    let editor = edited();
+pub fn cases(editor: Editor) -> AnyView {
     let count = Memo::new(move |_| editor.recipe.read().cases.len());
     // Each variable that the case needs or has, and whether anything uses it.
     let variables = Memo::new(move |_| {
@@ -68,7 +67,7 @@ pub fn cases() -> AnyView {
 
 fn variable(editor: Editor, (case, name, used): (usize, String, bool)) -> AnyView {
     let place = Place::at("/cases").index(case).key("vars").key(&name);
-    let field = Field::new(place.clone()).codec(Codec::Verbatim).area(
+    let field = Field::new(editor, place.clone()).codec(Codec::Verbatim).area(
         "variable",
         name.clone(),
         Look::Plain,

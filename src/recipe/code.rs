@@ -7,38 +7,44 @@ use reflexion_core::text::Message;
 use reflexion_workbench::editing::Codec;
 use serde_json::{Value, json};
 
+use super::editor::Editor;
 use super::fields::{Field, has_mistake, list_or_text, mistakes};
-use crate::state::edited;
 use crate::t;
 use crate::widgets::*;
 
-pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
-    let (editor, value) = (edited(), check.key("value"));
+pub fn fields(editor: Editor, check: &Place, kind: CheckKind) -> AnyView {
+    let value = check.key("value");
     let language = kind.language().unwrap_or_default();
     let look = Look::Source(language);
     let example = move |what| t(&format!("code-example.{what}.{}", language.name()));
-    let field = |key| Field::new(check.key(key));
+    let field = |key| Field::new(editor, check.key(key));
     let timeout =
         field("timeout").placeholder(Check::DEFAULT_TIMEOUT).number(t("check-form.timeout"));
     if !kind.takes_tests() {
         return (
-            Field::new(value).placeholder(example("script")).area("", t("check-form.code"), look),
+            Field::new(editor, value).placeholder(example("script")).area(
+                "",
+                t("check-form.code"),
+                look,
+            ),
             timeout,
         )
             .into_any();
     }
 
-    let tests =
-        list_or_text(value.clone(), [t("tests.as-calls"), t("tests.as-source")], move |is_list| {
-            match is_list {
-                true => calls(value.clone(), language),
-                false => Field::new(value.clone()).placeholder(example("tests")).area(
-                    "bare",
-                    t("tests.as-source"),
-                    look,
-                ),
-            }
-        });
+    let tests = list_or_text(
+        editor,
+        value.clone(),
+        [t("tests.as-calls"), t("tests.as-source")],
+        move |is_list| match is_list {
+            true => calls(editor, value.clone(), language),
+            false => Field::new(editor, value.clone()).placeholder(example("tests")).area(
+                "bare",
+                t("tests.as-source"),
+                look,
+            ),
+        },
+    );
     let setting = view! {
         {field("setup").placeholder(t("form.none")).area("", t("check-form.setup"), look)}
         {field("entry_point").placeholder(t("form.none")).line(t("check-form.entry-point"))}
@@ -49,8 +55,8 @@ pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
     (tests, fold(t("check-form.running"), wrong, setting.into_any())).into_any()
 }
 
-fn calls(place: Place, language: Language) -> AnyView {
-    let (editor, place) = (edited(), StoredValue::new(place));
+fn calls(editor: Editor, place: Place, language: Language) -> AnyView {
+    let place = StoredValue::new(place);
     let count = Memo::new(move |_| {
         editor.get(&place.read_value()).and_then(|list| Some(list.as_array()?.len()))
     });
@@ -62,14 +68,14 @@ fn calls(place: Place, language: Language) -> AnyView {
         let (test, look) = (place.read_value().index(index), Look::Source(language));
         let at = test.clone();
         let fields = move || match is_lines.get() {
-            true => Field::new(at.clone()).codec(Codec::Verbatim).area(
+            true => Field::new(editor, at.clone()).codec(Codec::Verbatim).area(
                 "bare",
                 t("tests.as-source"),
                 look,
             ),
             false => {
-                let call = Field::new(at.key("call")).placeholder(t("tests.call-example"));
-                (call.area("bare", t("tests.call"), look), expected(at.clone(), language))
+                let call = Field::new(editor, at.key("call")).placeholder(t("tests.call-example"));
+                (call.area("bare", t("tests.call"), look), expected(editor, at.clone(), language))
                     .into_any()
             }
         };
@@ -87,15 +93,15 @@ fn calls(place: Place, language: Language) -> AnyView {
     };
     view! {
         {list(move || (0..count.get().unwrap_or(0)).collect(), row)}
-        {mistakes(&unique_id(), place.get_value()).1}
+        {mistakes(editor, &unique_id(), place.get_value()).1}
         {button("quiet add", Some(Icon::Plus), t("tests.add"), add)}
     }
     .into_any()
 }
 
 /// One field for both of a test's keys, `expected` and `literal`.
-fn expected(test: Place, language: Language) -> AnyView {
-    let (editor, field) = (edited(), Field::new(test.key("expected")));
+fn expected(editor: Editor, test: Place, language: Language) -> AnyView {
+    let field = Field::new(editor, test.key("expected"));
     let test = StoredValue::new(test);
     let shown = Memo::new(move |_| match Expected::of(&editor.get(&test.read_value())?)? {
         Expected::Json(value) => Some(Value::from(value.to_string())),

@@ -1,56 +1,18 @@
-//! The author's form for an exercise, and the locks as an attendee meets them.
+//! The author's form for an exercise.
 
 use leptos::prelude::*;
 use reflexion_core::recipe::exercise::Lock;
 use reflexion_core::recipe::{Named, Place};
 use reflexion_core::text::Message;
 use reflexion_workbench::editing::Codec;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::editor::Editor;
 use super::fields::{Field, mistakes};
-use crate::state::{Editor, edited};
+use crate::t;
 use crate::widgets::{Icon, Look, button, checkbox, hint, note, unique_id};
-use crate::{focus, t};
 
-/// `forms`, or an attendee's, which are drawn anew for each exercise.
-pub fn under_locks(editor: Editor, forms: fn() -> AnyView) -> AnyView {
-    let handout = Memo::new(move |_| editor.recipe.read().handout().cloned());
-    (move || untrack(if handout.read().is_some() { super::handout::forms } else { forms }))
-        .into_any()
-}
-
-/// `control`, disabled and marked if `place` is locked.
-pub fn guarded(place: &Place, control: AnyView) -> AnyView {
-    if edited().is_locked(place) { locked(control) } else { control }
-}
-
-#[inline(never)]
-fn locked(control: AnyView) -> AnyView {
-    view! {
-        <fieldset class="locked" disabled title=t("exercise.locked") aria-label=t("exercise.locked")>
-            {control}{Icon::Lock.view()}
-        </fieldset>
-    }
-    .into_any()
-}
-
-pub fn section() -> AnyView {
-    let editor = edited();
-    let is_one = Memo::new(move |_| editor.recipe.read().exercise.is_some());
-    let make = move || {
-        let locked = [Lock::Checks.name()];
-        editor.set(&Place::at("/exercise"), Some(json!({ "instructions": "", "locked": locked })));
-        focus::soon(".briefing textarea");
-    };
-    let content = move || match is_one.get() {
-        true => untrack(|| form(editor)),
-        false => button("quiet add", Some(Icon::Plus), t("form.make-exercise"), make),
-    };
-    content.into_any()
-}
-
-#[inline(never)]
-fn form(editor: Editor) -> AnyView {
+pub fn form(editor: Editor) -> AnyView {
     let locked = Memo::new(move |_| {
         editor.recipe.read().exercise.iter().flat_map(|it| it.locked.clone()).collect::<Vec<_>>()
     });
@@ -65,7 +27,8 @@ fn form(editor: Editor) -> AnyView {
         let is_on = Signal::derive(move || locked.read().contains(&lock));
         checkbox(t(&format!("lock.{}", lock.name())), is_on, change)
     };
-    let budget = |pointer, label| Field::at(pointer).placeholder(t("form.any")).number(label);
+    let budget =
+        |pointer, label| Field::at(editor, pointer).placeholder(t("form.any")).number(label);
     let has_hidden =
         Memo::new(move |_| editor.recipe.read().checks_of(editor.case.get()).any(|it| it.hidden));
     let about_hidden = move || match has_hidden.get() {
@@ -80,12 +43,12 @@ fn form(editor: Editor) -> AnyView {
 
     view! {
         <div class="section-head"><h2>{t("exercise.title")}</h2></div>
-        {Field::at("/exercise/instructions").codec(Codec::Verbatim).area("briefing", t("exercise.instructions"), Look::Plain)}
+        {Field::at(editor, "/exercise/instructions").codec(Codec::Verbatim).area("briefing", t("exercise.instructions"), Look::Plain)}
         <fieldset class="lock-list">
             <legend>{t("exercise.lock-list")}</legend>
             {Lock::ALL.iter().map(lock).collect_view()}
         </fieldset>
-        {mistakes(&unique_id(), Place::at("/exercise/locked")).1}
+        {mistakes(editor, &unique_id(), Place::at("/exercise/locked")).1}
         {hint(t("exercise.always-locked"))}
         {budget("/exercise/goal/trials", t("exercise.goal-trials"))}
         {budget("/exercise/goal/calls", t("exercise.goal-calls"))}

@@ -5,13 +5,13 @@ use reflexion_core::recipe::{Named, Place, Problem, edits};
 use reflexion_workbench::editing::Codec;
 use serde_json::Value;
 
-use super::exercise::guarded;
-use crate::state::{Editor, edited};
+use super::editor::Editor;
 use crate::t;
-use crate::widgets::{Look, checkbox, labelled, note, select, text_area, toggle, unique_id};
+use crate::widgets::{Icon, Look, checkbox, labelled, note, select, text_area, toggle, unique_id};
 
 #[derive(Clone)]
 pub struct Field {
+    editor: Editor,
     place: Place,
     codec: Codec,
     placeholder: String,
@@ -20,13 +20,14 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn at(pointer: &str) -> Self {
-        Self::new(Place::at(pointer))
+    pub fn at(editor: Editor, pointer: &str) -> Self {
+        Self::new(editor, Place::at(pointer))
     }
 
-    pub fn new(place: Place) -> Self {
-        let (editor, read, written) = (edited(), place.clone(), place.clone());
+    pub fn new(editor: Editor, place: Place) -> Self {
+        let (read, written) = (place.clone(), place.clone());
         Self {
+            editor,
             place,
             codec: Codec::Text,
             placeholder: String::new(),
@@ -49,20 +50,20 @@ impl Field {
     }
 
     pub fn area(self, class: &'static str, label: String, look: Look) -> AnyView {
-        let (given, typed) = self.text();
+        let (editor, (given, typed)) = (self.editor, self.text());
         let field = labelled(class, label, |id| {
-            let (invalid, mistakes) = mistakes(&id, self.place.clone());
+            let (invalid, mistakes) = mistakes(editor, &id, self.place.clone());
             (text_area(id, look, self.placeholder, given, invalid, typed), mistakes).into_any()
         });
-        guarded(&self.place, field)
+        guarded(editor, &self.place, field)
     }
 
     /// One line, to the right of its label.
     pub fn line(self, label: String) -> AnyView {
-        let (given, typed) = self.text();
+        let (editor, (given, typed)) = (self.editor, self.text());
         let numeric = self.codec == Codec::Number;
         let field = labelled(if numeric { "row number" } else { "row" }, label, |id| {
-            let (invalid, mistakes) = mistakes(&id, self.place.clone());
+            let (invalid, mistakes) = mistakes(editor, &id, self.place.clone());
             view! {
                 <input
                     id=id.clone()
@@ -79,7 +80,7 @@ impl Field {
             }
             .into_any()
         });
-        guarded(&self.place, field)
+        guarded(editor, &self.place, field)
     }
 
     pub fn number(self, label: String) -> AnyView {
@@ -87,13 +88,14 @@ impl Field {
     }
 
     pub fn flag(self, label: String, default: bool) -> AnyView {
-        let Self { value, write, .. } = self;
+        let Self { editor, value, write, .. } = self;
         let checked = Signal::derive(move || {
             value.get().and_then(|value| value.as_bool()).unwrap_or(default)
         });
         let control =
             checkbox(label, checked, move |on| write.run((on != default).then(|| on.into())));
-        (guarded(&self.place, control), mistakes(&unique_id(), self.place).1).into_any()
+        (guarded(editor, &self.place, control), mistakes(editor, &unique_id(), self.place).1)
+            .into_any()
     }
 
     /// The labels are the catalogue's `{prefix}.{name}`.
@@ -113,16 +115,16 @@ impl Field {
         options: Vec<(String, String)>,
         default: &'static str,
     ) -> AnyView {
-        let Self { value, write, .. } = self;
+        let Self { editor, value, write, .. } = self;
         let chosen = Signal::derive(move || {
             value.read().as_ref().and_then(Value::as_str).unwrap_or(default).to_owned()
         });
         let field = labelled(class, label, |id| {
-            let mistakes = mistakes(&id, self.place.clone()).1;
+            let mistakes = mistakes(editor, &id, self.place.clone()).1;
             (select(id, options, chosen, move |name| write.run(Some(name.into()))), mistakes)
                 .into_any()
         });
-        guarded(&self.place, field)
+        guarded(editor, &self.place, field)
     }
 
     /// The text to put into the control, and what to do with text typed into it.
@@ -145,14 +147,29 @@ impl Field {
     }
 }
 
+/// `control`, disabled and marked if `place` is locked.
+pub fn guarded(editor: Editor, place: &Place, control: AnyView) -> AnyView {
+    if editor.is_locked(place) { locked(control) } else { control }
+}
+
+fn locked(control: AnyView) -> AnyView {
+    view! {
+        <fieldset class="locked" disabled title=t("exercise.locked") aria-label=t("exercise.locked")>
+            {control}{Icon::Lock.view()}
+        </fieldset>
+    }
+    .into_any()
+}
+
 /// A value that is a list or text, with a switch between the two. The other is kept while the
 /// form is open.
 pub fn list_or_text(
+    editor: Editor,
     place: Place,
     labels: [String; 2],
     form: impl Fn(bool) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    let (editor, place) = (edited(), StoredValue::new(place));
+    let place = StoredValue::new(place);
     let value = move || editor.get(&place.read_value());
     let (wants_list, other) = (RwSignal::new(true), StoredValue::new(None));
     let is_list = Memo::new(move |_| value().map_or(wants_list.get(), |value| value.is_array()));
@@ -188,8 +205,7 @@ pub fn options<T: Named>(prefix: &str) -> Vec<(String, String)> {
 }
 
 /// Whether there is a mistake at `place`, and the list of them, for the control with `id`.
-pub fn mistakes(id: &str, place: Place) -> (Signal<bool>, AnyView) {
-    let editor = edited();
+pub fn mistakes(editor: Editor, id: &str, place: Place) -> (Signal<bool>, AnyView) {
     let problems = Memo::new(move |_| -> Vec<Problem> {
         editor.problems.read().iter().filter(|problem| problem.place == place).cloned().collect()
     });

@@ -4,9 +4,10 @@ use leptos::prelude::*;
 use reflexion_core::recipe::exercise::Lock;
 use reflexion_core::recipe::{Named, Place};
 
+use super::editor::Editor;
 use super::fields::has_mistake;
-use super::{cases, checks, heading, language, settings, task};
-use crate::state::{App, Editor, Origin, Pane, app};
+use super::task::{heading, task};
+use super::{cases, checks, language, settings};
 use crate::t;
 use crate::widgets::{Icon, button, fold, note};
 
@@ -15,14 +16,11 @@ const FEW: usize = 2;
 /// Where `layout.css` makes the forms and the stage two tabs.
 const NARROW: &str = "(max-width: 820px)";
 
-#[inline(never)]
-pub(super) fn forms() -> AnyView {
-    let app = app();
-    let editor = app.editor;
+pub(super) fn forms(editor: Editor, brief_in_view: Signal<bool>) -> AnyView {
     let open = editor.recipe.read().open_parts();
     let is_locked =
         |lock: Lock| editor.recipe.read().handout().is_some_and(|it| it.locked.contains(&lock));
-    let (in_brief, has_open) = (stand_in_brief(app), !open.is_empty());
+    let (in_brief, has_open) = (stand_in_brief(editor, brief_in_view), !open.is_empty());
     let yours = move || {
         let head = view! { <div class="section-head"><h2>{t("exercise.yours")}</h2></div> };
         (has_open && !in_brief.get()).then(|| (head, untrack(|| open_parts(editor))))
@@ -36,8 +34,8 @@ pub(super) fn forms() -> AnyView {
         {heading(editor)}
         {yours}
         <p class="hint locks-note">{Icon::Lock.view()}{t("exercise.locks")}</p>
-        {is_locked(Lock::Prompt).then(task)}
-        {(!open.contains(&Lock::Prompt)).then(cases::cases)}
+        {is_locked(Lock::Prompt).then(|| task(editor))}
+        {(!open.contains(&Lock::Prompt)).then(|| cases::cases(editor))}
         {is_locked(Lock::Checks).then(|| part(editor, Lock::Checks))}
         {hidden.then(|| note("quiet", t("exercise.concealed")))}
         <div class="folds">
@@ -45,15 +43,18 @@ pub(super) fn forms() -> AnyView {
             {(!editor.recipe.read().judges_in_secret()).then(|| settings::judge(editor))}
             {settings::person(editor)}
         </div>
-        {language::choice()}
+        {language::choice(editor)}
     }
     .into_any()
 }
 
 /// For the brief, where the forms are another tab: a few open fields, or else the way to them.
-#[inline(never)]
-pub fn open_fields(app: App) -> AnyView {
-    let (editor, in_brief) = (app.editor, stand_in_brief(app));
+pub fn open_fields(
+    editor: Editor,
+    brief_in_view: Signal<bool>,
+    show_forms: Callback<()>,
+) -> AnyView {
+    let in_brief = stand_in_brief(editor, brief_in_view);
     let open = Memo::new(move |_| editor.recipe.read().open_parts());
     let content = move || match (open.read().is_empty(), in_brief.get()) {
         (true, _) => ().into_any(),
@@ -62,24 +63,21 @@ pub fn open_fields(app: App) -> AnyView {
             let fields = untrack(|| open_parts(editor));
             view! { <fieldset class="open-fields" disabled=is_held>{fields}</fieldset> }.into_any()
         }
-        (_, false) => button("link to-fields", None, t("exercise.to-fields"), move || {
-            app.pane.set(Pane::Recipe)
-        }),
+        (_, false) => {
+            button("link to-fields", None, t("exercise.to-fields"), move || show_forms.run(()))
+        }
     };
     content.into_any()
 }
 
 /// Whether the open fields are drawn in the brief, and not among the forms.
-fn stand_in_brief(app: App) -> Memo<bool> {
+fn stand_in_brief(editor: Editor, brief_in_view: Signal<bool>) -> Memo<bool> {
     let measure = || window().match_media(NARROW).ok().flatten().is_some_and(|it| it.matches());
     let is_narrow = RwSignal::new(measure());
     let listener = window_event_listener(leptos::ev::resize, move |_| is_narrow.set(measure()));
     on_cleanup(move || listener.remove());
     Memo::new(move |_| {
-        is_narrow.get()
-            && app.pane.get() == Pane::Run
-            && app.session.origin.get() != Origin::HandIn
-            && app.editor.recipe.read().open_parts().len() <= FEW
+        is_narrow.get() && brief_in_view.get() && editor.recipe.read().open_parts().len() <= FEW
     })
 }
 
@@ -92,7 +90,7 @@ fn open_parts(editor: Editor) -> AnyView {
             (head, part(editor, lock)).into_any()
         }
         // The task is written with the case's variables at hand.
-        Lock::Prompt => (task(), cases::cases()).into_any(),
+        Lock::Prompt => (task(editor), cases::cases(editor)).into_any(),
         _ => part(editor, lock),
     };
     open.iter().map(draw).collect_view().into_any()
@@ -111,17 +109,17 @@ fn folded(editor: Editor, lock: Lock) -> AnyView {
 /// The fields that `lock` holds.
 fn part(editor: Editor, lock: Lock) -> AnyView {
     match lock {
-        Lock::Prompt => task(),
-        Lock::System => settings::system(),
-        Lock::Checks => (checks(), settings::self_tests(editor)).into_any(),
-        Lock::Strategy => (settings::strategy(editor), settings::carrying()).into_any(),
+        Lock::Prompt => task(editor),
+        Lock::System => settings::system(editor),
+        Lock::Checks => (checks::checks(editor), settings::self_tests(editor)).into_any(),
+        Lock::Strategy => (settings::strategy(editor), settings::carrying(editor)).into_any(),
         Lock::Memory => (settings::memory(editor), settings::summary(editor)).into_any(),
-        Lock::Stop => (settings::trials(editor), settings::stop_rules()).into_any(),
+        Lock::Stop => (settings::trials(editor), settings::stop_rules(editor)).into_any(),
         Lock::Actor => view! {
             {settings::actor_prompts(editor)}
             {settings::way_of_answering(editor)}
-            {settings::role("/roles/actor")}
-            {settings::structured()}
+            {settings::role(editor, "/roles/actor")}
+            {settings::structured(editor)}
             {settings::sources(editor)}
         }
         .into_any(),

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::state::Editor;
+use super::editor::Editor;
 use crate::widgets::Icon;
 use crate::{focus, t};
 

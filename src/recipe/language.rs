@@ -7,12 +7,13 @@ use reflexion_core::recipe::Place;
 use reflexion_core::text::Locale;
 use serde_json::Value;
 
+use super::editor::Editor;
 use super::fields::Field;
-use crate::state::{app, edited};
+use crate::notices::notices;
 use crate::t;
 
-pub fn choice() -> AnyView {
-    let (editor, notices) = (edited(), app().notices);
+pub fn choice(editor: Editor) -> AnyView {
+    let notices = notices();
     let (place, english) = (|| Place::at("/language"), Locale::English.tag());
     let shown = Signal::derive(move || editor.get(&place()));
     let write = Callback::new(move |tag: Option<Value>| {
@@ -26,6 +27,6 @@ pub fn choice() -> AnyView {
         });
     });
     let choices = Locale::ALL.map(|locale| (locale.tag().into(), locale.own_name().into()));
-    let field = Field::new(place()).bound(shown, write);
+    let field = Field::new(editor, place()).bound(shown, write);
     field.one_of("row", t("form.language"), choices.into(), english)
 }

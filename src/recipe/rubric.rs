@@ -4,19 +4,20 @@ use leptos::prelude::*;
 use reflexion_core::recipe::{CheckKind, Place, Rubric, Scale};
 use reflexion_workbench::editing::Codec;
 
+use super::editor::Editor;
 use super::fields::{Field, list_or_text};
 use crate::t;
 use crate::widgets::{Look, hint};
 
-pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
+pub fn fields(editor: Editor, check: &Place, kind: CheckKind) -> AnyView {
     let value = check.key("value");
     let unset = match kind {
         CheckKind::Human => t("turn.any-good"),
         _ => Rubric::DEFAULT_CRITERIA.join(", "),
     };
     let labels = [t("rubric.as-criteria"), t("rubric.as-text")];
-    let rubric = list_or_text(value.clone(), labels, move |is_list| {
-        let field = Field::new(value.clone()).placeholder(&unset);
+    let rubric = list_or_text(editor, value.clone(), labels, move |is_list| {
+        let field = Field::new(editor, value.clone()).placeholder(&unset);
         match is_list {
             true => (
                 field.codec(Codec::Criteria).area(
@@ -32,9 +33,9 @@ pub fn fields(check: &Place, kind: CheckKind) -> AnyView {
     });
     view! {
         {rubric}
-        {(kind == CheckKind::LlmRubric).then(|| Field::new(check.key("grounded")).flag(t("check-form.grounded"), false))}
-        {Field::new(check.key("scale")).choice::<Scale>("row", t("rubric.scale"), "scale")}
-        {Field::new(check.key("threshold")).placeholder(Rubric::DEFAULT_THRESHOLD).number(t("rubric.threshold"))}
+        {(kind == CheckKind::LlmRubric).then(|| Field::new(editor, check.key("grounded")).flag(t("check-form.grounded"), false))}
+        {Field::new(editor, check.key("scale")).choice::<Scale>("row", t("rubric.scale"), "scale")}
+        {Field::new(editor, check.key("threshold")).placeholder(Rubric::DEFAULT_THRESHOLD).number(t("rubric.threshold"))}
     }
     .into_any()
 }

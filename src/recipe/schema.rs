@@ -6,15 +6,17 @@ use reflexion_core::recipe::{Named, Place, Problem};
 use reflexion_core::text::Message;
 use reflexion_workbench::editing::Codec;
 
+use super::editor::Editor;
 use super::fields::{Field, mistakes, options};
-use crate::state::edited;
 use crate::t;
 use crate::widgets::*;
 
 type Write = Callback<(usize, Option<Row>)>;
+/// Why what stands in a row could not go into the schema.
+type Unapplied = RwSignal<Option<Problem>>;
 
-pub fn schema(place: Place) -> AnyView {
-    let (editor, place) = (edited(), StoredValue::new(place));
+pub fn schema(editor: Editor, place: Place) -> AnyView {
+    let place = StoredValue::new(place);
     let rows = Memo::new(move |_| schema_fields::read(editor.get(&place.read_value()).as_ref()));
     let wants_table = RwSignal::new(rows.read_untracked().is_some());
     let as_table = Memo::new(move |_| wants_table.get() && rows.read().is_some());
@@ -33,8 +35,12 @@ pub fn schema(place: Place) -> AnyView {
         wants_table.set(table && fits);
     };
     let editor_view = move || match as_table.get() {
-        true => (table(rows, write), mistakes(&unique_id(), place.get_value()).1).into_any(),
-        false => Field::new(place.get_value())
+        true => (
+            table(rows, write, editor.unapplied),
+            mistakes(editor, &unique_id(), place.get_value()).1,
+        )
+            .into_any(),
+        false => Field::new(editor, place.get_value())
             .codec(Codec::Json)
             .placeholder(t("fields.schema-example"))
             .area("bare", t("fields.as-schema"), Look::Code),
@@ -51,8 +57,7 @@ pub fn schema(place: Place) -> AnyView {
     .into_any()
 }
 
-fn table(rows: Memo<Option<Vec<Row>>>, write: Write) -> AnyView {
-    let unapplied = edited().unapplied;
+fn table(rows: Memo<Option<Vec<Row>>>, write: Write, unapplied: Unapplied) -> AnyView {
     on_cleanup(move || unapplied.set(None));
     let count = Memo::new(move |_| rows.read().as_ref().map_or(0, Vec::len));
     let add = move || {
@@ -67,13 +72,13 @@ fn table(rows: Memo<Option<Vec<Row>>>, write: Write) -> AnyView {
         ));
     };
     view! {
-        {list(move || (0..count.get()).collect(), move |index| row(rows, index, write))}
+        {list(move || (0..count.get()).collect(), move |index| row(rows, index, write, unapplied))}
         {button("quiet add", Some(Icon::Plus), t("fields.add"), add)}
     }
     .into_any()
 }
 
-fn row(rows: Memo<Option<Vec<Row>>>, index: usize, write: Write) -> AnyView {
+fn row(rows: Memo<Option<Vec<Row>>>, index: usize, write: Write, unapplied: Unapplied) -> AnyView {
     let row = Memo::new(move |_| rows.read().as_ref()?.get(index).cloned());
     let change = move |edit: &dyn Fn(&mut Row)| {
         if let Some(mut row) = row.get_untracked() {
@@ -82,7 +87,7 @@ fn row(rows: Memo<Option<Vec<Row>>>, index: usize, write: Write) -> AnyView {
         }
     };
     // Text that was refused stays only for as long as its refusal does.
-    let (unapplied, mended) = (edited().unapplied, Trigger::new());
+    let mended = Trigger::new();
     Effect::new(move |was_refused| {
         let is_refused = unapplied.read().is_some();
         if was_refused == Some(true) && !is_refused {

@@ -4,26 +4,31 @@ use leptos::prelude::*;
 use reflexion_core::experiment::setup;
 use reflexion_core::recipe::prompts::Prompt;
 use reflexion_core::recipe::*;
-use reflexion_core::text::{self, Message};
-use reflexion_workbench::editing::Codec;
+use reflexion_core::text::Message;
 use serde_json::Value;
 
+use super::editor::Editor;
 use super::fields::{Field, has_mistake, options};
-use super::{agents, sources};
-use crate::state::{Editor, edited};
+use super::prompt::prompt;
+use super::{agents, language, sources};
 use crate::t;
-use crate::widgets::{Look, button, fold, hint, note};
+use crate::widgets::{Look, fold, hint, note};
 
-pub fn settings() -> AnyView {
-    let editor = edited();
-    let actor = (role("/roles/actor"), system(), actor_prompts(editor), carrying(), structured());
+pub fn settings(editor: Editor) -> AnyView {
+    let actor = (
+        role(editor, "/roles/actor"),
+        system(editor),
+        actor_prompts(editor),
+        carrying(editor),
+        structured(editor),
+    );
     view! {
         <div class="section-head"><h2>{t("form.loop")}</h2></div>
         {(!editor.comparing).then(|| strategy(editor))}
         {trials(editor)}
         {memory(editor)}
         {way_of_answering(editor)}
-        {super::language::choice()}
+        {language::choice(editor)}
         <div class="folds">
             {sources(editor)}
             {fold(t("form.actor-settings"), wrong_in(editor, &["/roles/actor", "/system", "/prompts"]), actor.into_any())}
@@ -31,8 +36,8 @@ pub fn settings() -> AnyView {
             {judge(editor)}
             {self_tests(editor)}
             {person(editor)}
-            {fold(t("form.stop-rules"), wrong_in(editor, &["/stop/plateau", "/stop/repeats", "/stop/tokens", "/stop/seconds"]), stop_rules())}
-            {fold(t("form.description"), wrong_in(editor, &["/description"]), description())}
+            {fold(t("form.stop-rules"), wrong_in(editor, &["/stop/plateau", "/stop/repeats", "/stop/tokens", "/stop/seconds"]), stop_rules(editor))}
+            {fold(t("form.description"), wrong_in(editor, &["/description"]), description(editor))}
         </div>
     }
     .into_any()
@@ -60,7 +65,8 @@ fn when(editor: Editor, needs: fn(&Recipe) -> bool, fields: fn(Editor) -> AnyVie
 
 pub(super) fn strategy(editor: Editor) -> AnyView {
     let chosen = Memo::new(move |_| editor.recipe.read().strategy);
-    let choice = Field::at("/strategy").choice::<Strategy>("bare", t("form.strategy"), "strategy");
+    let choice =
+        Field::at(editor, "/strategy").choice::<Strategy>("bare", t("form.strategy"), "strategy");
     (choice, move || hint(t(&format!("strategy-hint.{}", chosen.get().name())))).into_any()
 }
 
@@ -72,8 +78,8 @@ pub(super) fn trials(editor: Editor) -> AnyView {
         (trials > COSTLY_TRIALS && calls > 0 && !editor.comparing)
             .then(|| note("warn", warning.to_string()))
     };
-    let field = |_| {
-        Field::at("/stop/max_trials")
+    let field = |editor| {
+        Field::at(editor, "/stop/max_trials")
             .placeholder(StopRules::DEFAULT_TRIALS)
             .number(t("form.trials"))
     };
@@ -82,10 +88,14 @@ pub(super) fn trials(editor: Editor) -> AnyView {
 
 pub(super) fn memory(editor: Editor) -> AnyView {
     let fields = |editor| {
-        let kind = |_| {
-            Field::at("/memory/kind").choice::<MemoryKind>("row", t("form.memory"), "memory-kind")
+        let kind = |editor| {
+            Field::at(editor, "/memory/kind").choice::<MemoryKind>(
+                "row",
+                t("form.memory"),
+                "memory-kind",
+            )
         };
-        let size = Field::at("/memory/size").placeholder(Memory::DEFAULT_SIZE);
+        let size = Field::at(editor, "/memory/size").placeholder(Memory::DEFAULT_SIZE);
         let kind = when(editor, |recipe| recipe.strategy.chooses_memory(), kind);
         (kind, size.number(t("form.memory-size"))).into_any()
     };
@@ -95,7 +105,7 @@ pub(super) fn memory(editor: Editor) -> AnyView {
 pub(super) fn way_of_answering(editor: Editor) -> AnyView {
     let kind = Memo::new(move |_| editor.recipe.read().actor);
     view! {
-        {Field::at("/actor").choice::<Actor>("row", t("form.actor"), "actor-kind")}
+        {Field::at(editor, "/actor").choice::<Actor>("row", t("form.actor"), "actor-kind")}
         {move || (kind.get() != Actor::Direct).then(|| hint(t(&format!("actor-hint.{}", kind.get().name()))))}
         {agents::dials(editor)}
     }
@@ -113,8 +123,12 @@ pub(super) fn sources(editor: Editor) -> AnyView {
     (move || has_sources.get().then(folded)).into_any()
 }
 
-pub(super) fn system() -> AnyView {
-    Field::at("/system").placeholder(t("form.none")).area("", t("form.system"), Look::Template)
+pub(super) fn system(editor: Editor) -> AnyView {
+    Field::at(editor, "/system").placeholder(t("form.none")).area(
+        "",
+        t("form.system"),
+        Look::Template,
+    )
 }
 
 pub(super) fn actor_prompts(editor: Editor) -> AnyView {
@@ -123,23 +137,23 @@ pub(super) fn actor_prompts(editor: Editor) -> AnyView {
 }
 
 /// What a trial takes over from those before it.
-pub(super) fn carrying() -> AnyView {
+pub(super) fn carrying(editor: Editor) -> AnyView {
     view! {
-        {Field::at("/show_last_attempt").flag(t("form.show-last"), true)}
-        {Field::at("/backtrack").flag(t("form.backtrack"), false)}
+        {Field::at(editor, "/show_last_attempt").flag(t("form.show-last"), true)}
+        {Field::at(editor, "/backtrack").flag(t("form.backtrack"), false)}
     }
     .into_any()
 }
 
-pub(super) fn structured() -> AnyView {
-    Field::at("/structured_output").flag(t("form.structured"), false)
+pub(super) fn structured(editor: Editor) -> AnyView {
+    Field::at(editor, "/structured_output").flag(t("form.structured"), false)
 }
 
 pub(super) fn reflector(editor: Editor) -> AnyView {
     let is_used = holds(editor, |recipe| recipe.uses(Prompt::Reflector));
     view! {
         {move || (!is_used.get()).then(|| note("quiet", t("form.no-reflector")))}
-        {role("/roles/reflector")}
+        {role(editor, "/roles/reflector")}
         {prompt(editor, Prompt::Reflector, t("form.reflector-prompt"))}
     }
     .into_any()
@@ -153,7 +167,7 @@ pub(super) fn summary(editor: Editor) -> AnyView {
 pub(super) fn judge(editor: Editor) -> AnyView {
     let folded = |editor| {
         let fields = (
-            role("/roles/judge"),
+            role(editor, "/roles/judge"),
             prompt(editor, Prompt::Judge, t("form.judge-prompt")),
             agents::prompts(editor, true),
         );
@@ -169,12 +183,13 @@ pub(super) fn person(editor: Editor) -> AnyView {
         !editor.comparing || was == Some(&true) || editor.recipe.read().needs_person(0)
     });
     let folded = move || {
-        let judge = |_| Field::at("/roles/judge/human").flag(t("form.play-judge"), false);
+        let judge =
+            |editor| Field::at(editor, "/roles/judge/human").flag(t("form.play-judge"), false);
         let fields = view! {
-            {Field::at("/roles/actor/human").flag(t("form.play-actor"), false)}
-            {Field::at("/roles/reflector/human").flag(t("form.play-reflector"), false)}
+            {Field::at(editor, "/roles/actor/human").flag(t("form.play-actor"), false)}
+            {Field::at(editor, "/roles/reflector/human").flag(t("form.play-reflector"), false)}
             {when(editor, |recipe| recipe.uses(Prompt::Judge), judge)}
-            {Field::at("/ask_for_hints").flag(t("form.ask-for-hints"), false)}
+            {Field::at(editor, "/ask_for_hints").flag(t("form.ask-for-hints"), false)}
             {hint(t("form.person-hint"))}
         };
         fold(t("form.person"), wrong_in(editor, &["/ask_for_hints"]), fields.into_any())
@@ -182,8 +197,8 @@ pub(super) fn person(editor: Editor) -> AnyView {
     (move || has_person.get().then(folded)).into_any()
 }
 
-pub(super) fn stop_rules() -> AnyView {
-    let off = |pointer, label| Field::at(pointer).placeholder(t("form.off")).number(label);
+pub(super) fn stop_rules(editor: Editor) -> AnyView {
+    let off = |pointer, label| Field::at(editor, pointer).placeholder(t("form.off")).number(label);
     view! {
         {off("/stop/plateau", t("form.plateau"))}
         {off("/stop/repeats", t("form.repeats"))}
@@ -193,8 +208,8 @@ pub(super) fn stop_rules() -> AnyView {
     .into_any()
 }
 
-fn description() -> AnyView {
-    let field = Field::at("/description").placeholder(t("form.none"));
+fn description(editor: Editor) -> AnyView {
+    let field = Field::at(editor, "/description").placeholder(t("form.none"));
     field.area("bare", t("form.description"), Look::Plain)
 }
 
@@ -209,45 +224,21 @@ pub(super) fn self_tests(editor: Editor) -> AnyView {
     choices.insert(0, (off.to_owned(), t("form.off")));
     let on = Memo::new(move |_| language.read().is_some());
     let fields = view! {
-        {Field::new(place()).bound(shown, write).one_of("row", t("form.self-tests"), choices, off)}
+        {Field::new(editor, place()).bound(shown, write).one_of("row", t("form.self-tests"), choices, off)}
         {hint(t("form.self-tests-hint"))}
-        {move || on.get().then(|| (role("/roles/tester"), prompt(editor, Prompt::Tests, t("form.tester-prompt"))))}
+        {move || on.get().then(|| (role(editor, "/roles/tester"), prompt(editor, Prompt::Tests, t("form.tester-prompt"))))}
     };
     let is_wrong = wrong_in(editor, &["/self_tests", "/roles/tester"]);
     fold(t("self-tests.name"), is_wrong, fields.into_any())
 }
 
-pub(super) fn role(pointer: &str) -> AnyView {
-    let field = |key| Field::new(Place::at(pointer).key(key));
+pub(super) fn role(editor: Editor, pointer: &str) -> AnyView {
+    let field = |key| Field::new(editor, Place::at(pointer).key(key));
     view! {
         {field("model").placeholder(t("form.connected-model")).line(t("form.model"))}
         {field("temperature").placeholder(t("form.auto")).number(t("form.temperature"))}
         {field("max_tokens").placeholder(t("form.auto")).number(t("form.max-tokens"))}
         {field("max_answer_tokens").placeholder(t("form.auto")).number(t("form.max-answer-tokens"))}
-    }
-    .into_any()
-}
-
-/// It shows the default to edit from, and the recipe holds it only once it differs.
-pub(super) fn prompt(editor: Editor, prompt: Prompt, label: String) -> AnyView {
-    let place = move || Place::at(prompt.pointer());
-    let default = move || Value::from(editor.recipe.read().default_template(prompt));
-    let own = Memo::new(move |_| editor.get(&place()));
-    let shown = Signal::derive(move || Some(own.get().unwrap_or_else(default)));
-    let write = Callback::new(move |text: Option<Value>| {
-        editor.set(&place(), text.filter(|text| *text != untrack(default)))
-    });
-    let parts: Vec<_> = prompt.parts().iter().map(|part| format!("{{{{{part}}}}}")).collect();
-    let edited = Memo::new(move |_| own.read().is_some());
-    let reset = move || {
-        button("quiet", None, t("form.reset-prompt"), move || {
-            editor.remove(&place(), Message::new("form.prompt-reset"))
-        })
-    };
-    view! {
-        {Field::new(place()).bound(shown, write).codec(Codec::Verbatim).area("", label, Look::Template)}
-        {hint(Message::new("form.parts").with_arg("parts", text::all_of(&parts)).to_string())}
-        {move || edited.get().then(reset)}
     }
     .into_any()
 }

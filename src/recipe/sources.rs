@@ -1,14 +1,15 @@
 //! What the agents search: the bundled articles, the person's files, or Wikipedia.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use reflexion_core::recipe::{Article, Named, Place, SourceKind, Sources};
 use reflexion_core::text::{self, Message};
 use serde_json::Value;
 
+use super::documents::add_documents;
+use super::editor::Editor;
 use super::fields::{Field, options};
 use crate::browser::examples;
-use crate::state::{Editor, app};
+use crate::notices::notices;
 use crate::widgets::*;
 use crate::{t, t_count};
 
@@ -23,8 +24,8 @@ pub fn sources(editor: Editor) -> AnyView {
     let reading = RwSignal::new(false);
     let read = move || button("", None, t("sources.read"), move || reading.set(true));
     let count = Memo::new(move |_| editor.recipe.read().sources.documents.len());
-    let app = app();
-    let add = move |files| app.add_documents(editor, files);
+    let notices = notices();
+    let add = move |files| add_documents(editor, files, notices);
     let of_kind = move || {
         match kind.get() {
         SourceKind::Bundled => (hint(t("sources.bundled-hint")), read()).into_any(),
@@ -37,7 +38,7 @@ pub fn sources(editor: Editor) -> AnyView {
         }
         .into_any(),
         SourceKind::Wikipedia => view! {
-            {Field::at("/sources/language").placeholder(Sources::DEFAULT_LANGUAGE).line(t("sources.which"))}
+            {Field::at(editor, "/sources/language").placeholder(Sources::DEFAULT_LANGUAGE).line(t("sources.which"))}
             {hint(t("sources.wikipedia-hint"))}
         }
         .into_any(),
@@ -52,10 +53,10 @@ pub fn sources(editor: Editor) -> AnyView {
     let give = Callback::new(move |titles| editor.set(&Place::at("/sources/given"), titles));
 
     view! {
-        {Field::at("/sources/kind").bound(shown, write).one_of("row", t("sources.kind"), options::<SourceKind>("source-kind"), "bundled")}
+        {Field::at(editor, "/sources/kind").bound(shown, write).one_of("row", t("sources.kind"), options::<SourceKind>("source-kind"), "bundled")}
         {of_kind}
         {mistakes}
-        {Field::at("/sources/given").bound(given.into(), give).placeholder(t("form.none")).area("", t("sources.given"), Look::Template)}
+        {Field::at(editor, "/sources/given").bound(given.into(), give).placeholder(t("form.none")).area("", t("sources.given"), Look::Template)}
         {hint(t("sources.given-hint"))}
         {move || reading.get().then(|| reader(editor, kind.get_untracked(), reading))}
     }
@@ -64,19 +65,15 @@ pub fn sources(editor: Editor) -> AnyView {
 
 /// The articles, each folded under its title. The person's own can be removed here.
 fn reader(editor: Editor, kind: SourceKind, open: RwSignal<bool>) -> AnyView {
-    let (notices, is_own) = (app().notices, kind == SourceKind::Own);
-    let (bundled, filter) = (RwSignal::new(None), RwSignal::new(String::new()));
-    if !is_own {
-        spawn_local(async move {
-            match examples::articles().await {
-                Ok(articles) => _ = bundled.try_set(Some(articles)),
-                Err(cause) => notices.error(cause),
-            }
-        });
-    }
+    let (notices, is_own) = (notices(), kind == SourceKind::Own);
+    let filter = RwSignal::new(String::new());
+    let load = move || async move { notices.found(examples::articles().await) };
+    let bundled = (!is_own).then(|| latest(LocalResource::new(load)));
     let found = Memo::new(move |_| -> Option<Vec<Article>> {
-        let all =
-            if is_own { editor.recipe.read().sources.documents.clone() } else { bundled.get()? };
+        let all = match bundled {
+            Some(bundled) => bundled.get()??,
+            None => editor.recipe.read().sources.documents.clone(),
+        };
         let wanted = filter.read().trim().to_lowercase();
         let has_it = |one: &&Article| {
             [&one.title, &one.text].iter().any(|it| it.to_lowercase().contains(&wanted))

@@ -5,9 +5,11 @@ use leptos::task::spawn_local;
 use reflexion_core::recipe::{Check, CheckKind, Vars};
 use reflexion_core::record::Verdict;
 
+use super::editor::Editor;
 use crate::browser::workers::{jobs, runner};
-use crate::stage::{answer_box, download, verdict_list};
-use crate::state::{Intent, app, edited};
+use crate::connect::connector;
+use crate::notices::download;
+use crate::stage::{answer_box, verdict_list};
 use crate::t;
 use crate::widgets::{Look, button, hint, labelled, text_area};
 
@@ -18,9 +20,8 @@ struct Question {
     vars: Vars,
 }
 
-pub fn try_check(check: Memo<Check>) -> AnyView {
-    let (app, text) = (app(), RwSignal::new(String::new()));
-    let editor = edited();
+pub fn try_check(editor: Editor, check: Memo<Check>) -> AnyView {
+    let (connector, text) = (connector(), RwSignal::new(String::new()));
     let question = Memo::new(move |_| {
         let vars = editor.recipe.read().cases.get(editor.case.get())?.vars.clone();
         (!text.read().is_empty()).then(|| Question {
@@ -31,10 +32,10 @@ pub fn try_check(check: Memo<Check>) -> AnyView {
     });
     let (result, busy) = (RwSignal::new(None::<(Question, Verdict)>), RwSignal::new(false));
     let ask = move |question: Question| {
-        let connection = app.connection.get_untracked();
+        let connection = connector.connection.get_untracked();
         let is_judged = question.check.kind == CheckKind::LlmRubric;
         if is_judged && connection.is_none() {
-            return app.connecting.set(Some(Intent::Connect));
+            return connector.open();
         }
         busy.set(true);
         spawn_local(async move {
@@ -87,7 +88,7 @@ pub fn try_check(check: Memo<Check>) -> AnyView {
         )
     };
     let trigger = move || match busy.get() {
-        true => (hint(t("trial.checking")), download(app)).into_any(),
+        true => (hint(t("trial.checking")), download()).into_any(),
         false => {
             button("", None, t("check-form.try-now"), move || _ = question.get_untracked().map(ask))
         }

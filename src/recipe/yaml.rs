@@ -6,9 +6,10 @@ use reflexion_browser::PageClock;
 use reflexion_core::Clock;
 use reflexion_workbench::share::locks;
 
+use super::editor::Editor;
 use crate::browser::files;
 use crate::browser::workers::jobs;
-use crate::state::app;
+use crate::notices::notices;
 use crate::t;
 use crate::widgets::{Icon, button, icon_button, note};
 
@@ -16,9 +17,8 @@ use crate::widgets::{Icon, button, icon_button, note};
 const MANY_CASES: usize = 500;
 const PAUSE_MS: u32 = 600;
 
-pub fn yaml_panel() -> AnyView {
-    let app = app();
-    let editor = app.editor;
+pub fn yaml_panel(editor: Editor) -> AnyView {
+    let notices = notices();
     // What goes into the text area from outside, and what it holds, so that typing is not echoed.
     let (given, held) = (RwSignal::new(None::<String>), StoredValue::new(None::<String>));
     let show = move |text: String| {
@@ -52,7 +52,7 @@ pub fn yaml_panel() -> AnyView {
                     is_behind.set(false);
                 }
                 Ok(_) => {}
-                Err(cause) => app.notices.error(cause),
+                Err(cause) => notices.error(cause),
             }
         });
     });

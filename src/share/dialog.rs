@@ -1,29 +1,37 @@
 //! The dialog that shares a recipe or a run, or hands a run in.
 
 use leptos::prelude::*;
+use reflexion_browser::is_embedded;
 use reflexion_core::recipe::exercise::Exercise;
 use reflexion_core::recipe::{Place, Problem, Recipe, edits};
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
 use reflexion_workbench::share::{HandIn, Parcel, Standing};
 
-use super::brief::standing_note;
 use super::outlet::outlet;
 use crate::browser::page;
 use crate::browser::storage::hand_ins;
 use crate::browser::storage::settings::Scope;
-use crate::state::{App, Origin, Route, Sending};
+use crate::playground::{Playground, Sending, standing_note};
+use crate::recipe::Editor;
+use crate::router::{Route, router};
+use crate::stage::Origin;
 use crate::t;
 use crate::widgets::{button, hint, labelled, modal, note, toggle};
 
 const NAME: &str = "hand-in.name";
 
-#[inline(never)]
-pub fn dialog(app: App) -> AnyView {
-    let sending = app.sharing.sending;
+/// Mounted once, above every view.
+pub fn overlay(playground: Playground) -> AnyView {
+    let is_open = Memo::new(move |_| playground.sending.read().is_some());
+    (move || is_open.get().then(|| untrack(|| dialog(playground)))).into_any()
+}
+
+fn dialog(playground: Playground) -> AnyView {
+    let Playground { editor, session, sending, .. } = playground;
     let close = move || sending.set(None);
     // A teacher shares their own recipe, never the attendee's run that stands beside it.
-    let run = app.session.record.get().filter(|_| app.session.origin.get() != Origin::HandIn);
+    let run = session.record.get().filter(|_| session.origin.get() != Origin::HandIn);
     if let (Some(Sending::HandIn), Some(run)) = (sending.get_untracked(), &run) {
         return modal("share", t("hand-in.title"), close, hand_in(run.clone()));
     }
@@ -31,7 +39,7 @@ pub fn dialog(app: App) -> AnyView {
         toggle(label, move || sending.get() == Some(own), move || sending.set(Some(own)))
     };
     // The class table takes no run without a name.
-    let is_solution = super::is_solution(app);
+    let is_solution = playground.is_solution();
     let tabs = run.is_some().then(|| {
         let second = if is_solution { t("hand-in.title") } else { t("share.run") };
         view! { <div class="segmented">{tab(t("pane.recipe"), Sending::Recipe)} {tab(second, Sending::Run)}</div> }
@@ -40,7 +48,7 @@ pub fn dialog(app: App) -> AnyView {
     let content = move || match run.clone().filter(|_| is_run.get()) {
         Some(run) if is_solution => hand_in(run),
         Some(run) => of_run(run),
-        None => untrack(|| of_recipe(app)),
+        None => untrack(|| of_recipe(editor, sending)),
     };
     let body = view! { <div class="dialog-body">{tabs} {content}</div> };
     modal("share", t("action.share"), close, body.into_any())
@@ -60,8 +68,7 @@ fn of_run(run: Record) -> AnyView {
     (hint(t("share.run-hint")), warning, outlet(&Parcel::Run(Box::new(run)), title)).into_any()
 }
 
-fn of_recipe(app: App) -> AnyView {
-    let editor = app.editor;
+fn of_recipe(editor: Editor, sending: RwSignal<Option<Sending>>) -> AnyView {
     let mut document = editor.document.get();
     // The forms no longer show these, and they may be private.
     if !editor.recipe.read().uses_own_documents() {
@@ -78,15 +85,16 @@ fn of_recipe(app: App) -> AnyView {
         (.., Ok(recipe)) => recipe,
     };
     let is_author = recipe.exercise.is_some() && editor.recipe.read().handout().is_none();
+    let router = router();
     let to_class = move || {
-        app.sharing.sending.set(None);
-        app.go_to(Route::Class);
+        sending.set(None);
+        router.go_to(Route::Class);
     };
     view! {
         {hint(if recipe.exercise.is_some() { t("share.exercise-hint") } else { t("share.recipe-hint") })}
         {not_secret(&recipe)}
         {outlet(&Parcel::Recipe(document), title(&recipe))}
-        {(is_author && !reflexion_browser::is_embedded()).then(|| button("link", None, t("class.open"), to_class))}
+        {(is_author && !is_embedded()).then(|| button("link", None, t("class.open"), to_class))}
     }
     .into_any()
 }
@@ -133,7 +141,7 @@ fn hand_in(run: Record) -> AnyView {
         <div class="dialog-body">
             {standing_note(standing)}
             {hint(t("hand-in.hint"))}
-            {reflexion_browser::is_embedded().then(|| hint(t("hand-in.by-name")))}
+            {is_embedded().then(|| hint(t("hand-in.by-name")))}
             <form on:submit=make>{field}</form>
             <div class="handed" aria-live="polite">{result}</div>
         </div>

@@ -1,19 +1,23 @@
 //! The page inside a slide or a course page.
 
-use crate::browser::share;
 use leptos::prelude::*;
+use reflexion_core::text::Message;
+use web_sys::File;
 
-use crate::state::app;
+use crate::browser::share;
+use crate::playground::{self, Playground};
+use crate::t;
 use crate::widgets::{hint, note};
-use crate::{playground, t};
 
-#[inline(never)]
-pub fn embedded() -> AnyView {
-    let app = app();
+pub fn embedded(
+    opened: RwSignal<Option<Result<(), Message>>>,
+    playground: Playground,
+    import: Callback<Vec<File>>,
+) -> AnyView {
     let content = move || {
         let whole = share::link_to(&share::arrived().unwrap_or_default());
-        let inner = match app.sharing.embed.get() {
-            Some(Ok(_)) => untrack(playground),
+        let inner = match opened.get() {
+            Some(Ok(())) => untrack(|| playground::view(playground, import)),
             Some(Err(cause)) => view! { <main class="embed-wait" role="alert">{note("bad", cause.to_string())}</main> }.into_any(),
             None => view! { <main class="embed-wait" aria-busy="true">{hint(t("link.opening"))}</main> }.into_any(),
         };
@@ -22,6 +26,6 @@ pub fn embedded() -> AnyView {
             <footer><a href=whole target="_blank" rel="noopener">{t("share.open-whole")}</a></footer>
         }
     };
-    let is_run = move || app.sharing.embed.get() == Some(Ok(true));
+    let is_run = move || playground.embeds_run.get();
     view! { <div class="embed" class:of-run=is_run>{content}</div> }.into_any()
 }

@@ -1,6 +1,5 @@
 //! The ways in which something leaves the page: a link, its QR code, a file and an embed.
 
-use crate::browser::{files, share};
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -10,8 +9,10 @@ use reflexion_core::text::{self, Message};
 use reflexion_workbench::files::stored;
 use reflexion_workbench::share::{HandIn, Parcel};
 
+use crate::browser::workers::jobs;
+use crate::browser::{files, share};
 use crate::t;
-use crate::widgets::{Icon, button, fold, hint, labelled, modal, note};
+use crate::widgets::{Icon, button, failure, fold, hint, labelled, modal, note};
 
 pub fn outlet(parcel: &Parcel, title: String) -> AnyView {
     let (text, is_hand_in) = (parcel.write(), matches!(parcel, Parcel::HandIn(_)));
@@ -20,10 +21,11 @@ pub fn outlet(parcel: &Parcel, title: String) -> AnyView {
         Parcel::Run(_) => stored::file_name(&title, "run.json"),
         Parcel::HandIn(hand_in) => stored::file_name(&hand_in.name, HandIn::ENDING),
     };
-    let (made, packed) = (RwSignal::new(None), text.clone());
-    spawn_local(async move { _ = made.try_set(Some(share::link(packed).await)) });
+    let packed = text.clone();
+    let made = LocalResource::new(move || share::link(packed.clone()));
     let link = move || match made.get() {
-        Some(Ok((link, qr))) => with_link(link, qr, title.clone(), is_hand_in),
+        Some(Ok((link, qr))) => untrack(|| with_link(link, qr, title.clone(), is_hand_in)),
+        Some(Err(cause)) if jobs::is_unavailable(&cause) => failure(&cause, move || made.refetch()),
         Some(Err(cause)) => note("warn", Message::to_string(&cause)),
         None => hint(t("share.making")),
     };

@@ -6,9 +6,9 @@ use reflexion_core::text::Message;
 use reflexion_workbench::playback;
 
 use super::answer::answer_box;
-use super::parts::{authorship, part, prompt_link, under_way};
-use super::trial::Card;
-use super::{fork, reply};
+use super::card::Card;
+use super::parts::{authorship, fork_opener, part, prompt_link, under_way};
+use super::reply;
 use crate::t;
 use crate::widgets::{hint, note, toggle};
 
@@ -16,7 +16,7 @@ use crate::widgets::{hint, note, toggle};
 const DIFF_WORTH_SHOWING: f64 = 0.6;
 
 pub(super) fn attempt(card: Card) -> AnyView {
-    let Card { stage, branch, number, trial, before } = card;
+    let Card { stage, branch, trial, before, .. } = card;
     // ReAct and the researcher come to their answers without a call of its own.
     let call = Memo::new(move |_| {
         trial.read().last_call(Role::Actor).filter(|call| call.path.has_step("actor")).cloned()
@@ -51,8 +51,7 @@ pub(super) fn attempt(card: Card) -> AnyView {
         let author =
             trial.read_untracked().last_call(Role::Actor).map(|call| authorship(call, edited));
         let rewrite = attempt.filter(|_| branch.can_fork());
-        let rewrite =
-            rewrite.map(|it| fork::opener(stage, Edit::Attempt, number, it.answer.clone()));
+        let rewrite = rewrite.and_then(|it| fork_opener(card, Edit::Attempt, it.answer.clone()));
         (author, diff, call.map(|call| prompt_link(card, &call)), rewrite)
     };
     let body = move || {

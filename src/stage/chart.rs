@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use reflexion_core::text::{self, Message};
 use reflexion_workbench::playback::{self, Standing};
 
-use super::{Stage, memory};
+use super::figures;
+use super::handle::Stage;
 use crate::t;
 use crate::widgets::list;
 
@@ -21,7 +22,7 @@ pub(super) fn is_wanted(stage: Stage) -> Memo<bool> {
 }
 
 pub(super) fn chart(stage: Stage) -> AnyView {
-    let Stage { app, recipe, .. } = stage;
+    let Stage { player, recipe, .. } = stage;
     // Beside other checks, a judge's threshold says nothing of the trial's score.
     let threshold = Memo::new(move |_| {
         let recipe = recipe.read();
@@ -30,11 +31,11 @@ pub(super) fn chart(stage: Stage) -> AnyView {
         (visible.next().is_none() && recipe.self_tests.is_none()).then(|| only.pass_mark())
     });
     let bars = move || {
-        let state = app.player.state.read();
+        let state = player.state.read();
         let slots = recipe.read().trial_limit().min(SLOTS).max(state.trials.len() as u32);
         let bar = |number| {
             let trial = state.trial(number);
-            let standing = trial.and_then(|trial| memory::standing(stage, false, trial));
+            let standing = trial.and_then(|trial| stage.standing(false, trial));
             (number, trial.and_then(playback::shown_score), standing)
         };
         (slots.saturating_sub(BARS) + 1..=slots).map(bar).collect()
@@ -45,7 +46,7 @@ pub(super) fn chart(stage: Stage) -> AnyView {
             _ => score.map(if threshold.get().is_some() {
                 text::hundredths
             } else {
-                memory::percent
+                figures::percent
             }),
         };
         view! {

@@ -7,7 +7,7 @@ use reflexion_core::record::{Outcome, Role, RunState, Trial};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::StepKind;
 
-use super::Stage;
+use super::handle::Stage;
 use crate::{t, t_count};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,8 +23,7 @@ enum Arrow {
 }
 
 pub(super) fn diagram(stage: Stage) -> AnyView {
-    let Stage { app, loop_recipe: recipe, .. } = stage;
-    let player = app.player;
+    let Stage { player, loop_recipe: recipe, .. } = stage;
     let strategy = Memo::new(move |_| recipe.read().strategy);
     let message = Memo::new(move |_| message(stage));
     let doing = Memo::new(move |_| player.step.get().map(|step| step.kind.in_loop()));
@@ -108,9 +107,9 @@ pub(super) fn diagram(stage: Stage) -> AnyView {
 
 /// The arrow in use, with the tone and the text of what travels along it.
 fn message(stage: Stage) -> Option<(Arrow, &'static str, String)> {
-    let Stage { app, loop_recipe: recipe, loop_state, .. } = stage;
+    let Stage { player, loop_recipe: recipe, loop_state, .. } = stage;
     let (mut step, state, strategy) =
-        (app.player.step.get()?, loop_state.read(), recipe.read().strategy);
+        (player.step.get()?, loop_state.read(), recipe.read().strategy);
     step.trial = step.nested.map_or(step.trial, |(_, inner)| inner);
     // Of an actor's many steps, only the first is brought anything.
     let calls = state.trial(step.trial).map_or(0, |trial| trial.own_calls(Role::Actor).count());
@@ -139,10 +138,10 @@ fn message(stage: Stage) -> Option<(Arrow, &'static str, String)> {
         StepKind::Reflect => (Arrow::Failures, "bad", failures(state.trial(step.trial))),
         StepKind::Remember => (Arrow::Lesson, "reflector", numbered("diagram.numbered-lesson")),
         // Of the events on show, so that it gives no verdict away and calls no false pass a pass.
-        StepKind::Finish if is_solved(&app.player.state.read()) => {
+        StepKind::Finish if is_solved(&player.state.read()) => {
             (Arrow::Done, "good", t("diagram.pass"))
         }
-        StepKind::Finish if !app.player.state.read().finished => {
+        StepKind::Finish if !player.state.read().finished => {
             (Arrow::Done, "finish", t("diagram.answer"))
         }
         StepKind::Finish => (Arrow::Done, "finish", t("diagram.stop")),

@@ -6,38 +6,22 @@ use reflexion_core::record::{Edit, RunState};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback;
 
-use super::trial::{self, Branch};
+use super::card::Branch;
+use super::handle::{Controls, Stage};
+use super::result::outcome_badge;
 use super::unsent::Unsent;
-use super::{Stage, memory, outcome_badge};
-use crate::state::Forking;
+use super::{figures, trial};
 use crate::widgets::*;
 use crate::{t, t_count};
 
-/// Opens the dialog for `edit` of `trial`, on `text`.
-pub(super) fn opener(Stage { app, .. }: Stage, edit: Edit, trial: u32, text: String) -> AnyView {
-    let adds = edit == Edit::Hint && text.is_empty();
-    let open = move || app.forking.set(Some(Forking { edit, trial, text: text.clone() }));
-    let label = t(&format!("fork-open.{}", edit.name()));
-    match adds {
-        true => button("quiet add", Some(Icon::Plus), label, open),
-        false => icon_button(Icon::Pencil, label, open),
-    }
-}
-
-pub(super) fn dialog(stage: Stage) -> AnyView {
-    let forking = stage.app.forking;
-    let place = Memo::new(move |_| forking.read().as_ref().map(|it| (it.edit, it.trial)));
-    (move || place.get().map(|(edit, trial)| untrack(|| rewriting(stage, edit, trial)))).into_any()
-}
-
 /// It opens on what was typed here before, if that was never sent.
-#[inline(never)]
-fn rewriting(Stage { app, recipe, .. }: Stage, edit: Edit, trial: u32) -> AnyView {
-    let text = move || app.forking.read().as_ref().map(|it| it.text.clone()).unwrap_or_default();
-    let (original, unsent) = (StoredValue::new(text()), Unsent::of_fork(app.session, edit, trial));
+pub(super) fn dialog(stage: Stage, controls: Controls, edit: Edit, trial: u32) -> AnyView {
+    let (Stage { session, recipe, .. }, Controls { forking, fork, .. }) = (stage, controls);
+    let text = move || forking.read().as_ref().map(|it| it.text.clone()).unwrap_or_default();
+    let (original, unsent) = (StoredValue::new(text()), Unsent::of_fork(session, edit, trial));
     let typed = move |text: String| {
         unsent.set(Some(&*text).filter(|text| *text != original.get_value()));
-        app.forking.write().iter_mut().for_each(|it| it.text = text.clone());
+        forking.write().iter_mut().for_each(|it| it.text = text.clone());
     };
     let given = RwSignal::new(unsent.get().unwrap_or_else(text));
     typed(given.get());
@@ -47,9 +31,9 @@ fn rewriting(Stage { app, recipe, .. }: Stage, edit: Edit, trial: u32) -> AnyVie
         text_area(id, look, String::new(), given.into(), false.into(), Box::new(typed))
     });
     let start = move || {
-        app.fork();
+        fork.run(());
         // It stays open if a model has to be connected first.
-        if app.forking.read_untracked().is_none() {
+        if forking.read_untracked().is_none() {
             unsent.set(None);
         }
     };
@@ -69,12 +53,12 @@ fn rewriting(Stage { app, recipe, .. }: Stage, edit: Edit, trial: u32) -> AnyVie
         </div>
     };
     let title = Message::new(&format!("fork-title.{}", edit.name())).with("trial", trial);
-    modal("prompt-dialog", title.to_string(), move || app.forking.set(None), body.into_any())
+    modal("prompt-dialog", title.to_string(), move || forking.set(None), body.into_any())
 }
 
 /// Both branches, from trial `from` on.
 pub(super) fn branches(stage: Stage, edit: Edit, from: u32) -> AnyView {
-    let (session, player) = (stage.app.session, stage.app.player);
+    let Stage { session, player, .. } = stage;
     let events = session.record.read_untracked().as_ref().and_then(|run| run.original());
     let original = Memo::new(move |_| RunState::of(events.as_deref().unwrap_or_default()));
     view! {
@@ -94,7 +78,7 @@ fn column(stage: Stage, title: String, branch: Branch, from: u32) -> AnyView {
         let facts = [
             playback::stop_sentence(&stage.recipe.read(), &state).to_string(),
             t_count("fork.calls", state.calls().count()),
-            Message::new("prompt.total").with("n", memory::tokens(&state)).to_string(),
+            Message::new("prompt.total").with("n", figures::tokens(&state)).to_string(),
         ];
         let badge =
             outcome_badge(state.finished.then(|| state.told_outcome()), state.hidden_passed());

@@ -3,17 +3,19 @@
 use leptos::prelude::*;
 use reflexion_core::recipe::Recipe;
 use reflexion_core::recipe::prompts::Prompt;
-use reflexion_core::record::{Lesson, RunState, Trial};
+use reflexion_core::record::{Lesson, RunState};
 use reflexion_core::text::{self, Message};
 use reflexion_workbench::playback::{self, Standing, StepKind};
 
-use super::{Stage, chart};
+use super::chart;
+use super::figures::{score, tokens};
+use super::handle::Stage;
 use crate::t;
 use crate::widgets::{Icon, list};
 
 pub(super) fn panel(stage: Stage) -> AnyView {
-    let Stage { app, recipe, loop_recipe, loop_state, .. } = stage;
-    let (player, charted) = (app.player, chart::is_wanted(stage));
+    let Stage { player, recipe, loop_recipe, loop_state, .. } = stage;
+    let charted = chart::is_wanted(stage);
     let lessons = Memo::new(move |_| loop_state.read().memory.clone());
     let coming = Memo::new(move |_| {
         let step = player.step.get()?;
@@ -85,10 +87,10 @@ fn failures(state: &RunState, recipe: &Recipe) -> String {
 /// It names the answer's trial if a later one has been checked.
 fn answer_score(stage: Stage) -> AnyView {
     let told = Memo::new(move |_| {
-        let state = stage.app.player.state.read();
+        let state = stage.player.state.read();
         let answer = playback::answer_so_far(stage.recipe.read().strategy, &state)?;
         let is_earlier = state.trials[answer.number as usize..].iter().any(|it| it.score.is_some());
-        let standing = standing(stage, false, answer);
+        let standing = stage.standing(false, answer);
         let label = match standing {
             Some(Standing::FalsePass) => Message::new("outcome.false-pass"),
             Some(Standing::PassedVisible) => Message::new("figure.score-visible"),
@@ -107,36 +109,4 @@ fn answer_score(stage: Stage) -> AnyView {
         view! { <div data-figure="score" class:bad=is_false><dt>{label.to_string()}</dt><dd>{value}</dd></div> }
     };
     figure.into_any()
-}
-
-/// `in_step`: the trial is of the loop of a plan's step, which has no hidden checks.
-pub(super) fn standing(stage: Stage, in_step: bool, trial: &Trial) -> Option<Standing> {
-    let task = stage.app.session.task.read();
-    Standing::of(trial, task.as_ref().filter(|_| !in_step).map_or(0, |task| task.hidden.len()))
-}
-
-/// Its tone, its icon and its name.
-pub(super) fn look(standing: Standing) -> (&'static str, Icon, String) {
-    match standing {
-        Standing::Passed => ("good", Icon::Tick, t("outcome.passed")),
-        Standing::PassedVisible => ("quiet", Icon::Tick, t("outcome.passed-visible")),
-        Standing::FalsePass => ("bad", Icon::Hidden, t("outcome.false-pass")),
-        Standing::Failed => ("bad", Icon::Cross, t("outcome.failed")),
-    }
-}
-
-pub(super) fn score(trial: &Trial) -> Option<String> {
-    playback::shown_score(trial).map(percent)
-}
-
-/// Rounded down, so that only a perfect score shows as 100%.
-pub(super) fn percent(score: f64) -> String {
-    format!("{}%", (score * 100.0 + 1e-9) as u32)
-}
-
-pub(super) fn tokens(state: &RunState) -> String {
-    match state.tokens() {
-        Some(tokens) => tokens.to_string(),
-        None => Message::new("figure.estimate").with("n", state.estimated_tokens()).to_string(),
-    }
 }

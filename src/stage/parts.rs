@@ -7,12 +7,13 @@ use reflexion_core::text::Message;
 use reflexion_workbench::playback::{Standing, Step, StepKind};
 
 use super::answer::plain_box;
-use super::trial::Card;
-use super::verdicts::{listing, verdict_list};
-use super::{fork, memory, reply, turn};
-use crate::share::conceals;
+use super::card::Card;
+use super::handle::Forking;
+use super::turn::{self, Turn};
+use super::verdicts::{bare_outcomes, listing, verdict_list};
+use super::{figures, reply};
 use crate::t;
-use crate::widgets::{Icon, badge, button, hint, list, note};
+use crate::widgets::{Icon, badge, button, hint, icon_button, list, note};
 
 pub(super) fn part(role: &'static str, title: String, extras: AnyView, body: AnyView) -> AnyView {
     view! { <div class=format!("part {role}")><div class="part-head"><h4>{title}</h4>{extras}</div>{body}</div> }.into_any()
@@ -30,9 +31,21 @@ pub(super) fn labelled_link(
     let call = call.clone();
     button("link", None, label, move || {
         // The run may be further on than playback, and have the reply.
-        let whole = stage.app.session.whole.read_untracked();
+        let whole = stage.session.whole.read_untracked();
         let latest = whole.turns().find(|other| branch.playing && other.path == call.path);
         stage.inspected.set(Some(latest.unwrap_or(&call).clone()));
+    })
+}
+
+/// Opens the fork dialog for `edit` of the card's trial, on `text`.
+pub(super) fn fork_opener(card: Card, edit: Edit, text: String) -> Option<AnyView> {
+    let (forking, trial) = (card.stage.controls?.forking, card.number);
+    let adds = edit == Edit::Hint && text.is_empty();
+    let open = move || forking.set(Some(Forking { edit, trial, text: text.clone() }));
+    let label = t(&format!("fork-open.{}", edit.name()));
+    Some(match adds {
+        true => button("quiet add", Some(Icon::Plus), label, open),
+        false => icon_button(Icon::Pencil, label, open),
     })
 }
 
@@ -51,13 +64,13 @@ pub(super) fn under_way(
     if !branch.playing {
         return note("quiet", t("story.interrupted"));
     }
-    let (session, path) = (stage.app.session, call.path.clone());
+    let (session, path) = (stage.session, call.path.clone());
     let awaited = Memo::new(move |_| {
         let is_open = |last: &Call| last.path == path && last.status == CallStatus::Pending;
         session.asking.get() && session.whole.read().turns().next_back().is_some_and(is_open)
     });
     let content = move || match awaited.get() {
-        true => turn::form(stage, &call),
+        true => turn::form(stage, Turn::Call(call.clone())),
         // What a person gives as a judge is JSON that they never saw.
         false if call.role == Role::Judge && call.request.for_person => hint(t("trial.checking")),
         false => reply::arriving(stage, class, call.path.clone()),
@@ -99,7 +112,7 @@ pub(super) fn checks(card: Card) -> AnyView {
     let checking = stage.watcher.watch(move || {
         let is_ours =
             |step: Step| step.kind == StepKind::Check && branch.trial_of(step) == Some(number);
-        stage.app.player.step.get().is_some_and(is_ours) && stage.app.player.is_busy()
+        stage.player.step.get().is_some_and(is_ours) && stage.player.is_busy()
     });
     let verdicts = Memo::new(move |_| trial.read().verdicts.clone());
     let begun = Memo::new(move |_| {
@@ -110,11 +123,11 @@ pub(super) fn checks(card: Card) -> AnyView {
     });
     let score = move || {
         let trial = trial.read();
-        let said = match memory::standing(stage, branch.within.is_some(), &trial) {
+        let said = match stage.standing(branch.within.is_some(), &trial) {
             Some(Standing::PassedVisible) => Message::new("trial.score-visible"),
             _ => Message::new("trial.score"),
         };
-        Some(hint(said.with("score", memory::score(&trial)?).to_string()))
+        Some(hint(said.with("score", figures::score(&trial)?).to_string()))
     };
     let earlier = Memo::new(move |_| {
         before.read().as_ref().map(|it| it.verdicts.clone()).unwrap_or_default()
@@ -122,7 +135,7 @@ pub(super) fn checks(card: Card) -> AnyView {
     let list = move || {
         let checks = match branch.within {
             Some(_) => stage.recipe.read().for_step("").checks,
-            None => stage.app.session.task.read().as_ref()?.visible.clone(),
+            None => stage.session.task.read().as_ref()?.visible.clone(),
         };
         let list = verdict_list(&checks, &verdicts.read(), &earlier.read());
         let blind =
@@ -172,7 +185,7 @@ pub(super) fn written(card: Card, role: Role, title: String) -> AnyView {
             }
         };
         let rewrite = (branch.can_fork() && kept.is_some() && role == Role::Reflector)
-            .then(|| fork::opener(stage, Edit::Lesson, number, text));
+            .then(|| fork_opener(card, Edit::Lesson, text));
         let extras = (authorship(&call, edited), prompt_link(card, &call), rewrite);
         part(role.name(), title.clone(), extras.into_any(), body)
     };
@@ -180,8 +193,9 @@ pub(super) fn written(card: Card, role: Role, title: String) -> AnyView {
 }
 
 /// The person's say after the trial, or the offer to add a hint there.
-pub(super) fn advice(Card { stage, branch, number, trial, .. }: Card) -> AnyView {
-    let session = stage.app.session;
+pub(super) fn advice(card: Card) -> AnyView {
+    let Card { stage, branch, number, trial, .. } = card;
+    let session = stage.session;
     let consultation = Memo::new(move |_| trial.read().consultation.clone());
     let followed = stage
         .watcher
@@ -193,19 +207,21 @@ pub(super) fn advice(Card { stage, branch, number, trial, .. }: Card) -> AnyView
     });
     let content = move || {
         let Some(Consultation { stuck, advice }) = consultation.get() else {
-            return followed.get().then(|| fork::opener(stage, Edit::Hint, number, String::new()));
+            return followed.get().then(|| fork_opener(card, Edit::Hint, String::new())).flatten();
         };
         let title = if stuck { t("trial.hand-over") } else { t("trial.hint") };
         let Some(advice) = advice else {
-            let body =
-                if awaited.get() { turn::advice(session, stuck) } else { hint(t("turn.waiting")) };
+            let body = if awaited.get() {
+                turn::form(stage, Turn::Advice { stuck })
+            } else {
+                hint(t("turn.waiting"))
+            };
             return Some(part("person", title, ().into_any(), body));
         };
         let text = advice.text.trim();
         let choice = (advice.next != Next::GoOn || text.is_empty())
             .then(|| hint(t(&format!("advice.{}", advice.next.name()))));
-        let rewrite =
-            branch.playing.then(|| fork::opener(stage, Edit::Hint, number, text.to_owned()));
+        let rewrite = branch.playing.then(|| fork_opener(card, Edit::Hint, text.to_owned()));
         let body = ((!text.is_empty()).then(|| plain_box("lesson", text)), choice);
         Some(part("person", title, rewrite.into_any(), body.into_any()))
     };
@@ -220,14 +236,14 @@ pub(super) fn hidden_checks(card: Card) -> AnyView {
             || trial.read().calls.iter().any(|call| call.path.has_step("hidden"))
     });
     let list = move || {
-        if conceals(stage.app) {
-            return Some(super::verdicts::bare_outcomes(&verdicts.read()));
+        if stage.conceals() {
+            return Some(bare_outcomes(&verdicts.read()));
         }
-        Some(verdict_list(&stage.app.session.task.read().as_ref()?.hidden, &verdicts.read(), &[]))
+        Some(verdict_list(&stage.session.task.read().as_ref()?.hidden, &verdicts.read(), &[]))
     };
     let section = move || {
         // A person who is the judge has to be told what to judge.
-        let judge = untrack(|| !conceals(stage.app) || stage.recipe.read().needs_person(0));
+        let judge = untrack(|| !stage.conceals() || stage.recipe.read().needs_person(0));
         let body = (list, judge.then(|| judging(card, true).1)).into_any();
         part("finish", t("trial.hidden"), hint(t("trial.hidden-hint")), body)
     };
@@ -237,7 +253,7 @@ pub(super) fn hidden_checks(card: Card) -> AnyView {
 pub(super) fn pitfalls(Card { stage, trial, .. }: Card) -> AnyView {
     let pitfall = move |Pitfall { kind, mut evidence, .. }: Pitfall| {
         let tells = ["pitfall-evidence.false-pass", "pitfall-evidence.leak-hidden"];
-        if tells.contains(&&*evidence.code) && untrack(|| conceals(stage.app)) {
+        if tells.contains(&&*evidence.code) && untrack(|| stage.conceals()) {
             evidence = Message::new("exercise.concealed");
         }
         view! {

@@ -6,8 +6,8 @@ use reflexion_core::record::{Call, ChatMessage, Part};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::{self, Segment};
 
-use super::Stage;
 use super::answer::{clipped, plain_box};
+use super::handle::Stage;
 use crate::t;
 use crate::widgets::{hint, modal};
 

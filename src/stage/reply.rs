@@ -5,25 +5,29 @@ use reflexion_core::recipe::Named;
 use reflexion_core::record::{Call, CallStatus, Ending, Path, Reply, Streaming, Wait};
 use reflexion_core::text::Message;
 
-use super::Stage;
 use super::answer::plain_box;
+use super::handle::Stage;
 use crate::t;
 use crate::widgets::{fold, note};
 
 /// While text streams, only its end is laid out, so that a frame costs the same at any length.
 const TAIL_BYTES: usize = 3000;
 
-pub(super) fn arriving(Stage { app, .. }: Stage, class: &'static str, path: Path) -> AnyView {
+pub(super) fn arriving(
+    Stage { session, player, .. }: Stage,
+    class: &'static str,
+    path: Path,
+) -> AnyView {
     let finished = Memo::new(move |_| {
-        let whole = app.session.whole.read();
+        let whole = session.whole.read();
         whole.turns().find(|call| call.path == path && call.status != CallStatus::Pending).cloned()
     });
     let so_far = Memo::new(move |_| match finished.read().as_ref() {
         Some(call) => {
             let text = call.reply().map_or(call.received().1, Reply::content);
-            Streaming { text: tail(app.player.revealed(text)), ..Streaming::default() }
+            Streaming { text: tail(player.revealed(text)), ..Streaming::default() }
         }
-        None => app.session.streaming.with(|live| Streaming {
+        None => session.streaming.with(|live| Streaming {
             text: tail(&live.text),
             reasoning: if live.text.is_empty() { tail(&live.reasoning) } else { String::new() },
             wait: live.wait.clone(),
@@ -41,7 +45,7 @@ pub(super) fn arriving(Stage { app, .. }: Stage, class: &'static str, path: Path
             <div>
                 <span class="thinking">{move || so_far.read().reasoning.clone()}</span>
                 {move || so_far.read().text.clone()}
-                <span class="caret" class:still=move || !app.player.is_busy() />
+                <span class="caret" class:still=move || !player.is_busy() />
             </div>
         </div>
         <div role="status">{move || remarks.get().iter().map(|remark| note("warn", remark.to_string())).collect_view()}</div>

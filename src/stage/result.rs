@@ -1,14 +1,13 @@
-//! How the run ended, and what can be done about it.
+//! How the run ended.
 
 use leptos::prelude::*;
 use reflexion_core::recipe::Task;
-use reflexion_core::record::{Outcome, Record, RunState, StopReason};
+use reflexion_core::record::{Outcome, RunState};
 use reflexion_core::text::Message;
 
-use super::Stage;
-use crate::state::{App, Intent, Origin, Sending};
-use crate::widgets::{Icon, badge, button};
-use crate::{share, t};
+use super::session::Session;
+use crate::t;
+use crate::widgets::{Icon, badge};
 
 /// `outcome` is `None` for a run that has not finished.
 pub fn outcome_badge(outcome: Option<Outcome>, hidden_passed: Option<bool>) -> AnyView {
@@ -25,57 +24,17 @@ pub fn outcome_badge(outcome: Option<Outcome>, hidden_passed: Option<bool>) -> A
     badge(tone, Some(icon), text)
 }
 
-pub(super) fn banner(Stage { app, .. }: Stage) -> AnyView {
-    let (session, player) = (app.session, app.player);
-    let at_end = Memo::new(move |_| {
-        let last_step = player.head.get().begun >= session.steps.read().len();
-        let abandoned = !session.running.get() && !session.whole.read().finished && last_step;
-        session.header.read().is_some() && (player.state.read().finished || abandoned)
-    });
-    let content = move || {
-        let state = session.whole.read();
-        let resumable = !state.finished
-            || matches!(state.stop(), Some(StopReason::Error | StopReason::Stopped));
-        let go_on = (resumable && session.origin.get() == Origin::Library).then(|| {
-            let label =
-                if state.error().is_some() { t("action.try-again") } else { t("action.go-on") };
-            let label = if state.error().is_some_and(is_unconnected) {
-                t("connect.and-go-on")
-            } else {
-                label
-            };
-            button("primary", Some(Icon::Play), label, move || app.go_on())
-        });
-        let reconnect = state.error().filter(|error| error.code.starts_with("client.")).map(|_| {
-            button("", None, t("connect.change"), move || app.connecting.set(Some(Intent::GoOn)))
-        });
-        let export = move || {
-            _ = session
-                .record
-                .read_untracked()
-                .as_ref()
-                .inspect(|record: &&Record| App::export_run(record))
-        };
-        let explanation = explanation(&state, session.task.read().as_ref());
-        if share::is_solution(app) {
-            return share::ending(app, explanation, (go_on, reconnect).into_any(), resumable);
-        }
-        let share =
-            (session.origin.get() != Origin::HandIn).then(|| share::opener(app, Sending::Run));
-        view! {
-            <div class="result card" role="status">
-                {outcome_badge(state.finished.then(|| state.told_outcome()), state.hidden_passed())}
-                <p>{explanation}</p>
-                <div class="actions">{go_on} {reconnect} {button("", None, t("action.export-run"), export)} {share}</div>
-            </div>
-        }
-        .into_any()
-    };
-    (move || at_end.get().then(content)).into_any()
-}
-
-fn is_unconnected(error: &Message) -> bool {
-    error.code == "run.not-connected"
+/// The outcome and its explanation, beside whatever can be done about it.
+pub fn result(session: Session, actions: Option<AnyView>) -> AnyView {
+    let state = session.whole.read();
+    view! {
+        <div class="result card" role="status">
+            {outcome_badge(state.finished.then(|| state.told_outcome()), state.hidden_passed())}
+            <p>{explanation(&state, session.task.read().as_ref())}</p>
+            {actions.map(|actions| view! { <div class="actions">{actions}</div> })}
+        </div>
+    }
+    .into_any()
 }
 
 /// Whether the run broke off while code may have been running, which may be what ended the tab.
@@ -90,7 +49,7 @@ fn broke_off_in_code(state: &RunState, task: Option<&Task>) -> bool {
     next().is_some_and(|check| check.kind.language().is_some())
 }
 
-pub(super) fn explanation(state: &RunState, task: Option<&Task>) -> String {
+pub fn explanation(state: &RunState, task: Option<&Task>) -> String {
     let answer = match state.chosen_trial() {
         _ if !state.finished && broke_off_in_code(state, task) => {
             return t("result.interrupted-in-code");

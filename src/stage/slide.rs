@@ -7,10 +7,10 @@ use reflexion_core::text::Message;
 use reflexion_workbench::playback::{self, StepKind};
 
 use super::answer::plain_box;
+use super::card::{Branch, Card};
+use super::handle::Stage;
 use super::parts::{self, part};
-use super::trial::{Branch, Card};
-use super::{Stage, attempt, diagram, memory, result, scene, work};
-use crate::state::App;
+use super::{attempt, caption, diagram, figures, result, scene, trial, work};
 use crate::widgets::{Icon, badge, hint};
 use crate::{t, t_count};
 
@@ -24,25 +24,24 @@ pub struct Slide {
     pub has_room: bool,
 }
 
-/// They follow the player of the `App` that they are given.
 #[derive(Clone, Copy)]
 pub struct Slides(Stage);
 
 impl Slides {
-    pub fn new(app: App) -> Self {
-        Self(Stage::new(app))
+    pub fn new(stage: Stage) -> Self {
+        Self(Stage { is_presented: true, ..stage })
     }
 
     pub fn caption(self) -> String {
         let title = self.0.recipe.read().title.clone();
-        match self.0.app.player.step.get() {
+        match self.0.player.step.get() {
             None if !title.trim().is_empty() => title,
-            _ => super::caption(self.0).to_string(),
+            _ => caption::caption(self.0).to_string(),
         }
     }
 
     pub fn source(self) -> Option<String> {
-        super::source(self.0.app)
+        caption::source(self.0.session)
     }
 
     pub fn diagram(self) -> AnyView {
@@ -51,18 +50,18 @@ impl Slides {
 
     /// How the latest trials did.
     pub fn scores(self) -> AnyView {
-        let (stage, state) = (self.0, self.0.app.player.state);
+        let (stage, state) = (self.0, self.0.player.state);
         let score = move |trial: &Trial| {
             let unfinished = || ("quiet", Icon::Dots, t("outcome.unfinished"));
             let (tone, icon, said) =
-                memory::standing(stage, false, trial).map_or_else(unfinished, memory::look);
+                stage.standing(false, trial).map_or_else(unfinished, figures::look);
             let title = Message::new("trial.title").with("trial", trial.number).to_string();
             view! {
                 <li class=tone>
                     <span class="unseen">{title}": "{said}" "</span>
                     <i aria-hidden="true">{trial.number}</i>
                     {icon.view()}
-                    <b>{memory::score(trial)}</b>
+                    <b>{figures::score(trial)}</b>
                 </li>
             }
         };
@@ -76,7 +75,7 @@ impl Slides {
     /// For the step on show. `asking`: the room is guessing that step's verdict.
     pub fn slide(self, asking: bool) -> Slide {
         let stage = self.0;
-        let (player, recipe) = (stage.app.player, stage.recipe.get());
+        let (player, recipe) = (stage.player, stage.recipe.get());
         let Some(step) = player.step.get() else {
             let description =
                 (!recipe.description.is_empty()).then(|| plain_box("about", &recipe.description));
@@ -98,7 +97,7 @@ impl Slides {
         let (subject, context) = match step.kind {
             StepKind::Finish => return self.finish(whole, asking),
             StepKind::Act if recipe.has_household() && step.nested.is_none() => {
-                let subject = work::latest(card, step.kind);
+                let subject = work::latest(card, step.kind, trial::card);
                 return Slide { subject, context: scene::scene(stage), has_room: true };
             }
             StepKind::Tests => (written(Role::Tester, t("self-tests.name")), self.task()),
@@ -106,7 +105,7 @@ impl Slides {
                 ((thoughts(card), attempt::attempt(card)).into_any(), self.given())
             }
             StepKind::Act | StepKind::Draft | StepKind::Search | StepKind::Plan => {
-                (work::latest(card, step.kind), self.given())
+                (work::latest(card, step.kind, trial::card), self.given())
             }
             StepKind::Check if asking => {
                 ((attempt::attempt(card), question()).into_any(), self.task())
@@ -130,7 +129,7 @@ impl Slides {
         let context = match step.kind {
             StepKind::Reflect | StepKind::Advise => context,
             _ if step.nested.is_some() => {
-                work::latest(Card::new(stage, whole, step.trial), StepKind::Plan)
+                work::latest(Card::new(stage, whole, step.trial), StepKind::Plan, trial::card)
             }
             _ if recipe.strategy == Strategy::TreeSearch => scene::scene(stage),
             _ => context,
@@ -139,7 +138,7 @@ impl Slides {
     }
 
     fn finish(self, whole: Branch, asking: bool) -> Slide {
-        let Stage { app, recipe, .. } = self.0;
+        let Stage { session, recipe, .. } = self.0;
         let state = whole.state;
         let chosen = Memo::new(move |_| state.read().chosen);
         let ending = move || {
@@ -148,7 +147,7 @@ impl Slides {
                 view! {
                     <div class="ending">
                         {result::outcome_badge(Some(state.told_outcome()), state.hidden_passed())}
-                        <p>{result::explanation(&state, app.session.task.read().as_ref())}</p>
+                        <p>{result::explanation(&state, session.task.read().as_ref())}</p>
                     </div>
                 }
             })
@@ -159,7 +158,7 @@ impl Slides {
         };
         let cost = move || {
             let state = state.read();
-            let tokens = Message::new("prompt.total").with("n", memory::tokens(&state));
+            let tokens = Message::new("prompt.total").with("n", figures::tokens(&state));
             let (trials, calls) = (state.trials.len(), state.calls().count());
             let figures = [
                 t_count("present.trials", trials),
@@ -181,13 +180,13 @@ impl Slides {
     }
 
     fn task(self) -> AnyView {
-        let task = self.0.app.session.task.get().map(|task| task.prompt).unwrap_or_default();
+        let task = self.0.session.task.get().map(|task| task.prompt).unwrap_or_default();
         part("finish", t("diagram.task"), ().into_any(), plain_box("about", task.trim()))
     }
 
     /// The names of the checks, which give no rule away.
     fn checks(self) -> AnyView {
-        let task = self.0.app.session.task.get();
+        let task = self.0.session.task.get();
         let checks = task.map(|task| task.visible).unwrap_or_default();
         let name = |check: &Check| badge("evaluator", None, describe::title(check));
         let names =
@@ -213,8 +212,8 @@ impl Slides {
 
     /// What the step brought, for those who do not see it.
     pub fn gist(self) -> String {
-        let Stage { app, loop_state, .. } = self.0;
-        let step = app.player.step.get().filter(|_| app.player.settled.get());
+        let Stage { player, loop_state, .. } = self.0;
+        let step = player.step.get().filter(|_| player.settled.get());
         step.map(|step| playback::gist(&loop_state.read(), step)).unwrap_or_default()
     }
 }

@@ -5,15 +5,15 @@ use reflexion_core::recipe::{Named, json};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::{self, Stretch};
 
-use crate::state::app;
+use super::player::Player;
 use crate::t;
 use crate::widgets::{Icon, button, labelled, list, select};
 
 const SPEEDS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
 
-pub fn transport() -> AnyView {
-    let app = app();
-    let (player, steps) = (app.player, app.session.steps);
+/// `extra` stands at its end.
+pub fn transport(player: Player, extra: Option<AnyView>) -> AnyView {
+    let (session, steps) = (player.session, player.session.steps);
     let count = Memo::new(move |_| steps.read().len());
     let position = move || player.head.get().position();
     let segment = move |Stretch { start, length, kind, trial }| {
@@ -31,7 +31,7 @@ pub fn transport() -> AnyView {
     };
     let begun = Memo::new(move |_| player.head.get().begun);
     let is_awaited = Memo::new(move |_| {
-        app.session.asking.get() && begun.get() < count.get() && !player.playing.get()
+        session.asking.get() && begun.get() < count.get() && !player.playing.get()
     });
     let place = move || {
         Message::new("transport.place")
@@ -41,11 +41,10 @@ pub fn transport() -> AnyView {
     };
     let speeds = SPEEDS.map(|speed| (speed.to_string(), format!("{speed}×"))).to_vec();
     let speed = Signal::derive(move || player.speed.get().to_string());
-    let stop =
-        move || button("stop", Some(Icon::Stop), t("action.stop"), move || app.session.stop());
+    let stop = move || button("stop", Some(Icon::Stop), t("action.stop"), move || session.stop());
 
     view! {
-        <fieldset class="transport" aria-label=t("transport.title") disabled=move || app.session.header.read().is_none()>
+        <fieldset class="transport" aria-label=t("transport.title") disabled=move || session.header.read().is_none()>
             {button("back", Some(Icon::Left), t("transport.back"), move || player.back())}
             <button type="button" class="primary play" on:click=move |_| player.toggle()>
                 {move || if player.playing.get() { Icon::Pause } else { Icon::Play }.view()}
@@ -67,9 +66,9 @@ pub fn transport() -> AnyView {
             </div>
             <span class="hint keys">{t("transport.keys")}</span>
             {move || is_awaited.get().then(|| button("primary", None, t("turn.go-to"), move || player.follow()))}
-            {move || app.session.running.get().then(stop)}
+            {move || session.running.get().then(stop)}
             {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.speed.set(json::number(&speed).unwrap_or(1.0))))}
-            {crate::present::entry(app)}
+            {extra}
         </fieldset>
     }
     .into_any()

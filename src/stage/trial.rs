@@ -1,81 +1,22 @@
 //! One trial as a card: the attempt, the checks, the reflection.
 
-use std::sync::Arc;
-
 use leptos::html;
 use leptos::prelude::*;
 use reflexion_core::recipe::{Named, Strategy};
-use reflexion_core::record::{Attempt, Call, CallStatus, Outcome, Role, RunState, Trial, Verdict};
+use reflexion_core::record::{Call, CallStatus, Outcome, Role, Trial};
 use reflexion_core::text::Message;
-use reflexion_workbench::playback::{Standing, Step, StepKind};
+use reflexion_workbench::playback::{Standing, StepKind};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::{Stage, attempt, memory, parts, work};
+use super::card::{Branch, Card};
+use super::handle::Stage;
+use super::work::{self, Work};
+use super::{attempt, figures, parts};
 use crate::widgets::{Icon, badge, hint};
 use crate::{t, t_count};
 
-/// Where a card's trial comes from.
-#[derive(Clone, Copy)]
-pub(super) struct Branch {
-    pub state: Memo<RunState>,
-    /// Whether it is the run on the stage, and not the one that that was forked from.
-    pub playing: bool,
-    /// For the loop of a plan's step: the trial that made the plan, and the step.
-    pub within: Option<(u32, u32)>,
-}
-
-impl Branch {
-    /// Whether a fork can start from it.
-    pub fn can_fork(self) -> bool {
-        self.playing && self.within.is_none()
-    }
-
-    /// The trial of this loop that `step` belongs to, if it is one of this loop's own.
-    pub fn trial_of(self, step: Step) -> Option<u32> {
-        let within = step.nested.map(|(at, _)| (step.trial, at));
-        (self.playing && within == self.within)
-            .then(|| step.nested.map_or(step.trial, |(_, inner)| inner))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Card {
-    pub stage: Stage,
-    pub branch: Branch,
-    pub number: u32,
-    pub trial: ReadSignal<Trial>,
-    /// The trial that this one started from, or else the checked one before it.
-    pub before: ReadSignal<Option<Earlier>>,
-}
-
-/// What a card compares its own trial with.
-#[derive(Clone, PartialEq)]
-pub(super) struct Earlier {
-    pub number: u32,
-    pub attempt: Option<Arc<Attempt>>,
-    pub verdicts: Vec<Verdict>,
-}
-
-impl Card {
-    pub fn new(stage: Stage, branch: Branch, number: u32) -> Self {
-        let state = branch.state;
-        let trial =
-            stage.watcher.watch(move || state.read().trial(number).cloned().unwrap_or_default());
-        let before = stage.watcher.watch(move || {
-            let state = state.read();
-            let earlier = state.trials.get(..number.saturating_sub(1) as usize)?;
-            let parent = state.trial(number)?.parent;
-            let mut checked = earlier.iter().filter(|other| other.score.is_some());
-            let Trial { number, attempt, verdicts, .. } =
-                checked.rfind(|other| parent.is_none_or(|parent| other.number == parent))?;
-            Some(Earlier { number: *number, attempt: attempt.clone(), verdicts: verdicts.clone() })
-        });
-        Self { stage, branch, number, trial, before }
-    }
-}
-
 pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
-    let (player, state) = (stage.app.player, branch.state);
+    let (player, state) = (stage.player, branch.state);
     let card = Card::new(stage, branch, number);
     let trial = card.trial;
     let chosen = stage
@@ -94,7 +35,7 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
     let element = NodeRef::<html::Article>::new();
     Effect::new(move || {
         trial.track();
-        stage.app.session.asking.track();
+        stage.session.asking.track();
         if let (Some(_), Some(element)) = (doing.get(), element.get()) {
             request_animation_frame(move || keep_in_view(&element));
         }
@@ -120,7 +61,7 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
                 {move || status(card, &trial.read())}
             </div>
             {parts::written(card, Role::Tester, t("self-tests.name"))}
-            {work::work(card)}
+            {on_the_way(card)}
             {attempt::attempt(card)}
             {parts::checks(card)}
             {parts::written(card, Role::Reflector, t("trial.reflection"))}
@@ -131,6 +72,24 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
         </article>
     }
     .into_any()
+}
+
+/// What the actor did on the way to its attempt, once it has begun to.
+fn on_the_way(own: Card) -> AnyView {
+    let section = move |kind: Work| {
+        let has_begun = Memo::new(move |_| {
+            let trial = own.trial.read();
+            let began = |step| trial.own_calls(Role::Actor).any(|call| call.path.has_step(step));
+            match kind {
+                Work::Given => own.number == 1 && trial.work.searches_in("given").next().is_some(),
+                Work::Moves => began("move"),
+                Work::Research => began("round"),
+                Work::Plan => began("plan"),
+            }
+        });
+        move || has_begun.get().then(|| work::work(own, kind, card))
+    };
+    [Work::Given, Work::Moves, Work::Research, Work::Plan].map(section).into_any()
 }
 
 /// Scrolls to the newest step of the card, if it is out of sight. Pitfalls only remark on the steps.
@@ -149,12 +108,12 @@ fn status(Card { stage, branch, .. }: Card, trial: &Trial) -> Option<AnyView> {
     let failed = |call: &Call| matches!(&call.status, CallStatus::Failed { halt, .. } if halt.error.is_some());
     let broke = trial.verdicts.iter().any(|verdict| verdict.outcome == Outcome::Error)
         || trial.calls.iter().any(failed);
-    match memory::standing(stage, branch.within.is_some(), trial) {
+    match stage.standing(branch.within.is_some(), trial) {
         Some(Standing::Failed) if trial.failure_count() > 0 => {
             Some(badge("bad", Some(Icon::Cross), t_count("trial.failures", trial.failure_count())))
         }
         Some(standing) => {
-            let (tone, icon, name) = memory::look(standing);
+            let (tone, icon, name) = figures::look(standing);
             Some(badge(tone, Some(icon), name))
         }
         None if trial.is_cut_off() => {

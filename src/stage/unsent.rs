@@ -5,8 +5,8 @@ use reflexion_core::record::{Advice, Edit, Path};
 use reflexion_workbench::share::fingerprint;
 use serde_json::{Value, json};
 
+use super::session::Session;
 use crate::browser::storage::settings::Scope;
-use crate::state::Session;
 
 /// Where one field's text is kept.
 #[derive(Clone, Copy)]

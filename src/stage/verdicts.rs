@@ -9,6 +9,7 @@ use reflexion_core::text::{self, Message};
 use reflexion_workbench::playback::{self, Line, LineKind};
 
 use super::answer::plain_box;
+use super::passages::evidence;
 use crate::widgets::{Icon, button, fold, hint, modal, source};
 use crate::{t, t_count};
 
@@ -140,7 +141,7 @@ fn review(review: &Review) -> AnyView {
         <ul class="criteria" style=("--threshold", review.threshold.to_string())>
             {review.criteria.iter().map(criterion).collect_view()}
         </ul>
-        {review.passages.as_deref().map(super::work::evidence)}
+        {review.passages.as_deref().map(evidence)}
         {(!review.feedback.is_empty()).then(|| plain_box("lesson", &review.feedback))}
         {(count > 0).then(|| fold(t_count("review.weaknesses", count), false.into(), weaknesses.into_any()))}
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 
-use crate::state::App;
+use super::player::Player;
 
 type Refresh = Box<dyn Fn() + Send + Sync>;
 
@@ -20,11 +20,11 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(App { player, session, .. }: App) -> Self {
+    pub fn new(player: Player) -> Self {
         let values = StoredValue::new(BTreeMap::<u32, Refresh>::new());
         Effect::new(move || {
             player.state.with(|_| ());
-            _ = (player.step.get(), player.settled.get(), session.running.get());
+            _ = (player.step.get(), player.settled.get(), player.session.running.get());
             untrack(|| values.read_value().values().for_each(|refresh| refresh()));
         });
         Self { values, count: StoredValue::new(0) }

@@ -36,6 +36,12 @@ pub fn file_button(
     draw(class, label, accept, Box::new(chosen))
 }
 
+/// Asks for files of any kind that may be dropped on the page.
+pub fn import_button(class: &'static str, label: String, import: Callback<Vec<File>>) -> AnyView {
+    let accept = ".yaml,.yml,.json,.txt,.md,.csv,.tsv,.xlsx,.jsonl,.ndjson,.gz";
+    file_button(class, label, accept, move |files| import.run(files))
+}
+
 pub fn files_in(list: Option<FileList>) -> Vec<File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect()
 }

@@ -10,8 +10,8 @@ use reflexion_workbench::learn::{Goal, recordings};
 use crate::browser::workers::jobs;
 use crate::learn::parts::*;
 use crate::learn::state::{Typed, progress, w, word_for};
-use crate::stage::{self, verdict_list};
-use crate::state::app;
+use crate::notices::download;
+use crate::stage::verdict_list;
 use crate::t;
 use crate::widgets::*;
 
@@ -71,12 +71,7 @@ fn expose(recording: Recording) -> AnyView {
         pairs: Box::new(move |test| programs.clone().map(|code| (code, false_pass::test(test)))),
         judge: |right, wrong| Sieve::of(right, wrong).map(|it| (it == Sieve::Sharp, it.name())),
     });
-    (
-        group("learn-pair", (given, listings).into_any()),
-        provenance(&recording),
-        form,
-        stage::download(app()),
-    )
+    (group("learn-pair", (given, listings).into_any()), provenance(&recording), form, download())
         .into_any()
 }
 

@@ -4,10 +4,9 @@ use leptos::prelude::*;
 use reflexion_workbench::learn::rubric::{self, Flaw, POINTS, Revision};
 use reflexion_workbench::learn::{Goal, recordings};
 
-use crate::learn::bench::{self, bench};
+use crate::learn::bench::{self, Bench, bench};
 use crate::learn::parts::*;
 use crate::learn::state::{Typed, progress, say, w};
-use crate::stage::FirstScores;
 use crate::t;
 use crate::widgets::*;
 
@@ -69,7 +68,8 @@ fn write(recording: &Recording) -> AnyView {
 }
 
 fn improve((record, _): Recording) -> AnyView {
-    let bench = bench(Goal::Improve);
+    // Scoring again is a matter of moving what changed.
+    let bench = Bench { first_scores: rubric::last_scores, ..bench(Goal::Improve) };
     let session = bench.session;
     let refusal = RwSignal::new(None);
     let draft = rubric::draft(&record).unwrap_or_default();
@@ -92,11 +92,6 @@ fn improve((record, _): Recording) -> AnyView {
             session.typed.set_value(text);
         }
     });
-
-    // Scoring again is then a matter of moving what changed.
-    provide_context(FirstScores(Signal::derive(move || {
-        rubric::last_scores(&session.whole.read())
-    })));
 
     let revision = Memo::new(move |_| rubric::revision(&session.whole.read()));
     Effect::new(move || {

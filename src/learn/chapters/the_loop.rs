@@ -7,7 +7,7 @@ use reflexion_workbench::learn::{Goal, recordings};
 use crate::learn::bench::{self, bench};
 use crate::learn::parts::*;
 use crate::learn::state::{progress, say};
-use crate::state::Origin;
+use crate::stage::Origin;
 
 pub fn tasks() -> AnyView {
     recorded(recordings::LOOP, |(record, runs)| {

@@ -12,7 +12,7 @@ use reflexion_workbench::learn::ours::{Arm, Comparison};
 use crate::learn::charts::*;
 use crate::learn::parts::*;
 use crate::learn::state::{progress, say, w, word_for};
-use crate::state::Route;
+use crate::router::Route;
 use crate::t;
 use crate::widgets::{badge, button};
 

@@ -7,9 +7,9 @@ use reflexion_core::record::{Advice, CallStatus, Next, Room, Spot, Thing};
 use reflexion_core::text::Message;
 use reflexion_core::worlds::household::Episode;
 
-use super::super::Stage;
 use super::furniture::drawing;
-use crate::state::Session;
+use crate::stage::handle::{Controls, Stage};
+use crate::stage::session::Session;
 use crate::t;
 use crate::widgets::{Icon, button, hint, list};
 
@@ -43,8 +43,7 @@ impl Map {
     }
 }
 
-pub(super) fn room(Stage { app, .. }: Stage) -> AnyView {
-    let (session, player) = (app.session, app.player);
+pub(super) fn room(Stage { session, player, controls, .. }: Stage) -> AnyView {
     let room = Memo::new(move |_| {
         let state = player.state.read();
         let shown = state.chosen_trial().or(state.trials.last()).and_then(|trial| {
@@ -69,7 +68,9 @@ pub(super) fn room(Stage { app, .. }: Stage) -> AnyView {
     let is_drawn = Memo::new(move |_| !room.read().places.is_empty());
     let names =
         move || room.read().places.iter().map(|spot| spot.name.clone()).enumerate().collect();
-    let play = move || button("", Some(Icon::Play), t("floor.play"), move || app.run_by_hand());
+    let play = |Controls { run_by_hand, .. }| {
+        button("", Some(Icon::Play), t("floor.play"), move || run_by_hand.run(()))
+    };
     let floor = move || {
         match is_drawn.get() {
         true => view! { <div class="room" lang="en">{list(names, move |(at, name)| place(map, at, name))}{agent(map)}</div> }.into_any(),
@@ -80,7 +81,7 @@ pub(super) fn room(Stage { app, .. }: Stage) -> AnyView {
         <section class="card room-card" aria-label=t("floor.title") class:solved=move || room.read().done>
             <div class="scene-head">
                 <h3 lang="en">{move || room.read().done.then(|| Icon::Tick.view())}<span>{move || room.read().goal.clone()}</span></h3>
-                {move || (!session.running.get()).then(play)}
+                {move || controls.filter(|_| !session.running.get()).map(play)}
             </div>
             {floor}
         </section>

@@ -5,7 +5,8 @@ use reflexion_core::record::tree::{self, Node};
 use reflexion_core::text::{self, Message};
 use reflexion_workbench::playback::{self, Standing};
 
-use super::super::{Stage, memory};
+use crate::stage::figures;
+use crate::stage::handle::Stage;
 use crate::widgets::{hint, list};
 use crate::{t, t_count};
 
@@ -24,7 +25,7 @@ impl Drawing {
 }
 
 pub(super) fn tree(stage: Stage) -> AnyView {
-    let state = stage.app.player.state;
+    let state = stage.player.state;
     let nodes = Memo::new(move |_| tree::nodes(&state.read().trials));
     let places = Memo::new(move |_| playback::tree_layout(&nodes.read()));
     let path = Memo::new(move |_| {
@@ -77,9 +78,9 @@ fn node(stage: Stage, drawing: Drawing, number: u32) -> AnyView {
     let place = watcher.watch(move || drawing.place(number));
     let on_path = watcher.watch(move || drawing.path.read().contains(&number));
     let told = watcher.watch(move || {
-        let state = stage.app.player.state.read();
+        let state = stage.player.state.read();
         let trial = state.trial(number)?;
-        Some((memory::standing(stage, false, trial)?, memory::score(trial)))
+        Some((stage.standing(false, trial)?, figures::score(trial)))
     });
     let element = NodeRef::<leptos::html::Button>::new();
     // A tree that outgrows its window keeps its newest node in sight.
@@ -99,7 +100,7 @@ fn node(stage: Stage, drawing: Drawing, number: u32) -> AnyView {
     let facts = move || {
         let node = node.get()?;
         let (standing, score) = told.get().unwrap_or((Standing::Failed, None));
-        let (_, icon, name) = memory::look(standing);
+        let (_, icon, name) = figures::look(standing);
         let is_false = standing == Standing::FalsePass;
         let score = if is_false { name } else { score.unwrap_or("–".to_owned()) };
         let icon = (standing != Standing::Failed && !is_false).then(|| icon.view());

@@ -5,11 +5,11 @@ use reflexion_core::record::{Draft, Path, Role};
 use reflexion_core::text::Message;
 use reflexion_core::text::references::with_references;
 
-use super::super::answer::plain_box;
-use super::super::parts::part;
-use super::super::trial::Card;
-use super::passages::passages;
-use super::{asking, calls_of, last_prompt};
+use super::calls::{asking, calls_of, last_prompt};
+use crate::stage::answer::plain_box;
+use crate::stage::card::Card;
+use crate::stage::parts::part;
+use crate::stage::passages::passages;
 use crate::t;
 use crate::widgets::list;
 

@@ -1,0 +1,189 @@
+//! Each file goes to the view that takes its kind.
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_browser::blobs;
+use reflexion_core::recipe::{Problem, SourceKind};
+use reflexion_core::record::Record;
+use reflexion_core::text::Message;
+use reflexion_workbench::files::{Kind, unfinished};
+use serde_json::Value;
+use web_sys::{DragEvent, File};
+
+use super::rescued::take_back;
+use crate::browser::files::{self, Imported};
+use crate::browser::storage::hand_ins;
+use crate::browser::workers::{self, jobs};
+use crate::class::{Class, read_hand_ins};
+use crate::compare::Comparison;
+use crate::notices::{Batch, Notices, notices};
+use crate::playground::Playground;
+use crate::recipe::{Editor, read_documents};
+use crate::router::{Route, Router, router};
+use crate::share::show_own;
+use crate::widgets::files_in;
+
+/// What takes in files from any view.
+pub fn importer(
+    playground: Playground,
+    comparison: Comparison,
+    class: Class,
+) -> Callback<Vec<File>> {
+    let sorter = Sorter { playground, comparison, class, notices: notices(), router: router() };
+    Callback::new(move |files| spawn_local(sorter.import(files)))
+}
+
+/// A file dropped anywhere on the page is imported.
+pub fn accept_drops(import: Callback<Vec<File>>) {
+    let with_files = |event: &DragEvent| {
+        let transfer =
+            event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0));
+        transfer.inspect(|_| event.prevent_default())
+    };
+    window_event_listener(ev::dragover, move |event| _ = with_files(&event));
+    window_event_listener(ev::drop, move |event| {
+        _ = with_files(&event).map(|data| import.run(files_in(data.files())))
+    });
+}
+
+#[derive(Clone, Copy)]
+struct Sorter {
+    playground: Playground,
+    comparison: Comparison,
+    class: Class,
+    notices: Notices,
+    router: Router,
+}
+
+impl Sorter {
+    /// Recipes come first, since documents and cases are for the recipe that is open then.
+    async fn import(self, files: Vec<File>) {
+        let (is_alone, mut batch) = (files.len() == 1, Batch::of(files.len()));
+        let comparing = self.router.is_at(Route::Compare);
+        let mut kinds = Vec::new();
+        for file in &files {
+            kinds.push(Kind::by_opening(&file.name(), &opening(file).await));
+        }
+        // A stray file among a class's is reported there, and does not lead away to another view.
+        let is_for_class = self.router.is_at(Route::Class) || kinds.contains(&Some(Kind::HandIn));
+        if is_for_class && !files.is_empty() && !kinds.contains(&Some(Kind::Rescued)) {
+            return self.take_hand_ins(files).await;
+        }
+
+        let (mut texts, mut tables, mut has_news) = (Vec::new(), Vec::new(), false);
+        for (file, kind) in files.into_iter().zip(kinds) {
+            let (kind, text) = match kind {
+                Some(Kind::HandIn) | None => {
+                    let text = workers::importer::text(&file).await;
+                    (Kind::by_text(&file.name(), text.as_deref().unwrap_or_default()), text)
+                }
+                Some(kind) => (kind, Ok(String::new())),
+            };
+            match kind {
+                Kind::Cases => tables.push(file),
+                Kind::Text => texts.push(file),
+                Kind::Unknown if comparing => tables.push(file),
+                kind => match self.take_in(&file, kind, text, comparing, is_alone).await {
+                    Ok(false) if is_alone => {}
+                    outcome => {
+                        has_news = true;
+                        batch.note(file.name(), outcome.map(drop));
+                    }
+                },
+            }
+        }
+
+        let mut documents = None;
+        if let Some(editor) = self.wanting_documents().filter(|_| !texts.is_empty()) {
+            let (count, outcomes) = read_documents(editor, texts).await;
+            outcomes.into_iter().for_each(|(name, outcome)| batch.note(name, outcome));
+            documents = Some(Message::new("sources.added").with("count", count));
+        } else if comparing {
+            tables.append(&mut texts);
+        } else {
+            texts.iter().for_each(|file| batch.note(file.name(), Err(Message::new("import.text"))));
+        }
+        batch.report(self.notices, documents.filter(|_| !has_news));
+        if !tables.is_empty() {
+            self.comparison.arrivals.add(tables, comparing);
+            self.router.go_to(Route::Compare);
+        }
+    }
+
+    async fn take_hand_ins(self, files: Vec<File>) {
+        let read = read_hand_ins(files).await;
+        match &read[..] {
+            [Ok(only)] if !self.router.is_at(Route::Class) && hand_ins::is_own(only).await => {
+                show_own(self.playground, self.notices, only.clone()).await
+            }
+            _ => self.class.enter(read).await,
+        }
+    }
+
+    /// Gives whether that is still to be said. A new setup offers its own undo.
+    async fn take_in(
+        self,
+        file: &File,
+        kind: Kind,
+        text: Result<String, Message>,
+        comparing: bool,
+        is_alone: bool,
+    ) -> Result<bool, Message> {
+        let imported = match kind {
+            Kind::Rescued => {
+                return take_back(file, self.comparison, self.notices, self.router).await;
+            }
+            Kind::Experiment => {
+                self.comparison.import(file).await?;
+                self.router.go_to(Route::Compare);
+                return Ok(false);
+            }
+            Kind::Run => Imported::Run(Box::new(Record::read(&text?)?)),
+            _ => {
+                let text = text?;
+                let document = read_recipe(&text).await?;
+                if comparing && !document.is_null() {
+                    // One that the next file displaces is kept as a draft.
+                    self.comparison.setup.adopt(document, is_alone);
+                    return Ok(false);
+                }
+                Imported::Recipe { document, text }
+            }
+        };
+        self.playground.adopt(imported).await;
+        Ok(true)
+    }
+
+    /// The forms in view, if a text file is for their sources.
+    fn wanting_documents(self) -> Option<Editor> {
+        let editor = match self.router.route.get_untracked() {
+            Route::Playground => self.playground.editor,
+            Route::Compare => self.comparison.setup.editor,
+            _ => return None,
+        };
+        let recipe = editor.recipe.read_untracked();
+        (recipe.uses_sources() || recipe.sources.kind == SourceKind::Own).then_some(editor)
+    }
+}
+
+async fn opening(file: &File) -> String {
+    match file.slice_with_i32_and_i32(0, Kind::OPENING_BYTES) {
+        Ok(start) => blobs::text(&start).await.unwrap_or_default(),
+        Err(_) => String::new(),
+    }
+}
+
+/// The document may hold mistakes, and is `Null` if the YAML itself has one.
+async fn read_recipe(text: &str) -> Result<Value, Message> {
+    match jobs::read_yaml(text.to_owned()).await {
+        Ok(file) => match &unfinished::objections(&file)[..] {
+            [] => Ok(file.value),
+            problems => {
+                Err(Problem::listed_by(problems, &|one| files::on_its_line(one, Some(&file))))
+            }
+        },
+        Err(cause) if unfinished::has_slip(text, &cause) => Ok(Value::Null),
+        Err(cause) => Err(cause),
+    }
+}

@@ -1,0 +1,88 @@
+//! What the Playground holds while the person is elsewhere.
+
+use leptos::prelude::*;
+use reflexion_core::record::Header;
+
+use super::runner::Runner;
+use super::sending::Sending;
+use crate::connect::{Connector, connector};
+use crate::notices::{Notices, notices};
+use crate::recipe::Editor;
+use crate::router::{Route, router};
+use crate::stage::{Forking, Origin, Player, Session};
+use crate::widgets::Pane;
+
+#[derive(Clone, Copy)]
+pub struct Playground {
+    pub editor: Editor,
+    pub session: Session,
+    pub player: Player,
+    /// Which half a narrow screen shows.
+    pub pane: RwSignal<Pane>,
+    /// An example or a link is on its way.
+    pub loading: RwSignal<bool>,
+    pub presenting: RwSignal<bool>,
+    /// A presentation holds each verdict back for one press.
+    pub predicting: RwSignal<bool>,
+    /// The dialog that shares is open while this is set.
+    pub sending: RwSignal<Option<Sending>>,
+    /// Whose hand-in is on the stage, as the class table names them.
+    pub attendee: RwSignal<String>,
+    /// The page is an embed of a run, which is not the reader's own.
+    pub embeds_run: RwSignal<bool>,
+    pub(super) notices: Notices,
+    connector: Connector,
+    forking: RwSignal<Option<Forking>>,
+    arrive: Callback<Pane>,
+}
+
+impl Playground {
+    /// To be made under the root owner, so that it outlives its view.
+    pub fn new() -> Self {
+        let (notices, router, pane) = (notices(), router(), RwSignal::new(Pane::Run));
+        let session = Session::new(notices);
+        Self {
+            editor: Editor::new(notices, false),
+            session,
+            player: Player::new(session),
+            pane,
+            loading: RwSignal::new(false),
+            presenting: RwSignal::new(false),
+            predicting: RwSignal::new(false),
+            sending: RwSignal::new(None),
+            attendee: RwSignal::default(),
+            embeds_run: RwSignal::new(false),
+            notices,
+            connector: connector(),
+            forking: RwSignal::new(None),
+            arrive: Callback::new(move |wanted| {
+                router.go_to(Route::Playground);
+                pane.set(wanted);
+            }),
+        }
+    }
+
+    pub fn runner(self) -> Runner {
+        let Self { editor, player, connector, forking, arrive, .. } = self;
+        Runner { editor, player, connector, forking, arrive }
+    }
+
+    /// Goes to the Playground, and to that half of it.
+    pub fn arrive_at(self, pane: Pane) {
+        self.arrive.run(pane);
+    }
+
+    /// Whether the run on the stage is an attendee's own, which can be handed in.
+    pub fn is_solution(self) -> bool {
+        let is_handout = |header: &Header| header.recipe.handout().is_some();
+        self.session.origin.get() == Origin::Library
+            && !self.embeds_run.get()
+            && self.session.header.read().as_ref().is_some_and(is_handout)
+    }
+
+    /// Whether an exercise's brief is what a narrow screen shows.
+    pub(super) fn brief_in_view(self) -> Signal<bool> {
+        let (pane, origin) = (self.pane, self.session.origin);
+        Signal::derive(move || pane.get() == Pane::Run && origin.get() != Origin::HandIn)
+    }
+}

@@ -1,0 +1,178 @@
+//! Opening things: what moves the editor, the session and the player together.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_browser::is_embedded;
+use reflexion_core::recipe::edits;
+use reflexion_core::record::Record;
+use reflexion_core::text::Message;
+use reflexion_workbench::files::stored::Draft;
+use reflexion_workbench::share::locks;
+
+use super::handle::Playground;
+use crate::browser::examples::{self, Example};
+use crate::browser::files::Imported;
+use crate::browser::storage::library;
+use crate::browser::storage::settings::Scope;
+use crate::stage::Origin;
+use crate::widgets::Pane;
+
+/// What was open, by name in the settings.
+const OPEN: [&str; 3] = ["open.draft", "open.example", "open.run"];
+
+impl Playground {
+    /// Reopens what this tab, or else this browser, last had open; or the opening example.
+    /// Once the page is `ready`, what is open is noted for the next time, for as long as the owner of
+    /// this call lives.
+    pub fn restore(self, ready: RwSignal<bool>) -> impl Future<Output = ()> {
+        let scope = if Scope::Tab.get("open").is_some() { Scope::Tab } else { Scope::Device };
+        let [draft, example, run] = OPEN.map(|name| scope.get(name));
+        Effect::new(move || {
+            let run = self.session.id().filter(|_| self.session.origin.get() == Origin::Library);
+            let open = [self.editor.draft_id.get(), self.editor.example.get(), run];
+            for scope in [Scope::Tab, Scope::Device].into_iter().filter(|_| ready.get()) {
+                scope.set("open", Some(""));
+                OPEN.iter().zip(&open).for_each(|(name, id)| scope.set(name, id.as_deref()));
+            }
+        });
+        async move {
+            let draft = match draft {
+                Some(id) => self.notices.found(library::draft(&id).await).flatten(),
+                None => None,
+            };
+            let run = match run {
+                Some(id) => self.notices.found(library::run(&id).await).flatten(),
+                None => None,
+            };
+            match (draft, example, &run) {
+                _ if is_embedded() => {}
+                (Some(draft), ..) => self.load_draft(draft).await,
+                (None, None, Some(run)) => self.edit_recipe_of(run),
+                (None, example, _) => {
+                    self.load_example(example.as_deref().unwrap_or(examples::OPENING)).await
+                }
+            }
+            if let Some(run) = run {
+                if self.editor.draft_id.read_untracked().is_none() {
+                    self.editor.choose_case(run.header.case);
+                }
+                self.show_run(run);
+            }
+        }
+    }
+
+    async fn load_example(self, id: &str) {
+        let Some(Example { document, recording }) = self.notices.found(examples::load(id).await)
+        else {
+            return;
+        };
+        let mut draft = Draft::new(String::new(), document);
+        draft.example = Some(id.to_owned());
+        draft.case = recording.as_ref().map_or(0, |(record, _)| record.header.case);
+        self.editor.open(draft);
+        self.show_recording(self.notices.found(recording));
+    }
+
+    pub async fn load_draft(self, draft: Draft) {
+        let example = match &draft.example {
+            Some(id) => examples::load(id).await.ok(),
+            None => None,
+        };
+        self.editor.open(draft);
+        self.show_recording(example.and_then(|example| example.recording.ok()));
+        if self.editor.recipe.read_untracked().handout().is_some() {
+            self.show_latest_solution().await;
+        }
+    }
+
+    /// Puts the attendee's newest run of the exercise in the editor on the stage, if there is one.
+    async fn show_latest_solution(self) {
+        let open = || self.editor.recipe.read_untracked().handout().cloned();
+        let Some(exercise) = open() else { return };
+        let run = library::latest_run(&exercise).await;
+        let is_wanted = open() == Some(exercise) && !self.session.running.get_untracked();
+        if let Some(run) = run.filter(|_| is_wanted) {
+            self.show_run(run);
+        }
+    }
+
+    fn show_recording(self, recording: Option<(Record, u32)>) {
+        let origin = Origin::Recording(recording.as_ref().map_or(0, |(_, runs)| *runs));
+        self.session.show(recording.map(|(record, _)| record), origin);
+        self.player.seek(0.0);
+    }
+
+    fn show_run(self, record: Record) {
+        self.session.show(Some(record), Origin::Library);
+        self.player.seek(f64::INFINITY);
+    }
+
+    pub fn edit_recipe_of(self, record: &Record) {
+        let recipe = record.header.recipe.clone().without_stand_ins();
+        self.editor.open(Draft::new(String::new(), edits::from_recipe(&recipe)));
+    }
+
+    pub(super) fn open_example(self, id: String) {
+        let left_a_draft = self.editor.draft_id.read_untracked().is_some();
+        self.loading.set(true);
+        spawn_local(async move {
+            self.load_example(&id).await;
+            self.loading.set(false);
+            let saved = self.notices.storage.read_untracked().is_none();
+            if left_a_draft && saved && self.editor.draft_id.read_untracked().is_none() {
+                self.notices.say(Message::new("notice.draft-kept"));
+            }
+            self.arrive_at(Pane::Run);
+        });
+    }
+
+    pub fn open_draft(self, draft: Draft) {
+        spawn_local(async move {
+            // The editor's own copy is never older than the saved one.
+            if self.editor.draft_id.get_untracked().is_none_or(|open| open != draft.id) {
+                self.load_draft(draft).await;
+            }
+            self.arrive_at(Pane::Recipe);
+        });
+    }
+
+    pub fn open_blank(self) {
+        self.open_draft(Draft::new(String::new(), edits::blank()));
+    }
+
+    pub fn open_run(self, id: String) {
+        spawn_local(async move {
+            if untrack(|| self.session.id()) != Some(id.clone()) {
+                let Some(record) = self.notices.found(library::run(&id).await).flatten() else {
+                    return;
+                };
+                self.edit_recipe_of(&record);
+                self.show_run(record);
+            }
+            self.arrive_at(Pane::Run);
+        });
+    }
+
+    pub async fn adopt(self, imported: Imported) {
+        match imported {
+            Imported::Recipe { document, text } => {
+                let document = if document.is_null() { edits::blank() } else { document };
+                let mut draft = Draft::new(String::new(), document);
+                draft.yaml = Some(text).filter(|_| !locks::is_handout(&draft.document));
+                self.load_draft(draft).await;
+                self.editor.save();
+                // Not every mistake has a field to show beside.
+                self.editor.insisted.set(!self.editor.problems.read_untracked().is_empty());
+                self.arrive_at(Pane::Recipe);
+            }
+            Imported::Run(mut record) => {
+                // If that fails, the warning shows until it has been made up for.
+                _ = library::add_run(&mut record).await;
+                self.notices.library_changed();
+                self.edit_recipe_of(&record);
+                self.show_run(*record);
+                self.arrive_at(Pane::Run);
+            }
+        }
+    }
+}

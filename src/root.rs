@@ -1,0 +1,96 @@
+//! Makes the state that outlives every view, and hands each view its part.
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::{spawn_local, tick};
+use reflexion_browser::{is_embedded, local_day};
+
+use crate::browser::{api, language, storage};
+use crate::class::{self, Class};
+use crate::compare::{self, Comparison};
+use crate::connect::{self, Connector};
+use crate::language::Languages;
+use crate::notices::{self, Notices};
+use crate::offline::{self, Offline};
+use crate::playground::{self, Playground};
+use crate::router::{Route, Router};
+use crate::share::{self, Links};
+use crate::{clicks, dropped, header, keys, learn, library, present};
+
+pub fn start() {
+    reflexion_core::text::date::follow(local_day);
+    api::install();
+    wasm_bindgen_futures::spawn_local(async {
+        language::prepare().await;
+        mount_to_body(page);
+    });
+}
+
+fn page() -> impl IntoView {
+    let router = Router::new();
+    provide_context(router);
+    provide_context(Notices::new());
+    provide_context(Connector::new());
+
+    let (playground, comparison, class) = (Playground::new(), Comparison::new(), Class::new());
+    let (links, offline) = (Links::new(playground, class), Offline::new());
+    let import = dropped::importer(playground, comparison, class);
+    let is_running =
+        Signal::derive(move || playground.session.running.get() || comparison.running.get());
+    let ready = reopen(playground, links);
+
+    window_event_listener(ev::hashchange, move |_| {
+        router.go_to(Route::current());
+        if ready.get_untracked() {
+            links.follow();
+        }
+    });
+    header::apply_theme();
+    keys::listen(playground, comparison.setup.editor);
+    clicks::listen();
+    router.announce_views();
+    if !is_embedded() {
+        dropped::accept_drops(import);
+    }
+
+    let content = move || {
+        if playground.presenting.get() {
+            return untrack(|| present::view(playground));
+        }
+        match router.route.get() {
+            _ if is_embedded() => share::embedded(links.embed, playground, import),
+            Route::Playground => playground::view(playground, import),
+            Route::Compare => compare::view(comparison, playground, import),
+            Route::Learn => learn::learn(),
+            Route::Library => library::view(playground, comparison, import),
+            Route::Class => class::view(class, playground, import),
+        }
+    };
+    view! {
+        <Show when=move || ready.get()>
+            {(!is_embedded()).then(|| header::header(Languages::start(comparison), offline.is_open))}
+            {notices::storage_warning()}
+            {content}
+            {connect::overlay(playground.presenting, is_running)}
+            {share::overlay(playground)}
+            {(!is_embedded()).then(|| offline::overlay(offline, is_running))}
+            {notices::toasts()}
+        </Show>
+    }
+}
+
+/// Reopens what was open, and then the link in the address bar. Gives whether the first is done.
+fn reopen(playground: Playground, links: Links) -> RwSignal<bool> {
+    let ready = RwSignal::new(false);
+    let restoring = playground.restore(ready);
+    spawn_local(async move {
+        restoring.await;
+        ready.set(true);
+        links.follow();
+        tick().await;
+        document().get_element_by_id("boot").inspect(|placeholder| placeholder.remove());
+        window().performance().inspect(|performance| _ = performance.mark("ready"));
+        storage::library::prepare().await;
+    });
+    ready
+}

@@ -1,0 +1,123 @@
+//! Playback: the playhead, driven by animation frames, and what it puts on show.
+
+use leptos::prelude::*;
+use reflexion_browser::PageClock;
+use reflexion_core::Clock;
+use reflexion_core::record::RunState;
+use reflexion_workbench::playback::{Mode, Playhead, Step};
+
+use super::session::Session;
+
+/// A hidden tab gets no frames; on return, playback goes on from where it was.
+const LONGEST_FRAME_MS: f64 = 250.0;
+
+#[derive(Clone, Copy)]
+pub struct Player {
+    /// The run that it plays.
+    pub session: Session,
+    pub head: RwSignal<Playhead>,
+    pub speed: RwSignal<f64>,
+    /// The fold of the events on show.
+    pub state: Memo<RunState>,
+    pub step: Memo<Option<Step>>,
+    /// Whether the step's result is on show.
+    pub settled: Memo<bool>,
+    pub playing: Memo<bool>,
+    framing: StoredValue<bool>,
+}
+
+impl Player {
+    pub fn new(session: Session) -> Self {
+        let (head, steps) = (RwSignal::new(Playhead::default()), session.steps);
+        let shown = Memo::new(move |_| head.get().shown(&steps.read()));
+        let player = Self {
+            head,
+            speed: RwSignal::new(1.0),
+            state: Memo::new(move |_| {
+                let record = session.record.read();
+                let events = record.as_ref().and_then(|run| run.events.get(..shown.get()));
+                RunState::of(events.unwrap_or_default())
+            }),
+            step: Memo::new(move |_| head.get().step(&steps.read())),
+            settled: Memo::new(move |_| head.get().is_settled(&steps.read())),
+            playing: Memo::new(move |_| head.get().mode == Mode::Playing),
+            session,
+            framing: StoredValue::new(false),
+        };
+        Effect::new(move || {
+            if head.get().mode != Mode::Paused && !player.framing.get_value() {
+                player.framing.set_value(true);
+                player.next_frame(PageClock.now());
+            }
+        });
+        player
+    }
+
+    fn next_frame(self, last: f64) {
+        request_animation_frame(move || {
+            let now = PageClock.now();
+            let stepping = self.head.get_untracked().mode == Mode::Stepping;
+            let elapsed = (now - last).min(LONGEST_FRAME_MS) * self.speed.get_untracked();
+            let elapsed = if stepping && is_calm() { f64::INFINITY } else { elapsed };
+            self.steer(|head, steps, growing| head.advance(elapsed, steps, growing));
+            match self.head.get_untracked().mode {
+                Mode::Paused => self.framing.set_value(false),
+                _ => self.next_frame(now),
+            }
+        });
+    }
+
+    fn steer(self, change: impl FnOnce(&mut Playhead, &[Step], bool)) {
+        let mut head = self.head.get_untracked();
+        change(
+            &mut head,
+            &self.session.steps.read_untracked(),
+            self.session.running.get_untracked(),
+        );
+        if head != self.head.get_untracked() {
+            self.head.set(head);
+        }
+    }
+
+    pub fn toggle(self) {
+        self.steer(Playhead::toggle);
+    }
+
+    pub fn forward(self) {
+        self.steer(|head, steps, _| head.forward(steps));
+    }
+
+    pub fn back(self) {
+        self.steer(|head, steps, _| head.back(steps));
+    }
+
+    /// `position` is in steps.
+    pub fn seek(self, position: f64) {
+        self.steer(|head, steps, _| *head = Playhead::at(position, steps));
+    }
+
+    /// Plays on as the engine works, from the step that it is at.
+    pub fn follow(self) {
+        self.steer(|head, steps, _| *head = Playhead::following(steps));
+    }
+
+    pub fn is_busy(self) -> bool {
+        !self.settled.get() && self.step.read().is_some() && !self.is_stranded()
+    }
+
+    /// Whether playback is at a step that a reload or a closed tab left unfinished.
+    pub fn is_stranded(self) -> bool {
+        !self.session.running.get() && self.step.get().is_some_and(|step| step.after.is_none())
+    }
+
+    /// As much of a finished call's `text` as has been replayed.
+    pub fn revealed(self, text: &str) -> &str {
+        if is_calm() { text } else { self.head.get().revealed(text) }
+    }
+}
+
+/// Whether the person has asked for less motion, which they may do at any time.
+fn is_calm() -> bool {
+    let query = window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
+    query.is_some_and(|query| query.matches())
+}

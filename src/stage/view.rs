@@ -1,0 +1,127 @@
+//! The stage as a whole: the loop, the memory, the result and a card for each trial.
+
+use leptos::prelude::*;
+use reflexion_core::recipe::Named;
+use reflexion_core::text::Message;
+
+use super::caption::{caption, source};
+use super::card::Branch;
+use super::handle::{Controls, Stage};
+use super::{diagram, fork, memory, prompt, scene, trial};
+use crate::notices::download;
+use crate::t;
+use crate::widgets::{Icon, button, list};
+
+/// With more trials than this, the browser lays out only the cards that are in sight.
+const LONG_RUN: usize = 8;
+
+/// `above` comes before all else. `ending` draws the result once playback has come to it.
+pub fn stage(
+    stage: Stage,
+    above: AnyView,
+    ending: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    draw(stage, above, Box::new(ending))
+}
+
+fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+    let Stage { session, player, recipe, .. } = stage;
+    let caption = Memo::new(move |_| caption(stage).to_string());
+    let begun = Memo::new(move |_| player.state.read().trials.len() as u32);
+    let is_long = Memo::new(move |_| session.whole.read().trials.len() > LONG_RUN);
+    let run = Memo::new(move |_| session.id());
+    // The branches appear once playback has come to the trial in which they part.
+    let parting = Memo::new(move |_| {
+        let fork = session.header.read().as_ref()?.fork.clone()?;
+        (begun.get() >= fork.trial).then(|| (run.get(), fork.edit, fork.trial))
+    });
+    let cards = move || {
+        let shared = parting.read().as_ref().map_or(begun.get(), |(.., trial)| trial - 1);
+        (1..=shared).map(|number| (run.get(), number)).collect()
+    };
+    let branch = Branch { state: player.state, playing: true, within: None };
+    let at_end = Memo::new(move |_| {
+        let last_step = player.head.get().begun >= session.steps.read().len();
+        let abandoned = !session.running.get() && !session.whole.read().finished && last_step;
+        session.header.read().is_some() && (player.state.read().finished || abandoned)
+    });
+
+    view! {
+        <section class="stage" class:long=is_long aria-label=t("pane.run")>
+            {above}
+            <div class="overview">
+                <div class="loop card">
+                    <div class="loop-head">
+                        <h2 class="caption" aria-live="polite" aria-atomic="true">{caption}</h2>
+                        <p class="source">{move || source(session)}</p>
+                    </div>
+                    {diagram::diagram(stage)}
+                </div>
+                {memory::panel(stage)}
+            </div>
+            {download()}
+            {move || at_end.get().then(&ending)}
+            <div class="floor">
+                {scene::scene(stage)}
+                <div class="trials" class:of-code=move || recipe.read().answer_language(0).is_some() tabindex="0" role="group" aria-label=t("stage.trials")>
+                    {list(cards, move |(_, number)| trial::card(stage, branch, number))}
+                    {move || match parting.get() {
+                        Some((_, edit, trial)) => fork::branches(stage, edit, trial),
+                        None => upcoming(stage, begun),
+                    }}
+                </div>
+            </div>
+            {prompt::dialog(stage)}
+            {stage.controls.map(|controls| rewriting(stage, controls))}
+        </section>
+    }
+    .into_any()
+}
+
+/// The fork dialog, while it is open.
+fn rewriting(stage: Stage, controls: Controls) -> AnyView {
+    let place = Memo::new(move |_| controls.forking.read().as_ref().map(|it| (it.edit, it.trial)));
+    let dialog = move |(edit, trial)| untrack(|| fork::dialog(stage, controls, edit, trial));
+    (move || place.get().map(dialog)).into_any()
+}
+
+/// The place of the next trial.
+fn upcoming(Stage { session, player, recipe, .. }: Stage, begun: Memo<u32>) -> AnyView {
+    let next = Memo::new(move |_| {
+        let state = player.state.read();
+        let passed =
+            state.trials.last().and_then(|trial| trial.score).is_some_and(|score| score.passed);
+        let over = state.halt.is_some() || passed && !recipe.read().strategy.is_blind();
+        (!over && begun.get() < recipe.read().trial_limit()).then(|| begun.get() + 1)
+    });
+    let invitation = move || match (session.header.read().is_some(), session.running.get()) {
+        (_, true) => None,
+        (true, _) => {
+            Some(button("primary", Some(Icon::Play), t("action.watch"), move || player.toggle()))
+        }
+        // An exercise's brief says what to do.
+        (false, _) if recipe.read().exercise.is_some() => None,
+        (false, _) => Some(view! { <p>{t("stage.how-to-start")}</p> }.into_any()),
+    };
+    let card = move |number: u32| {
+        let task = move || Some(recipe.read().task(0).prompt).filter(|task| !task.is_empty());
+        let body = match number {
+            1 => view! {
+                {move || task().map(|task| view! { <blockquote class="task">{task}</blockquote> })}
+                {invitation}
+            }
+            .into_any(),
+            _ => {
+                view! { <p>{move || t(&format!("upcoming.{}", recipe.read().strategy.name()))}</p> }
+                    .into_any()
+            }
+        };
+        view! {
+            <div class="upcoming" class:first=number == 1>
+                <h3>{Message::new("trial.title").with("trial", number).to_string()}</h3>
+                {body}
+            </div>
+        }
+    };
+    (move || next.get().map(card)).into_any()
+}
