@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::demands::Demands;
-use super::json::raw;
 use super::limits::Budget;
 use super::notes::{Notes, listed, short};
 use super::published::Published;
+use super::raw;
 use super::table::{Cell, Origin, Row, Table};
 use super::{checks, columns, decimals, promptfoo};
 use reflexion_core::cases::{Doubt, Use, names};

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::json::raw;
 use super::limits::Budget;
 use super::notes::short;
+use super::raw;
 use reflexion_core::recipe::template::{self, Piece};
 use reflexion_core::recipe::{Check, CheckKind, Named, Vars, json, read_checks, split_list};
 use reflexion_core::text::{Locale, Message};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::json::{CHECK_KEYS, DEFAULTS};
+use super::json::keys::{CHECK_KEYS, DEFAULTS};
 use super::notes::{Notes, at_line, short};
 use super::published::Published;
 use super::table::{Cell, Origin, Table};

@@ -2,7 +2,7 @@
 
 use reflexion_core::file::MAX_FILE_BYTES;
 use reflexion_core::recipe::MAX_CASES;
-use reflexion_core::text::Message;
+use reflexion_core::text::{Message, grouped};
 
 pub const MAX_COLUMNS: usize = 1_000;
 pub const MAX_CELLS: usize = 2_000_000;
@@ -25,26 +25,19 @@ impl Budget {
             return Ok(());
         }
         Err(Message::new("cases.limit.table")
-            .with("cells", grouped(MAX_CELLS))
+            .with("cells", grouped(MAX_CELLS as u64))
             .with("megabytes", MAX_TEXT_BYTES >> 20))
     }
 }
 
 pub fn too_many_cases() -> Message {
-    Message::new("cases.limit.cases").with("limit", grouped(MAX_CASES))
+    Message::new("cases.limit.cases").with("limit", grouped(MAX_CASES as u64))
 }
 
 pub fn too_many_columns() -> Message {
-    Message::new("cases.limit.columns").with("limit", grouped(MAX_COLUMNS))
+    Message::new("cases.limit.columns").with("limit", grouped(MAX_COLUMNS as u64))
 }
 
 pub fn too_large_unpacked() -> Message {
     Message::new("cases.limit.unpacked").with("limit", MAX_FILE_BYTES >> 20)
-}
-
-fn grouped(number: usize) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }

@@ -15,6 +15,7 @@ mod limits;
 mod notes;
 mod promptfoo;
 mod published;
+mod raw;
 mod source;
 mod table;
 #[cfg(test)]

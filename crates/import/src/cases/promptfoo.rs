@@ -3,9 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use super::checks;
-use super::json::raw;
 use super::limits::Budget;
 use super::notes::{Notes, short};
+use super::raw;
 use super::table::{Cell, Heading, Origin};
 use reflexion_core::cases::names;
 use reflexion_core::recipe::CheckKind;

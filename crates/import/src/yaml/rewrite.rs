@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 use similar::{Algorithm, DiffTag};
 use yaml_edit::{Mapping, Sequence, YamlFile, YamlNode};
 
-use super::{inside_fence, read, write};
+use super::read::{inside_fence, read};
+use super::write::write;
 
 /// An edit of an anchored value also changes its aliases, which a further pass puts right.
 const PASSES: usize = 4;

@@ -1,11 +1,11 @@
 mod refusals;
 mod writing;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::*;
 use reflexion_core::recipe::json::{parse_stored, too_deep};
-use reflexion_core::recipe::{MAX_CASES, Place, Recipe};
+use reflexion_core::recipe::{Document, MAX_CASES, Place, Recipe};
 
 #[track_caller]
 fn value(text: &str) -> Value {

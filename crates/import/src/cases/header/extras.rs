@@ -1,6 +1,6 @@
 //! Rows under the header that are no cases: units, totals, a footnote, the header again.
 
-use super::SAMPLE_ROWS;
+use super::find::SAMPLE_ROWS;
 use super::shape::{column, is_number, mostly};
 use crate::cases::notes::{Notes, short};
 use crate::cases::table::Row;

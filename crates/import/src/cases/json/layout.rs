@@ -3,12 +3,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::keys::{CHECK_KEYS, is_usual};
 use super::rows::{self, Entries, Lines, Record};
-use super::{CHECK_KEYS, is_usual, raw};
-use crate::cases::header;
 use crate::cases::limits::{self, Budget, MAX_COLUMNS, MAX_ROWS};
 use crate::cases::notes::{Notes, at_line, short};
 use crate::cases::table::{Grid, Row, Table};
+use crate::cases::{header, raw};
 use reflexion_core::cases::{Choices, Doubt, names};
 use reflexion_core::recipe::MAX_CASES;
 use reflexion_core::text::Message;

@@ -1,22 +1,18 @@
 //! Finding the cases in JSON or JSON Lines.
 
+pub mod keys;
 mod layout;
-pub mod raw;
 mod rows;
 
 use super::limits::{self, Budget, MAX_ROWS};
 use super::notes::{Notes, listed};
+use super::raw;
 use super::table::Table;
+use keys::{CHECK_KEYS, DEFAULTS, is_usual};
 use reflexion_core::cases::Choices;
 use reflexion_core::recipe::{MAX_CASES, json};
 use reflexion_core::text::Message;
 use rows::{Entries, Record};
-
-/// Keys under which a case lists its checks: ours, and promptfoo's.
-pub const CHECK_KEYS: [&str; 2] = ["checks", "assert"];
-
-/// What promptfoo adds to every test, and the column for its checks.
-pub const DEFAULTS: &str = "defaultTest";
 
 /// Broken JSON counts too, so that its mistake is named. A header such as `[id],[text]` does not.
 pub fn is_meant(text: &str, extension: &str) -> bool {
@@ -70,10 +66,6 @@ pub fn read(
     let is_shaped = !defaults.is_empty() || records.iter().any(|it| rows::has_vars(it));
     let records = records.into_iter().map(Record::of);
     Ok((format, rows::with_defaults(text, records, is_shaped, &defaults)))
-}
-
-fn is_usual(key: &str) -> bool {
-    matches!(key, "cases" | "tests")
 }
 
 /// The values at the top of the file, one more than the limit at most.

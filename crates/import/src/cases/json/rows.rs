@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{DEFAULTS, raw};
+use super::keys::DEFAULTS;
 use crate::cases::limits::{self, Budget, MAX_COLUMNS};
 use crate::cases::notes::{at_line, short};
+use crate::cases::raw;
 use crate::cases::table::{Cell, Heading, Origin, Row, Table};
 use reflexion_core::text::Message;
 

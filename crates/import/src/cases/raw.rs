@@ -3,7 +3,7 @@
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
-use crate::cases::limits::Budget;
+use super::limits::Budget;
 use reflexion_core::recipe::json;
 use reflexion_core::text::Message;
 
