@@ -18,8 +18,8 @@ extern "C" {
 
 thread_local! {
     static FAILED_IMPORTS: RefCell<BTreeMap<&'static str, u32>> = RefCell::default();
-    /// The files of words that have been answered for, by path.
-    static WORDS: RefCell<BTreeMap<String, Option<Rc<str>>>> = RefCell::default();
+    /// The files of words that have come, by path.
+    static WORDS: RefCell<BTreeMap<String, Rc<str>>> = RefCell::default();
 }
 
 /// The id of the build that is running.
@@ -49,7 +49,7 @@ pub async fn text(path: &str) -> Result<String, Message> {
 /// file, as is the case until it has been translated.
 pub async fn words(path: &str) -> Result<Option<Rc<str>>, Message> {
     if let Some(known) = WORDS.with_borrow(|words| words.get(path).cloned()) {
-        return Ok(known);
+        return Ok(Some(known));
     }
     let answer = async {
         // With the build's id, so that a cache never gives another build's.
@@ -58,12 +58,14 @@ pub async fn words(path: &str) -> Result<Option<Rc<str>>, Message> {
         match response.status() {
             404 => Some(None),
             // The sign-in page of a Wi-Fi network comes with this status too.
-            200 => JSON::parse(&body).is_ok().then(|| Some(Rc::from(body))),
+            200 => JSON::parse(&body).is_ok().then(|| Some(Rc::<str>::from(body))),
             _ => None,
         }
     };
     let file = answer.await.ok_or_else(|| unreachable(path))?;
-    WORDS.with_borrow_mut(|words| words.insert(path.to_owned(), file.clone()));
+    if let Some(file) = &file {
+        WORDS.with_borrow_mut(|words| words.insert(path.to_owned(), file.clone()));
+    }
     Ok(file)
 }
 

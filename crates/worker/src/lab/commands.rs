@@ -102,11 +102,8 @@ async fn load_readers_language() -> Option<Message> {
         let came = catalogue::load(locale).await;
         // Another may have been chosen meanwhile.
         if locale == Locale::readers() {
-            return (!came).then(|| {
-                Locale::English.set_readers();
-                Message::new("language-menu.results-unreachable")
-                    .with("language", locale.own_name())
-            });
+            let notice = Message::new("language-menu.results-unreachable");
+            return (!came).then(|| notice.with("language", locale.own_name()));
         }
     }
 }
@@ -155,7 +152,10 @@ async fn export(shelf: &Shelf, kind: Export) -> Result<String, Message> {
             shelf.each(add).await.map(|()| writer.finish())
         }
         _ => {
-            load_readers_language().await;
+            // A report names the language that it is in.
+            if load_readers_language().await.is_some() {
+                Locale::English.set_readers();
+            }
             Ok(report::file(&shelf.experiment, lens, kind))
         }
     }
