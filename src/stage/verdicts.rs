@@ -31,7 +31,6 @@ pub fn verdict_list(checks: &[Check], verdicts: &[Verdict], before: &[Verdict]) 
 }
 
 /// Whether each passed, and nothing of what it expects.
-#[inline(never)]
 pub(super) fn bare_outcomes(verdicts: &[Verdict]) -> AnyView {
     let each = verdicts.iter().enumerate().map(|(at, verdict)| {
         let kind = match verdict.outcome {

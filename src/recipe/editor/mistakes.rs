@@ -96,7 +96,6 @@ impl Editor {
         });
     }
 
-    #[inline(never)]
     async fn survey_while(self, is_current: impl Fn() -> bool) {
         let mut found = Vec::new();
         PageClock.sleep(PAUSE_MS).await;
