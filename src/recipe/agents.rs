@@ -15,7 +15,8 @@ use crate::widgets::{Look, hint, list, unique_id};
 pub fn dials(editor: Editor) -> AnyView {
     let compares_trees = move || {
         let strategies = editor.get(&Place::at("/compare/strategies")).unwrap_or_default();
-        strategies.as_array().is_some_and(|all| all.contains(&Strategy::TreeSearch.name().into()))
+        let names = strategies.as_array().into_iter().flatten().filter_map(Value::as_str);
+        names.flat_map(Strategy::parse).any(Strategy::branches)
     };
     let is_read = move |dial: &Dial| match dial {
         Dial::Children if editor.comparing => compares_trees(),

@@ -83,7 +83,7 @@ pub(super) fn trials(editor: Editor) -> AnyView {
             .placeholder(StopRules::DEFAULT_TRIALS)
             .number(t("form.trials"))
     };
-    (when(editor, |recipe| recipe.strategy != Strategy::Single, field), cost).into_any()
+    (when(editor, |recipe| recipe.strategy.tries_again(), field), cost).into_any()
 }
 
 pub(super) fn memory(editor: Editor) -> AnyView {

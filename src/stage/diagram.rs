@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion_core::recipe::prompts::Prompt;
-use reflexion_core::recipe::{Named, Recipe, Strategy};
+use reflexion_core::recipe::{Named, Recipe};
 use reflexion_core::record::{Outcome, Role, RunState, Trial};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::StepKind;
@@ -85,7 +85,7 @@ pub(super) fn diagram(stage: Stage) -> AnyView {
             class="diagram"
             aria-hidden="true"
             class:reflecting=move || strategy.get().reflects()
-            class:single=move || strategy.get() == Strategy::Single
+            class:single=move || !strategy.get().tries_again()
         >
             <div class="end task">{t("diagram.task")}</div>
             {arrow(Arrow::Task, "to-actor right actor", String::new().into())}

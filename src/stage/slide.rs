@@ -1,7 +1,7 @@
 //! One step of the run at a time, made of the stage's own parts.
 
 use leptos::prelude::*;
-use reflexion_core::recipe::{Check, Strategy, describe};
+use reflexion_core::recipe::{Check, describe};
 use reflexion_core::record::{Lesson, Role, Trial};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::{self, StepKind};
@@ -96,7 +96,7 @@ impl Slides {
 
         let (subject, context) = match step.kind {
             StepKind::Finish => return self.finish(whole, asking),
-            StepKind::Act if recipe.has_household() && step.nested.is_none() => {
+            StepKind::Act if scene::has_room(&recipe) && step.nested.is_none() => {
                 let subject = work::latest(card, step.kind, trial::card);
                 return Slide { subject, context: scene::scene(stage), has_room: true };
             }
@@ -131,7 +131,7 @@ impl Slides {
             _ if step.nested.is_some() => {
                 work::latest(Card::new(stage, whole, step.trial), StepKind::Plan, trial::card)
             }
-            _ if recipe.strategy == Strategy::TreeSearch => scene::scene(stage),
+            _ if recipe.strategy.branches() => scene::scene(stage),
             _ => context,
         };
         Slide { subject, context, has_room: false }
@@ -169,7 +169,7 @@ impl Slides {
         };
         let context = match recipe.read().strategy {
             _ if asking => self.task(),
-            Strategy::TreeSearch => scene::scene(self.0),
+            strategy if strategy.branches() => scene::scene(self.0),
             _ => part("finish", t("present.cost"), ().into_any(), cost.into_any()),
         };
         Slide {

@@ -2,7 +2,7 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use reflexion_core::recipe::{Named, Strategy};
+use reflexion_core::recipe::Named;
 use reflexion_core::record::{Call, CallStatus, Outcome, Role, Trial};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::{Standing, StepKind};
@@ -48,7 +48,7 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
     let title = title.with("trial", number).to_string();
     let origin = move || {
         let parent = trial.read().parent.filter(|_| branch.within.is_none());
-        let parent = parent.filter(|_| stage.recipe.read().strategy == Strategy::TreeSearch)?;
+        let parent = parent.filter(|_| stage.recipe.read().strategy.branches())?;
         Some(hint(Message::new("tree.from").with("trial", parent).to_string()))
     };
 

@@ -9,7 +9,6 @@
 mod answer;
 pub mod citations;
 pub mod code;
-mod household;
 mod json;
 pub mod judge;
 pub mod research;
@@ -21,6 +20,7 @@ use reflexion_core::matching::report::is_equal;
 use reflexion_core::recipe::{Check, Rule};
 use reflexion_core::record::{Finding, Outcome, Verdict};
 use reflexion_core::text::Message;
+use reflexion_core::worlds::household;
 
 pub use answer::{graded, wants_markers};
 
@@ -64,7 +64,7 @@ fn judge(answer: &str, check: &Check) -> Result<Verdict, Message> {
             }
             vec![is_equal(answer)]
         }
-        Rule::Household(chore) => household::done(answer, chore, negated),
+        Rule::Household(chore) => household::findings(answer, chore, negated),
         Rule::Citations(retrieved) => citations::sound(answer, &retrieved, negated),
         Rule::Tests(..) | Rule::Script(..) | Rule::Judge(_) | Rule::Human(_) => {
             return Err(Message::new("check.not-here").with("type", check.type_name()));

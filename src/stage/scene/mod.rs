@@ -5,15 +5,19 @@ mod room;
 mod tree;
 
 use leptos::prelude::*;
-use reflexion_core::recipe::Strategy;
+use reflexion_core::recipe::Recipe;
+use reflexion_core::recipe::prompts::Prompt;
 
 use super::handle::Stage;
 
+pub(super) fn has_room(recipe: &Recipe) -> bool {
+    recipe.brings(Prompt::Household)
+}
+
 pub(super) fn scene(stage: Stage) -> AnyView {
-    let has_room = Memo::new(move |_| stage.recipe.read().has_household());
+    let has_room = Memo::new(move |_| has_room(&stage.recipe.read()));
     let has_tree = Memo::new(move |_| {
-        stage.recipe.read().strategy == Strategy::TreeSearch
-            && !stage.player.state.read().trials.is_empty()
+        stage.recipe.read().strategy.branches() && !stage.player.state.read().trials.is_empty()
     });
     let is_wanted = Memo::new(move |_| has_room.get() || has_tree.get());
     (move || is_wanted.get().then(|| panel(stage, has_room, has_tree))).into_any()

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use reflexion_core::recipe::Venue;
 use reflexion_core::record::{Advice, CallStatus, Next, Room, Spot, Thing};
 use reflexion_core::text::Message;
-use reflexion_core::worlds::household::Episode;
+use reflexion_core::worlds::household;
 
 use super::furniture::drawing;
 use crate::stage::handle::{Controls, Stage};
@@ -91,8 +92,9 @@ pub(super) fn room(Stage { session, player, controls, .. }: Stage) -> AnyView {
 
 /// Commands that a person has rewritten were never played, so no move holds their room.
 fn after(session: Session, commands: &str) -> Option<Arc<Room>> {
-    let chore = session.header.read().as_ref()?.recipe.task(0).chore()?;
-    Some(Episode::replay(chore, commands).room().into())
+    let venue = session.header.read().as_ref()?.recipe.task(0).own_venue()?;
+    let Venue::Household(chore) = venue else { return None };
+    Some(household::room_after(chore, commands).into())
 }
 
 fn place(map: Map, at: usize, name: String) -> AnyView {

@@ -170,13 +170,13 @@ pub fn models<'a>(design: &'a Design, recipe: &'a Recipe) -> Vec<Option<&'a str>
 /// [`Design::most_calls`] for all of `cases`. `recipe` has the first.
 pub fn most_calls(design: &Design, recipe: &Recipe, cases: &[Value]) -> [u64; 2] {
     let plain = design.most_calls(&recipe.with_case(Default::default()));
-    let is_household = recipe.has_household();
+    let has_own_venue = recipe.has_own_venue();
     let of_case = |case: &Value| {
         let is_judge = |check: &Value| {
             check["type"].as_str().is_some_and(|name| name.contains(CheckKind::LlmRubric.name()))
         };
         let is_judged = case["checks"].as_array().is_some_and(|checks| checks.iter().any(is_judge));
-        match is_household || is_judged {
+        match has_own_venue || is_judged {
             true => design.most_calls(&recipe.with_case(read_case(case))),
             false => plain,
         }

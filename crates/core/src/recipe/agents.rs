@@ -61,7 +61,7 @@ impl Recipe {
             Dial::MaxSteps => self.actor == Actor::Planner || self.reacts_in_documents(),
             Dial::Rounds | Dial::WordLimit => self.actor == Actor::Researcher,
             Dial::StepTrials => self.actor == Actor::Planner,
-            Dial::Children => self.strategy == Strategy::TreeSearch,
+            Dial::Children => self.strategy.branches(),
         }
     }
 
@@ -73,16 +73,6 @@ impl Recipe {
     /// The checks of the recipe and of all its cases.
     pub(super) fn all_checks(&self) -> impl Iterator<Item = &Check> {
         self.checks.iter().chain(self.cases.iter().flat_map(|case| &case.checks))
-    }
-
-    /// Whether any case is a task in the household.
-    pub fn has_household(&self) -> bool {
-        self.all_checks().any(|check| check.kind == CheckKind::Household)
-    }
-
-    pub(super) fn reacts_in_documents(&self) -> bool {
-        let is_chore = |case| self.checks_of(case).any(|check| check.kind == CheckKind::Household);
-        self.actor == Actor::React && !(0..self.cases.len()).all(is_chore)
     }
 
     /// Whether a run can search, or read from, the sources.
@@ -137,14 +127,16 @@ impl Recipe {
 
     /// Checks that only one actor can pass, under another.
     pub(super) fn misfits(&self, index: usize) -> Vec<Problem> {
-        let mut rooms = 0;
+        let mut venues = 0;
         let misfit = |(place, check): (Place, &Check)| {
-            rooms += usize::from(check.kind == CheckKind::Household);
+            let brings_venue = venue::prompt_of(check.kind).is_some();
+            venues += usize::from(brings_venue);
+            if brings_venue && (self.actor != Actor::React || venues > 1) {
+                let why = if self.actor == Actor::React { "twice" } else { "needs-react" };
+                let message = Message::new(&format!("{}.{why}", check.kind.name()));
+                return Some(Problem { place: place.key("type"), message });
+            }
             let (key, code) = match check.kind {
-                CheckKind::Household if self.actor != Actor::React => {
-                    ("type", "household.needs-react")
-                }
-                CheckKind::Household if rooms > 1 => ("type", "household.twice"),
                 CheckKind::Citations
                     if !self.retrieves()
                         && self.actor != Actor::Researcher
@@ -166,15 +158,5 @@ impl Recipe {
             Some(Problem { place: place.key(key), message: Message::new(code) })
         };
         self.placed_checks(index).into_iter().filter_map(misfit).collect()
-    }
-}
-
-impl Task {
-    /// The household task, if this is one.
-    pub fn chore(&self) -> Option<Chore> {
-        self.visible.iter().chain(&self.hidden).find_map(|check| match check.rule() {
-            Ok(Rule::Household(chore)) => Some(chore),
-            _ => None,
-        })
     }
 }

@@ -1,7 +1,7 @@
 //! What a run of a recipe can take: trials, calls, a model, a person.
 
 use super::prompts::Prompt;
-use super::{Actor, Check, CheckKind, Dial, Language, MemoryKind, Recipe, Rubric, Rule, Strategy};
+use super::{Actor, Check, CheckKind, Dial, Language, MemoryKind, Recipe, Rubric, Rule};
 
 /// How often the researcher is asked for a reply that fits its schema.
 pub const RESEARCH_TRIES: u32 = 3;
@@ -9,7 +9,7 @@ pub const RESEARCH_TRIES: u32 = 3;
 impl Recipe {
     /// The most trials that a run can have.
     pub fn trial_limit(&self) -> u32 {
-        if self.strategy == Strategy::Single { 1 } else { self.stop.max_trials }
+        if self.strategy.tries_again() { self.stop.max_trials } else { 1 }
     }
 
     /// The calls to a model in a run of case `index` that uses every trial and asks nothing twice.
@@ -32,13 +32,12 @@ impl Recipe {
 
     /// The same for one attempt.
     fn attempt_calls(&self, index: usize) -> u32 {
-        let steps = self.dial(Dial::MaxSteps);
         match self.actor {
             _ if self.roles.actor.human => 0,
             Actor::Direct | Actor::ChainOfThought => 1,
-            Actor::React => self.task(index).chore().map_or(steps, |chore| chore.actions),
+            Actor::React => self.venue(&self.task(index)).max_moves(),
             Actor::Researcher => 1 + self.dial(Dial::Rounds),
-            Actor::Planner => 2 + steps * self.for_step("").call_limit(0),
+            Actor::Planner => 2 + self.dial(Dial::MaxSteps) * self.for_step("").call_limit(0),
         }
     }
 
@@ -74,8 +73,7 @@ impl Recipe {
 
     /// What each judge call of `check` covers: the whole rubric, or one aspect of it.
     pub fn sittings(&self, check: &Check, rubric: Rubric) -> Vec<Rubric> {
-        let apart =
-            self.strategy == Strategy::WeakestAspect && !check.hidden && !self.is_for_person(check);
+        let apart = self.strategy.judges_apart() && !check.hidden && !self.is_for_person(check);
         match rubric {
             Rubric::Criteria(all) if apart => {
                 all.into_iter().map(|one| Rubric::Criteria(vec![one])).collect()

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::recipe::{Actor, CheckKind, Key, Named, Place, Recipe, VERSION};
+use crate::recipe::{Actor, CheckKind, Key, Named, Place, Recipe, VERSION, venue};
 
 pub fn blank() -> Value {
     json!({ "version": VERSION, "prompt": "", "checks": [] })
@@ -87,7 +87,7 @@ pub fn retype(document: &mut Value, check: &Place, from: CheckKind, to: CheckKin
     if !to.has(Key::Grounded) {
         set(document, &check.key("grounded"), None);
     }
-    if to == CheckKind::Household {
+    if venue::prompt_of(to).is_some() {
         set(document, &Place::at("/actor"), Some(Actor::React.name().into()));
     }
     let value = check.key("value").get(document).filter(|_| keeps_value).cloned();

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::prompts::Prompt;
-use super::{MAX_TRIALS, Named, Place, Problem, Recipe, Roles, Strategy, read, template};
+use super::{MAX_TRIALS, Named, Place, Problem, Recipe, Roles, read, template};
 use crate::named;
 use crate::text::Message;
 
@@ -221,9 +221,9 @@ impl Recipe {
             return Vec::new();
         };
         let (goal, holds) = (exercise.goal, |lock| exercise.locked.contains(&lock));
-        let trials = match self.strategy {
-            Strategy::Single if holds(Lock::Strategy) => Some(1),
-            _ => holds(Lock::Stop).then_some(self.stop.max_trials),
+        let trials = match !self.strategy.tries_again() && holds(Lock::Strategy) {
+            true => Some(1),
+            false => holds(Lock::Stop).then_some(self.stop.max_trials),
         };
         let tokens = self.stop.tokens.filter(|_| holds(Lock::Stop));
         let budgets = [
@@ -254,7 +254,7 @@ impl Recipe {
     /// A run's recipe without the roles that a person took for that run alone. Solving an exercise
     /// or a room by hand takes the actor, and with no model connected every role.
     pub fn without_stand_ins(mut self) -> Self {
-        if self.exercise.is_some() || self.has_household() {
+        if self.exercise.is_some() || self.has_own_venue() {
             let Roles { actor, reflector, judge, tester } = &mut self.roles;
             if actor.human && reflector.human && judge.human && tester.human {
                 (reflector.human, judge.human, tester.human) = (false, false, false);
@@ -266,7 +266,7 @@ impl Recipe {
 
     /// Gives the person the roles that they stepped into for the run of `recorded` alone.
     pub fn take_stand_ins(&mut self, recorded: &Self) {
-        if recorded.exercise.is_some() || recorded.has_household() {
+        if recorded.exercise.is_some() || recorded.has_own_venue() {
             for (role, theirs) in self.roles.beside(&recorded.roles) {
                 role.human |= theirs.human;
             }

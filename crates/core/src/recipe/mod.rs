@@ -25,9 +25,11 @@ mod resolve;
 mod rubric;
 pub mod schema_fields;
 mod sources;
+pub mod strategy;
 pub mod template;
 #[cfg(test)]
 mod tests;
+mod venue;
 mod wrappers;
 
 use std::collections::BTreeMap;
@@ -52,6 +54,8 @@ pub use place::{Place, Problem};
 pub use resolve::Task;
 pub use rubric::{Criterion, Rubric, Scale};
 pub use sources::{Article, SourceKind, Sources};
+pub use strategy::Strategy;
+pub use venue::Venue;
 pub use wrappers::unwrapped;
 
 /// The newest recipe format that this build reads.
@@ -111,50 +115,6 @@ impl<'de> Deserialize<'de> for Recipe {
             Some(problem) => Err(serde::de::Error::custom(problem)),
             None => Ok(recipe),
         }
-    }
-}
-
-named! {
-    /// What the next attempt sees.
-    #[derive(Default)]
-    pub enum Strategy {
-        Single = "single",
-        Retry = "retry",
-        LastAttempt = "last-attempt",
-        Feedback = "feedback",
-        #[default]
-        Reflexion = "reflexion",
-        BlindReflection = "blind-reflection",
-        Refine = "refine",
-        WeakestAspect = "weakest-aspect",
-        TreeSearch = "tree-search",
-    }
-}
-
-impl Strategy {
-    /// Whether a reflector writes a lesson between trials.
-    pub fn reflects(self) -> bool {
-        matches!(self, Self::Reflexion | Self::BlindReflection | Self::TreeSearch)
-    }
-
-    /// Whether `memory.kind` says what is kept. A tree keeps each lesson at its node.
-    pub fn chooses_memory(self) -> bool {
-        self.reflects() && self != Self::TreeSearch
-    }
-
-    /// Whether the next attempt works from a judge's review.
-    pub fn refines(self) -> bool {
-        matches!(self, Self::Refine | Self::WeakestAspect)
-    }
-
-    /// Whether it cannot do with hidden checks alone.
-    pub fn needs_visible_check(self) -> bool {
-        !matches!(self, Self::Single | Self::BlindReflection)
-    }
-
-    /// Whether the checks are kept from the loop: they neither steer it, stop it nor pick its answer.
-    pub fn is_blind(self) -> bool {
-        self == Self::BlindReflection
     }
 }
 

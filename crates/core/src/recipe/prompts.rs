@@ -172,7 +172,7 @@ impl Recipe {
             Prompt::Judge => is(Actor::Planner) || judges().next().is_some(),
             Prompt::Tests => self.self_tests.is_some(),
             Prompt::React => self.reacts_in_documents(),
-            Prompt::Household => self.actor == Actor::React && self.has_household(),
+            Prompt::Household => self.actor == Actor::React && self.brings(prompt),
             Prompt::Draft | Prompt::Revision => is(Actor::Researcher),
             Prompt::Plan | Prompt::Step | Prompt::Whole => is(Actor::Planner),
             Prompt::Passages => self.sources.given.is_some(),

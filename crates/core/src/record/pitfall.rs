@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Span;
 use crate::named;
-use crate::recipe::{MemoryKind, Named, Recipe, Strategy};
+use crate::recipe::{MemoryKind, Named, Recipe};
 use crate::text::Message;
 
 named! {
@@ -28,7 +28,7 @@ impl PitfallKind {
     pub fn remedy(self, recipe: &Recipe) -> Message {
         let (strategy, roles) = (recipe.strategy, &recipe.roles);
         let (reflects, is_blind) = (strategy.reflects(), strategy.is_blind());
-        let is_tree = strategy == Strategy::TreeSearch;
+        let is_tree = strategy.branches();
         let variant = match self {
             Self::Repeat | Self::OverCorrection if roles.actor.human => "-person",
             Self::Repeat if is_blind => "-blind",
@@ -68,6 +68,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::recipe::Strategy;
 
     fn remedies(strategy: Strategy, mut keys: Value) -> String {
         keys["prompt"] = "Task".into();

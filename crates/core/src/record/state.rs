@@ -37,6 +37,25 @@ pub struct Trial {
     pub consultation: Option<Consultation>,
 }
 
+/// All that one trial's events say of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Work {
+    /// The room as the trial found it.
+    pub entrance: Option<Arc<Room>>,
+    pub moves: Vec<Arc<Move>>,
+    /// The actor's and the judges'.
+    pub searches: Vec<(Path, Arc<Search>)>,
+    pub drafts: Vec<Arc<Draft>>,
+    pub plan: Vec<PlanStep>,
+}
+
+/// A step of a plan, and its own small run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PlanStep {
+    pub text: String,
+    pub run: RunState,
+}
+
 /// The person's say after a trial.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Consultation {
@@ -296,6 +315,18 @@ impl Trial {
     pub fn failures(&self) -> impl Iterator<Item = (usize, &Finding)> {
         let failed = self.verdicts.iter().enumerate().filter(|(_, v)| v.outcome == Outcome::Failed);
         failed.flat_map(|(check, verdict)| verdict.findings.iter().map(move |found| (check, found)))
+    }
+}
+
+impl Work {
+    /// The room as it now stands.
+    pub fn room(&self) -> Option<&Arc<Room>> {
+        self.moves.iter().rev().find_map(|one| one.room.as_ref()).or(self.entrance.as_ref())
+    }
+
+    /// The searches under a step of this name.
+    pub fn searches_in(&self, step: &str) -> impl Iterator<Item = &Search> {
+        self.searches.iter().filter(move |(path, _)| path.has_step(step)).map(|(_, one)| &**one)
     }
 }
 

@@ -11,7 +11,7 @@ const ROUNDING: f64 = 1e-9;
 /// The first rule that holds after the latest trial.
 pub fn rule(recipe: &Recipe, trials: &[Trial]) -> Option<StopReason> {
     let steered = !recipe.strategy.is_blind();
-    let looping = steered && recipe.strategy != Strategy::Single;
+    let looping = steered && recipe.strategy.tries_again();
     let reached =
         |limit: Option<u32>, streak| looping && limit.is_some_and(|n| streak >= n as usize);
     [

@@ -2,6 +2,8 @@
 
 use crate::text::{self, Locale, labels};
 
+/// Stands for the action of a reply that had none, where an empty text would not do.
+pub const NO_ACTION: &str = "?";
 const MAX_THOUGHT: usize = 2000;
 const MAX_ACTION: usize = 500;
 const DRESS: [char; 7] = ['*', '_', '`', '#', '>', '-', ' '];
@@ -116,7 +118,7 @@ pub fn observed(observation: &str) -> String {
 
 /// What can be done in documents.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Inquiry<'a> {
+pub(super) enum Inquiry<'a> {
     Search(&'a str),
     Lookup(&'a str),
     Finish(&'a str),

@@ -149,8 +149,8 @@ impl Plan {
         let vars = &self.recipe.cases[case].vars;
         let used = template::variables(&self.recipe.prompt).filter_map(|name| vars.get(name));
         let mut used: Vec<_> = used.collect();
-        // A household task is all in its check.
-        if used.is_empty() && self.recipe.has_household() {
+        // A task whose check brings its venue is all in that check.
+        if used.is_empty() && self.recipe.has_own_venue() {
             used.extend(vars.values());
         }
         let values: Vec<_> =
@@ -171,7 +171,7 @@ impl Arm {
             recipe.roles.actor.model = Some(model.clone());
             recipe.roles.reflector.model.get_or_insert_with(|| model.clone());
         }
-        // Only some of the cases may have a judge or a household, so all count here.
+        // Only some of the cases may have a judge or a venue of their own, so all count here.
         recipe.cases = own.cases.clone();
         let recipe = recipe.with_explicit_prompts().with_case(Case::default());
         Self { model, prompt, recipe }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compose::{append, compose};
-use super::{Run, World, strategy};
+use super::{Run, World, history};
 use reflexion_checks::wants_markers;
 use reflexion_core::matching::{unboxed, unemphasised};
 use reflexion_core::recipe::prompts::{self, Prompt};
@@ -45,8 +45,8 @@ impl<W: World> Run<'_, W> {
 
     /// The task, with all that the strategy and the person have added to it.
     async fn briefing(&mut self, trial: &Path, actor: Actor) -> Result<ChatMessage, Halt> {
-        let mut parts = strategy::history(self.recipe, self.state());
-        parts.extend(strategy::hints(self.state()).map(|hints| ("hints", hints)));
+        let mut parts = history::parts(self.recipe, self.state());
+        parts.extend(history::hints(self.state()).map(|hints| ("hints", hints)));
         parts.push(("task", self.task.prompt.clone()));
         if actor == Actor::ChainOfThought {
             parts.push((

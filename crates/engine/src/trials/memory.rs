@@ -3,7 +3,7 @@
 use super::compose::{bullets, compose, present};
 use super::{Run, World};
 use reflexion_core::recipe::prompts::Prompt;
-use reflexion_core::recipe::{MemoryKind, Recipe, Strategy};
+use reflexion_core::recipe::{MemoryKind, Recipe};
 use reflexion_core::record::{Halt, Happening, Lesson, Path, Role, tree};
 use reflexion_core::text::relevance;
 
@@ -12,7 +12,7 @@ impl<W: World> Run<'_, W> {
     pub(super) async fn recall(&mut self, trial: &Path) {
         let lessons = match self.state().trials.len() {
             1 if self.recipe.uses_notebook() => self.lessons_in_notebook(),
-            2.. if self.recipe.strategy == Strategy::TreeSearch => self.lessons_on_path(),
+            2.. if self.recipe.strategy.branches() => self.lessons_on_path(),
             _ => return,
         };
         self.log.note(trial.join("recall"), Happening::Recalled { lessons }).await;
@@ -48,7 +48,7 @@ impl<W: World> Run<'_, W> {
         let size = self.recipe.memory.size as usize;
         let mut lessons = self.state().memory.clone();
         match self.recipe.memory.kind {
-            _ if self.recipe.strategy == Strategy::TreeSearch => lessons = self.lessons_on_path(),
+            _ if self.recipe.strategy.branches() => lessons = self.lessons_on_path(),
             MemoryKind::Window | MemoryKind::Notebook => {
                 // A lesson that is learnt again is not worth two places.
                 lessons.retain(|old| old.text != lesson);

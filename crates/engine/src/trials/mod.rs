@@ -4,6 +4,7 @@ mod actor;
 mod calls;
 mod compose;
 mod evaluator;
+mod history;
 mod journal;
 mod judge;
 mod memory;
@@ -16,15 +17,13 @@ mod researcher;
 #[cfg(any(test, feature = "scripted"))]
 pub mod scripted;
 mod search;
-mod strategy;
 mod tester;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod world;
 
 use journal::{Journal, Log};
-pub use world::*;
+pub use world::{Checker, Model, Person, Watcher, World};
 
 use reflexion_core::recipe::{Check, Recipe, Task};
 use reflexion_core::record::{
@@ -109,7 +108,7 @@ impl<'a, W: World> Run<'a, W> {
     async fn start_trial(&mut self) -> Result<Path, Halt> {
         let trial = self.path_of(self.state().trials.len() as u32 + 1);
         self.admit(&trial)?;
-        let parent = strategy::parent(self.recipe, &self.state().trials);
+        let parent = self.recipe.strategy.parent(&history::past(self.recipe, &self.state().trials));
         self.log.note(trial.clone(), Happening::TrialStarted { parent }).await;
         self.recall(&trial).await;
         if self.state().trials.len() == 1 {

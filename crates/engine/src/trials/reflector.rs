@@ -1,12 +1,12 @@
 //! The reflector turns a failed attempt into a lesson.
 
 use super::compose::{compose, joined, present};
-use super::{Run, World, search, strategy};
+use super::{Run, World, history, search};
 use reflexion_core::recipe::Actor;
 use reflexion_core::recipe::prompts::Prompt;
 use reflexion_core::record::*;
 use reflexion_core::text::Message;
-use reflexion_core::worlds::household::Episode;
+use reflexion_core::worlds;
 
 impl<W: World> Run<'_, W> {
     pub(super) async fn reflect(
@@ -25,7 +25,7 @@ impl<W: World> Run<'_, W> {
                     _ => joined(&attempt.thoughts, &attempt.answer),
                 }),
             ),
-            ("failures", informed.and_then(strategy::failures)),
+            ("failures", informed.and_then(history::failures)),
         ]);
         let message = compose(self.recipe, Prompt::Reflector, &parts);
         let lesson = self.ask_reflector(&trial.join("reflector"), Role::Reflector, message).await?;
@@ -43,9 +43,9 @@ impl<W: World> Run<'_, W> {
             self.state().trials.iter().take(1).flat_map(|trial| trial.work.searches_in("given"));
         let given: Vec<_> = given.flat_map(|search| search.passages.clone()).collect();
         let given = if given.is_empty() { String::new() } else { search::listed(&given) };
-        let room = self.task.chore().map(|chore| Episode::new(chore).opening());
+        let opening = worlds::enter(self.recipe.venue(&self.task)).opening();
         let pieces =
-            [self.task.system.clone(), given, self.task.prompt.clone()].into_iter().chain(room);
+            [self.task.system.clone(), given, self.task.prompt.clone()].into_iter().chain(opening);
         pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 

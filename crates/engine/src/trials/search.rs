@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compose::compose;
 use super::{Run, World};
 use reflexion_core::recipe::prompts::Prompt;
-use reflexion_core::recipe::{SourceKind, Sources, Strategy};
+use reflexion_core::recipe::{SourceKind, Sources};
 use reflexion_core::record::*;
 use reflexion_core::text::{self, Message};
 use reflexion_core::worlds::documents::{self, Collection, Query};
@@ -99,10 +99,10 @@ impl<W: World> Run<'_, W> {
     pub(super) fn retrieved(&self, trial: Option<u32>) -> Option<Vec<Passage>> {
         self.recipe.retrieves().then_some(())?;
         let trials = self.state().trials.get(..trial? as usize)?;
-        let known = match self.recipe.strategy {
+        let known = match self.recipe.strategy.starts_afresh() || self.recipe.strategy.branches() {
             // Nothing reaches these attempts from any but their own line.
-            Strategy::Retry | Strategy::TreeSearch => tree::lineage(trials, trial),
-            _ => trials.iter().collect(),
+            true => tree::lineage(trials, trial),
+            false => trials.iter().collect(),
         };
         let shown = known.into_iter().flat_map(|Trial { work, .. }| {
             let listed = work.searches_in("round").chain(work.searches_in("given"));

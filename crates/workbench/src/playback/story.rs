@@ -1,7 +1,7 @@
 //! What is going on, in words.
 
 use super::{Step, StepKind};
-use reflexion_core::recipe::{Named, Recipe, Strategy};
+use reflexion_core::recipe::{Named, Recipe};
 use reflexion_core::record::{Consultation, Next, Outcome, RunState, StopReason, Trial};
 use reflexion_core::text::{self, Message};
 
@@ -43,7 +43,7 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
         (StepKind::Attempt, false) if work.is_some_and(|work| !work.plan.is_empty()) => {
             Message::new("story.assembling")
         }
-        (StepKind::Attempt, false) if recipe.strategy == Strategy::TreeSearch && step.trial > 1 => {
+        (StepKind::Attempt, false) if recipe.strategy.branches() && step.trial > 1 => {
             match trial.and_then(|trial| trial.parent) {
                 Some(parent) => Message::new("story.growing").with("parent", parent),
                 None => Message::new("story.try-again"),

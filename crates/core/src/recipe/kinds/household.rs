@@ -1,4 +1,4 @@
-//! `household`. The verdict needs the room to play the answer in, so `reflexion_checks` gives it.
+//! `household`. The verdict needs the room to play the answer in, so it is in `worlds::household`.
 
 use super::kind::{Kind, Knows, Rule, Takes, Written};
 use crate::recipe::chore::Chore;

@@ -102,9 +102,9 @@ fn a_resolved_recipe_writes_out_what_its_actor_reads_and_no_more() {
 #[test]
 fn a_household_task_has_defaults_and_takes_variables() {
     let usual = Chore { seed: 1, kind: ChoreKind::Examine, places: 8, actions: 30, hints: false };
-    assert_eq!(recipe(household(Value::Null)).task(0).chore(), Some(usual));
+    assert_eq!(recipe(household(Value::Null)).task(0).own_venue(), Some(Venue::Household(usual)));
     let mut extra = household(json!({ "seed": "{{seed}}", "hints": "{{easy}}" }));
     extra["cases"] = json!([{ "vars": { "seed": 9, "easy": true } }]);
     let expected = Chore { seed: 9, kind: ChoreKind::Heat, hints: true, ..usual };
-    assert_eq!(recipe(extra).task(0).chore(), Some(expected));
+    assert_eq!(recipe(extra).task(0).own_venue(), Some(Venue::Household(expected)));
 }

@@ -76,7 +76,3 @@ impl Command {
         (is_short && (stands_alone || !first.is_empty())).then_some(Self { verb, first, second })
     }
 }
-
-pub fn is_command(line: &str) -> bool {
-    Command::read(line).is_some()
-}

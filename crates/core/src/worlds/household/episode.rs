@@ -3,7 +3,9 @@
 use super::command::{Command, Verb};
 use super::*;
 use crate::recipe::Chore;
-use crate::record::Move;
+use crate::record::{Move, Search};
+use crate::worlds::environment::Environment;
+use crate::worlds::react::NO_ACTION;
 
 /// One action may get the same observation this many times running, and no more.
 const SAME_RESULTS: usize = 3;
@@ -29,12 +31,20 @@ pub struct Episode {
     house: House,
     /// Each action, as it was understood or else as it was said, and what came of it.
     history: Vec<(Result<Command, String>, String)>,
+    /// Each action as a line of the answer.
+    said: Vec<String>,
     pub slips: Vec<Slip>,
+}
+
+/// The room as an agent knows it after `commands`, one a line.
+pub fn room_after(chore: Chore, commands: &str) -> Room {
+    Episode::replay(chore, commands).room()
 }
 
 impl Episode {
     pub fn new(chore: Chore) -> Self {
-        Self { chore, house: House::generate(chore), history: Vec::new(), slips: Vec::new() }
+        let house = House::generate(chore);
+        Self { chore, house, history: Vec::new(), said: Vec::new(), slips: Vec::new() }
     }
 
     /// After `commands`, one a line, as far as the episode lasts.
@@ -42,7 +52,7 @@ impl Episode {
         let mut episode = Self::new(chore);
         for line in commands.lines().map(str::trim).filter(|line| !line.is_empty()) {
             if episode.ending().is_none() {
-                episode.act(String::new(), line.to_owned());
+                episode.act(String::new(), line.to_owned(), &Search::default());
             }
         }
         episode
@@ -52,12 +62,39 @@ impl Episode {
         self.house.seen()
     }
 
-    /// The room and the task, as the agent is first told them.
-    pub fn opening(&self) -> String {
-        self.house.opening().to_string()
+    pub fn actions(&self) -> usize {
+        self.history.len()
     }
 
-    pub fn act(&mut self, thought: String, action: String) -> Move {
+    pub fn ending(&self) -> Option<Ending> {
+        let last = self.history.last()?;
+        let running = self.history.iter().rev().take_while(|earlier| *earlier == last).count();
+        [
+            (Ending::Done, self.house.is_done()),
+            (Ending::GaveUp, last.0.as_ref().is_ok_and(|command| command.verb == Verb::GiveUp)),
+            (Ending::Stuck, running > SAME_RESULTS),
+            (Ending::OutOfActions, self.actions() >= self.chore.actions as usize),
+        ]
+        .into_iter()
+        .find_map(|(ending, holds)| holds.then_some(ending))
+    }
+}
+
+impl Environment for Episode {
+    fn opening(&self) -> Option<String> {
+        Some(self.house.opening().to_string())
+    }
+
+    fn entrance(&self) -> Option<Room> {
+        Some(self.room())
+    }
+
+    fn is_action(&self, line: &str) -> bool {
+        Command::read(line).is_some()
+    }
+
+    fn act(&mut self, thought: String, action: String, _: &Search) -> Move {
+        self.said.push(action.lines().next().unwrap_or(NO_ACTION).to_owned());
         let command =
             Command::read(&action).ok_or_else(|| action.trim_matches(['?', ' ']).to_lowercase());
         let result = match &command {
@@ -82,20 +119,12 @@ impl Episode {
         Move { thought, action, observation, refused: result.is_err(), room: Some(room.into()) }
     }
 
-    pub fn actions(&self) -> usize {
-        self.history.len()
+    fn is_over(&self) -> bool {
+        self.ending().is_some()
     }
 
-    pub fn ending(&self) -> Option<Ending> {
-        let last = self.history.last()?;
-        let running = self.history.iter().rev().take_while(|earlier| *earlier == last).count();
-        [
-            (Ending::Done, self.house.is_done()),
-            (Ending::GaveUp, last.0.as_ref().is_ok_and(|command| command.verb == Verb::GiveUp)),
-            (Ending::Stuck, running > SAME_RESULTS),
-            (Ending::OutOfActions, self.actions() >= self.chore.actions as usize),
-        ]
-        .into_iter()
-        .find_map(|(ending, holds)| holds.then_some(ending))
+    /// Its commands, which the check plays again.
+    fn answer(&self) -> Result<String, Message> {
+        Ok(self.said.join("\n"))
     }
 }

@@ -4,9 +4,13 @@ mod command;
 mod episode;
 mod generate;
 mod rules;
+mod verdict;
 
-pub use command::is_command;
-pub use episode::{Ending, Episode, Slip};
+#[cfg(test)]
+pub(super) use episode::Ending;
+pub(super) use episode::Episode;
+pub use episode::room_after;
+pub use verdict::findings;
 
 use crate::recipe::{ChoreKind, Named};
 use crate::record::{Room, Spot, Thing};

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::recipe::{Article, Named, Recipe, json};
+use crate::recipe::{Article, Named, Recipe, Venue, json};
 use crate::record::Passage;
 use crate::worlds::documents::{Collection, Query, bundled, passages, sentences};
 use crate::worlds::wikipedia;
@@ -52,7 +52,10 @@ fn each_question_takes_two_hops() {
 #[test]
 fn the_household_set_has_four_tasks_of_each_kind() {
     let recipe = set(include_str!("../../../../../public/sets/household/recipe.json"));
-    let kinds = (0..recipe.cases.len()).map(|index| recipe.task(index).chore().unwrap().kind);
+    let kinds = (0..recipe.cases.len()).map(|index| match recipe.task(index).own_venue() {
+        Some(Venue::Household(chore)) => chore.kind,
+        other => panic!("{other:?}"),
+    });
     assert_eq!(Vec::from_iter(kinds), crate::recipe::ChoreKind::ALL.repeat(4));
 }
 

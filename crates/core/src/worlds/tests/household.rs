@@ -1,9 +1,14 @@
 use crate::recipe::{Chore, ChoreKind, Named};
-use crate::record::{Room, Spot};
+use crate::record::{Move, Room, Search, Spot};
+use crate::worlds::Environment;
 use crate::worlds::household::{Ending, Episode};
 
 fn chore(seed: u32, kind: ChoreKind, places: u32) -> Chore {
     Chore { seed, kind, places, actions: Chore::DEFAULT_ACTIONS, hints: false }
+}
+
+fn act(episode: &mut Episode, action: String) -> Move {
+    episode.act(String::new(), action, &Search::default())
 }
 
 /// 200 tasks, in which every kind comes in every size.
@@ -51,7 +56,8 @@ fn a_solver_that_sees_only_what_the_agent_sees_does_every_task() {
         let mut episode = Episode::new(chore);
         assert!(!episode.room().done && episode.room().places.len() == chore.places as usize);
         while episode.ending().is_none() {
-            let turn = episode.act(String::new(), solve(&episode.room()));
+            let command = solve(&episode.room());
+            let turn = act(&mut episode, command);
             assert!(!turn.refused, "{chore:?}: {turn:?}");
         }
         assert_eq!(episode.ending(), Some(Ending::Done), "{chore:?}");
@@ -62,8 +68,8 @@ fn a_solver_that_sees_only_what_the_agent_sees_does_every_task() {
 fn searched(chore: Chore) -> Vec<(Spot, Vec<String>)> {
     let mut episode = Episode::new(chore);
     for Spot { name, .. } in episode.room().places {
-        episode.act(String::new(), format!("go to {name}"));
-        episode.act(String::new(), format!("open {name}"));
+        act(&mut episode, format!("go to {name}"));
+        act(&mut episode, format!("open {name}"));
     }
     let names = |spot: &Spot| spot.things.iter().flatten().map(|one| one.name.clone()).collect();
     episode.room().places.into_iter().map(|spot| (spot.clone(), names(&spot))).collect()
@@ -119,7 +125,7 @@ fn things_stay_out_of_sight_until_their_place_is_reached_and_open() {
         assert!(start.places.iter().all(|spot| spot.things.is_none()));
         for (at, (spot, things)) in searched(chore).into_iter().enumerate() {
             let mut episode = Episode::new(chore);
-            let turn = episode.act(String::new(), format!("go to {}", spot.name));
+            let turn = act(&mut episode, format!("go to {}", spot.name));
             let seen = |thing: &String| turn.observation.contains(&format!(" {thing}"));
             let is_open = spot.open.is_none();
             // "open" holds "pen", but not " pen".
@@ -160,8 +166,7 @@ fn each_command_works_or_says_why_not() {
     ] {
         let mut episode = Episode::new(chore(2, ChoreKind::Heat, 6));
         let commands = commands.replace("LEMON", "go to chest; open chest; take lemon");
-        let turns: Vec<_> =
-            commands.split("; ").map(|c| episode.act(String::new(), c.into())).collect();
+        let turns: Vec<_> = commands.split("; ").map(|c| act(&mut episode, c.into())).collect();
         let observation = &turns.last().unwrap().observation;
         assert!(observation.contains(expected), "{commands}: {observation}");
         assert_eq!(!episode.slips.is_empty(), slips, "{commands}");
@@ -177,9 +182,9 @@ proptest::proptest! {
     ) {
         let mut episode = Episode::new(chore(seed, ChoreKind::ALL[seed as usize % 6], 4));
         for (pick, noise) in moves {
-            episode.act(String::new(), noise);
+            act(&mut episode, noise);
             let choices = episode.room().choices;
-            assert!(!episode.act(String::new(), choices[pick % choices.len()].clone()).refused);
+            assert!(!act(&mut episode, choices[pick % choices.len()].clone()).refused);
         }
     }
 }
@@ -188,7 +193,7 @@ proptest::proptest! {
 fn only_the_same_unknown_command_over_and_over_is_being_stuck() {
     for (commands, is_stuck) in [(["help", "dance", "sing", "nap"], false), (["help"; 4], true)] {
         let mut episode = Episode::new(chore(2, ChoreKind::Heat, 6));
-        commands.into_iter().for_each(|said| _ = episode.act(String::new(), said.into()));
+        commands.into_iter().for_each(|said| _ = act(&mut episode, said.into()));
         assert_eq!(episode.ending().is_some(), is_stuck, "{commands:?}");
     }
 }

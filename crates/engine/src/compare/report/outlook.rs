@@ -37,11 +37,11 @@ pub fn outlook(experiment: &Experiment) -> Vec<Message> {
 fn calls_left(experiment: &Experiment) -> [u64; 2] {
     let (plan, statuses) = (&experiment.plan, experiment.statuses());
     let usual: Vec<_> = plan.arms.iter().map(|arm| limit(&arm.recipe)).collect();
-    let is_household = plan.recipe.has_household();
+    let has_own_venue = plan.recipe.has_own_venue();
     let most = |run: usize| {
         let (case, _, arm) = plan.locate(run);
         let case = &plan.recipe.cases[case];
-        match is_household || case.checks.iter().any(|check| check.kind == CheckKind::LlmRubric) {
+        match has_own_venue || case.checks.iter().any(|check| check.kind == CheckKind::LlmRubric) {
             true => limit(&plan.arms[arm].recipe.with_case(case.clone())),
             false => usual[arm],
         }

@@ -105,7 +105,11 @@ fn a_household_is_estimated_by_the_actions_that_each_case_allows() {
     let (document, cases) = setup::split(recipe.clone(), Default::default());
     let design = settings(json!({ "strategies": ["single"] })).design;
     let whole = reflexion_core::recipe::Recipe::read(&recipe).unwrap();
-    let actions: u32 = (0..cases.len()).map(|case| whole.task(case).chore().unwrap().actions).sum();
+    let actions = (0..cases.len()).map(|case| match whole.task(case).own_venue() {
+        Some(reflexion_core::recipe::Venue::Household(chore)) => chore.actions,
+        other => panic!("{other:?}"),
+    });
+    let actions: u32 = actions.sum();
     let estimate = setup::most_calls(&design, &setup::read_leniently(&document).0, &cases);
     assert_eq!(estimate[1], u64::from(actions));
 }

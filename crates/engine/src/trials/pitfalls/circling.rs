@@ -1,7 +1,6 @@
 //! A loop that comes back to where it has been.
 
 use super::{Scene, Signature, answer, brief, code, sign, signature};
-use reflexion_core::recipe::Strategy;
 use reflexion_core::record::{Finding, Pitfall, PitfallKind, Trial, tree};
 use reflexion_core::text::Message;
 
@@ -51,9 +50,9 @@ pub(super) fn same_lesson(scene: &Scene, lesson: &str) -> Option<Pitfall> {
 
 pub(super) fn oscillation(&Scene { recipe, earlier, trial, .. }: &Scene) -> Option<Pitfall> {
     // In a tree, only an attempt's own line leads to it.
-    let line = match recipe.strategy {
-        Strategy::TreeSearch => tree::lineage(earlier, trial.parent),
-        _ => earlier.iter().collect(),
+    let line = match recipe.strategy.branches() {
+        true => tree::lineage(earlier, trial.parent),
+        false => earlier.iter().collect(),
     };
     let mut checked = line.into_iter().rev().filter(|other| other.score.is_some());
     let (between, first) = (checked.next()?, checked.next()?);

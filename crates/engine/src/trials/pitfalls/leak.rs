@@ -1,7 +1,7 @@
 //! A loop that is helped by knowing the answer, which it would not know in real use.
 
 use super::{Scene, answer, brief, mentions, title};
-use reflexion_core::recipe::{Check, Strategy};
+use reflexion_core::recipe::Check;
 use reflexion_core::record::{Outcome, Pitfall, PitfallKind, Verdict};
 use reflexion_core::text::Message;
 
@@ -20,8 +20,7 @@ pub(super) fn detect(scene: &Scene) -> Option<Pitfall> {
 fn feedback<'a>(
     &Scene { recipe, trial, .. }: &Scene<'a>,
 ) -> impl Iterator<Item = (usize, &'a Verdict)> {
-    let tells = !matches!(recipe.strategy, Strategy::Retry | Strategy::LastAttempt);
-    let is_read = tells && trial.number < recipe.trial_limit();
+    let is_read = recipe.strategy.tells_failures() && trial.number < recipe.trial_limit();
     trial.verdicts.iter().enumerate().filter(move |(_, v)| is_read && v.outcome == Outcome::Failed)
 }
 

@@ -58,8 +58,8 @@ fn broken_tests<'a>(was: &'a Verdict, now: &'a Verdict) -> Vec<&'a str> {
 fn rewrite(scene: &Scene, parent: &Trial) -> Option<Message> {
     let strategy = scene.recipe.strategy;
     // One wrong move can make every later one wrong.
-    let saw_attempt =
-        (scene.recipe.show_last_attempt || !strategy.reflects()) && scene.task.chore().is_none();
+    let saw_attempt = (scene.recipe.show_last_attempt || !strategy.reflects())
+        && scene.task.own_venue().is_none();
     let failure = small_failure(scene, parent).filter(|_| saw_attempt && !strategy.is_blind())?;
     let (old, new) =
         code(parent).zip(code(scene.trial)).unwrap_or((answer(parent), answer(scene.trial)));

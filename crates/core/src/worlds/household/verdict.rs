@@ -1,12 +1,13 @@
-//! `household`: the answer's lines are played as commands, in the room of the check's seed.
+//! The verdict of a `household` check: the answer is played again, in the room of the check's seed.
 
-use reflexion_core::matching::report::{marked, quote};
-use reflexion_core::recipe::Chore;
-use reflexion_core::record::{FailureClass, Finding};
-use reflexion_core::text::{Message, trimmed};
-use reflexion_core::worlds::household::{Ending, Episode};
+use super::episode::{Ending, Episode};
+use crate::matching::report::{marked, quote};
+use crate::recipe::Chore;
+use crate::record::{FailureClass, Finding};
+use crate::text::{Message, trimmed};
 
-pub fn done(answer: &str, chore: Chore, negated: bool) -> Vec<Finding> {
+/// What is wrong with `answer`, which is a command a line.
+pub fn findings(answer: &str, chore: Chore, negated: bool) -> Vec<Finding> {
     let (episode, mut start) = (Episode::replay(chore, answer), 0);
     let lines = answer.split_inclusive('\n').map(|line| {
         start += line.len();
