@@ -28,9 +28,11 @@ async function runHalfway(page, model) {
 }
 
 async function expectPassed(page, answer) {
-  await page.locator(".transport .stop").waitFor({ state: "detached" });
-  await page.getByLabel("Position in the run").press("End");
-  await expect(caption(page)).toHaveText("Passed at trial 2.");
+  // The run may not have begun yet, and End goes only as far as it has come.
+  await expect(async () => {
+    await page.getByLabel("Position in the run").press("End");
+    await expect(caption(page)).toHaveText("Passed at trial 2.", { timeout: 500 });
+  }).toPass({ timeout: 20_000 });
   await expect(trial(page, 1).locator(".lesson")).toHaveText("the lesson");
   await expect(trial(page, 2).locator(".answer")).toHaveText(answer);
   await expect(page.locator(".storage-warning")).toBeEmpty();
