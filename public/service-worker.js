@@ -3,7 +3,7 @@
 
 /** @typedef {{ hash: string, size: number, part: string }} SiteFile */
 
-/** @type {{ build: string, files: Record<string, SiteFile> }} filled in by scripts/lib/stamp.js */
+/** @type {{ build: string, files: Record<string, SiteFile> }} filled in by scripts/site/stamp.js */
 const SITE = { build: "0", files: {} };
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));

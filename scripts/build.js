@@ -4,4 +4,4 @@ import { parseArgs } from "node:util";
 
 import { build } from "./lib/build.js";
 
-build(parseArgs({ options: { quick: { type: "boolean" } } }).values);
+await build(parseArgs({ options: { quick: { type: "boolean" } } }).values);

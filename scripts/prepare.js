@@ -10,5 +10,5 @@ import { root } from "./lib/shell.js";
 const project = process.env.npm_config_local_prefix ?? root;
 
 if (realpathSync(project) !== realpathSync(root)) {
-  build({ quick: Boolean(process.env.REFLEXION_QUICK) });
+  await build({ quick: Boolean(process.env.REFLEXION_QUICK) });
 }

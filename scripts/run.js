@@ -4,6 +4,6 @@ import { build } from "./lib/build.js";
 import { ensureChromium } from "./lib/tools.js";
 
 const [script] = process.argv.splice(2, 1);
-build();
+await build();
 ensureChromium();
 await import(`./${script}.js`);

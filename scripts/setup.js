@@ -2,4 +2,4 @@
 
 import { ensureBuildTools } from "./lib/tools.js";
 
-ensureBuildTools();
+ensureBuildTools({ quick: process.argv.includes("--quick") });

@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 
 import { files } from "./files.js";
 import { readFlags, usage } from "./flags.js";
-import { welcome, whyNot } from "./messages.js";
+import { isLoopback, welcome, whyNot } from "./messages.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -18,7 +18,7 @@ const dist = join(root, "dist");
  * @param {string} command how this program is started
  * @param {object} [options]
  * @param {Record<string, string>} [options.more] further switches, each with what it does
- * @param {(switches: Set<string>) => void} [options.build] makes dist/
+ * @param {(how: { switches: Set<string>, isShared: boolean }) => void} [options.build] makes dist/
  */
 export async function launch(command, { more = {}, build } = {}) {
   let flags;
@@ -39,7 +39,8 @@ export async function launch(command, { more = {}, build } = {}) {
   } catch (error) {
     return stop(1, whyNot(/** @type {Error} */ (error), flags, command));
   }
-  build?.(flags.switches);
+  const bound = /** @type {import("node:net").AddressInfo} */ (server.address());
+  build?.({ switches: flags.switches, isShared: !isLoopback(bound.address) });
   if (!existsSync(join(dist, "index.html"))) {
     server.close();
     return stop(
@@ -48,7 +49,6 @@ export async function launch(command, { more = {}, build } = {}) {
 In a checkout, run: npm run build. From a git URL, install again and let npm run scripts.`,
     );
   }
-  const bound = /** @type {import("node:net").AddressInfo} */ (server.address());
   console.log(`\n${welcome(bound, networkInterfaces())}`);
 }
 

@@ -32,7 +32,7 @@ export function welcome({ address, port }, networks) {
         : "This computer is on no network yet. Join one and start again to see its address.",
     );
   }
-  if (!/^(::ffff:)?127\.|^::1$/.test(address)) parts.push(PLAIN_HTTP);
+  if (!isLoopback(address)) parts.push(PLAIN_HTTP);
   return [...parts, "Press Ctrl+C to stop."].join("\n\n");
 }
 
@@ -57,4 +57,9 @@ Browsers keep saved work apart for each port.`;
     default:
       return `Cannot serve on ${host}, port ${port}: ${message}`;
   }
+}
+
+/** @param {string} address */
+export function isLoopback(address) {
+  return /^(::ffff:)?127\.|^::1$/.test(address);
 }

@@ -59,7 +59,7 @@ fn settings(languages: Languages, offline: RwSignal<bool>) -> AnyView {
             {Icon::Globe.view()}
             <span>{t("language-menu.open")}</span>
         </button>
-        <span class="unseen" aria-live="polite">{move || busy().then(|| t("language-menu.loading"))}</span>
+        <span class="unseen" aria-live="polite">{move || busy().then(|| t("action.loading"))}</span>
         <div class="menu" id="page-menu" popover="auto" node_ref=list on:click=close>
             {languages.choices()}
             {button("", Some(Icon::Theme), t("theme.switch"), switch_theme)}

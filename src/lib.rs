@@ -11,6 +11,7 @@ mod focus;
 mod header;
 mod keys;
 mod language;
+mod later;
 mod learn;
 mod library;
 mod notices;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::later::{Frame, later};
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use leptos::prelude::*;
@@ -58,9 +59,10 @@ pub fn overlay(offline: Offline, is_running: Signal<bool>) -> AnyView {
     if window().top().ok().flatten() == Some(window()) {
         set_timeout(move || offline.with_cache(|_| {}), CACHE_AFTER);
     }
+    let frame = Frame::dialog(move || offline.is_open.set(false));
     let has_update = Memo::new(move |_| offline.state.read().has_update);
     view! {
-        {move || offline.is_open.get().then(|| untrack(|| dialog(offline)))}
+        {move || offline.is_open.get().then(|| later!(dialog(offline: Offline), frame))}
         <div role="status">{move || has_update.get().then(|| news(offline, is_running))}</div>
     }
     .into_any()

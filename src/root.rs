@@ -1,9 +1,11 @@
 //! Makes the state that outlives every view, and hands each view its part.
 
+use crate::later::{self, Frame, later};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 use reflexion_browser::{is_embedded, local_day};
+use web_sys::File;
 
 use crate::browser::{api, language, storage};
 use crate::class::{self, Class};
@@ -16,6 +18,8 @@ use crate::playground::{self, Playground};
 use crate::router::{Route, Router};
 use crate::share::{self, Links};
 use crate::{clicks, dropped, header, keys, learn, library, present};
+
+type Import = Callback<Vec<File>>;
 
 pub fn start() {
     reflexion_core::text::date::follow(local_day);
@@ -55,15 +59,25 @@ fn page() -> impl IntoView {
 
     let content = move || {
         if playground.presenting.get() {
-            return untrack(|| present::view(playground));
+            let leave = Frame::dialog(move || playground.presenting.set(false));
+            return later!(present::view(playground: Playground), leave);
         }
         match router.route.get() {
             _ if is_embedded() => share::embedded(links.embed, playground, import),
             Route::Playground => playground::view(playground, import),
-            Route::Compare => compare::view(comparison, playground, import),
-            Route::Learn => learn::learn(),
-            Route::Library => library::view(playground, comparison, import),
-            Route::Class => class::view(class, playground, import),
+            Route::Compare => later!(
+                compare::view(comparison: Comparison, playground: Playground, import: Import),
+                Frame::Page
+            ),
+            Route::Learn => later!(learn::learn(), Frame::Page),
+            Route::Library => later!(
+                library::view(playground: Playground, comparison: Comparison, import: Import),
+                Frame::Page
+            ),
+            Route::Class => later!(
+                class::view(class: Class, playground: Playground, import: Import),
+                Frame::Page
+            ),
         }
     };
     view! {
@@ -90,6 +104,7 @@ fn reopen(playground: Playground, links: Links) -> RwSignal<bool> {
         tick().await;
         document().get_element_by_id("boot").inspect(|placeholder| placeholder.remove());
         window().performance().inspect(|performance| _ = performance.mark("ready"));
+        later::fetch_ahead();
         storage::library::prepare().await;
     });
     ready

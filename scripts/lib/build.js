@@ -1,17 +1,28 @@
-import { run } from "./shell.js";
-import { WASM, ensureBuildTools } from "./tools.js";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+
+import { compile } from "./cargo.js";
+import { fail, root, run, stage } from "./shell.js";
+import { ensureBuildTools, ensureRust } from "./tools.js";
 
 /**
  * Writes the site to dist/.
- * @param {{ quick?: boolean }} [options] `quick` skips optimising: seconds, not minutes, and big
+ * @param {{ quick?: boolean }} [options] `quick` skips optimising and splitting
  */
-export function build({ quick = false } = {}) {
-  ensureBuildTools();
+export async function build({ quick = false } = {}) {
+  stage("Checking the build tools. The first time, they are installed while Rust compiles");
+  ensureRust();
+  const setup = ["scripts/setup.js", ...(quick ? ["--quick"] : [])];
+  const installed = once(spawn(process.execPath, setup, { cwd: root, stdio: "inherit" }), "exit");
+
+  stage(`Compiling the page and its workers, ${quick ? "without optimising" : "optimised"}`);
+  compile(!quick);
+  if ((await installed)[0] !== 0) fail("The build tools could not be installed.");
+  ensureBuildTools({ quick });
+
+  stage("Putting the site together in dist/");
   // Trunk takes only true or false here, and stops at the usual NO_COLOR=1.
   if (process.env.NO_COLOR) process.env.NO_COLOR = "true";
-  process.env.REFLEXION_RELEASE = quick ? "" : "true";
-  // Trunk would link the three binaries one after another, each on one core.
-  const profile = quick ? "quick" : "release";
-  run("cargo", ["build", "--locked", "--bins", "--target", WASM, "--profile", profile]);
-  run("trunk", ["build", ...(quick ? ["--cargo-profile", "quick"] : ["--release"])]);
+  run("trunk", ["--log=warn", "build", ...(quick ? [] : ["--release"])]);
+  stage("Built");
 }

@@ -48,6 +48,13 @@ export function find(program) {
   return folders.map((folder) => join(folder, program + (windows ? ".exe" : ""))).find(existsSync);
 }
 
+/** @param {string} name of what begins now, which is printed with the time since the first */
+export function stage(name) {
+  // In the environment, so that Trunk's hook counts on from it.
+  const began = Number((process.env.REFLEXION_BEGAN ??= String(Date.now())));
+  console.log(`[${new Date(Date.now() - began).toISOString().slice(14, 19)}] ${name}.`);
+}
+
 /** @param {string} folder searched first from now on, here and in child processes */
 export function prependToPath(folder) {
   process.env.PATH = folder + delimiter + process.env.PATH;

@@ -10,7 +10,7 @@ import { attempt, fail, find, output, prependToPath, root, run } from "./shell.j
 export const WASM = "wasm32-unknown-unknown";
 // The newest Trunk that builds with the oldest Rust we support.
 const TRUNK = "0.21.14";
-const BINARYEN = "121";
+const SPLITTER = "0.2.4";
 const CONDA_RUST = "1.96";
 const PYTHON_LINTERS = { ruff: "0.16.9", mypy: "2.3.0" };
 const cacheHome = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
@@ -27,19 +27,13 @@ export function ensurePackages() {
   prependToPath(join(root, "node_modules", ".bin"));
 }
 
-export function ensureBuildTools() {
-  if (!find("cargo")) fail("Rust is missing. Install it from https://rustup.rs and try again.");
+/** @param {{ quick?: boolean }} [options] a quick build is not split */
+export function ensureBuildTools({ quick = false } = {}) {
+  ensureRust();
   ensurePackages();
-  ensureWasmTarget();
   ensure("trunk", TRUNK, (folder) => {
     if (!conda(folder, [`trunk=${TRUNK}`])) cargoInstall(folder, "trunk", TRUNK, ["--locked"]);
   });
-  // Only conda-forge has it ready-made. Without it the build works, and its first load is larger.
-  if (find("micromamba")) {
-    ensure("wasm-split", BINARYEN, (folder) => conda(folder, [`binaryen=${BINARYEN}`]));
-  }
-  // That folder has an older wasm-opt too.
-  ensurePackages();
   // The command and the crate must be the very same version.
   const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
   const version = /name = "wasm-bindgen"\s+version = "(.+?)"/.exec(lock)?.[1] ?? "";
@@ -48,6 +42,7 @@ export function ensureBuildTools() {
     const flags = ["--bin", "wasm-bindgen", "--no-default-features"];
     cargoInstall(folder, "wasm-bindgen-cli", version, flags);
   });
+  if (!quick) ensureSplitter();
 }
 
 export function ensureLinters() {
@@ -90,7 +85,17 @@ export function ensureChromium() {
   }
 }
 
-function ensureWasmTarget() {
+/** The program behind Leptos's `#[lazy]`. It cannot say its version, so its folder does. */
+function ensureSplitter() {
+  const folder = join(cache, `wasm-split-cli-${SPLITTER}`);
+  prependToPath(join(folder, "bin"));
+  if (find("wasm-split-cli")?.startsWith(folder)) return;
+  console.log(`Installing wasm-split-cli ${SPLITTER} into ${folder}. This happens once.`);
+  cargoInstall(folder, "wasm_split_cli_support", SPLITTER, ["--locked", "--features=build-binary"]);
+}
+
+export function ensureRust() {
+  if (!find("cargo")) fail("Rust is missing. Install it from https://rustup.rs and try again.");
   const present = () => existsSync(output("rustc", ["--print=target-libdir", `--target=${WASM}`]));
   if (present()) return;
   const folder = join(cache, `rust-${CONDA_RUST}`);
@@ -152,6 +157,6 @@ function pip(folder, requirement) {
  * @param {string[]} flags
  */
 function cargoInstall(folder, crate, version, flags) {
-  const plain = ["--debug", "--config", "profile.dev.debug=false"];
+  const plain = ["--quiet", "--debug", "--config", "profile.dev.debug=false"];
   run("cargo", ["install", crate, "--version", version, "--root", folder, ...plain, ...flags]);
 }

@@ -21,7 +21,7 @@ pub fn panel(comparison: Comparison, open_run: Callback<usize>) -> AnyView {
         Some(outline) => experiment(comparison, outline, open_run),
         None => {
             let waiting = move || {
-                if comparison.loading.get() { t("yaml.loading") } else { t("results.none") }
+                if comparison.loading.get() { t("action.loading") } else { t("results.none") }
             };
             view! { <p class="hint">{waiting}</p> }.into_any()
         }

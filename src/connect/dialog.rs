@@ -1,5 +1,6 @@
 //! The dialog that connects a model.
 
+use crate::later::{Frame, later};
 use leptos::prelude::*;
 use reflexion_core::connection::Preset;
 
@@ -12,6 +13,9 @@ use crate::browser::workers::runner;
 use crate::t;
 use crate::widgets::{modal, toggle};
 
+/// What a sign-in came back with, until the dialog takes it.
+type Back = StoredValue<Option<sign_in::Return>>;
+
 /// Mounted once, above every view.
 pub fn overlay(presenting: RwSignal<bool>, is_running: Signal<bool>) -> AnyView {
     let (connector, transfer) = (connector(), Transfer::new());
@@ -19,13 +23,17 @@ pub fn overlay(presenting: RwSignal<bool>, is_running: Signal<bool>) -> AnyView 
     if back.read_value().is_some() {
         connector.open();
     }
-    let open = move || dialog(transfer, is_running, back.write_value().take());
+    let open = move || {
+        let frame = Frame::dialog(move || connector.close());
+        later!(dialog(transfer: Transfer, is_running: Signal<bool>, back: Back), frame)
+    };
     // It holds a key, so it waits for the end of a presentation.
     (move || (connector.is_open() && !presenting.get()).then(open)).into_any()
 }
 
 /// Each side has a form of its own, so that a look at the other loses nothing.
-fn dialog(transfer: Transfer, is_running: Signal<bool>, back: Option<sign_in::Return>) -> AnyView {
+fn dialog(transfer: Transfer, is_running: Signal<bool>, back: Back) -> AnyView {
+    let back = back.write_value().take();
     runner::warm_up();
     let connector = connector();
     let saved = connector.connection.get_untracked();

@@ -1,5 +1,6 @@
 //! Each file goes to the view that takes its kind.
 
+use crate::later::later;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -31,7 +32,10 @@ pub fn importer(
     class: Class,
 ) -> Callback<Vec<File>> {
     let sorter = Sorter { playground, comparison, class, notices: notices(), router: router() };
-    Callback::new(move |files| spawn_local(sorter.import(files)))
+    Callback::new(move |files| {
+        let importing = later!(async Sorter::import(sorter: Sorter, files: Vec<File>) -> ());
+        spawn_local(async move { _ = sorter.notices.found(importing.await) });
+    })
 }
 
 /// A file dropped anywhere on the page is imported.

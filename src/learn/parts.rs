@@ -129,7 +129,7 @@ where
     T: Clone + Send + Sync + 'static,
     F: Future<Output = Result<T, Message>> + 'static,
 {
-    loaded(LocalResource::new(move || load().boxed_local()), || hint(t("learn.loading")), draw)
+    loaded(LocalResource::new(move || load().boxed_local()), || hint(t("action.loading")), draw)
 }
 
 /// A bundled recording, and the number of runs that it was chosen from.

@@ -1,5 +1,7 @@
 //! The Playground as a whole, and what it says above the stage.
 
+use crate::later::later;
+use crate::recipe::Editor;
 use leptos::prelude::*;
 use reflexion_core::text::Message;
 use web_sys::File;
@@ -9,7 +11,7 @@ use super::exercise;
 use super::handle::Playground;
 use super::panel::panel;
 use crate::router::{Route, Router, router};
-use crate::stage::{self, Origin, Stage};
+use crate::stage::{self, Origin, Player, Stage};
 use crate::widgets::{Icon, Pane, button, note, pane_tabs};
 use crate::{recipe, t};
 
@@ -27,7 +29,7 @@ pub fn view(playground: Playground, import: Callback<Vec<File>>) -> AnyView {
         >
             {pane_tabs(pane, [t("pane.recipe"), t("pane.run")])}
             {panel(playground, import)}
-            {move || editor.yaml_open.get().then(|| recipe::yaml_panel(editor))}
+            {move || editor.yaml_open.get().then(|| later!(recipe::yaml_panel(editor: Editor)))}
             {run(playground)}
             {stage::transport(player, Some(present_button(presenting)))}
         </main>
@@ -65,8 +67,12 @@ fn brief(playground: Playground) -> AnyView {
     let is_one = Memo::new(move |_| editor.recipe.read().exercise.is_some());
     let is_handed = Memo::new(move |_| session.origin.get() == Origin::HandIn);
     let content = move || match is_handed.get() {
-        true => Some(exercise::handed(player, attendee)),
-        false => is_one.get().then(|| untrack(|| exercise::brief(playground))),
+        true => {
+            session.record.track();
+            let name = attendee.get();
+            Some(later!(exercise::handed(player: Player, name: String)))
+        }
+        false => is_one.get().then(|| later!(exercise::brief(playground: Playground))),
     };
     content.into_any()
 }

@@ -1,5 +1,6 @@
 //! The checks, as cards that unfold into forms.
 
+use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::recipe::{Check, CheckKind, Named, Place, describe, edits};
 use serde_json::{Value, json};
@@ -82,7 +83,7 @@ fn card(editor: Editor, place: Place) -> AnyView {
                 {summary}
             </button>
             {move || match open.get() {
-                true => guarded(editor, &place.read_value(), form(editor, place, check, own)),
+                true => guarded(editor, &place.read_value(), later!(form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool))),
                 false => mistakes(editor, &unique_id(), place.read_value().key("value")).1,
             }}
         </div>

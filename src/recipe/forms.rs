@@ -1,5 +1,6 @@
 //! All the forms of one recipe, and what keeps it from running.
 
+use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::recipe::exercise::Lock;
 use reflexion_core::recipe::{Named, Place};
@@ -21,7 +22,7 @@ pub fn forms(editor: Editor, brief_in_view: Signal<bool>) -> AnyView {
     let locked = move || editor.yaml_error().is_some();
     let handout = Memo::new(move |_| editor.recipe.read().handout().cloned());
     let fields = move || match handout.with(Option::is_some) {
-        true => untrack(|| handout::forms(editor, brief_in_view)),
+        true => later!(handout::forms(editor: Editor, brief_in_view: Signal<bool>)),
         false => untrack(|| authors(editor)),
     };
     view! {
@@ -47,7 +48,7 @@ fn exercise_section(editor: Editor) -> AnyView {
         focus::soon(".briefing textarea");
     };
     let content = move || match is_one.get() {
-        true => untrack(|| exercise::form(editor)),
+        true => later!(exercise::form(editor: Editor)),
         false => button("quiet add", Some(Icon::Plus), t("form.make-exercise"), make),
     };
     content.into_any()

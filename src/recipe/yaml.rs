@@ -85,7 +85,7 @@ pub fn yaml_panel(editor: Editor) -> AnyView {
                 spellcheck="false"
                 autocapitalize="none"
                 aria-describedby="yaml-problems"
-                placeholder=move || given.read().is_none().then(|| t("yaml.loading"))
+                placeholder=move || given.read().is_none().then(|| t("action.loading"))
                 disabled=move || given.read().is_none()
                 readonly=is_behind
                 prop:value=move || given.get().unwrap_or_default()

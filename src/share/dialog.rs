@@ -1,5 +1,6 @@
 //! The dialog that shares a recipe or a run, or hands a run in.
 
+use crate::later::{Frame, later};
 use leptos::prelude::*;
 use reflexion_browser::is_embedded;
 use reflexion_core::recipe::exercise::Exercise;
@@ -24,7 +25,8 @@ const NAME: &str = "hand-in.name";
 /// Mounted once, above every view.
 pub fn overlay(playground: Playground) -> AnyView {
     let is_open = Memo::new(move |_| playground.sending.read().is_some());
-    (move || is_open.get().then(|| untrack(|| dialog(playground)))).into_any()
+    let frame = Frame::dialog(move || playground.sending.set(None));
+    (move || is_open.get().then(|| later!(dialog(playground: Playground), frame))).into_any()
 }
 
 fn dialog(playground: Playground) -> AnyView {

@@ -1,5 +1,6 @@
 //! Opening the links that others have shared.
 
+use crate::later::later;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::{asks_to_embed, is_embedded};
@@ -49,25 +50,35 @@ impl Links {
         if !is_embedded() {
             self.notices.say(Message::new("link.opening"));
         }
+        let links = self;
+        let opening = later!(async Links::take_in(links: Links, payload: String) -> ());
         spawn_local(async move {
-            let parcel = share::open(&payload).await;
-            self.playground.loading.set(false);
-            // The person has gone elsewhere, or pasted another link.
-            if share::arrived() != Some(payload) {
-                return;
-            } else if is_embedded() {
-                return self.embed.set(Some(self.fill_embed(parcel).await));
-            }
-            self.notices.toast.set(None);
-            // Without the worker nothing is known of the link, and a reload should try it again.
-            if !parcel.as_ref().is_err_and(jobs::is_unavailable) {
-                share::replace_hash(Route::Playground.hash());
-            }
-            match parcel {
-                Ok(parcel) => self.unpack(parcel).await,
-                Err(cause) => self.notices.error(cause),
+            if let Err(cause) = opening.await {
+                self.playground.loading.set(false);
+                self.embed.set(Some(Err(cause.clone())));
+                self.notices.error(cause);
             }
         });
+    }
+
+    async fn take_in(self, payload: String) {
+        let parcel = share::open(&payload).await;
+        self.playground.loading.set(false);
+        // The person has gone elsewhere, or pasted another link.
+        if share::arrived() != Some(payload) {
+            return;
+        } else if is_embedded() {
+            return self.embed.set(Some(self.fill_embed(parcel).await));
+        }
+        self.notices.toast.set(None);
+        // Without the worker nothing is known of the link, and a reload should try it again.
+        if !parcel.as_ref().is_err_and(jobs::is_unavailable) {
+            share::replace_hash(Route::Playground.hash());
+        }
+        match parcel {
+            Ok(parcel) => self.unpack(parcel).await,
+            Err(cause) => self.notices.error(cause),
+        }
     }
 
     async fn fill_embed(self, parcel: Result<Parcel, Message>) -> Result<(), Message> {

@@ -1,5 +1,6 @@
 //! Memory as notes, and the run's figures.
 
+use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::recipe::Recipe;
 use reflexion_core::recipe::prompts::Prompt;
@@ -51,7 +52,7 @@ pub(super) fn panel(stage: Stage) -> AnyView {
 
     view! {
         <div class="memory-panel card" class:no-notes=move || charted.get() && !recipe.read().strategy.reflects()>
-            {move || charted.get().then(|| chart::chart(stage))}
+            {move || charted.get().then(|| later!(chart::chart(stage: Stage)))}
             <div class="memory-head memory"><h3>{t("role.memory")}</h3><span class="hint">{t("memory.purpose")}</span></div>
             <div class="notes" tabindex="0" role="group" aria-label=t("role.memory")>
                 <ul>

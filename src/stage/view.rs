@@ -1,7 +1,9 @@
 //! The stage as a whole: the loop, the memory, the result and a card for each trial.
 
+use crate::later::{Frame, later};
 use leptos::prelude::*;
 use reflexion_core::recipe::Named;
+use reflexion_core::record::Edit;
 use reflexion_core::text::Message;
 
 use super::caption::{caption, source};
@@ -66,7 +68,7 @@ fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + S
                 <div class="trials" class:of-code=move || recipe.read().answer_language(0).is_some() tabindex="0" role="group" aria-label=t("stage.trials")>
                     {list(cards, move |(_, number)| trial::card(stage, branch, number))}
                     {move || match parting.get() {
-                        Some((_, edit, trial)) => fork::branches(stage, edit, trial),
+                        Some((_, edit, trial)) => later!(fork::branches(stage: Stage, edit: Edit, trial: u32)),
                         None => upcoming(stage, begun),
                     }}
                 </div>
@@ -81,7 +83,8 @@ fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + S
 /// The fork dialog, while it is open.
 fn rewriting(stage: Stage, controls: Controls) -> AnyView {
     let place = Memo::new(move |_| controls.forking.read().as_ref().map(|it| (it.edit, it.trial)));
-    let dialog = move |(edit, trial)| untrack(|| fork::dialog(stage, controls, edit, trial));
+    let frame = Frame::dialog(move || controls.forking.set(None));
+    let dialog = move |(edit, trial)| later!(fork::dialog(stage: Stage, controls: Controls, edit: Edit, trial: u32), frame);
     (move || place.get().map(dialog)).into_any()
 }
 

@@ -15,6 +15,9 @@ use super::thread::Thread;
 /// A job, and who waits for it.
 type Entry = (Job, oneshot::Sender<Done>);
 
+/// A worker that is not optimised is about this many times as slow.
+const SLACK: u32 = if cfg!(release) { 1 } else { 10 };
+
 thread_local! {
     static QUEUE: mpsc::UnboundedSender<Entry> = {
         let (queue, entries) = mpsc::unbounded();
@@ -93,7 +96,7 @@ async fn perform(slot: &mut Option<Thread>, job: Job) -> Result<Done, Message> {
         Some(thread) => thread,
         None => Thread::start("worker").await?,
     };
-    let (seconds, (outbox, mut inbox)) = (job.deadline_seconds(), thread.connect());
+    let (seconds, (outbox, mut inbox)) = (job.deadline_seconds() * SLACK, thread.connect());
     outbox.send(&Order::Job(job));
     let done = match within(seconds * 1000, thread.unless_crashed(inbox.next())).await {
         Some(Some(Some(Report::Done(done)))) => done,

@@ -75,11 +75,11 @@ pub fn brief(playground: Playground) -> AnyView {
 }
 
 /// The teacher's view of a row of the class table.
-pub fn handed(player: Player, attendee: RwSignal<String>) -> AnyView {
+pub fn handed(player: Player, name: String) -> AnyView {
     let (session, router) = (player.session, router());
     let record = session.record.read();
     let Some(run) = record.as_ref() else { return ().into_any() };
-    let heading = Message::new("exercise.handed-in-by").with("name", attendee.get());
+    let heading = Message::new("exercise.handed-in-by").with("name", name);
     let (standing, open) = (Standing::of_own(run), Written::all_in(&run.header.recipe));
     // It waits for playback, whose ending it would give away.
     let is_played =

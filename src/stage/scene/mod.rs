@@ -4,6 +4,7 @@ mod furniture;
 mod room;
 mod tree;
 
+use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::recipe::Recipe;
 use reflexion_core::recipe::prompts::Prompt;
@@ -20,7 +21,12 @@ pub(super) fn scene(stage: Stage) -> AnyView {
         stage.recipe.read().strategy.branches() && !stage.player.state.read().trials.is_empty()
     });
     let is_wanted = Memo::new(move |_| has_room.get() || has_tree.get());
-    (move || is_wanted.get().then(|| panel(stage, has_room, has_tree))).into_any()
+    (move || {
+        is_wanted
+            .get()
+            .then(|| later!(panel(stage: Stage, has_room: Memo<bool>, has_tree: Memo<bool>)))
+    })
+    .into_any()
 }
 
 fn panel(stage: Stage, has_room: Memo<bool>, has_tree: Memo<bool>) -> AnyView {

@@ -2,6 +2,7 @@
 
 mod moves;
 
+use crate::later::later;
 use leptos::html;
 use leptos::prelude::*;
 use reflexion_core::recipe::{Check, Named, Rubric, Rule, Scale, json};
@@ -17,6 +18,7 @@ use crate::t;
 use crate::widgets::*;
 
 /// What the engine is waiting for.
+#[derive(Clone)]
 pub(super) enum Turn {
     Call(Call),
     /// A say between trials. `stuck`: the loop has handed over.
@@ -26,6 +28,10 @@ pub(super) enum Turn {
 }
 
 pub(super) fn form(stage: Stage, turn: Turn) -> AnyView {
+    later!(fields(stage: Stage, turn: Turn))
+}
+
+fn fields(stage: Stage, turn: Turn) -> AnyView {
     match turn {
         Turn::Call(call) => role(stage, &call),
         Turn::Advice { stuck } => advice(stage.session, stuck),

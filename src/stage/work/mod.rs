@@ -5,6 +5,7 @@ mod moves;
 mod plan;
 mod research;
 
+use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::record::Role;
 use reflexion_workbench::playback::StepKind;
@@ -25,6 +26,10 @@ pub(super) enum Work {
 }
 
 pub(super) fn work(card: Card, kind: Work, draw_trial: DrawTrial) -> AnyView {
+    later!(section(card: Card, kind: Work, draw_trial: DrawTrial))
+}
+
+fn section(card: Card, kind: Work, draw_trial: DrawTrial) -> AnyView {
     match kind {
         Work::Given => given(card),
         Work::Moves => moves::moves(card),

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import sirv from "sirv";
 
 import { dist, listen } from "../../../scripts/lib/serve.js";
-import { stamp } from "../../../scripts/lib/stamp.js";
+import { stamp } from "../../../scripts/site/stamp.js";
 import { test as base, expect, press, ready } from "./fixtures.js";
 
 const BASE = "/a/sub/path/";

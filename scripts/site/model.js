@@ -1,4 +1,4 @@
-// Trunk's post-build hook: puts wllama, the runtime of the model in the page, beside its glue.
+// Puts wllama, the runtime of the model in the page, beside its glue.
 
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-// Trunk's post-build hook: writes licences.txt, with the notices of everything in the site.
+// Writes licences.txt, with the notices of everything in the site.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
@@ -58,12 +58,12 @@ function npmPackage(name) {
 /** @returns {Part[]} those that are linked in: no macro, and nothing for tests or build scripts */
 function crates() {
   const args = "metadata --locked --format-version 1 --filter-platform wasm32-unknown-unknown";
-  /** @type {{ packages: any[], resolve: { root: string, nodes: { id: string, deps: Dependency[] }[] } }} */
-  const { packages, resolve } = JSON.parse(
+  /** @type {{ packages: any[], workspace_members: string[], resolve: { nodes: { id: string, deps: Dependency[] }[] } }} */
+  const { packages, workspace_members: ours, resolve } = JSON.parse(
     execFileSync("cargo", args.split(" "), { encoding: "utf8", maxBuffer: 1 << 28 }),
   );
   const macros = packages.filter((it) => it.targets[0].kind.includes("proc-macro"));
-  const linked = new Set([resolve.root]);
+  const linked = new Set(ours);
   for (const id of linked) {
     for (const { pkg, dep_kinds } of resolve.nodes.find((node) => node.id === id)?.deps ?? []) {
       const isNormal = dep_kinds.some(({ kind }) => kind === null);
@@ -71,7 +71,7 @@ function crates() {
     }
   }
   return packages
-    .filter(({ id }) => linked.has(id) && id !== resolve.root)
+    .filter(({ id }) => linked.has(id) && !ours.includes(id))
     .map(({ name, version, license, manifest_path, repository }) => ({
       name,
       version,

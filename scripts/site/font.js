@@ -1,4 +1,4 @@
-// Trunk's post-build hook: cuts Inter down to what the first screen needs, about a third of its
+// Cuts Inter down to what the first screen needs, about a third of its
 // size. style/font.css fetches the whole font only for text that needs more.
 
 import { readFile, writeFile } from "node:fs/promises";

@@ -1,4 +1,4 @@
-// Trunk's post-build hook: makes one script of each language's harness and its library, puts Pyodide
+// Makes one script of each language's harness and its library, puts Pyodide
 // beside them, and lists the files that each language needs with their sizes, for the progress bar.
 
 import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";

@@ -1,17 +1,17 @@
-// Trunk's post-build hook: makes one stylesheet of the many, and in a release shrinks it and the
-// page's bindings. Trunk's own minifying would undo the places that scripts/lib/stamp.js looks for.
+// Makes one stylesheet of the many, and in a release shrinks it. Trunk's own minifying would undo
+// the places that stamp.js looks for.
 
-import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { transformSync } from "esbuild";
 
-import { sha256 } from "./lib/stamp.js";
+import { sha256 } from "./stamp.js";
 
 const LINK = /\s*<link rel="stylesheet" href="([^"]+)"[^>]*>/g;
 
 const folder = process.env.TRUNK_STAGING_DIR ?? "dist";
-const minify = Boolean(process.env.REFLEXION_RELEASE);
+const minify = process.env.TRUNK_PROFILE === "release";
 const read = (/** @type {string} */ path) => readFileSync(join(folder, path), "utf8");
 
 const page = read("index.html");
@@ -25,7 +25,3 @@ writeFileSync(
   join(folder, "index.html"),
   page.replace(LINK, (_, path) => (path === sheets[0] ? link : "")),
 );
-
-for (const path of readdirSync(folder).filter((file) => /^page-.*\.js$/.test(file))) {
-  writeFileSync(join(folder, path), transformSync(read(path), { format: "esm", minify }).code);
-}

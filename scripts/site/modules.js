@@ -1,0 +1,68 @@
+// Makes the WebAssembly modules that Trunk cannot: the workers, and the two halves of a release's page.
+
+import { readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { buildSync } from "esbuild";
+
+import { binaries, compile } from "../lib/cargo.js";
+import { fail, run, stage } from "../lib/shell.js";
+
+const WORKERS = ["worker", "importer"];
+const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
+
+const folder = process.env.TRUNK_STAGING_DIR ?? "dist";
+const release = process.env.TRUNK_PROFILE === "release";
+
+// Trunk would build the workers' package alone, and so compile every dependency a second time.
+compile(release, ["--quiet"]);
+const built = binaries(release);
+for (const name of WORKERS) bind(join(built, `${name}.wasm`), folder, name);
+
+if (release) {
+  stage("Splitting and shrinking the page");
+  for (const half of splitPage()) optimise(half, ["-Oz", "--skip-pass=inlining-optimizing"]);
+  // More than this would take minutes and gain little.
+  for (const name of WORKERS) optimise(join(folder, `${name}_bg.wasm`), []);
+}
+
+/**
+ * Replaces the page that Trunk has made. Leptos's splitter cuts at the marks of src/later.rs, and
+ * must come before wasm-bindgen, where Trunk has no hook (trunk-rs/trunk#1022).
+ * @returns {string[]} the paths of the two modules
+ */
+function splitPage() {
+  const script = readdirSync(folder).find((file) => /^page-.*\.js$/.test(file));
+  const name = script?.slice(0, -".js".length) ?? fail("Trunk made no page.");
+  const work = join(built, "split");
+  rmSync(work, { recursive: true, force: true });
+  run("wasm-split-cli", [join(built, "page.wasm"), work, "--out-name", "page"]);
+  bind(join(work, "page.wasm"), work, "page", ["--keep-lld-exports", "--no-demangle"]);
+
+  // Each file is named after its build, since the halves of two builds do not fit together.
+  const [first, later] = [`${name}_bg.wasm`, `${name}_later.wasm`];
+  renameSync(join(work, "page_bg.wasm"), join(folder, first));
+  renameSync(join(work, "later.wasm"), join(folder, later));
+  const loader = join(work, "__wasm_split.js");
+  writeFileSync(loader, readFileSync(loader, "utf8").replace("./later.wasm", `./${later}`));
+  buildSync({
+    entryPoints: [join(work, "page.js")],
+    outfile: join(folder, `${name}.js`),
+    bundle: true,
+    format: "esm",
+    minify: true,
+  });
+  return [first, later].map((file) => join(folder, file));
+}
+
+/** @type {(module: string, into: string, name: string, flags?: string[]) => void} */
+function bind(module, into, name, flags = []) {
+  const output = ["--target=web", "--no-typescript", "--out-dir", into, "--out-name", name];
+  run("wasm-bindgen", [module, ...output, ...flags]);
+}
+
+/** @type {(module: string, passes: string[]) => void} */
+function optimise(module, passes) {
+  const strip = ["--strip-debug", "--strip-producers"];
+  run("wasm-opt", [module, "-o", module, ...FEATURES, ...passes, ...strip]);
+}

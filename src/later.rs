@@ -1,0 +1,137 @@
+//! Code that the opening screen does without. In a release, Leptos's splitter moves whatever is
+//! reached only through [`later!`] into a second module, which is fetched once the page is ready.
+
+use std::cell::Cell;
+use std::thread::LocalKey;
+use std::time::Duration;
+
+use futures::future::LocalBoxFuture;
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use reflexion_core::text::Message;
+
+use crate::t;
+use crate::widgets::{failure, modal};
+
+/// Until then the network is left to the font and the first frames.
+const FETCH_AFTER: Duration = Duration::from_secs(2);
+
+/// Calls a function once its code has come. Each argument is a variable, with its type.
+///
+/// - `later!(library::view(import: Import))` is that view, drawn untracked, or else why it could
+///   not be loaded. A [`Frame`] after the call says where that is shown.
+/// - `later!(async check(answer: String) -> Verdict)` is a future of `Result<Verdict, Message>`.
+macro_rules! later {
+    (async $($function:ident)::+($($name:ident: $type:ty),*) -> $output:ty) => {{
+        type Start = fn($($type),*) -> futures::future::LocalBoxFuture<'static, $output>;
+        let fetch = later!(@fetch Start, |$($name),*| Box::pin($($function)::+($($name),*)));
+        async move { Ok::<_, reflexion_core::text::Message>(fetch().await?($($name),*).await) }
+    }};
+    ($($function:ident)::+($($name:ident: $type:ty),*)) => {
+        later!($($function)::+($($name: $type),*), $crate::later::Frame::InPlace)
+    };
+    ($($function:ident)::+($($name:ident: $type:ty),*), $frame:expr) => {{
+        type Draw = fn($($type),*) -> leptos::prelude::AnyView;
+        thread_local!(static DRAW: std::cell::Cell<Option<Draw>> = const { std::cell::Cell::new(None) });
+        let fetch = later!(@fetch Draw, $($function)::+);
+        $crate::later::view(&DRAW, fetch, move |draw| draw($(Clone::clone(&$name)),*), $frame)
+    }};
+    // This is what `#[lazy]` stands for, but that panics when the module cannot be fetched.
+    (@fetch $type:ty, $value:expr) => {{
+        #[cfg(release)]
+        #[leptos::wasm_split::wasm_split(later, wasm_split_path = leptos::wasm_split, fallible)]
+        fn fetch() -> Result<$type, leptos::wasm_split::SplitLoaderError> {
+            Ok($value)
+        }
+        #[cfg(not(release))]
+        async fn fetch() -> Result<$type, leptos::wasm_split::SplitLoaderError> {
+            Ok($value)
+        }
+        let fetch: $crate::later::Fetch<$type> = || {
+            let failed = |_| reflexion_core::text::Message::new("later.unreachable");
+            Box::pin(async move { fetch().await.map_err(failed) })
+        };
+        fetch
+    }};
+}
+pub(crate) use later;
+
+pub type Fetch<T> = fn() -> LocalBoxFuture<'static, Result<T, Message>>;
+
+/// Where a view that could not be loaded says so.
+#[derive(Clone, Copy)]
+pub enum Frame {
+    InPlace,
+    /// As the whole page below the header.
+    Page,
+    /// In a dialog, which the callback takes out.
+    Dialog(Callback<()>),
+}
+
+impl Frame {
+    pub fn dialog(close: impl Fn() + Send + Sync + 'static) -> Self {
+        Self::Dialog(Callback::new(move |()| close()))
+    }
+
+    fn around(self, notice: AnyView) -> AnyView {
+        match self {
+            Self::InPlace => notice,
+            Self::Page => view! { <main class="not-loaded">{notice}</main> }.into_any(),
+            Self::Dialog(close) => {
+                let body = view! { <div class="dialog-body">{notice}</div> }.into_any();
+                modal("", t("later.title"), move || close.run(()), body)
+            }
+        }
+    }
+}
+
+/// Fetches the second module at the first sign of the person, or after a moment.
+pub fn fetch_ahead() {
+    let fetch = || spawn_local(async { _ = later!(@fetch (), ())().await });
+    let listeners = StoredValue::new(Vec::<WindowListenerHandle>::new());
+    let once = move || {
+        let waiting = std::mem::take(&mut *listeners.write_value());
+        if !waiting.is_empty() {
+            waiting.into_iter().for_each(WindowListenerHandle::remove);
+            fetch();
+        }
+    };
+    let signs = ["pointermove", "pointerdown", "keydown", "dragenter"];
+    listeners
+        .set_value(signs.map(|sign| window_event_listener_untyped(sign, move |_| once())).into());
+    set_timeout(once, FETCH_AFTER);
+    window_event_listener(ev::online, move |_| fetch());
+}
+
+/// Draws at once if this place has had its function before.
+pub fn view<F: Copy>(
+    had: &'static LocalKey<Cell<Option<F>>>,
+    fetch: Fetch<F>,
+    call: impl Fn(F) -> AnyView + Send + Sync + 'static,
+    frame: Frame,
+) -> AnyView {
+    let get = move || -> LocalBoxFuture<'static, _> {
+        Box::pin(async move { fetch().await.map(|function| had.set(Some(function))) })
+    };
+    awaited(Box::new(get), Box::new(move || had.get().map(&call)), frame)
+}
+
+fn awaited(
+    get: Box<dyn Fn() -> LocalBoxFuture<'static, Result<(), Message>>>,
+    draw: Box<dyn Fn() -> Option<AnyView> + Send + Sync>,
+    frame: Frame,
+) -> AnyView {
+    untrack(&draw).unwrap_or_else(|| {
+        let code = LocalResource::new(get);
+        let content = move || {
+            let outcome = code.get();
+            untrack(|| match outcome {
+                None => view! { <p class="on-its-way">{t("action.loading")}</p> }.into_any(),
+                Some(Ok(())) => draw().into_any(),
+                Some(Err(cause)) => frame.around(failure(&cause, move || code.refetch())),
+            })
+        };
+        content.into_any()
+    })
+}
