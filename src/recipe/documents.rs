@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_browser::blobs;
 use reflexion_core::recipe::{Named, Place, SourceKind, edits};
 use reflexion_core::text::Message;
 use reflexion_workbench::files::articles;
@@ -10,6 +9,7 @@ use serde_json::json;
 use web_sys::File;
 
 use super::editor::Editor;
+use crate::browser::workers::importer;
 use crate::notices::{Batch, Notices};
 
 pub fn add_documents(editor: Editor, chosen: Vec<File>, notices: Notices) {
@@ -28,14 +28,14 @@ pub async fn read_documents(
 ) -> (usize, Vec<(String, Result<(), Message>)>) {
     let mut read = Vec::new();
     for file in chosen {
-        read.push((file.name(), blobs::bytes(&file).await));
+        read.push((file.name(), importer::text(&file).await));
     }
     let is_locked = untrack(|| editor.yaml_error()).is_some();
     let mut documents = editor.recipe.read_untracked().sources.documents.to_vec();
     let before = documents.len();
-    let add = |(name, bytes): (String, Result<Vec<u8>, Message>)| {
-        let bytes = if is_locked { Err(Message::new("yaml.locked")) } else { bytes };
-        let added = bytes.and_then(|bytes| articles::add(&mut documents, &name, &bytes));
+    let add = |(name, text): (String, Result<String, Message>)| {
+        let text = if is_locked { Err(Message::new("yaml.locked")) } else { text };
+        let added = text.and_then(|text| articles::add(&mut documents, &name, &text));
         (name, added)
     };
     let outcomes = read.into_iter().map(add).collect();

@@ -115,7 +115,7 @@ fn sources_may_be_2_000_documents_of_2_megabytes_with_10_given() {
     });
     assert_limit(2 << 20, "2 MB", |bytes| {
         let mut documents = vec![Article { title: "a".into(), text: "x".into() }];
-        let added = articles::add(&mut documents, "b.md", &vec![b'x'; bytes - 3]);
+        let added = articles::add(&mut documents, "b.md", &"x".repeat(bytes - 3));
         assert_eq!(documents.len(), 1 + usize::from(added.is_ok()));
         added.map_err(|cause| cause.to_string())
     });

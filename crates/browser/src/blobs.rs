@@ -15,7 +15,8 @@ pub async fn bytes(file: &Blob) -> Result<Vec<u8>, Message> {
     Ok(Uint8Array::new(&buffer.map_err(|_| Message::new("import.unreadable"))?).to_vec())
 }
 
-/// As UTF-8, whatever its size.
+/// As UTF-8, whatever its size. It is for the large files that the page itself has written, and for
+/// a look at how a file opens. The importer reads all others.
 pub async fn text(file: &Blob) -> Result<String, Message> {
     let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
     text.ok_or_else(|| Message::new("import.unreadable"))

@@ -2,7 +2,6 @@
 
 mod catalogue;
 pub mod date;
-pub mod decode;
 pub mod labels;
 mod locale;
 pub mod reasoning;

@@ -2,14 +2,14 @@
 
 use reflexion_core::cases::names;
 use reflexion_core::recipe::{Article, Sources};
-use reflexion_core::text::{self, Message, decode};
+use reflexion_core::text::{self, Message};
 
 const TITLE_CHARACTERS: usize = 120;
 
-/// Adds the file to `documents`, or leaves them as they were. A file that is there already is not
+/// Adds the text of a file to `documents`, or leaves them as they were. A file that is there already is not
 /// added again, and another with its title gets a number.
-pub fn add(documents: &mut Vec<Article>, name: &str, bytes: &[u8]) -> Result<(), Message> {
-    let Article { title: plain, text } = read(name, bytes)?;
+pub fn add(documents: &mut Vec<Article>, name: &str, file: &str) -> Result<(), Message> {
+    let Article { title: plain, text } = read(name, file)?;
     let mut title = plain.clone();
     for number in 2.. {
         let wanted = title.to_lowercase();
@@ -24,8 +24,8 @@ pub fn add(documents: &mut Vec<Article>, name: &str, bytes: &[u8]) -> Result<(),
 }
 
 /// The title is the front matter's, or a heading on the first line, or else the file's name.
-fn read(name: &str, bytes: &[u8]) -> Result<Article, Message> {
-    let whole = decode::text(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+fn read(name: &str, file: &str) -> Result<Article, Message> {
+    let whole = text::unix_lines(file);
     let whole = whole.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
     let (declared, body) = front_matter(whole.trim());
     let (heading, body) = heading(body.trim());
@@ -78,7 +78,7 @@ mod tests {
     fn a_file_has_the_title_that_it_gives_itself_or_else_its_name() {
         for (name, file, title, text) in [
             ("notes.v2.txt", "One.\r\n\r\nTwo.\r\n", "notes.v2", "One.\n\nTwo."),
-            ("a.md", "\u{FEFF}\n#  서울의  역사\n\n본문", "서울의 역사", "본문"),
+            ("a.md", "\n#  서울의  역사\n\n본문", "서울의 역사", "본문"),
             ("a.md", "# C#\nSharp.", "C#", "Sharp."),
             ("a.md", "Oak; ash\n====\nTrees.", "Oak, ash", "Trees."),
             ("a.md", "---\ntags: [x]\ntitle: \"Kites\"\n---\n# Other\nUp.", "Kites", "Up."),
@@ -87,9 +87,9 @@ mod tests {
             (".md", "Nameless.", ".md", "Nameless."),
         ] {
             let article = Article { title: title.into(), text: text.into() };
-            assert_eq!(read(name, file.as_bytes()), Ok(article));
+            assert_eq!(read(name, file), Ok(article));
         }
-        assert_eq!(read("a.md", b"# Only a title").unwrap_err().code, "sources.incomplete");
+        assert_eq!(read("a.md", "# Only a title").unwrap_err().code, "sources.incomplete");
     }
 
     #[test]
@@ -98,7 +98,7 @@ mod tests {
         for (name, text) in
             [("a.md", "1"), ("A.txt", "2"), ("a.md", "1"), ("a.md", "2"), ("a", "3")]
         {
-            add(&mut documents, name, text.as_bytes()).unwrap();
+            add(&mut documents, name, text).unwrap();
         }
         let titles: Vec<_> = documents.iter().map(|one| &*one.title).collect();
         assert_eq!(titles, ["a", "A (2)", "a (3)"]);
@@ -107,16 +107,16 @@ mod tests {
     #[test]
     fn a_file_past_the_limit_is_refused_and_the_rest_stay() {
         let mut documents = Vec::new();
-        add(&mut documents, "a", &vec![b'x'; Sources::MAX_BYTES - 3]).unwrap();
-        add(&mut documents, "b", b"y").unwrap();
-        assert_eq!(add(&mut documents, "c", b"z").unwrap_err().code, "sources.too-large");
+        add(&mut documents, "a", &"x".repeat(Sources::MAX_BYTES - 3)).unwrap();
+        add(&mut documents, "b", "y").unwrap();
+        assert_eq!(add(&mut documents, "c", "z").unwrap_err().code, "sources.too-large");
         assert_eq!(documents.len(), 2);
     }
 
     proptest! {
         #[test]
         fn what_is_read_has_a_title_and_text(name in ".{0,4}", file in "(---|title:|# |===|[ \r\n;'é語a]){0,12}") {
-            if let Ok(Article { title, text }) = read(&name, file.as_bytes()) {
+            if let Ok(Article { title, text }) = read(&name, &file) {
                 prop_assert!(!title.trim().is_empty() && !text.trim().is_empty());
             }
         }

@@ -174,7 +174,7 @@ fn experiment_files() -> Vec<Vec<u8>> {
 
 fn read_article(bytes: &[u8]) -> Result<(), Message> {
     let mut documents = Vec::new();
-    articles::add(&mut documents, "a.md", bytes)?;
+    articles::add(&mut documents, "a.md", &decode::text(bytes)?)?;
     let sources = json!({ "documents": documents });
     let checks = json!([{ "type": "is-json" }]);
     Recipe::read(&json!({ "prompt": "p", "actor": "react", "checks": checks, "sources": sources }))
