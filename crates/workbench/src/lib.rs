@@ -1,5 +1,12 @@
-//! What the page does that needs no browser, and so is tested natively: editing a recipe, playing a
-//! run back, the course, sharing, and the files that people keep.
+//! What the page does that needs no browser, and so is tested natively.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`editing`] | The text of a form's fields, undo, and changing a check's type |
+//! | [`playback`] | A run's log as steps, a playhead, captions and marked answers |
+//! | [`learn`] | The course, and how its tasks are checked |
+//! | [`share`] | What a link holds, an exercise's locks, hand-ins and the class table |
+//! | [`files`] | Which kind a dropped file is, documents, drafts and the file of all saved work |
 
 pub mod editing;
 pub mod files;

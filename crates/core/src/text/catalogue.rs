@@ -1,11 +1,11 @@
-//! Wording a message from the catalogue of a language. English stands in for what that lacks.
+//! The entries of each language, by code.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Arg, Locale, Message};
+use super::locale::Locale;
 
 type Entries = BTreeMap<String, String>;
 
@@ -55,13 +55,14 @@ pub fn english() -> &'static Entries {
     from_repository(Locale::English)
 }
 
-/// Whether the catalogue has `code`, alone or in plural forms.
+/// Whether the catalogue has `code`, alone or in plural forms, for tests.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn has_code(code: &str) -> bool {
     entry(Locale::English, code, false).is_some()
 }
 
 /// A language with no plural needs no `….one`.
-fn entry(locale: Locale, code: &str, one: bool) -> Option<String> {
+pub(super) fn entry(locale: Locale, code: &str, one: bool) -> Option<String> {
     INSTALLED.with_borrow(|all| {
         let entries = all[locale as usize].as_ref();
         #[cfg(not(target_arch = "wasm32"))]
@@ -72,39 +73,10 @@ fn entry(locale: Locale, code: &str, one: bool) -> Option<String> {
     })
 }
 
-pub(super) fn word(message: &Message, locale: Locale) -> String {
-    let Message { code, args } = message;
-    let one = matches!(args.get("count"), Some(Arg::Text(count)) if count == "1");
-    let translated = (!locale.is_english()).then(|| entry(locale, code, one)).flatten();
-    // A sentence is in one language, down to its lists.
-    let inner = if translated.is_some() { locale } else { Locale::English };
-    let said = |name: &str, arg: &Arg| match arg {
-        Arg::Message(message) => word(message, inner),
-        Arg::Text(items) if inner == Locale::Japanese && super::is_series(message, name) => {
-            items.replace(", ", "、")
-        }
-        Arg::Text(text) => text.clone(),
-    };
-    let Some(entry) = translated.or_else(|| entry(Locale::English, code, one)) else {
-        let named = args.iter().map(|(name, arg)| format!(" {name}={}", said(name, arg)));
-        return named.fold(code.clone(), |all, one| all + &one);
-    };
-
-    let mut pieces = entry.split('{');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.split_once('}').and_then(|(name, rest)| Some((name, args.get(name)?, rest))) {
-            Some((name, arg, rest)) => text.extend([&said(name, arg), rest]),
-            None => text.extend(["{", piece]),
-        }
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::{all_of, grouped, one_of};
+    use crate::text::{Message, all_of, grouped, one_of};
 
     /// Each test has a thread, and so catalogues, of its own.
     fn translate(locale: Locale, entries: &str) {

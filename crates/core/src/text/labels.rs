@@ -1,7 +1,7 @@
 //! The labels that a reply is parsed by. Prompts ask for them in English, but a model that is
 //! addressed in another language often translates them.
 
-use super::Locale;
+use super::locale::Locale;
 
 /// An English label, and what is written for it in Korean, Japanese and Dutch.
 pub struct Label(&'static str, [&'static [&'static str]; 3]);
@@ -13,6 +13,7 @@ impl Label {
     }
 }
 
+/// What stands before the answer at the end of a chain of thought.
 pub const FINAL_ANSWER: &[Label] = &[Label(
     "Final answer",
     [
@@ -21,7 +22,8 @@ pub const FINAL_ANSWER: &[Label] = &[Label(
         &["eindantwoord", "definitief antwoord"],
     ],
 )];
-pub const MOVES: &[Label] = &[
+/// The parts of a step of ReAct.
+pub(crate) const MOVES: &[Label] = &[
     Label("Thought", [&["생각"], &["考え", "思考"], &["gedachte"]]),
     Label("Action", [&["행동"], &["行動", "アクション"], &["actie"]]),
     Label(

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use serde::{Serialize, Serializer};
 
+/// A language that the product is translated into.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Locale {
     #[default]
@@ -37,7 +38,7 @@ impl Locale {
         Self::ALL.into_iter().find(|locale| locale.tag().eq_ignore_ascii_case(language))
     }
 
-    pub fn is_english(&self) -> bool {
+    pub(crate) fn is_english(&self) -> bool {
         *self == Self::English
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::trimmed;
+use super::strings::trimmed;
 
 const OPENERS: [char; 3] = ['[', '【', '［'];
 const CLOSERS: [char; 3] = [']', '】', '］'];
@@ -15,12 +15,14 @@ const HEADINGS: &str = "references;reference;sources;source;citations;bibliograp
 const LONGEST_MARKER: usize = 40;
 const HIGHEST: u32 = 999;
 
+/// One entry of an answer's list of references.
 pub struct Reference<'a> {
     pub number: u32,
     pub text: &'a str,
     pub span: Range<usize>,
 }
 
+/// What an answer cites, and what it lists.
 #[derive(Default)]
 pub struct Parts<'a> {
     /// Where each number is first cited.
@@ -28,6 +30,7 @@ pub struct Parts<'a> {
     pub references: Vec<Reference<'a>>,
 }
 
+/// Finds the list of references in `answer`, and the markers in the rest of it.
 pub fn split(answer: &str) -> Parts<'_> {
     let (start, mut parts, mut text) = (list_start(answer), Parts::default(), Vec::new());
     text.push(0..start);

@@ -11,7 +11,7 @@ const LENGTH_PENALTY: f64 = 0.75;
 
 /// Documents, ready for any number of queries.
 #[derive(Default)]
-pub struct Index {
+pub(crate) struct Index {
     /// For each term, the documents that have it and how often.
     holders: BTreeMap<String, Vec<(usize, f64)>>,
     lengths: Vec<f64>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+/// A way of writing, which decides how a text is cut into terms.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Script {
     /// Digits, and letters of any script that is not named here.

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use reflexion_core::recipe::{Criterion, json, template};
 
+/// How a field's text stands for a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Codec {
     /// An empty field removes the key.

@@ -8,6 +8,7 @@ use reflexion_core::recipe::{CheckKind, Place};
 /// The keys that mean the same under every type.
 const COMMON: [&str; 3] = ["name", "weight", "hidden"];
 
+/// What one check has been under each type that it was given.
 #[derive(Default)]
 pub struct Retyping {
     /// The check as the person had written it under each type, the latest last.

@@ -11,6 +11,7 @@ const FORMAT: &str = r#""format":"reflexion-library""#;
 /// The newest format that this build reads.
 const VERSION: u64 = 1;
 
+/// One line of the file.
 pub enum Piece<'a> {
     Draft(Draft),
     Run(Box<Record>),
@@ -25,6 +26,7 @@ pub enum Piece<'a> {
     Learn(Vec<String>),
 }
 
+/// Whether a file that starts with `opening` says that it is one.
 pub fn is_claimed_by(opening: &str) -> bool {
     opening.replace([' ', '\t', '\r', '\n'], "").contains(FORMAT)
 }

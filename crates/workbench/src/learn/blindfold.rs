@@ -4,10 +4,13 @@ use serde_json::json;
 
 use reflexion_core::recipe::{Recipe, Strategy};
 
+use super::person::{by_hand, narrow};
+
+/// The task, under `strategy`.
 pub fn recipe(prompt: &str, strategy: Strategy) -> Recipe {
     // Guessing in the dark is soon understood; the other round has room for slips.
     let trials = if strategy == Strategy::Retry { 3 } else { 5 };
-    super::by_hand(json!({
+    by_hand(json!({
         "title": prompt,
         "prompt": prompt,
         "strategy": strategy,
@@ -22,5 +25,5 @@ pub fn recipe(prompt: &str, strategy: Strategy) -> Recipe {
 
 /// The code that was meant. A phone adds spaces, and a Japanese input method has its own hyphens.
 pub fn guess(typed: &str) -> String {
-    super::narrow(typed.trim()).replace(['ー', '−', '‐', 'ｰ'], "-")
+    narrow(typed.trim()).replace(['ー', '−', '‐', 'ｰ'], "-")
 }

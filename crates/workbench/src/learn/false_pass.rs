@@ -51,6 +51,7 @@ fn passed(verdict: &Verdict) -> Option<bool> {
 /// A test that fails neither program, to start from.
 pub const FIRST_TEST: &str = "assert unique([1]) != [2]";
 
+/// The check that runs the tests that the person wrote.
 pub fn test(source: &str) -> Check {
     Check::new(CheckKind::PythonTests, source.trim().into())
 }

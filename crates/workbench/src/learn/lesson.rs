@@ -4,6 +4,8 @@ use reflexion_core::named;
 use reflexion_core::recipe::{Memory, MemoryKind};
 use reflexion_core::record::{Happening, Record, Role};
 
+use super::person::narrow;
+
 named! {
     pub enum Quality {
         Place = "place",
@@ -13,9 +15,7 @@ named! {
     }
 }
 
-/// The key that failed.
-pub const KEY: &str = "guests";
-/// The key, and what Dutch, Korean and Japanese would call it.
+/// The key that failed, `guests`, and what Dutch, Korean and Japanese would call it.
 const KEY_WORDS: &str = "guest,gasten,게스트,손님,방문객,ゲスト,客";
 /// Stems with which English, Dutch, Korean and Japanese ask for a number.
 const NUMBER_WORDS: &str = "integer,number,numeric,count,digit,how many,getal,aantal,cijfer,\
@@ -24,7 +24,7 @@ const NUMBER_WORDS: &str = "integer,number,numeric,count,digit,how many,getal,aa
 impl Quality {
     /// It goes by words, not by meaning, and the page says so.
     pub fn is_in(self, lesson: &str) -> bool {
-        let lesson = super::narrow(&lesson.replace(['！', '？', '．'], "。")).to_lowercase();
+        let lesson = narrow(&lesson.replace(['！', '？', '．'], "。")).to_lowercase();
         let has_one_of = |words: &str| words.split(',').any(|word| lesson.contains(word));
         let has_int = || lesson.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == "int");
         match self {

@@ -6,6 +6,7 @@ pub mod false_pass;
 pub mod figures;
 pub mod lesson;
 pub mod ours;
+mod person;
 pub mod rubric;
 pub mod stopping;
 #[cfg(test)]
@@ -23,24 +24,4 @@ pub mod recordings {
     pub const WEAK_TESTS: &str = "self-tests";
     pub const STUCK: [&str; 2] = ["javascript-functions", "python-functions"];
     pub const DRAFT: &str = "status-report";
-}
-
-use serde_json::{Value, json};
-
-use reflexion_core::recipe::Recipe;
-
-/// An input method may give the full-width forms of Latin letters, digits and signs.
-fn narrow(text: &str) -> String {
-    let narrow = |c| match c {
-        '！'..='～' => char::from_u32(c as u32 - 0xFEE0).unwrap_or(c),
-        _ => c,
-    };
-    text.chars().map(narrow).collect()
-}
-
-/// One of the course's own recipes, with the person in every role.
-fn by_hand(mut document: Value) -> Recipe {
-    let human = json!({ "human": true });
-    document["roles"] = json!({ "actor": human, "reflector": human });
-    Recipe::read_leniently(&document).0
 }

@@ -7,6 +7,7 @@ use reflexion_core::recipe::{Strategy, json};
 use reflexion_core::record::{Event, Outcome, RunState};
 use reflexion_core::text::{Message, date};
 
+/// Which model was compared, when, and how each strategy did.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
     pub model: String,
@@ -14,6 +15,7 @@ pub struct Comparison {
     pub arms: Vec<Arm>,
 }
 
+/// The totals of one strategy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arm {
     pub strategy: Strategy,

@@ -5,12 +5,16 @@ use serde_json::json;
 use reflexion_core::recipe::{Recipe, Strategy};
 use reflexion_core::record::{Record, Review, RunState, Trial};
 
+use super::person::by_hand;
+
+/// How many criteria the rubric has.
 pub const POINTS: usize = 6;
 /// The trial of the recording whose attempt is the draft to work on.
 const DRAFT_TRIAL: u32 = 2;
 /// Fewer letters than this cannot say what to look for, in any of the languages.
 const SHORTEST_TEST: usize = 4;
 
+/// What is wrong with a line of the rubric.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flaw {
     Empty,
@@ -41,6 +45,7 @@ pub fn flaw(lines: &[String]) -> Option<(usize, Flaw)> {
     })
 }
 
+/// The attempt in `recording` that the person is to judge.
 pub fn draft(recording: &Record) -> Option<String> {
     Some(recording.state().trial(DRAFT_TRIAL)?.attempt.as_ref()?.answer.clone())
 }
@@ -50,7 +55,7 @@ pub fn recipe(recording: &Record, lines: &[String]) -> Recipe {
     let criteria = lines.iter().map(|line| parts(line));
     let criteria = criteria.map(|(name, test)| json!({ "name": name, "description": test }));
     let recorded = &recording.header.recipe;
-    super::by_hand(json!({
+    by_hand(json!({
         "title": recorded.title,
         "prompt": "{{task}}",
         "strategy": Strategy::WeakestAspect,
@@ -76,6 +81,7 @@ pub enum Revision {
     Improved(String),
 }
 
+/// What came of the latest revision, once there is something to say.
 pub fn revision(state: &RunState) -> Option<Revision> {
     fn review(trial: &Trial) -> Option<(&Review, &str)> {
         Some((trial.verdicts.first()?.review.as_deref()?, trial.attempt.as_ref()?.answer.trim()))

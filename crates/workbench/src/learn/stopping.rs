@@ -4,10 +4,13 @@ use serde_json::json;
 
 use reflexion_core::record::{Score, StopReason, Trial, stop};
 
+use super::person::by_hand;
+
 /// In hundredths, each with the name of its words.
 pub const SERIES: [(&str, &[u32]); 3] =
     [("stalls", &[55, 68, 72, 73, 72]), ("climbs", &[60, 75, 88]), ("dips", &[50, 64, 62, 79, 90])];
 
+/// The rules for stopping that the person can set.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
     /// In hundredths.
@@ -17,6 +20,7 @@ pub struct Rules {
     pub max_trials: u32,
 }
 
+/// Where a series stops under those rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ending {
     pub trials: usize,
@@ -30,7 +34,7 @@ impl Rules {
     pub const DEFAULT: Self = Self { pass_mark: 85, plateau: 0, max_trials: 3 };
 
     pub fn apply(self, scores: &[u32]) -> Ending {
-        let mut recipe = super::by_hand(json!({}));
+        let mut recipe = by_hand(json!({}));
         recipe.stop.max_trials = self.max_trials;
         recipe.stop.plateau = Some(self.plateau).filter(|trials| *trials > 0);
         let (mut trials, mut reason) = (Vec::new(), None);

@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use reflexion_core::recipe::Recipe;
 use serde_json::json;
 
 use super::false_pass::{Bluff, Sieve};
@@ -144,7 +145,7 @@ fn the_reflector_takes_over_a_real_failure_about_a_number() {
     assert_eq!(record.header.recipe.call_limit(0), 0);
     let [trial] = &record.state().trials[..] else { panic!("not one trial") };
     let [(_, found)] = trial.failures().collect::<Vec<_>>()[..] else { panic!("not one failure") };
-    assert_eq!((found.subject.as_deref(), &trial.lesson), (Some(lesson::KEY), &None));
+    assert_eq!((found.subject.as_deref(), &trial.lesson), (Some("guests"), &None));
     assert!(Quality::Change.is_in(&found.text), "{}", found.text);
     // Its date is wrong too, which only the hidden check can tell.
     let (task, answer) = (recorded.header.recipe.task(0), &trial.attempt.as_ref().unwrap().answer);

@@ -5,12 +5,16 @@ use serde_json::{Map, Value, json};
 use reflexion_core::recipe::Recipe;
 use reflexion_core::record::{Role, RunState};
 
+use super::person::by_hand;
+
 /// The answer must have them all, and a lesson teaches one.
 pub const KEYS: [&str; 4] = ["id", "date", "total", "tax"];
+/// The largest window that can be tried.
 pub const LARGEST: u32 = 5;
 
+/// The task, with a memory of `size` lessons.
 pub fn recipe(size: u32) -> Recipe {
-    super::by_hand(json!({
+    by_hand(json!({
         "prompt": "JSON",
         "memory": { "kind": "window", "size": size },
         "show_last_attempt": false,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use reflexion_core::recipe::json;
 use reflexion_core::text::Message;
 
+/// The course's text in one language, by name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Words(BTreeMap<String, String>);
 
@@ -32,6 +33,7 @@ impl Words {
     }
 }
 
+/// A stretch of text with one look.
 #[derive(Debug, PartialEq)]
 pub enum Piece<'a> {
     Plain(&'a str),

@@ -4,6 +4,7 @@ use reflexion_core::recipe::{Check, describe};
 use reflexion_core::record::{Finding, Outcome, Verdict};
 use reflexion_core::text::{self, Message};
 
+/// How a row is shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LineKind {
     Passed,

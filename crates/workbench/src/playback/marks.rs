@@ -11,6 +11,7 @@ use reflexion_core::record::Span;
 /// A diff costs the square of this, on the main thread.
 const MAX_CHANGED_TOKENS: usize = 1500;
 
+/// What became of a stretch since the earlier answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edit {
     Kept,
@@ -18,6 +19,7 @@ pub enum Edit {
     Removed,
 }
 
+/// A stretch of an answer that has one look.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Segment {
     pub text: String,

@@ -11,6 +11,7 @@ const STEPPING_MS: f64 = 1100.0;
 /// How much faster a live run plays while the engine is steps ahead of it.
 const CATCH_UP: f64 = 3.0;
 
+/// Whether the playhead moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Mode {
     #[default]
@@ -20,6 +21,7 @@ pub enum Mode {
     Stepping,
 }
 
+/// A place among the steps of a run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playhead {
     /// How many steps have begun.

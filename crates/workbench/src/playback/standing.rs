@@ -3,6 +3,7 @@
 use reflexion_core::recipe::Strategy;
 use reflexion_core::record::{Outcome, RunState, Trial, Verdict, stop};
 
+/// How a trial came out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Standing {
     Failed,

@@ -38,6 +38,7 @@ impl StepKind {
     }
 }
 
+/// What is shown between two presses of Step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     pub kind: StepKind,
@@ -53,6 +54,7 @@ pub struct Step {
     pub milliseconds: u32,
 }
 
+/// The steps that `events` make.
 pub fn steps(events: &[Event]) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     let mut began = 0;

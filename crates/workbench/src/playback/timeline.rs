@@ -16,6 +16,7 @@ pub struct Stretch {
     pub trial: Option<u32>,
 }
 
+/// The stretches of the timeline. In a long run each holds several steps.
 pub fn timeline(steps: &[Step]) -> Vec<Stretch> {
     let length = steps.len().div_ceil(STRETCHES).max(1);
     let trials = steps.iter().map(|step| step.trial).max().unwrap_or(0);

@@ -9,6 +9,7 @@ use reflexion_core::recipe::Named;
 use reflexion_core::text::Message;
 use reflexion_core::text::spreadsheet::cell;
 
+/// An attendee's latest hand-in, and what the other rows say about it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub line: Line,

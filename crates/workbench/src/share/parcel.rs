@@ -7,6 +7,7 @@ use reflexion_core::recipe::{Problem, Recipe, json};
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
 
+/// What a link opens.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Parcel {
     /// A valid recipe's document.

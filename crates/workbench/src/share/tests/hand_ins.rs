@@ -1,5 +1,6 @@
 use super::*;
 use crate::share::class;
+use crate::share::hand_in::MAX_NAME;
 
 const MET: &[&str] = &["yes please"];
 
