@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use reflexion_core::cases::{Choices, Column, DELIMITERS, Doubt, ENCODINGS, Reading, Use, names};
-use reflexion_core::recipe::{CheckKind, Named};
+use reflexion_core::recipe::{CheckKind, Named, Takes};
 use reflexion_core::text::Message;
 
 use crate::recipe::options;
@@ -164,7 +164,8 @@ fn purpose(
         Use::Expected { check_type, hidden } => {
             let mut kinds = options::<CheckKind>("kind");
             kinds.retain(|(name, _)| {
-                ![CheckKind::Human, CheckKind::NoRepeats].iter().any(|k| k.name() == name)
+                CheckKind::parse(name)
+                    .is_ok_and(|kind| kind.takes() != Takes::Nothing && kind != CheckKind::Human)
             });
             let retype = move |check_type| change(Use::Expected { check_type, hidden });
             Some(labelled("bare", t("check-form.type"), |id| {

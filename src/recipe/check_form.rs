@@ -1,7 +1,7 @@
 //! The form that a check's card unfolds into.
 
 use leptos::prelude::*;
-use reflexion_core::recipe::{Check, CheckKind, Named, Place, edits};
+use reflexion_core::recipe::{Check, CheckKind, Key, Named, Place, Takes, edits};
 use reflexion_core::text::Message;
 use reflexion_workbench::editing::Codec;
 use serde_json::{Value, json};
@@ -43,7 +43,7 @@ pub fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: 
         {field("weight").placeholder(1).number(t("check-form.weight"))}
         {checkbox(t("check-form.negated"), Signal::derive(move || check.read().negated), move |on| retype(kind.get_untracked(), on))}
         {move || kind.get().can_withhold().then(|| field("reveal").flag(t("check-form.reveal"), true))}
-        {move || kind.get().is_json().then(|| field("assert_formats").flag(t("check-form.formats"), true))}
+        {move || kind.get().has(Key::AssertFormats).then(|| field("assert_formats").flag(t("check-form.formats"), true))}
         {(!editor.comparing && !editor.is_locked(&Place::at("/cases"))).then(|| checkbox(t("check-form.own"), own.into(), move_check))}
     };
     let wrong_inside = Signal::derive(move || {
@@ -68,27 +68,27 @@ pub fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: 
 fn value_fields(editor: Editor, check: Place, kind: CheckKind) -> AnyView {
     let place = check.key("value");
     let value = Field::new(editor, place.clone());
-    match kind {
-        _ if kind.is_json() => schema::schema(editor, place),
-        _ if kind.takes_rubric() => rubric::fields(editor, &check, kind),
-        _ if kind.language().is_some() => code::fields(editor, &check, kind),
-        _ if kind.takes_list() => value.codec(Codec::Lines).area("", t("check-form.list"), Look::Template),
-        _ if kind.takes_bounds() => view! {
+    match kind.takes() {
+        Takes::Schema => schema::schema(editor, place),
+        Takes::Rubric => rubric::fields(editor, &check, kind),
+        Takes::Tests(_) | Takes::Script(_) => code::fields(editor, &check, kind),
+        Takes::List => value.codec(Codec::Lines).area("", t("check-form.list"), Look::Template),
+        Takes::Bounds => view! {
             {bound(editor, &place, "min", t("check-form.min"))}
             {bound(editor, &place, "max", t("check-form.max"))}
             {mistakes(editor, &unique_id(), place).1}
         }
         .into_any(),
-        CheckKind::Household => agents::chore(editor, place),
-        CheckKind::Citations => agents::citations(editor, place),
-        CheckKind::NoRepeats => mistakes(editor, &unique_id(), place).1,
-        CheckKind::Regex => value.area("", t("check-form.pattern"), Look::Code),
-        CheckKind::Levenshtein => view! {
+        Takes::Chore => agents::chore(editor, place),
+        Takes::Titles => agents::citations(editor, place),
+        Takes::Nothing => mistakes(editor, &unique_id(), place).1,
+        Takes::Pattern => value.area("", t("check-form.pattern"), Look::Code),
+        Takes::NearText(edits) => view! {
             {value.area("", t("check-form.text"), Look::Template)}
-            {Field::new(editor, check.key("threshold")).placeholder(format!("≤ {}", Check::DEFAULT_DISTANCE)).number(t("check-form.distance"))}
+            {Field::new(editor, check.key("threshold")).placeholder(format!("≤ {edits}")).number(t("check-form.distance"))}
         }
         .into_any(),
-        _ => value.area("", t("check-form.text"), Look::Template),
+        Takes::Text | Takes::Item | Takes::Data | Takes::Number => value.area("", t("check-form.text"), Look::Template),
     }
 }
 

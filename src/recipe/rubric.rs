@@ -1,7 +1,7 @@
 //! The form of a check that a judge or the person scores.
 
 use leptos::prelude::*;
-use reflexion_core::recipe::{CheckKind, Place, Rubric, Scale};
+use reflexion_core::recipe::{CheckKind, Key, Place, Rubric, Scale};
 use reflexion_workbench::editing::Codec;
 
 use super::editor::Editor;
@@ -33,7 +33,7 @@ pub fn fields(editor: Editor, check: &Place, kind: CheckKind) -> AnyView {
     });
     view! {
         {rubric}
-        {(kind == CheckKind::LlmRubric).then(|| Field::new(editor, check.key("grounded")).flag(t("check-form.grounded"), false))}
+        {kind.has(Key::Grounded).then(|| Field::new(editor, check.key("grounded")).flag(t("check-form.grounded"), false))}
         {Field::new(editor, check.key("scale")).choice::<Scale>("row", t("rubric.scale"), "scale")}
         {Field::new(editor, check.key("threshold")).placeholder(Rubric::DEFAULT_THRESHOLD).number(t("rubric.threshold"))}
     }

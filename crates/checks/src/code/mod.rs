@@ -80,10 +80,6 @@ pub fn rehearse(check: &Check) -> Step {
     errand(language, &order, &memo)
 }
 
-pub fn is_literal(text: &str, language: Language) -> bool {
-    literals::parse(text, language).is_some()
-}
-
 /// The variables to give to a check, with the task for a script's `context.prompt`.
 pub fn with_prompt(vars: &Vars, prompt: &str, check: &Check) -> Vars {
     let is_script = check.kind.language().is_some() && !check.kind.takes_tests();

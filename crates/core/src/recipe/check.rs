@@ -59,7 +59,6 @@ pub struct Check {
 }
 
 impl Check {
-    pub const DEFAULT_DISTANCE: usize = 5;
     pub const DEFAULT_TIMEOUT: f64 = 5.0;
 
     pub fn new(kind: CheckKind, value: Value) -> Self {

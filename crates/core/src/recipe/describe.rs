@@ -5,9 +5,13 @@ use crate::text::Message;
 
 /// Its name, or else what kind of check it is.
 pub fn title(check: &Check) -> String {
+    check.name.clone().unwrap_or_else(|| kind(check).to_string())
+}
+
+/// What kind of check it is, under `not-` too.
+pub fn kind(check: &Check) -> Message {
     let prefix = if check.negated { "kind-not" } else { "kind" };
-    let kind = || Message::new(&format!("{prefix}.{}", check.kind.name())).to_string();
-    check.name.clone().unwrap_or_else(kind)
+    Message::new(&format!("{prefix}.{}", check.kind.name()))
 }
 
 /// A few short lines on what it asks for.

@@ -13,7 +13,7 @@ use super::table::{Cell, Origin, Row, Table};
 use super::{checks, columns, decimals, promptfoo};
 use reflexion_core::cases::{Doubt, Use, names};
 use reflexion_core::recipe::template::{self, Piece};
-use reflexion_core::recipe::{CheckKind, Vars};
+use reflexion_core::recipe::{CheckKind, Takes, Vars};
 use reflexion_core::text::{self, Message};
 
 /// Enough to act on.
@@ -38,7 +38,8 @@ pub fn cases(
         });
     let by_header = by_header.collect();
     let has_commas = |(at, used_as): (usize, &Use)| {
-        let is_number = |name: &String| checks::kind(name) == Ok(CheckKind::FinalNumber);
+        let is_number =
+            |name: &String| checks::kind(name).map(CheckKind::takes) == Ok(Takes::Number);
         matches!(used_as, Use::Expected { check_type, .. } if is_number(check_type))
             && decimals::has_decimal_commas(table, at, notes)
     };
@@ -204,15 +205,13 @@ impl Builder<'_> {
 
     fn expected(&mut self, check_type: &str, cell: &Cell) -> Result<Value, Message> {
         let (kind, text) = (checks::kind(check_type)?, cell.text().trim());
-        let takes_one = matches!(kind, CheckKind::Contains | CheckKind::IContains);
-        if takes_one && matches!(cell, Cell::Json(list) if list.starts_with('[')) {
+        if kind.takes() == Takes::Item && matches!(cell, Cell::Json(list) if list.starts_with('['))
+        {
             return Err(Message::new("cases.row.list"));
         }
-        let mut value = match (kind, cell) {
+        let mut value = match (kind.takes(), cell) {
             // Any of several answers, or JSON to equal.
-            (CheckKind::ExactMatch | CheckKind::Equals, Cell::Json(source)) => {
-                checks::json_value(source)?
-            }
+            (Takes::Data, Cell::Json(source)) => checks::json_value(source)?,
             _ => checks::value(kind, text, &mut self.budget)?,
         };
         if let Some(path) = promptfoo::file_in(&value).filter(|it| !it.starts_with("file:///")) {

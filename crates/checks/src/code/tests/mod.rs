@@ -1,5 +1,4 @@
 mod finding;
-mod values;
 mod verdicts;
 
 use serde_json::{Value, json};

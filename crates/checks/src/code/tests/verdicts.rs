@@ -107,25 +107,6 @@ fn the_score_counts_tests_that_were_never_reached() {
 }
 
 #[test]
-fn the_tally_has_the_tests_that_were_not_run_and_those_that_are_not_listed() {
-    let calls: Vec<_> =
-        (1..=5).map(|n| json!({"call": format!("f({n})"), "expected": n})).collect();
-    let stopped =
-        json!({"tests": [{"literal": "1"}], "running": "f(2)", "end": {"cause": "timeout"}});
-    let many = json!({"tests": [{"passed": false}], "unlisted": [7, 2], "end": {"cause": "done"}});
-    for (value, report, tally) in [
-        (json!(calls), stopped, "T: 1 of 5 pass, with 3 not run"),
-        (json!("x"), many, "T: 7 of 10 pass"),
-    ] {
-        let fields = json!({"type": "python-tests", "name": "T", "value": value});
-        let verdict = judged(fields.clone(), report);
-        let line =
-            reflexion_workbench::playback::check_lines(&check(fields), &verdict, None).remove(0);
-        assert_eq!(line.lead + &line.text, tally);
-    }
-}
-
-#[test]
 fn a_list_of_assertions_is_test_source() {
     let lines = json!(["assert f(1) == 1", "assert f(2) == 2"]);
     for value in

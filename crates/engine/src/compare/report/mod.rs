@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 use super::{Experiment, Plan, Results, Status, Tally};
 use reflexion_core::experiment::view::{Export, Lens, Listing, Outline, Snapshot};
 use reflexion_core::experiment::{Terms, without_defaults};
-use reflexion_core::recipe::{CheckKind, Named};
+use reflexion_core::recipe::{Language, Named};
 use reflexion_core::text::{self, Locale, Message, date};
 
 const STYLE: [&str; 2] = [
@@ -62,7 +62,6 @@ pub fn models(plan: &Plan) -> BTreeSet<String> {
 }
 
 pub fn outline(plan: &Plan) -> Outline {
-    let is_python = |kind| matches!(kind, CheckKind::Python | CheckKind::PythonTests);
     Locale::readers().during(|| Outline {
         id: plan.id.clone(),
         title: plan.title(),
@@ -71,7 +70,10 @@ pub fn outline(plan: &Plan) -> Outline {
         repeats: plan.repeats(),
         cases: (0..plan.cases()).map(|case| plan.case_label(case)).collect(),
         models: models(plan).into_iter().collect(),
-        python: plan.recipe.checks_of(0).any(|check| is_python(check.kind)),
+        python: plan
+            .recipe
+            .checks_of(0)
+            .any(|check| check.kind.language() == Some(Language::Python)),
     })
 }
 

@@ -34,7 +34,7 @@ pub(super) fn detect(scene: &Scene, lesson: &str) -> Option<Pitfall> {
         }
         // Failures are worded in English. A lesson in another language can only share their quotes.
         comparable |= subject.is_some() || words(&found.text).any(|w| Writing::of(w) == writing);
-        matter.extend([found.text.as_str(), at_fault(scene, index, found), topic(kind)?]);
+        matter.extend([found.text.as_str(), at_fault(scene, index, found), kind.topic()?]);
     }
     for review in scene.trial.verdicts.iter().filter_map(|verdict| verdict.review.as_ref()) {
         matter.extend(review.weaknesses.iter().chain([&review.feedback]).map(String::as_str));
@@ -53,37 +53,6 @@ fn at_fault<'a>(scene: &Scene<'a>, check: usize, found: &Finding) -> &'a str {
     let verdict = &scene.trial.verdicts[check];
     let span = if verdict.code.is_some() { verdict.used } else { found.span };
     span.and_then(|span| answer(scene.trial).get(span.range())).unwrap_or_default()
-}
-
-/// Words in which a lesson may speak of such a failure without quoting it. `None` where they could
-/// be any: a pattern or a script is described by what it means, and a room by its things.
-fn topic(kind: CheckKind) -> Option<&'static str> {
-    use CheckKind::*;
-    Some(match kind {
-        Regex | Python | JavaScript | Household => return None,
-        Citations => "cite citation reference source title search 인용 출처 참고 引用 出典 参考",
-        IsJson | ContainsJson => {
-            "json schema field key property value type format quote string integer number fence \
-             markdown 형식 필드 키 값 따옴표 문자열 정수 숫자 形式 キー 値 引用符 文字列 整数 数値"
-        }
-        WordCount | CharCount => {
-            "length long longer short shorter shorten brief concise cut trim expand limit count word \
-             길이 길게 짧게 간결 단어 글자 長 短 簡潔 単語 文字"
-        }
-        NoRepeats => "repeat repetition duplicate twice redundant 반복 중복 繰 重複",
-        Equals | ExactMatch | Levenshtein | FinalNumber => {
-            "wrong incorrect correct exact match format extra number result calculate calculation \
-             miscalculated arithmetic add subtract multiply divide 정답 정확 계산 正解 正確 計算"
-        }
-        Contains | IContains | ContainsAll | ContainsAny | IContainsAll | IContainsAny
-        | StartsWith => "include mention omit begin 포함 언급 누락 시작 含 言及 始",
-        PythonTests | JavaScriptTests => {
-            "test function code return output input case edge format logic handle zero negative \
-             empty space loop error 테스트 함수 코드 반환 출력 입력 경우 형식 처리 음수 공백 단위 오류 \
-             テスト 関数 コード 返 出力 入力 場合 形式 処理 負 空白 単位 エラー"
-        }
-        LlmRubric | Human => "",
-    })
 }
 
 /// Far enough apart that a text in one shares no words with a text in another.

@@ -16,9 +16,9 @@ mod tests;
 use std::collections::BTreeSet;
 
 use super::{Run, World};
-use reflexion_core::recipe::{Check, Named, Recipe, Task};
+use reflexion_core::recipe::{Check, Recipe, Task, describe};
 use reflexion_core::record::{Finding, Happening, Path, Pitfall, Trial};
-use reflexion_core::text::{self, Arg, Message};
+use reflexion_core::text::{self, Arg};
 
 /// A run so far, up to and with the trial that is being looked at.
 struct Scene<'a> {
@@ -109,8 +109,7 @@ fn sign((check, found): (usize, &Finding)) -> (usize, Option<&str>, &str) {
 
 /// What the page calls `check`.
 fn title(check: &Check) -> Arg {
-    let prefix = if check.negated { "kind-not" } else { "kind" };
-    let kind = || Arg::Message(Message::new(&format!("{prefix}.{}", check.kind.name())));
+    let kind = || Arg::Message(describe::kind(check));
     check.name.as_deref().map_or_else(kind, |name| Arg::Text(brief(name)))
 }
 

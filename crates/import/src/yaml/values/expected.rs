@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::yaml::scalar;
 use crate::yaml::tree::{Content, Node};
-use reflexion_checks::code;
+use reflexion_core::literals;
 use reflexion_core::recipe::Language;
 
 /// `node` as its language writes it, if it holds such a value.
@@ -13,7 +13,7 @@ pub fn as_literal(node: &Node, language: Language) -> Option<String> {
     let text = written(node, &mut is_foreign);
     // `(())` is more likely a text of brackets than an empty tuple.
     let is_bare = text.ends_with(')') && !text.contains(',');
-    (is_foreign && !is_bare && code::is_literal(&text, language)).then_some(text)
+    (is_foreign && !is_bare && literals::parse(&text, language).is_some()).then_some(text)
 }
 
 fn written(node: &Node, is_foreign: &mut bool) -> String {

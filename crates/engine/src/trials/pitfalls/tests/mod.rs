@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::trials::scripted::{Say, play, secretly_wants, wants};
+use reflexion_core::recipe::Named;
 use reflexion_core::record::*;
+use reflexion_core::text::Message;
 
 /// Every pitfall of a scripted run, as "trial kind: evidence".
 fn noticed(recipe: Value, replies: &[&'static str]) -> Vec<String> {

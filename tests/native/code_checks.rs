@@ -1,15 +1,30 @@
-use proptest::prelude::*;
-use reflexion_core::literals;
-use reflexion_core::literals::typed;
+//! A code check from its file to its line on the page, on reports that stand for the sandbox's.
 
-use super::*;
-use crate::tests::thorough;
-use reflexion_core::recipe::Expected;
-use reflexion_core::recipe::Language::{JavaScript, Python};
+use proptest::prelude::*;
+use reflexion_checks::code::{Step, begin, conclude};
+use reflexion_core::literals::{self, typed};
+use reflexion_core::recipe::Language::{self, JavaScript, Python};
+use reflexion_core::recipe::{Check, Expected, Vars, read_checks};
 use reflexion_core::record::Outcome::{self, Error, Failed, Passed};
+use reflexion_core::record::Verdict;
 use reflexion_import::yaml;
+use reflexion_workbench::playback::check_lines;
+use serde_json::{Value, json};
 
 const FIB_100: &str = "354224848179261915075";
+
+fn check(fields: &Value) -> Check {
+    read_checks(&json!([fields])).unwrap().remove(0)
+}
+
+fn judged(answer: &str, fields: &Value, report: &Value) -> Verdict {
+    let last = match begin(answer.into(), check(fields), &Vars::new()) {
+        Step::Sandbox(errand) => conclude(&errand.memo, &report.to_string()),
+        step => step,
+    };
+    let Step::Verdict(verdict) = last else { panic!("there is no verdict") };
+    verdict
+}
 
 /// The outcome of one call with this expected value, when the sandbox reports `actual`.
 fn outcome(language: Language, expected: Expected, actual: &str) -> Outcome {
@@ -23,10 +38,7 @@ fn outcome(language: Language, expected: Expected, actual: &str) -> Outcome {
     let read = yaml::read(&yaml::write(&recipe)).unwrap().value;
     assert_eq!(read, recipe);
     let report = json!({"tests": [{"literal": actual}], "end": {"cause": "done"}});
-    match begin(answer.into(), check(read["checks"][0].clone()), &Vars::new()) {
-        Step::Sandbox(errand) => verdict_of(conclude(&errand.memo, &report.to_string())).outcome,
-        step => verdict_of(step).outcome,
-    }
+    judged(answer, &read["checks"][0], &report).outcome
 }
 
 #[test]
@@ -127,8 +139,26 @@ fn a_file_keeps_the_type_and_the_digits_of_an_expected_value() {
     assert_eq!(yaml::read(&file).unwrap().value["checks"][0]["value"][0]["literal"], FIB_100);
 }
 
+#[test]
+fn the_tally_has_the_tests_that_were_not_run_and_those_that_are_not_listed() {
+    let calls: Vec<_> =
+        (1..=5).map(|n| json!({"call": format!("f({n})"), "expected": n})).collect();
+    let stopped =
+        json!({"tests": [{"literal": "1"}], "running": "f(2)", "end": {"cause": "timeout"}});
+    let many = json!({"tests": [{"passed": false}], "unlisted": [7, 2], "end": {"cause": "done"}});
+    for (value, report, tally) in [
+        (json!(calls), stopped, "T: 1 of 5 pass, with 3 not run"),
+        (json!("x"), many, "T: 7 of 10 pass"),
+    ] {
+        let fields = json!({"type": "python-tests", "name": "T", "value": value});
+        let verdict = judged("def f(x): return 1 / x", &fields, &report);
+        let line = check_lines(&check(&fields), &verdict, None).remove(0);
+        assert_eq!(line.lead + &line.text, tally);
+    }
+}
+
 proptest! {
-    #![proptest_config(thorough())]
+    #![proptest_config(ProptestConfig::with_cases(2000))]
 
     #[test]
     fn whatever_is_typed_is_kept_and_equals_itself(
