@@ -147,7 +147,7 @@ impl Recipe {
                 CheckKind::Citations if self.lists_unseen_document(check) => {
                     ("value", "citations.unseen")
                 }
-                kind if check.grounded && kind != CheckKind::LlmRubric => {
+                kind if check.grounded && !kind.has(Key::Grounded) => {
                     ("grounded", "recipe.only-judges")
                 }
                 kind if !check.reveal && !kind.can_withhold() => {
