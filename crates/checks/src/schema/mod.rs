@@ -36,7 +36,7 @@ pub struct Schema {
 }
 
 thread_local! {
-    static COMPILED: Cache<Schema> = const { Cache::new() };
+    static COMPILED: Cache<Schema> = Cache::default();
 }
 
 pub fn compile(schema: &Value, assert_formats: bool) -> Result<Rc<Schema>, Message> {

@@ -1,5 +1,7 @@
 //! Just enough URL handling for a base URL, as the `url` crate is too big for the first load.
 
+use std::net::Ipv4Addr;
+
 use crate::text::Message;
 
 /// The base URL of the model in the page. It has no scheme, so no server can have it.
@@ -68,19 +70,12 @@ impl<'a> Url<'a> {
     pub fn is_loopback(&self) -> bool {
         matches!(self.host, "localhost" | "[::1]" | "0.0.0.0")
             || self.host.ends_with(".localhost")
-            || matches!(self.octets().as_deref(), Some([127, _, _, _]))
+            || self.host.parse().is_ok_and(|ip: Ipv4Addr| ip.is_loopback())
     }
 
     /// Whether the host is this computer or one on its network.
     pub fn is_local(&self) -> bool {
-        let private = matches!(
-            self.octets().as_deref(),
-            Some([10, _, _, _] | [172, 16..=31, _, _] | [192, 168, _, _])
-        );
+        let private = self.host.parse().is_ok_and(|ip: Ipv4Addr| ip.is_private());
         private || self.is_loopback() || self.host.ends_with(".local")
-    }
-
-    fn octets(&self) -> Option<Vec<u8>> {
-        self.host.split('.').map(|octet| octet.parse().ok()).collect()
     }
 }

@@ -1,5 +1,7 @@
 //! The addresses that carry something: `#/open/PAYLOAD` and `#/embed/PAYLOAD`.
 
+use html_escape::encode_double_quoted_attribute as quoted;
+
 pub const OPEN: &str = "#/open/";
 pub const EMBED: &str = "#/embed/";
 
@@ -22,10 +24,8 @@ pub fn payloads(text: &str) -> impl Iterator<Item = &str> {
 
 /// The HTML that puts `link` on a slide or a course page.
 pub fn frame(link: &str, title: &str) -> String {
-    let quoted = |text: &str| {
-        text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;").replace('>', "&gt;")
-    };
-    let (source, title) = (quoted(&link.replacen(OPEN, EMBED, 1)), quoted(title));
+    let embedded = link.replacen(OPEN, EMBED, 1);
+    let (source, title) = (quoted(&embedded), quoted(title));
     format!(
         r#"<iframe title="{title}" width="100%" height="640" allowfullscreen src="{source}"></iframe>"#
     )

@@ -1,41 +1,31 @@
 //! The most recently compiled schemas or patterns: a comparison runs one check on many answers.
 
 use std::cell::RefCell;
+use std::num::NonZeroUsize;
 use std::rc::Rc;
+
+use lru::LruCache;
 
 use crate::text::Message;
 
-const CAPACITY: usize = 16;
+const CAPACITY: NonZeroUsize = NonZeroUsize::new(16).unwrap();
 
-/// Entries by their source text, the least recently used first.
-pub struct Cache<T>(RefCell<Vec<(String, Rc<T>)>>);
+/// Entries by their source text.
+pub struct Cache<T>(RefCell<LruCache<String, Rc<T>>>);
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
-        Self::new()
+        Self(RefCell::new(LruCache::new(CAPACITY)))
     }
 }
 
 impl<T> Cache<T> {
-    pub const fn new() -> Self {
-        Self(RefCell::new(Vec::new()))
-    }
-
     pub fn get(
         &self,
         key: &str,
         compile: impl FnOnce() -> Result<T, Message>,
     ) -> Result<Rc<T>, Message> {
-        let mut entries = self.0.borrow_mut();
-        let (key, compiled) = match entries.iter().position(|(known, _)| known == key) {
-            Some(index) => entries.remove(index),
-            None => (key.to_owned(), Rc::new(compile()?)),
-        };
-        if entries.len() == CAPACITY {
-            entries.remove(0);
-        }
-        entries.push((key, Rc::clone(&compiled)));
-        Ok(compiled)
+        self.0.borrow_mut().try_get_or_insert_ref(key, || compile().map(Rc::new)).cloned()
     }
 }
 
@@ -45,8 +35,8 @@ mod tests {
 
     #[test]
     fn an_entry_in_use_outlives_a_stream_of_others() {
-        let cache = Cache::new();
-        for round in 0..3 * CAPACITY {
+        let cache = Cache::default();
+        for round in 0..3 * CAPACITY.get() {
             assert_eq!(*cache.get("shared", || Ok(round)).unwrap(), 0);
             cache.get(&round.to_string(), || Ok(round)).unwrap();
         }

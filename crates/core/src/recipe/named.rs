@@ -1,4 +1,6 @@
 //! Enums whose variants have the same fixed names in files, in the API and in catalogue codes.
+//!
+//! `strum` with serde would need each name twice, and would not offer the nearest name for a slip.
 
 use crate::text::{self, Locale, Message};
 

@@ -1,4 +1,7 @@
 //! From the bytes of a response to its JSON events, however the bytes are split.
+//!
+//! A standard reader of server-sent events would drop what real servers send: an `error:` line, an
+//! event with no blank line after it, and a body that is no stream at all.
 
 use std::mem::take;
 

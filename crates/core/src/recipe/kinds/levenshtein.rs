@@ -79,6 +79,7 @@ fn within(written: &str, wanted: &str, limit: usize, negated: bool) -> Vec<Findi
 }
 
 /// The distance, if it is at most `band`. Cells further than that from the diagonal cannot help.
+/// `strsim` fills the whole table, which for a long answer would miss the check's deadline.
 fn banded(short: &[char], long: &[char], band: usize) -> Option<usize> {
     if long.len() - short.len() > band {
         return None;

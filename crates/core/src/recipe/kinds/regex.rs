@@ -11,7 +11,7 @@ use crate::recipe::template;
 use crate::text::{Message, excerpt};
 
 thread_local! {
-    static COMPILED: Cache<Regex> = const { Cache::new() };
+    static COMPILED: Cache<Regex> = Cache::default();
 }
 
 pub struct Pattern;
