@@ -98,7 +98,7 @@ pub fn begin(reply: String, check: Check, vars: &Vars) -> Step {
         return Step::Verdict(negate(Verdict::failed(vec![Finding::new(message)]), &check));
     };
     let mut order = Order {
-        seconds: seconds(&check),
+        seconds: check.seconds(),
         programs: readings.programs.iter().map(program::Program::text).collect(),
         setups: vec![readings.setup.text()],
         entry_point: check.entry_point.clone(),
@@ -231,8 +231,4 @@ fn negate(verdict: Verdict, check: &Check) -> Verdict {
         (true, false) => Verdict::failed(vec![Finding::new(Message::new("code.not.script"))]),
     };
     Verdict { used: verdict.used, code: verdict.code, ..opposite }
-}
-
-fn seconds(check: &Check) -> f64 {
-    check.timeout.unwrap_or(Check::DEFAULT_TIMEOUT)
 }

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::exchange::{Cause, Ran, Report};
 use super::program::Program;
-use super::seconds;
 use reflexion_core::recipe::{Check, Language};
 use reflexion_core::record::{CodeRun, Finding, Verdict};
 use reflexion_core::text::{self, Message};
@@ -46,7 +45,7 @@ fn returned<'a>(check: &Check, report: &'a Report) -> Result<&'a Ran, Message> {
     let cause = match (end.cause, report.tests.first()) {
         (Cause::Done, Some(ran)) => return Ok(ran),
         (Cause::Raised, _) => return Err(fault.in_setup()),
-        _ => end.runaway(seconds(check)).unwrap_or_else(|| fault.at(fault.test_line)),
+        _ => end.runaway(check.seconds()).unwrap_or_else(|| fault.at(fault.test_line)),
     };
     Err(Message::new("code.bad-script").with_message("cause", cause))
 }

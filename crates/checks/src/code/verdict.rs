@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::exchange::{Cause, Fault, Ran, Report};
 use super::program::Program;
-use super::seconds;
 use reflexion_core::matching::report::{self, MAX_FINDINGS, WANTED};
 use reflexion_core::recipe::{Check, Language, TestCall, Tests};
 use reflexion_core::record::{CodeRun, Finding, TestResult, Verdict};
@@ -108,7 +107,7 @@ fn graded(check: &Check, report: &Report, reader: &Reader, results: &mut Vec<Pla
         Cause::Missing => Some(
             Message::new("code.missing").with("name", check.entry_point.as_deref().unwrap_or("")),
         ),
-        _ => report.end.runaway(seconds(check)),
+        _ => report.end.runaway(check.seconds()),
     };
     let failures = results.iter().filter(|(result, _)| !result.passed);
     let failed = failures.clone().count() + report.unlisted.1;

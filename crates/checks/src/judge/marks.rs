@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fields::{self, CRITERIA, FEEDBACK, LISTS, NAME, PASS, REASON, SCORE, plain, under};
-use reflexion_core::recipe::{Criterion, Scale};
+use reflexion_core::recipe::{Criterion, Rubric, Scale};
 use reflexion_core::record::Mark;
 use reflexion_core::text::Message;
 
@@ -101,4 +101,12 @@ fn short(name: &str) -> String {
     let name = Criterion::typed(name).name.replace('&', "and");
     let name = plain(name.split(['(', '（']).next().unwrap_or_default());
     name.strip_suffix("score").unwrap_or(&name).to_owned()
+}
+
+/// The weighted mean, if there are marks.
+pub fn mean(rubric: &Rubric, marks: &[Mark]) -> Option<f64> {
+    let Rubric::Criteria(criteria) = rubric else { return None };
+    let earned: f64 = criteria.iter().zip(marks).map(|(one, mark)| one.weight * mark.score).sum();
+    let mean = earned / criteria.iter().map(|one| one.weight).sum::<f64>();
+    (!marks.is_empty()).then(|| (mean * 1e9).round() / 1e9)
 }

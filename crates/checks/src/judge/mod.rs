@@ -19,7 +19,7 @@ const ROUNDING: f64 = 1e-9;
 pub fn verdict(check: &Check, rubric: &Rubric, opinions: Vec<Opinion>) -> Verdict {
     let threshold = check.pass_mark();
     let criteria: Vec<Mark> = opinions.iter().flat_map(|one| one.marks.clone()).collect();
-    let score = mean(rubric, &criteria).unwrap_or(opinions[0].score);
+    let score = marks::mean(rubric, &criteria).unwrap_or(opinions[0].score);
     let reached = reaches(score, threshold);
     // Where each aspect was judged apart, the review is that of the weakest.
     let lowest = opinions.iter().reduce(|a, b| if b.score < a.score { b } else { a });
@@ -68,12 +68,4 @@ pub fn verdict(check: &Check, rubric: &Rubric, opinions: Vec<Opinion>) -> Verdic
 
 fn reaches(score: f64, threshold: f64) -> bool {
     score + ROUNDING >= threshold
-}
-
-/// The weighted mean, if there are marks.
-fn mean(rubric: &Rubric, marks: &[Mark]) -> Option<f64> {
-    let Rubric::Criteria(criteria) = rubric else { return None };
-    let earned: f64 = criteria.iter().zip(marks).map(|(one, mark)| one.weight * mark.score).sum();
-    let mean = earned / criteria.iter().map(|one| one.weight).sum::<f64>();
-    (!marks.is_empty()).then(|| (mean * 1e9).round() / 1e9)
 }

@@ -111,7 +111,7 @@ fn opinion(verdict: &Value, rubric: &Rubric, scale: Scale) -> Result<Opinion, Me
     let feedback = said.find(|text| !text.is_empty()).unwrap_or_default();
     let wanted = if let Rubric::Criteria(wanted) = rubric { &wanted[..] } else { &[] };
     let mut marks = marks::read(verdict, wanted, scale)?;
-    let score = match super::mean(rubric, &marks) {
+    let score = match marks::mean(rubric, &marks) {
         Some(mean) => mean,
         None => fields::score(verdict, scale)?,
     };

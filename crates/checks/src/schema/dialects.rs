@@ -2,31 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{mistakes, patterns};
+use super::mistakes::{self, APPLICATORS, TABLES};
+use super::patterns;
 use reflexion_core::text::Message;
-
-/// Keywords whose value is a schema, or a list of them.
-pub const APPLICATORS: [&str; 16] = [
-    "items",
-    "prefixItems",
-    "additionalItems",
-    "unevaluatedItems",
-    "contains",
-    "additionalProperties",
-    "unevaluatedProperties",
-    "propertyNames",
-    "allOf",
-    "anyOf",
-    "oneOf",
-    "not",
-    "if",
-    "then",
-    "else",
-    "contentSchema",
-];
-/// Keywords whose value holds a schema for each of some names.
-pub const TABLES: [&str; 6] =
-    ["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"];
 
 pub fn standard(written: &Value, source: &str, assert_formats: bool) -> Result<Value, Message> {
     let mut schema = written.clone();

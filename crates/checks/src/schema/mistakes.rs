@@ -2,11 +2,32 @@
 
 use serde_json::{Map, Value, json};
 
-use super::dialects::{APPLICATORS, TABLES};
 use super::patterns;
 use reflexion_core::matching::report::EXCERPT;
 use reflexion_core::text::{Message, excerpt};
 
+/// Keywords whose value is a schema, or a list of them.
+pub const APPLICATORS: [&str; 16] = [
+    "items",
+    "prefixItems",
+    "additionalItems",
+    "unevaluatedItems",
+    "contains",
+    "additionalProperties",
+    "unevaluatedProperties",
+    "propertyNames",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "if",
+    "then",
+    "else",
+    "contentSchema",
+];
+/// Keywords whose value holds a schema for each of some names.
+pub const TABLES: [&str; 6] =
+    ["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"];
 type Rules = Map<String, Value>;
 
 pub const TYPES: [&str; 7] = ["string", "integer", "number", "boolean", "array", "object", "null"];

@@ -120,7 +120,8 @@ impl Schema {
         } else {
             self.validator.iter_errors(value).collect()
         };
-        let confirmed = rounding::confirm(self, source, errors.is_empty());
+        let confirmed =
+            rounding::confirm(&self.validator, self.has_multiples, source, errors.is_empty());
         if let Some(place) = self.runaway.lock().ok().and_then(|mut place| place.take()) {
             return Err(Message::new("check.schema.backtrack").with("place", place));
         }

@@ -3,8 +3,10 @@
 
 use std::ops::Range;
 
+use jsonschema::Validator;
+
 use super::decimal::Decimal;
-use super::{Schema, shown};
+use super::wording::shown;
 use crate::json::tree::Tree;
 use reflexion_core::recipe::json;
 use reflexion_core::text::Message;
@@ -13,7 +15,12 @@ use reflexion_core::text::Message;
 const ALL_WHOLE: f64 = (1u64 << 52) as f64;
 
 /// An error if rounding may have decided that `source` `fits` or does not.
-pub fn confirm(schema: &Schema, source: &str, fits: bool) -> Result<(), Message> {
+pub fn confirm(
+    validator: &Validator,
+    has_multiples: bool,
+    source: &str,
+    fits: bool,
+) -> Result<(), Message> {
     let Some(tree) = Tree::new(source, 0) else { return Ok(()) };
     let rounded: Vec<(Range<usize>, f64)> =
         tree.numbers().filter_map(|span| Some((span.clone(), rounded(&source[span])?))).collect();
@@ -26,11 +33,11 @@ pub fn confirm(schema: &Schema, source: &str, fits: bool) -> Result<(), Message>
             copied = span.end;
         }
         nudged += &source[copied..];
-        json::parse(&nudged).is_ok_and(|value| schema.validator.is_valid(&value) == fits)
+        json::parse(&nudged).is_ok_and(|value| validator.is_valid(&value) == fits)
     };
     let beyond_neighbours = |(span, float): &&(Range<usize>, f64)| {
         fits && float.abs() >= ALL_WHOLE
-            && (schema.has_multiples || !Decimal::read(&source[span.clone()]).is_whole())
+            && (has_multiples || !Decimal::read(&source[span.clone()]).is_whole())
     };
     let (span, _) = match rounded.iter().find(beyond_neighbours) {
         Some(doubtful) => doubtful,

@@ -92,6 +92,11 @@ impl Check {
         format!("{}{}", if self.negated { "not-" } else { "" }, self.kind.name())
     }
 
+    /// How long its code may run.
+    pub fn seconds(&self) -> f64 {
+        self.timeout.unwrap_or(Self::DEFAULT_TIMEOUT)
+    }
+
     /// The score at which a judge or a person passes an answer.
     pub fn pass_mark(&self) -> f64 {
         self.threshold.unwrap_or(Rubric::DEFAULT_THRESHOLD)

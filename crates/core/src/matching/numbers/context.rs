@@ -3,19 +3,17 @@
 
 use std::ops::Range;
 
-use super::Amount;
+use super::amount::Amount;
 use super::grammar::Grammar;
-use super::joins::{gap, is_alternative, joins};
+use super::joins::{OPERATORS, currency_before, gap, is_alternative, joins};
 use super::term::Term;
-use crate::matching::plain::{BOX, Plain, THIN, is_currency};
+use crate::matching::plain::{BOX, Plain, THIN};
 use crate::text::Locale;
 
-pub const OPERATORS: &str = "+-×÷*/^±·";
 /// Letters that are seldom a unit.
 const VARIABLES: [&str; 7] = ["x", "y", "z", "n", "a", "b", "e"];
 const FUNCTIONS: [&str; 11] =
     ["sqrt", "sin", "cos", "tan", "log", "ln", "exp", "overline", "bar", "dot", "binom"];
-const CURRENCY_CODES: [&str; 8] = ["usd", "eur", "gbp", "jpy", "krw", "inr", "rs", "rp"];
 const MINUS_WORDS: [&str; 5] = ["minus", "negative", "마이너스", "영하", "マイナス"];
 const PERCENT: [&str; 6] = ["%", "percent", "per cent", "procent", "퍼센트", "パーセント"];
 /// What stands before a number that is not the result, or in Korean and Japanese after it.
@@ -102,17 +100,6 @@ pub fn numbers(text: &Plain, locale: Locale) -> Vec<Number> {
         }
     }
     found
-}
-
-/// Where the currency of the number at `at` starts.
-pub fn currency_before(text: &Plain, at: usize) -> Option<usize> {
-    let end = at - usize::from([' ', THIN].contains(&text.before(at)));
-    if is_currency(text.before(end)) {
-        let country = text.word_before(end - 1);
-        return Some(end - 1 - if country.len() <= 2 { country.len() } else { 0 });
-    }
-    let code = text.word_before(end);
-    CURRENCY_CODES.contains(&&*code).then(|| end - code.len())
 }
 
 /// Where the minus sign of the number at `at` is. A hyphen or a bullet is none.

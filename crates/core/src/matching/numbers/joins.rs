@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::context::{OPERATORS, currency_before};
-use crate::matching::plain::{BOX, END_BOX, Plain, is_currency};
+use crate::matching::plain::{BOX, END_BOX, Plain, THIN, is_currency};
 use crate::text::Locale;
 
+pub const OPERATORS: &str = "+-×÷*/^±·";
+const CURRENCY_CODES: [&str; 8] = ["usd", "eur", "gbp", "jpy", "krw", "inr", "rs", "rp"];
 const WORDS: [&str; 12] = [
     "through",
     "of",
@@ -104,4 +105,15 @@ pub fn joins(
                 || MEASURES.iter().any(is_measure)
         }
     }
+}
+
+/// Where the currency of the number at `at` starts.
+pub fn currency_before(text: &Plain, at: usize) -> Option<usize> {
+    let end = at - usize::from([' ', THIN].contains(&text.before(at)));
+    if is_currency(text.before(end)) {
+        let country = text.word_before(end - 1);
+        return Some(end - 1 - if country.len() <= 2 { country.len() } else { 0 });
+    }
+    let code = text.word_before(end);
+    CURRENCY_CODES.contains(&&*code).then(|| end - code.len())
 }

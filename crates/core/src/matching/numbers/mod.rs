@@ -1,5 +1,6 @@
 //! The one reader of numbers. A number is read whole, with its sign and its scale, or not at all.
 
+mod amount;
 mod context;
 mod grammar;
 mod joins;
@@ -8,35 +9,9 @@ mod term;
 
 use std::ops::Range;
 
-use num_rational::BigRational;
-
 use super::plain::{BOX, END_BOX, Plain, is_currency};
 use crate::text::Locale;
-
-/// An exact quantity.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Amount {
-    value: BigRational,
-    percent: bool,
-}
-
-impl Amount {
-    /// Whether the figures are equal, whatever their unit.
-    pub fn is_figure(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-
-    /// A percent sign on one side alone may be a unit or a hundredth: 50% is both 50 and 0.5.
-    pub fn is(&self, other: &Self) -> bool {
-        let share = |percent: &Self| &percent.value / BigRational::from_integer(100.into());
-        self.is_figure(other)
-            || match (self.percent, other.percent) {
-                (true, false) => share(self) == other.value,
-                (false, true) => share(other) == self.value,
-                _ => false,
-            }
-    }
-}
+pub use amount::Amount;
 
 /// The number that an answer gives.
 pub struct Given {
