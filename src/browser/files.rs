@@ -8,8 +8,8 @@ use serde_json::Value;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
+use super::page::window;
 use super::workers::jobs;
-use crate::browser::page::window;
 
 pub enum Imported {
     /// `text` is the file, kept for its comments. `document` may hold mistakes, and is `Null` if the

@@ -77,7 +77,7 @@ pub async fn submit(job: Job) -> Done {
 
 async fn enqueue(job: Job) -> Done {
     let (sender, receiver) = oneshot::channel();
-    _ = QUEUE.with(|queue| queue.unbounded_send((job, sender)));
+    QUEUE.with(|queue| _ = queue.unbounded_send((job, sender)));
     receiver.await.unwrap_or_else(|_| Done::crashed())
 }
 
