@@ -59,7 +59,8 @@ fn front_matter(text: &str) -> (Option<&str>, &str) {
 fn heading(text: &str) -> (Option<&str>, &str) {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
     let (second, below) = rest.split_once('\n').unwrap_or((rest, ""));
-    match first.strip_prefix("# ") {
+    // Text that is copied from a web page has no-break spaces.
+    match first.strip_prefix('#').and_then(|title| title.strip_prefix([' ', '\u{A0}'])) {
         Some(title) => (Some(title.strip_suffix(" #").unwrap_or(title)), rest),
         None if second.trim_end().len() > 2 && second.trim_end().bytes().all(|b| b == b'=') => {
             (Some(first), below)
@@ -79,6 +80,7 @@ mod tests {
         for (name, file, title, text) in [
             ("notes.v2.txt", "One.\r\n\r\nTwo.\r\n", "notes.v2", "One.\n\nTwo."),
             ("a.md", "\n#  서울의  역사\n\n본문", "서울의 역사", "본문"),
+            ("a.md", "#\u{A0}Oak\u{A0}trees\nTall.", "Oak trees", "Tall."),
             ("a.md", "# C#\nSharp.", "C#", "Sharp."),
             ("a.md", "Oak; ash\n====\nTrees.", "Oak, ash", "Trees."),
             ("a.md", "---\ntags: [x]\ntitle: \"Kites\"\n---\n# Other\nUp.", "Kites", "Up."),
