@@ -13,7 +13,7 @@ pub enum Request {
     /// Gives its text, or a refusal.
     Text,
     /// Gives a [`Reading`](crate::cases::Reading), or a refusal.
-    Cases { name: String, choices: Choices },
+    Cases { name: String, choices: Box<Choices> },
 }
 
 /// The refusal for a file of this size, if any. Ask before reading the file into memory.

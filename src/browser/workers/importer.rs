@@ -22,7 +22,7 @@ thread_local! {
 
 /// A file of cases.
 pub async fn read(file: &Blob, name: &str, choices: &Choices) -> Result<Reading, Message> {
-    ask(Request::Cases { name: name.to_owned(), choices: choices.clone() }, file).await
+    ask(Request::Cases { name: name.to_owned(), choices: Box::new(choices.clone()) }, file).await
 }
 
 /// The text of a recipe, a run, a hand-in or a document.
