@@ -24,7 +24,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      # The runner has rustup. With micromamba, Trunk comes prebuilt and the page is split in two.
+      # The runner has rustup. With micromamba, Trunk comes prebuilt.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

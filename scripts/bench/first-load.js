@@ -54,7 +54,7 @@ export async function firstLoad(browser) {
     const type = TYPES[extname(path)] ?? "application/octet-stream";
     response.writeHead(200, { "content-type": type, "content-encoding": "br" }).end(body);
   });
-  const rest = `/${readdirSync(dist).find((name) => name.endsWith("_rest.wasm"))}`;
+  const rest = `/${readdirSync(dist).find((name) => name.endsWith("_later.wasm"))}`;
   // Compressing is slow, so the first visit is not timed.
   await visit(browser, `${site.url}/index.html`);
   served.clear();

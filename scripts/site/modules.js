@@ -28,7 +28,7 @@ if (release) {
 
 /**
  * Replaces the page that Trunk has made. Leptos's splitter cuts at the marks of src/later.rs, and
- * must come before wasm-bindgen, where Trunk has no hook (trunk-rs/trunk#1022).
+ * must come before wasm-bindgen, where Trunk has no hook.
  * @returns {string[]} the paths of the two modules
  */
 function splitPage() {
@@ -42,9 +42,9 @@ function splitPage() {
   // Each file is named after its build, since the halves of two builds do not fit together.
   const [first, later] = [`${name}_bg.wasm`, `${name}_later.wasm`];
   renameSync(join(work, "page_bg.wasm"), join(folder, first));
-  renameSync(join(work, "later.wasm"), join(folder, later));
+  renameSync(join(work, "split_later.wasm"), join(folder, later));
   const loader = join(work, "__wasm_split.js");
-  writeFileSync(loader, readFileSync(loader, "utf8").replace("./later.wasm", `./${later}`));
+  writeFileSync(loader, readFileSync(loader, "utf8").replace("./split_later.wasm", `./${later}`));
   buildSync({
     entryPoints: [join(work, "page.js")],
     outfile: join(folder, `${name}.js`),

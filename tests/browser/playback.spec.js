@@ -1,9 +1,8 @@
 // The bundled recordings, the transport, and how the page holds up on any screen.
 
 import { createHash } from "node:crypto";
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 
-import { dist } from "../../scripts/lib/serve.js";
 import { expect, openExample, press, ready, test, trial } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 
@@ -31,31 +30,6 @@ test("the page opens on a recording that fails, reflects and passes, asking noth
   await expect(trial(page, 1).locator(".badge")).toContainText("failure");
   await expect(trial(page, 1).locator(".lesson")).not.toBeEmpty();
   expect(asked.filter((url) => !url.startsWith(site.url) || url.includes("worker"))).toEqual([]);
-});
-
-test("the recording plays without the rest of the page, which is waited for if it is late", async ({
-  page,
-  site,
-}) => {
-  const isSplit = readdirSync(dist).some((name) => name.endsWith("_rest.wasm"));
-  test.skip(!isSplit, "needs a release build made with wasm-split");
-  let waits = 0;
-  await withMotion(page);
-  await page.route("**/*_rest.wasm", async (route) => {
-    if (route.request().resourceType() === "fetch") return route.abort();
-    waits++;
-    await route.fulfill({ response: await route.fetch() });
-  });
-  await page.goto(site.url);
-  await page.getByLabel("Speed").selectOption("8");
-  await press(page, "Watch the run");
-  await expect(page.locator(".result")).toContainText("Passed");
-  expect(waits).toBe(0);
-  await press(page, "Connect a model");
-  await page.getByLabel("Base URL").fill("not a URL");
-  await page.getByRole("link", { name: "Library" }).dispatchEvent("click");
-  await expect(page.locator(".library")).toContainText("Nothing yet");
-  expect(waits).toBe(1);
 });
 
 for (const { id, title } of JSON.parse(bundled("index.json"))) {

@@ -1,7 +1,10 @@
-// What Compare fetches when the site's server is away, and once it is back.
+// What the page fetches when the site's server is away, and once it is back.
 
+import { readdirSync } from "node:fs";
+
+import { dist, serve } from "../../scripts/lib/serve.js";
 import { forms, gridRows, openCompare } from "./support/compare.js";
-import { expect, press, test } from "./support/fixtures.js";
+import { RECIPE, expect, press, ready, test, upload } from "./support/fixtures.js";
 
 const alertOf = (page, path) => page.getByRole("alert").filter({ hasText: path });
 
@@ -25,3 +28,85 @@ test("a task set that does not come is named, and can be asked for again", async
   await press(app, "Try again");
   await expect(forms(app).locator(".field.title")).toContainText("Game of 24");
 });
+
+const LATER = "**/*_later.wasm";
+const NO_CODE = "This part of the page could not be loaded.";
+const follow = (name) => (page) => page.getByRole("link", { name, exact: true }).click();
+/** How to reach each view from the opening screen, and what shows that it is there. */
+const VIEWS = {
+  Compare: [follow("Compare"), "main.compare"],
+  Learn: [follow("Learn"), "main.learn"],
+  Library: [follow("Library"), "main.library"],
+  "the class table": [(page) => page.evaluate(() => (location.hash = "#/class")), "main.class"],
+  Present: [(page) => press(page, "Present"), ".present"],
+  Connect: [(page) => press(page, "Connect a model"), "dialog.connect"],
+  Share: [(page) => press(page, "Share"), "dialog.share"],
+  YAML: [(page) => press(page, "YAML"), ".yaml"],
+  "a check's form": [(page) => page.locator(".check-title").first().click(), ".check-form"],
+};
+
+test.describe("with the page's second module", () => {
+  test.skip(
+    !readdirSync(dist).some((name) => name.endsWith("_later.wasm")),
+    "only a release build has one",
+  );
+
+  test("away, the recording still plays", async ({ page, site }) => {
+    await page.route(LATER, (route) => route.abort());
+    await page.goto(site.url);
+    await page.getByLabel("Speed").selectOption("8");
+    await press(page, "Watch the run");
+    await expect(page.locator(".result")).toContainText("Passed");
+    await expect(alertOf(page, NO_CODE)).toHaveCount(0);
+  });
+
+  test("late, the page says that it waits, and goes on working", async ({ page, site }) => {
+    let arrive;
+    const arrived = new Promise((resolve) => (arrive = resolve));
+    await page.route(LATER, (route) => arrived.then(() => route.fallback()));
+    await page.goto(site.url);
+    await follow("Library")(page);
+    await expect(page.getByText("Loading…")).toHaveCSS("opacity", "1");
+    await follow("Playground")(page);
+    await page.getByLabel("Position in the run").press("End");
+    await expect(page.locator(".result")).toContainText("Passed");
+    await follow("Library")(page);
+    arrive();
+    await expect(page.locator(".library")).toContainText("Nothing yet");
+  });
+
+  test("away, a dropped file is not ignored", async ({ page, site }) => {
+    await page.route(LATER, (route) => route.abort());
+    await page.goto(site.url);
+    await upload(page, "recipe.json", RECIPE);
+    await expect(page.locator(".toast")).toContainText(NO_CODE);
+  });
+
+  for (const [name, [open, shown]] of Object.entries(VIEWS)) {
+    test(`away, ${name} says so, and opens on a second try`, async ({ page, site }) => {
+      await page.route(LATER, (route) => route.abort());
+      await page.goto(site.url);
+      await ready(page);
+      await open(page);
+      await expect(alertOf(page, NO_CODE)).toBeVisible();
+      await page.unrouteAll();
+      await press(page, "Try again");
+      await expect(page.locator(shown).first()).toBeVisible();
+      await expect(alertOf(page, NO_CODE)).toHaveCount(0);
+    });
+  }
+});
+
+for (const [name, [open, shown]] of Object.entries(VIEWS)) {
+  test(`${name} opens after the server has stopped`, async ({ page }) => {
+    const site = await serve();
+    await page.goto(site.url);
+    await follow("Library")(page);
+    await expect(page.locator(".library")).toContainText("Nothing yet");
+    await follow("Playground")(page);
+    site.close();
+    await open(page);
+    await expect(page.locator(shown).first()).toBeVisible();
+    await expect(page.getByText("Loading…")).toHaveCount(0);
+  });
+}
