@@ -1,9 +1,9 @@
 //! The experiment on show: how far it has come, what it found, and ways to take that away.
 
 use leptos::prelude::*;
-use reflexion_core::experiment::Settings;
 use reflexion_core::experiment::setup::{self, Basis, Part};
-use reflexion_core::experiment::view::{Export, Outline, RECORDED, price};
+use reflexion_core::experiment::view::{Export, Outline, RECORDED};
+use reflexion_core::experiment::{Settings, price};
 use reflexion_core::recipe::{Named, Place};
 use reflexion_core::text::{self, Message};
 

@@ -1,5 +1,11 @@
-//! Running a recipe: the loop, the client that it calls a model with, and experiments of many runs.
-//! It has no socket, clock or storage of its own, so it is tested natively on scripted replies.
+//! Running a recipe. The engine has no socket, clock or storage of its own, so it is tested natively
+//! on scripted replies. Each module has one way in, and traits for what it needs from outside.
+//!
+//! | Module | Way in | Needs |
+//! |---|---|---|
+//! | [`trials`], the loop | [`trials::run`], and [`trials::check`] for one answer | [`trials::World`] |
+//! | [`openai`], the client | [`openai::Client`], which is a [`trials::Model`] | [`openai::Transport`] |
+//! | [`compare`], experiments | [`compare::run`] | [`compare::Lab`] |
 
 pub mod compare;
 pub mod openai;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::view::{Lens, Prices, price};
+use super::lens::{Lens, Prices, price};
 use crate::recipe::{Fields, Named, Place, Problem, Recipe, Strategy};
 use crate::text::Message;
 

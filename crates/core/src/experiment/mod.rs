@@ -1,6 +1,7 @@
 //! An experiment as the page knows it: what is to be compared, on what terms, and how it stands.
 
 mod design;
+mod lens;
 mod paper;
 pub mod setup;
 pub mod view;
@@ -8,6 +9,7 @@ pub mod view;
 use serde::{Deserialize, Serialize};
 
 pub use design::{Design, Pace, Settings, Terms, without_defaults};
+pub use lens::{Lens, Prices, price};
 pub use paper::Ablation;
 
 /// What an experiment's file calls itself.

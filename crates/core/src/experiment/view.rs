@@ -1,30 +1,14 @@
 //! What the page and the worker say to each other about an experiment.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Pace, Spent, Terms};
+use super::{Pace, Prices, Spent, Terms};
 use crate::named;
 use crate::text::Message;
 
 /// The id of the bundled recording.
 pub const RECORDED: &str = "recorded";
-
-/// By model: the price of a million tokens sent, and of a million written.
-pub type Prices = BTreeMap<String, [f64; 2]>;
-
-pub fn price(given: &Value) -> Option<f64> {
-    given.as_f64().filter(|price| (0.0..=1e9).contains(price))
-}
-
-/// How the results are to be looked at.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Lens {
-    pub baseline: Option<usize>,
-    pub prices: Prices,
-}
 
 /// Enough to list an experiment without loading it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -246,7 +246,7 @@ impl From<StopReason> for Halt {
 
 impl Happening {
     /// Whether this records work that went wrong or was cut short, which a retry does again.
-    pub fn is_setback(&self) -> bool {
+    pub(super) fn is_setback(&self) -> bool {
         match self {
             Happening::CallFailed { .. } => true,
             Happening::Checked { verdict, .. } => verdict.outcome == Outcome::Error,

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Advice, Attempt, Edit, Effort, Event, Fork, Happening, Next, Path, Record};
+use super::fork::{Edit, Effort, Fork};
+use super::{Advice, Attempt, Event, Happening, Next, Path, Record};
 
 impl Record {
     /// How many events come before the place of `edit` in `trial`, if the run has that place.

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Event, Fork, Happening, RunState};
+use super::fork::Fork;
+use super::{Event, Happening, RunState};
 use crate::recipe::{MAX_TRIALS, Recipe, json};
 use crate::text::Message;
 
 pub const FORMAT: &str = "reflexion-run";
 /// The newest run format that this build reads.
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Record {

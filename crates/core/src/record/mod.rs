@@ -24,10 +24,10 @@ mod work;
 
 // The log, and its fold.
 pub use event::{Advice, Attempt, Event, Halt, Happening, Lesson, Next, Score, StopReason};
-pub use fork::{Edit, Effort, Fork};
-pub use format::{FORMAT, Header, Record, VERSION};
+pub use fork::Edit;
+pub use format::{FORMAT, Header, Record};
 pub use path::Path;
-pub use state::{Call, CallStatus, Consultation, PlanStep, RunState, Trial, Work};
+pub use state::{Call, CallStatus, Consultation, RunState, Trial, Work};
 pub use summary::Summary;
 
 // A call to a model.

@@ -22,6 +22,7 @@ const MAX_MATCHES: usize = 20;
 /// Of an article that is handed over whole.
 const ARTICLE_CHARACTERS: usize = 6000;
 
+/// What can be asked of the sources.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Query<'a> {
     /// The best passage of each of the best articles.
@@ -44,7 +45,7 @@ impl Query<'_> {
     }
 
     /// The answer to a query that names `article`.
-    pub fn within(&self, Article { title, text }: &Article) -> Vec<Passage> {
+    pub(super) fn within(&self, Article { title, text }: &Article) -> Vec<Passage> {
         let passage = |text: &str, most| Passage {
             title: title.clone(),
             text: text::excerpt(text.trim(), most),
@@ -72,6 +73,7 @@ pub fn bundled() -> Arc<[Article]> {
     ARTICLES.clone()
 }
 
+/// Articles, indexed for search.
 pub struct Collection {
     articles: Arc<[Article]>,
     /// Each with the position of its article.
@@ -171,7 +173,7 @@ pub fn sentences(text: &str) -> Vec<&str> {
     found
 }
 
-pub fn passages(text: &str) -> Vec<String> {
+pub(super) fn passages(text: &str) -> Vec<String> {
     let mut passages: Vec<String> = Vec::new();
     for paragraph in paragraphs(text) {
         let pieces = paragraph.split_sentence_bounds().flat_map(|sentence| match sentence.len() {

@@ -8,6 +8,7 @@ const MAX_THOUGHT: usize = 2000;
 const MAX_ACTION: usize = 500;
 const DRESS: [char; 7] = ['*', '_', '`', '#', '>', '-', ' '];
 
+/// What the actor said in one reply.
 #[derive(Debug, Default, PartialEq)]
 pub struct Turn {
     pub thought: String,
@@ -112,6 +113,7 @@ pub fn written(thought: &str, action: &str) -> String {
     lines.map(|(name, text)| format!("{name}: {text}")).collect::<Vec<_>>().join("\n")
 }
 
+/// What came of a move, as a prompt holds it.
 pub fn observed(observation: &str) -> String {
     format!("Observation: {observation}")
 }

@@ -7,8 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::{Experiment, Plan, Status};
-use reflexion_core::experiment::view::{Prices, price};
-use reflexion_core::experiment::{Settings, Terms};
+use reflexion_core::experiment::{Prices, Settings, Terms, price};
 use reflexion_core::recipe::{Place, Problem, json};
 use reflexion_core::record::Event;
 use reflexion_core::text::{Message, excerpt};

@@ -1,5 +1,9 @@
 //! Experiments: many cases under several strategies, and what can honestly be said of the result.
 //! `docs/compare.md` has the method.
+//!
+//! A [`Plan`] fixes the runs, and an [`Experiment`] holds the [`Status`] of each. [`run`] works
+//! through them in a [`Lab`], as fast as a [`Gate`] lets it and until that has a [`Pause`].
+//! [`Results`] are the figures, [`report`] puts them into words, and [`archive`] is the whole as a file.
 
 pub mod archive;
 mod experiment;
@@ -19,7 +23,7 @@ mod tests;
 pub use experiment::{Experiment, Status};
 pub use gate::{Gate, Pause};
 pub use lab::Lab;
-pub use plan::{Arm, Plan};
+pub use plan::Plan;
 pub use results::Results;
 pub use schedule::run;
-pub use tally::Tally;
+use tally::Tally;

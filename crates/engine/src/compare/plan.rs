@@ -95,7 +95,7 @@ impl Plan {
         self.recipe.cases.len()
     }
 
-    pub fn repeats(&self) -> usize {
+    pub(super) fn repeats(&self) -> usize {
         self.design.repeats as usize
     }
 
@@ -104,7 +104,7 @@ impl Plan {
     }
 
     /// The case, the repeat and the arm of `run`.
-    pub fn locate(&self, run: usize) -> (usize, usize, usize) {
+    pub(super) fn locate(&self, run: usize) -> (usize, usize, usize) {
         let group = run / self.arms.len();
         (group / self.repeats(), group % self.repeats(), run % self.arms.len())
     }
@@ -124,12 +124,12 @@ impl Plan {
         models
     }
 
-    pub fn model_of(&self, arm: usize) -> &str {
+    pub(super) fn model_of(&self, arm: usize) -> &str {
         self.arms[arm].recipe.roles.actor.model.as_deref().unwrap_or(&self.model)
     }
 
     /// What sets `arm` apart from the others. `prefix` picks the strategy's name in the catalogue.
-    pub fn label(&self, arm: usize, prefix: &str) -> String {
+    pub(super) fn label(&self, arm: usize, prefix: &str) -> String {
         let Arm { prompt, recipe, .. } = &self.arms[arm];
         let wording = Message::new("compare.prompt-number").with("n", prompt + 1);
         let details = [
@@ -145,7 +145,7 @@ impl Plan {
     }
 
     /// The start of the variables of `case` that the task uses, to know it by.
-    pub fn case_label(&self, case: usize) -> String {
+    pub(super) fn case_label(&self, case: usize) -> String {
         let vars = &self.recipe.cases[case].vars;
         let used = template::variables(&self.recipe.prompt).filter_map(|name| vars.get(name));
         let mut used: Vec<_> = used.collect();

@@ -2,7 +2,7 @@
 
 use super::stats::{self, Share};
 use super::{Experiment, Plan, Status, Tally};
-use reflexion_core::experiment::view::{Lens, Prices};
+use reflexion_core::experiment::{Lens, Prices};
 use reflexion_core::recipe::{Named, Strategy};
 use reflexion_core::record::FailureClass;
 

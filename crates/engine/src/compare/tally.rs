@@ -45,7 +45,7 @@ pub struct Spend {
 }
 
 impl Tally {
-    pub fn of(record: &Record) -> Self {
+    pub(super) fn of(record: &Record) -> Self {
         let (recipe, state) = (&record.header.recipe, record.state());
         let task = recipe.task(0);
         let solves = |number: Option<u32>| match number.and_then(|number| state.trial(number)) {
@@ -86,42 +86,42 @@ impl Tally {
         }
     }
 
-    pub fn trials(&self) -> usize {
+    pub(super) fn trials(&self) -> usize {
         self.by_trial.len()
     }
 
     /// After `trial`, from 1. A run that stopped before then stays as it ended.
-    pub fn after(&self, trial: usize) -> Stage {
+    pub(super) fn after(&self, trial: usize) -> Stage {
         let stage = self.by_trial[..trial.min(self.trials())].last();
         stage.copied().unwrap_or(Stage { solved: Some(false), tokens: 0, class: None })
     }
 
-    pub fn tokens(&self) -> u64 {
+    pub(super) fn tokens(&self) -> u64 {
         self.after(usize::MAX).tokens
     }
 
-    pub fn is_estimated(&self) -> bool {
+    pub(super) fn is_estimated(&self) -> bool {
         self.spend.iter().any(|spend| spend.estimated)
     }
 
-    pub fn solved_first(&self) -> bool {
+    pub(super) fn solved_first(&self) -> bool {
         self.after(1).solved == Some(true)
     }
 
-    pub fn recovered(&self) -> bool {
+    pub(super) fn recovered(&self) -> bool {
         self.failed_first && self.solved && !self.solved_first()
     }
 
-    pub fn may_be_false_pass(&self) -> bool {
+    pub(super) fn may_be_false_pass(&self) -> bool {
         self.was_checked && self.visible_passed && self.hidden_passed.is_some()
     }
 
-    pub fn is_false_pass(&self) -> bool {
+    pub(super) fn is_false_pass(&self) -> bool {
         self.may_be_false_pass() && self.hidden_passed == Some(false)
     }
 
     /// It had a right answer and gave it up.
-    pub fn flipped(&self) -> bool {
+    pub(super) fn flipped(&self) -> bool {
         !self.solved && self.by_trial.iter().any(|stage| stage.solved == Some(true))
     }
 }

@@ -1,5 +1,6 @@
 //! A client for any OpenAI-compatible server. It has no socket and no clock of its own: bytes
 //! come through a [`Transport`] and time through a [`Clock`](reflexion_core::Clock).
+//! [`Quirks`] outlives a [`Client`], so that what one run learns of a server the next need not.
 
 mod client;
 mod complaint;

@@ -15,7 +15,7 @@ pub(super) fn past<'a>(recipe: &Recipe, trials: &'a [Trial]) -> Past<'a> {
         Tried {
             number: trial.number,
             parent: trial.parent,
-            is_checked: trial.score.is_some(),
+            score: node.score,
             answer: attempt.filter(|it| it.gave_none.is_none()).map(|it| it.answer.as_str()),
             moves: attempt.map(|it| it.thoughts.as_str()).filter(|moves| !moves.is_empty()),
             failures: trial.failures().map(|(_, finding)| finding.text.as_str()).collect(),

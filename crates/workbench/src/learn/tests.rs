@@ -10,7 +10,7 @@ use super::rubric::{Flaw, Revision};
 use super::stopping::{Ending, Rules, SERIES};
 use super::*;
 use reflexion_checks as checks;
-use reflexion_core::experiment::view::Lens;
+use reflexion_core::experiment::Lens;
 use reflexion_core::recipe::{Named, Strategy};
 use reflexion_core::record::{
     Attempt, Mark, PitfallKind, Record, Review, RunState, StopReason, Trial, Verdict,

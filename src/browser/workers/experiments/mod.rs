@@ -4,8 +4,8 @@ mod lock;
 
 pub use lock::Lock;
 use reflexion_browser::database::{self, Change, EXPERIMENTS};
-use reflexion_core::experiment::Design;
-use reflexion_core::experiment::view::{Export, Listing, Outline, Prices};
+use reflexion_core::experiment::view::{Export, Listing, Outline};
+use reflexion_core::experiment::{Design, Prices};
 use reflexion_core::protocol::{Command, Done, Order, Proposal};
 use reflexion_core::recipe::json;
 use reflexion_core::text::Message;

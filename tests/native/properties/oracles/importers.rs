@@ -5,8 +5,9 @@
 use std::io::{Cursor, Write};
 
 use reflexion_core::cases::Choices;
+use reflexion_core::experiment::Lens;
 use reflexion_core::experiment::setup;
-use reflexion_core::experiment::view::{Export, Lens};
+use reflexion_core::experiment::view::Export;
 use reflexion_core::recipe::{Named, Place, Recipe, describe, edits, json, read_checks};
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;

@@ -43,7 +43,7 @@ pub struct Past<'a> {
 impl Past<'_> {
     /// The last trial that was checked.
     pub(super) fn latest(&self) -> Option<u32> {
-        self.trials.iter().rfind(|trial| trial.is_checked).map(|trial| trial.number)
+        self.trials.iter().rfind(|trial| trial.score.is_some()).map(|trial| trial.number)
     }
 }
 
@@ -51,8 +51,8 @@ impl Past<'_> {
 pub struct Tried<'a> {
     pub number: u32,
     pub parent: Option<u32>,
-    /// An attempt that was cut off is never checked, and nothing can be built on it.
-    pub is_checked: bool,
+    /// From 0 to 1. An attempt that was cut off has none, and nothing can be built on it.
+    pub score: Option<f64>,
     /// `None` if the actor came to none.
     pub answer: Option<&'a str>,
     /// What the actor thought and did on the way, if that was kept.

@@ -11,7 +11,8 @@ pub(super) const DEFINITION: Definition =
 
 /// The node that is being given its children; or else the leaf that UCT leads down to.
 fn select(Past { trials, children, .. }: &Past) -> Option<u32> {
-    let below = |parent| trials.iter().filter(move |node| node.parent == parent && node.is_checked);
+    let below =
+        |parent| trials.iter().filter(move |node| node.parent == parent && node.score.is_some());
     let is_full = |node: u32| below(Some(node)).count() >= *children;
     if let Some(open) = trials.last()?.parent.filter(|parent| !is_full(*parent)) {
         return Some(open);

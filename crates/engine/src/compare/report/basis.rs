@@ -4,7 +4,7 @@ use super::markup::{Node, el};
 use super::numbers::{exactly, grouped};
 use super::{models, t};
 use crate::compare::{Experiment, Results};
-use reflexion_core::experiment::view::Lens;
+use reflexion_core::experiment::Lens;
 use reflexion_core::recipe::{Named, describe};
 use reflexion_core::text::Message;
 

@@ -16,12 +16,12 @@ use chart::Axis;
 use markup::{Node, el};
 use numbers::grouped;
 pub use outlook::outlook;
-pub use sentence::sentence;
+pub(super) use sentence::sentence;
 use serde_json::{Value, json};
 
 use super::{Experiment, Plan, Results, Status, Tally};
-use reflexion_core::experiment::view::{Export, Lens, Listing, Outline, Snapshot};
-use reflexion_core::experiment::{Terms, without_defaults};
+use reflexion_core::experiment::view::{Export, Listing, Outline, Snapshot};
+use reflexion_core::experiment::{Lens, Terms, without_defaults};
 use reflexion_core::recipe::{Language, Named};
 use reflexion_core::text::{self, Locale, Message, date};
 

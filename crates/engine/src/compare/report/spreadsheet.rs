@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{grid, numbers};
 use crate::compare::{Experiment, results};
-use reflexion_core::experiment::view::Prices;
+use reflexion_core::experiment::Prices;
 use reflexion_core::recipe::{Named, template};
 use reflexion_core::record::Event;
 use reflexion_core::text::spreadsheet::cell;

@@ -59,3 +59,41 @@ fn big_integers_and_the_deepest_schema_survive() {
     assert!(text.contains("9007199254740993"));
     assert_eq!(Record::read(&text).unwrap(), record);
 }
+
+/// Without the pitfalls, which steer nothing, and some of whose detectors are newer than a recording.
+fn steps(events: &[Event]) -> Vec<(&Path, &Happening)> {
+    let steps = events.iter().filter(|event| !matches!(event.what, Happening::Noticed { .. }));
+    steps.map(|event| (&event.path, &event.what)).collect()
+}
+
+/// Each recording is taken up again before each of its calls, from what last came from outside.
+#[test]
+fn the_engine_still_does_what_the_bundled_recordings_show() {
+    let examples = std::fs::read_dir("../../public/examples").unwrap();
+    let files = examples.map(|example| example.unwrap().path().join("recording.json"));
+    let mut calls = 0;
+    for file in files.filter(|file| file.exists()) {
+        let recorded = Record::read(&std::fs::read_to_string(&file).unwrap()).unwrap();
+        let mut kept = 0;
+        for (at, Event { path, what, .. }) in recorded.events.iter().enumerate() {
+            match what {
+                Happening::CallFinished { .. }
+                | Happening::TestsWritten { .. }
+                | Happening::Checked { .. } => kept = at + 1,
+                Happening::CallStarted { request, .. } => {
+                    let (header, events) =
+                        (recorded.header.clone(), recorded.events[..kept].into());
+                    let world = Scripted::new(&[Interrupted("")]);
+                    let again = world.run(Record { header, events }).events;
+                    let (now, then) = (steps(&again), steps(&recorded.events[..at]));
+                    assert_eq!(now[..then.len()], then, "{file:?}");
+                    let asked = &world.requests.borrow()[0].messages;
+                    assert_eq!((now[then.len()].0, asked), (path, &request.messages), "{file:?}");
+                    calls += 1;
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(calls > 100, "only {calls} calls were found");
+}
