@@ -1,4 +1,4 @@
-//! Sets `cfg(release)` for the optimised page, which is the one that is split (see `later.rs`).
+//! Sets `cfg(release)` for the optimised page, which is the one that is split (see `later/`).
 
 fn main() {
     println!("cargo::rerun-if-changed=src/build.rs");

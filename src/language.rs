@@ -3,6 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use crate::later::later;
 use reflexion_browser::{PageClock, catalogue};
 use reflexion_core::Clock;
 use reflexion_core::text::{Locale, Message};
@@ -112,6 +113,8 @@ impl Languages {
         self.notices.redraw();
         PageClock.sleep(0).await;
         traces.restore();
-        self.comparison.reword().await;
+        let comparison = self.comparison;
+        // Without Compare's code there are no results to reword.
+        _ = later!(async Comparison::reword(comparison: Comparison) -> ()).await;
     }
 }

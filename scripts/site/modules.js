@@ -27,7 +27,7 @@ if (release) {
 }
 
 /**
- * Replaces the page that Trunk has made. Leptos's splitter cuts at the marks of src/later.rs, and
+ * Replaces the page that Trunk has made. Leptos's splitter cuts at the marks of src/later/, and
  * must come before wasm-bindgen, where Trunk has no hook.
  * @returns {string[]} the paths of the two modules
  */

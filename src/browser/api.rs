@@ -2,8 +2,8 @@
 
 use futures::FutureExt;
 use futures::channel::oneshot;
-use futures::future::LocalBoxFuture;
 use js_sys::{Array, ArrayBuffer, JSON, Object, Promise, Reflect};
+use crate::later::later;
 use reflexion_core::cases::Choices;
 use reflexion_core::connection::Connection;
 use reflexion_core::experiment::{Settings, setup};
@@ -21,28 +21,30 @@ use super::workers::{experiments, importer, jobs, runner};
 use super::{files, page};
 
 type Answer = Result<JsValue, Message>;
-type Method = fn([JsValue; 3]) -> LocalBoxFuture<'static, Answer>;
 
 pub fn install() {
-    let methods: [(&str, Method); 4] = [
-        ("check", |[answer, checks, connection]| check(answer, checks, connection).boxed_local()),
-        ("run", |[recipe, connection, _]| run(recipe, connection).boxed_local()),
-        ("compare", |[recipe, connection, options]| {
-            compare(recipe, connection, options).boxed_local()
-        }),
-        ("readCases", |[bytes, name, _]| read_cases(bytes, name).boxed_local()),
-    ];
     let api = Object::new();
-    for (name, method) in methods {
+    for name in ["check", "run", "compare", "readCases"] {
         let function =
             Closure::<dyn Fn(JsValue, JsValue, JsValue) -> Promise>::new(move |a, b, c| {
                 let rejection =
                     |cause: Message| js_sys::Error::new(&cause.said_in(Locale::English)).into();
-                future_to_promise(method([a, b, c]).map(move |answer| answer.map_err(rejection)))
+                let given = [a, b, c];
+let answer = later!(async call(name: &'static str, given: [JsValue; 3]) -> Answer);
+future_to_promise(answer.map(move |answer| answer.flatten().map_err(rejection)))
             });
         _ = Reflect::set(&api, &name.into(), &function.into_js_value());
     }
     _ = Reflect::set(&page::window(), &"reflexion".into(), &api);
+}
+
+async fn call(name: &str, [first, second, third]: [JsValue; 3]) -> Answer {
+    match name {
+        "check" => check(first, second, third).await,
+        "run" => run(first, second).await,
+        "compare" => compare(first, second, third).await,
+        _ => read_cases(first, second).await,
+    }
 }
 
 async fn check(answer: JsValue, checks: JsValue, connection: JsValue) -> Answer {

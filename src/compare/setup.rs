@@ -6,6 +6,8 @@ use std::rc::Rc;
 use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use futures::FutureExt;
+use crate::later::later;
 use reflexion_core::experiment::{Settings, setup};
 use reflexion_core::recipe::{Place, edits, json};
 use reflexion_core::text::Message;
@@ -77,9 +79,11 @@ impl Setup {
         let now = Some((self.editor.document.read().to_string(), self.is_kept()));
         if self.chosen.get() && *self.saved.read_value() != now {
             self.saved.set_value(now);
-            spawn_local(
-                async move { _ = backlog::keep("setup".into(), move || self.write()).await },
-            );
+            let setup = self;
+            let write = move || {
+                later!(async Setup::write(setup: Setup) -> Result<(), Message>).map(Result::flatten)
+            };
+            spawn_local(async move { _ = backlog::keep("setup".into(), write).await });
         }
     }
 

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use crate::later::later;
 use reflexion_core::recipe::{Named, Place, SourceKind, edits};
 use reflexion_core::text::Message;
 use reflexion_workbench::files::articles;
@@ -12,20 +13,24 @@ use super::editor::Editor;
 use crate::browser::workers::importer;
 use crate::notices::{Batch, Notices};
 
+/// How many were new, and how each file fared.
+type Outcomes = (usize, Vec<(String, Result<(), Message>)>);
+
 pub fn add_documents(editor: Editor, chosen: Vec<File>, notices: Notices) {
     spawn_local(async move {
         let mut batch = Batch::of(chosen.len());
-        let (count, outcomes) = read_documents(editor, chosen).await;
+        let reading = later!(async read_documents(editor: Editor, chosen: Vec<File>) -> Outcomes);
+        let Some((count, outcomes)) = notices.found(reading.await) else { return };
         outcomes.into_iter().for_each(|(name, outcome)| batch.note(name, outcome));
         batch.report(notices, Some(Message::new("sources.added").with("count", count)));
     });
 }
 
-/// Gives how many were new, and how each file fared. One that is refused holds back no other.
+/// One that is refused holds back no other.
 pub async fn read_documents(
     editor: Editor,
     chosen: Vec<File>,
-) -> (usize, Vec<(String, Result<(), Message>)>) {
+) -> Outcomes {
     let mut read = Vec::new();
     for file in chosen {
         read.push((file.name(), importer::text(&file).await));

@@ -8,6 +8,7 @@ use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use crate::later::later;
 use reflexion_core::connection::Connection;
 use reflexion_core::recipe::Task;
 use reflexion_core::record::{Advice, Header, Progress, Record, RunState, Streaming};
@@ -112,14 +113,21 @@ impl Session {
         let (stop, stopped) = oneshot::channel();
         self.stop.set_value(Some(stop));
         self.running.set(true);
-        let live = Live {
+        let live = Rc::new(Live {
             session: self,
             showing: self.showing.get_value(),
             saver: runs::Saver::new(saved),
             frame_due: Rc::default(),
-        };
+        });
+        let audience = live.clone();
+        let running = later!(async Live::follow(
+            audience: Rc<Live>,
+            record: Record,
+            connection: Option<Connection>,
+            stopped: oneshot::Receiver<()>
+        ) -> Result<Record, Message>);
         spawn_local(async move {
-            if let Err(cause) = runner::run(record, connection, Some(&live), stopped).await {
+            if let Err(cause) = running.await.flatten() {
                 self.notices.error(cause);
             }
             if live.is_on_stage() {
@@ -154,6 +162,15 @@ struct Live {
 }
 
 impl Live {
+    async fn follow(
+        self: Rc<Self>,
+        record: Record,
+        connection: Option<Connection>,
+        stopped: oneshot::Receiver<()>,
+    ) -> Result<Record, Message> {
+        runner::run(record, connection, Some(&*self), stopped).await
+    }
+
     fn is_on_stage(&self) -> bool {
         self.session.showing.get_value() == self.showing
     }

@@ -2,6 +2,7 @@
 
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
+use crate::later::later;
 use reflexion_browser::within;
 use reflexion_core::protocol::{Done, Job, Order, Report};
 use reflexion_core::recipe::{Check, Document, Vars};
@@ -60,12 +61,16 @@ pub async fn write_yaml(value: Value, source: Option<&str>) -> Result<String, Me
 
 /// Whether `message` is about the worker, and not about what it was given.
 pub fn is_unavailable(message: &Message) -> bool {
-    matches!(&*message.code, "worker.unavailable" | "offline.outdated")
+    matches!(&*message.code, "worker.unavailable" | "later.unreachable" | "offline.outdated")
 }
 
 /// Code runs between two turns in the queue, so that other jobs do not wait for it. Dropping the
 /// future cancels the job.
 pub async fn submit(job: Job) -> Done {
+    later!(async carry_out(job: Job) -> Done).await.unwrap_or_else(Done::Refused)
+}
+
+async fn carry_out(job: Job) -> Done {
     match enqueue(job).await {
         Done::Deferred(errand) => match sandbox::run(errand.language, &errand.order).await {
             Ok(report) => enqueue(Job::Conclude { memo: errand.memo, report }).await,

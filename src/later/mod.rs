@@ -1,18 +1,15 @@
 //! Code that the opening screen does without. In a release, Leptos's splitter moves whatever is
 //! reached only through [`later!`] into a second module, which is fetched once the page is ready.
 
-use std::cell::Cell;
-use std::thread::LocalKey;
+mod view;
+
 use std::time::Duration;
 
-use futures::future::LocalBoxFuture;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_core::text::Message;
 
-use crate::t;
-use crate::widgets::{failure, modal};
+pub use view::{Fetch, Frame, view};
 
 /// Until then the network is left to the font and the first frames.
 const FETCH_AFTER: Duration = Duration::from_secs(2);
@@ -57,35 +54,6 @@ macro_rules! later {
 }
 pub(crate) use later;
 
-pub type Fetch<T> = fn() -> LocalBoxFuture<'static, Result<T, Message>>;
-
-/// Where a view that could not be loaded says so.
-#[derive(Clone, Copy)]
-pub enum Frame {
-    InPlace,
-    /// As the whole page below the header.
-    Page,
-    /// In a dialog, which the callback takes out.
-    Dialog(Callback<()>),
-}
-
-impl Frame {
-    pub fn dialog(close: impl Fn() + Send + Sync + 'static) -> Self {
-        Self::Dialog(Callback::new(move |()| close()))
-    }
-
-    fn around(self, notice: AnyView) -> AnyView {
-        match self {
-            Self::InPlace => notice,
-            Self::Page => view! { <main class="not-loaded">{notice}</main> }.into_any(),
-            Self::Dialog(close) => {
-                let body = view! { <div class="dialog-body">{notice}</div> }.into_any();
-                modal("", t("later.title"), move || close.run(()), body)
-            }
-        }
-    }
-}
-
 /// Fetches the second module at the first sign of the person, or after a moment.
 pub fn fetch_ahead() {
     let fetch = || spawn_local(async { _ = later!(@fetch (), ())().await });
@@ -104,34 +72,3 @@ pub fn fetch_ahead() {
     window_event_listener(ev::online, move |_| fetch());
 }
 
-/// Draws at once if this place has had its function before.
-pub fn view<F: Copy>(
-    had: &'static LocalKey<Cell<Option<F>>>,
-    fetch: Fetch<F>,
-    call: impl Fn(F) -> AnyView + Send + Sync + 'static,
-    frame: Frame,
-) -> AnyView {
-    let get = move || -> LocalBoxFuture<'static, _> {
-        Box::pin(async move { fetch().await.map(|function| had.set(Some(function))) })
-    };
-    awaited(Box::new(get), Box::new(move || had.get().map(&call)), frame)
-}
-
-fn awaited(
-    get: Box<dyn Fn() -> LocalBoxFuture<'static, Result<(), Message>>>,
-    draw: Box<dyn Fn() -> Option<AnyView> + Send + Sync>,
-    frame: Frame,
-) -> AnyView {
-    untrack(&draw).unwrap_or_else(|| {
-        let code = LocalResource::new(get);
-        let content = move || {
-            let outcome = code.get();
-            untrack(|| match outcome {
-                None => view! { <p class="on-its-way">{t("action.loading")}</p> }.into_any(),
-                Some(Ok(())) => draw().into_any(),
-                Some(Err(cause)) => frame.around(failure(&cause, move || code.refetch())),
-            })
-        };
-        content.into_any()
-    })
-}
