@@ -1,9 +1,9 @@
 //! Choosing the interface's language, and drawing the page again in it.
 
+use crate::later::later;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use crate::later::later;
 use reflexion_browser::{PageClock, catalogue};
 use reflexion_core::Clock;
 use reflexion_core::text::{Locale, Message};

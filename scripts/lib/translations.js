@@ -7,7 +7,7 @@ import { join } from "node:path";
 
 export const TRANSLATED = ["ko", "ja", "nl"];
 
-/** What a world says is never translated. src/text/catalogue.rs has the same rule. */
+/** What a world says is never translated. crates/browser/src/catalogue.rs has the same rule. */
 const STAYS_ENGLISH = "worlds.json";
 /** What the engine reads in a reply, or a model must write to be understood. */
 const KEYWORDS = [
@@ -37,7 +37,7 @@ export function faultsOf(root, tag) {
       .map((name) => [`${folder}/en/${name}`, `${folder}/${tag}/${name}`]);
 
   const course = ["public/learn/en.json", `public/learn/${tag}.json`];
-  return [...pairsIn("locales"), course, ...pairsIn("prompts")].flatMap(([source, path]) => {
+  return [...pairsIn("public/locales"), course, ...pairsIn("crates/core/prompts")].flatMap(([source, path]) => {
     const [english, own] = [read(source), read(path)];
     if (path.endsWith(STAYS_ENGLISH)) return own ? `${path}: is never read; remove it` : [];
     const compare = path.endsWith(".json") ? stringFaults : promptFaults;

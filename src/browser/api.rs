@@ -1,9 +1,9 @@
 //! `window.reflexion`. `docs/api.md` is its contract.
 
+use crate::later::later;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use js_sys::{Array, ArrayBuffer, JSON, Object, Promise, Reflect};
-use crate::later::later;
 use reflexion_core::cases::Choices;
 use reflexion_core::connection::Connection;
 use reflexion_core::experiment::{Settings, setup};
@@ -30,8 +30,8 @@ pub fn install() {
                 let rejection =
                     |cause: Message| js_sys::Error::new(&cause.said_in(Locale::English)).into();
                 let given = [a, b, c];
-let answer = later!(async call(name: &'static str, given: [JsValue; 3]) -> Answer);
-future_to_promise(answer.map(move |answer| answer.flatten().map_err(rejection)))
+                let answer = later!(async call(name: &'static str, given: [JsValue; 3]) -> Answer);
+                future_to_promise(answer.map(move |answer| answer.flatten().map_err(rejection)))
             });
         _ = Reflect::set(&api, &name.into(), &function.into_js_value());
     }

@@ -3,11 +3,11 @@
 use std::mem::swap;
 use std::rc::Rc;
 
+use crate::later::later;
+use futures::FutureExt;
 use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use futures::FutureExt;
-use crate::later::later;
 use reflexion_core::experiment::{Settings, setup};
 use reflexion_core::recipe::{Place, edits, json};
 use reflexion_core::text::Message;

@@ -71,4 +71,3 @@ pub fn fetch_ahead() {
     set_timeout(once, FETCH_AFTER);
     window_event_listener(ev::online, move |_| fetch());
 }
-

@@ -1,8 +1,8 @@
 //! Adding the person's files to a recipe's sources.
 
+use crate::later::later;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use crate::later::later;
 use reflexion_core::recipe::{Named, Place, SourceKind, edits};
 use reflexion_core::text::Message;
 use reflexion_workbench::files::articles;
@@ -27,10 +27,7 @@ pub fn add_documents(editor: Editor, chosen: Vec<File>, notices: Notices) {
 }
 
 /// One that is refused holds back no other.
-pub async fn read_documents(
-    editor: Editor,
-    chosen: Vec<File>,
-) -> Outcomes {
+pub async fn read_documents(editor: Editor, chosen: Vec<File>) -> Outcomes {
     let mut read = Vec::new();
     for file in chosen {
         read.push((file.name(), importer::text(&file).await));

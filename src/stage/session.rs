@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use crate::later::later;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use crate::later::later;
 use reflexion_core::connection::Connection;
 use reflexion_core::recipe::Task;
 use reflexion_core::record::{Advice, Header, Progress, Record, RunState, Streaming};

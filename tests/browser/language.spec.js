@@ -23,12 +23,12 @@ const NAMES = { en: "English", ko: "한국어", ja: "日本語", nl: "Nederlands
 const TRANSLATIONS = /\/locales\/(ko|ja|nl)\/([a-z]+\.json)/;
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
-const prompt = (tag, name) => read(`prompts/${tag}/${name}.txt`).trim();
+const prompt = (tag, name) => read(`crates/core/prompts/${tag}/${name}.txt`).trim();
 
 function markTranslations(context) {
   return context.route(TRANSLATIONS, (route) => {
     const [, tag, file] = route.request().url().match(TRANSLATIONS);
-    const entries = Object.entries(JSON.parse(read(`locales/en/${file}`)));
+    const entries = Object.entries(JSON.parse(read(`public/locales/en/${file}`)));
     return route.fulfill({
       json: Object.fromEntries(entries.map(([code, text]) => [code, `${tag}»${text}`])),
     });

@@ -1,6 +1,6 @@
 // After a panic: what the page says, and the file of saved work that it offers.
 
-import KOREAN from "../../locales/ko/rescue.json" with { type: "json" };
+import KOREAN from "../../public/locales/ko/rescue.json" with { type: "json" };
 import { prepareComparison, runComparison, withCases } from "./support/compare.js";
 import { download, expect, prepare, press, ready, runToEnd, upload } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";

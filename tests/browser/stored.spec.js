@@ -19,8 +19,8 @@ import { share, textIn } from "./support/share.js";
 import { restoreStorage } from "./support/storage.js";
 
 const STORED = join(root, "tests", "fixtures", "stored");
-const CODES = readdirSync(join(root, "locales", "en"))
-  .flatMap((name) => Object.keys(JSON.parse(readFileSync(join(root, "locales", "en", name)))))
+const CODES = readdirSync(join(root, "public", "locales", "en"))
+  .flatMap((name) => Object.keys(JSON.parse(readFileSync(join(root, "public", "locales", "en", name)))))
   .map((code) => code.replace(/\.other$/, ""));
 
 const exported = async (page, name, within = page) =>

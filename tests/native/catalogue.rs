@@ -84,7 +84,7 @@ fn the_catalogue_has_every_code_in_the_source() {
 
 #[test]
 fn no_code_is_in_two_catalogue_files() {
-    let files = fs::read_dir("../../locales/en")
+    let files = fs::read_dir("../../public/locales/en")
         .unwrap()
         .map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
     let entries: usize = files.map(|file| captures(r#"(?m)^  "([^"]+)":"#, &file).len()).sum();
@@ -96,7 +96,7 @@ fn every_file_of_the_catalogue_is_compiled_in() {
     let source = fs::read_to_string("../../crates/browser/src/catalogue.rs").unwrap();
     let list = &captures(r"install_english!\(\$folder:([^)]*)\)", &source)[0];
     let listed = captures(r#""([^"]+)""#, list).into_iter().map(|name| name + ".json");
-    let files = fs::read_dir("../../locales/en").unwrap();
+    let files = fs::read_dir("../../public/locales/en").unwrap();
     let files = files.map(|file| file.unwrap().file_name().into_string().unwrap());
     let files: BTreeSet<_> = files.filter(|name| !name.starts_with('.')).collect();
     assert_eq!(BTreeSet::from_iter(listed), files);

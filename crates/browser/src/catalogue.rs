@@ -1,4 +1,4 @@
-//! Getting the catalogues of `locales/`. English is compiled in, and any other language is fetched.
+//! Getting the catalogues of `public/locales/`. English is compiled in, and any other language is fetched.
 
 use std::cell::Cell;
 

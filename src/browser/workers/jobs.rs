@@ -1,8 +1,8 @@
 //! The queue of checks and YAML jobs: one at a time, each with a deadline that starts when it does.
 
+use crate::later::later;
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
-use crate::later::later;
 use reflexion_browser::within;
 use reflexion_core::protocol::{Done, Job, Order, Report};
 use reflexion_core::recipe::{Check, Document, Vars};

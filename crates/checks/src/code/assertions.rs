@@ -4,7 +4,7 @@ use super::lines;
 use reflexion_core::recipe::Language;
 
 /// Self-written tests that are kept.
-pub const MAX_USABLE: usize = 6;
+pub(crate) const MAX_USABLE: usize = 6;
 const MAX_CANDIDATES: usize = 100;
 const MAX_BYTES: usize = 4000;
 

@@ -157,7 +157,7 @@ impl End {
     }
 
     /// The named causes: the ways in which a program that runs is stopped.
-    pub fn runaway(&self, seconds: f64) -> Option<Message> {
+    pub(crate) fn runaway(&self, seconds: f64) -> Option<Message> {
         Some(match self.cause {
             Cause::Timeout => Message::new("code.stop.timeout").with("count", seconds),
             Cause::Memory => Message::new("code.stop.memory"),
@@ -170,7 +170,7 @@ impl End {
     }
 
     /// The ends that say nothing about the answer, whatever the type of the check.
-    pub fn obstacle(&self) -> Option<Message> {
+    pub(crate) fn obstacle(&self) -> Option<Message> {
         Some(match self.cause {
             Cause::Setup => self.fault.in_setup(),
             Cause::NoEntryPoint => Message::new("code.no-entry-point"),
@@ -204,7 +204,7 @@ impl Flaw {
 }
 
 impl Fault {
-    pub fn in_setup(&self) -> Message {
+    pub(crate) fn in_setup(&self) -> Message {
         Message::new("code.bad-setup").with_message("cause", self.at(self.lines.first().copied()))
     }
 

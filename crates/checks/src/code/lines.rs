@@ -26,7 +26,7 @@ pub fn is_blank(line: &str) -> bool {
     line.trim().is_empty()
 }
 
-pub fn is_comment(line: &str) -> bool {
+pub(crate) fn is_comment(line: &str) -> bool {
     ["#", "//", "/*"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
@@ -39,7 +39,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The word that `text` starts with, and the rest after any spaces.
-pub fn first_word(text: &str) -> (&str, &str) {
+pub(crate) fn first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_at(text.find(|c| !is_word_char(c)).unwrap_or(text.len()));
     (word, rest.trim_start())
 }
@@ -75,7 +75,7 @@ pub fn is_prose(line: &str, language: Language) -> bool {
 }
 
 /// The function or class that a line defines, if it is not indented.
-pub fn defined(line: &str, language: Language) -> Option<&str> {
+pub(crate) fn defined(line: &str, language: Language) -> Option<&str> {
     let (mut word, mut rest) = first_word(line);
     while ["export", "default", "async"].contains(&word) {
         (word, rest) = first_word(rest);
@@ -100,7 +100,7 @@ pub fn defined(line: &str, language: Language) -> Option<&str> {
 }
 
 /// The names that a line imports or assigns, if it is not indented.
-pub fn provided(line: &str) -> Vec<&str> {
+pub(crate) fn provided(line: &str) -> Vec<&str> {
     match first_word(line) {
         ("import" | "from", rest) => words(rest).filter(|word| !is_keyword(word)).collect(),
         ("const" | "let" | "var", rest) => words(rest.split('=').next().unwrap_or(rest)).collect(),

@@ -14,7 +14,7 @@ use reflexion_core::text::{self, Message};
 /// A test, and the line of the answer at which it went wrong.
 type Placed = (TestResult, Option<Range<usize>>);
 
-pub fn of_tests(
+pub(crate) fn of_tests(
     answer: &str,
     check: &Check,
     tests: &Tests,

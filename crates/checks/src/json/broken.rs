@@ -163,7 +163,7 @@ fn quoted(rest: &str, quote: u8) -> usize {
 }
 
 /// Whether `rest` starts with a single-quoted key or value, not with an apostrophe.
-pub fn is_single_quoted(rest: &str) -> bool {
+pub(crate) fn is_single_quoted(rest: &str) -> bool {
     closing_quote(rest, b'\'').is_some_and(|end| ends_member(&rest[end..]))
 }
 

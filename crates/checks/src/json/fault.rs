@@ -47,7 +47,7 @@ impl Fault {
     }
 
     /// The JSON stops at `end`; its last character is marked.
-    pub fn truncated(text: &str, end: usize) -> Self {
+    pub(crate) fn truncated(text: &str, end: usize) -> Self {
         let last = text[..end].trim_end().char_indices().next_back();
         Self::new(Cause::Truncated, last.map_or(0..0, |(at, c)| at..at + c.len_utf8()))
     }

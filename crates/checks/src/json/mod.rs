@@ -55,7 +55,7 @@ fn not_only_json(answer: &str, schema: Option<&Schema>) -> Result<Verdict, Messa
     Ok(Verdict { used: used(answer, picked).map(Into::into), ..Verdict::failed(findings) })
 }
 
-pub fn contains_json(
+pub(crate) fn contains_json(
     answer: &str,
     schema: Option<&Schema>,
     negated: bool,

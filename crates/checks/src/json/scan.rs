@@ -13,7 +13,7 @@ pub struct Node {
 }
 
 /// The end of the JSON value that starts at `start`.
-pub fn value_end(text: &str, start: usize) -> Result<usize, Fault> {
+pub(crate) fn value_end(text: &str, start: usize) -> Result<usize, Fault> {
     Scanner { text, at: start, nodes: None }.run()
 }
 

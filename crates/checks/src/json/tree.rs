@@ -46,7 +46,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Of duplicate keys the last, since that is the one a parser keeps.
-    pub fn member(&self, object: &Spot, name: &str) -> Option<Spot> {
+    pub(crate) fn member(&self, object: &Spot, name: &str) -> Option<Spot> {
         let is_named = |key: &usize| {
             let source = &self.text[self.nodes[*key].span.clone()];
             match source.contains('\\') {
@@ -69,7 +69,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The span of the value's key, or of the value if it has none.
-    pub fn key_span(&self, spot: &Spot) -> Range<usize> {
+    pub(crate) fn key_span(&self, spot: &Spot) -> Range<usize> {
         self.nodes[spot.key.unwrap_or(spot.node)].span.clone()
     }
 
@@ -91,7 +91,7 @@ impl<'a> Tree<'a> {
 
 impl Spot {
     /// The path of this object's member `name`, whether or not it has one.
-    pub fn path_to(&self, name: &str) -> String {
+    pub(crate) fn path_to(&self, name: &str) -> String {
         let is_plain = |c: char| c.is_alphanumeric() || "_-$@".contains(c);
         let short = excerpt(name, EXCERPT);
         if name.is_empty() || !name.chars().all(is_plain) {

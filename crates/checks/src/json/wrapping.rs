@@ -8,12 +8,12 @@ use reflexion_core::text::{Message, trimmed};
 
 const FENCE_MARKS: [char; 2] = ['`', '~'];
 
-pub fn is_fence(rest: &str) -> bool {
+pub(crate) fn is_fence(rest: &str) -> bool {
     rest.starts_with("```") || rest.starts_with("~~~")
 }
 
 /// The inside of the first code fence, whether or not it is closed.
-pub fn first_fenced(answer: &str) -> Option<Range<usize>> {
+pub(crate) fn first_fenced(answer: &str) -> Option<Range<usize>> {
     let fence = answer.find("```")?;
     let start = fence + answer[fence..].find('\n')?;
     let end = answer[start..].find("\n`").map_or(answer.len(), |length| start + length);

@@ -7,7 +7,7 @@ use reflexion_core::matching::report::EXCERPT;
 use reflexion_core::text::{Message, excerpt};
 
 /// Keywords whose value is a schema, or a list of them.
-pub const APPLICATORS: [&str; 16] = [
+pub(crate) const APPLICATORS: [&str; 16] = [
     "items",
     "prefixItems",
     "additionalItems",
@@ -91,7 +91,7 @@ pub fn find(rules: &Rules, path: &str, source: &str, assert_formats: bool) -> Re
 }
 
 /// `{"title": "string"}` is a valid schema, which any JSON fits.
-pub fn asks_something(rules: &Rules) -> Result<(), Message> {
+pub(crate) fn asks_something(rules: &Rules) -> Result<(), Message> {
     let is_rule = |key: &String| {
         key == patterns::KEYWORD
             || keywords().any(|it| it == key) && !["$defs", "definitions"].contains(&&**key)

@@ -62,7 +62,7 @@ pub fn compile(schema: &Value, assert_formats: bool) -> Result<Rc<Schema>, Messa
 }
 
 /// The schema that only `value` fits. It goes by fields and items, so that a failure names one.
-pub fn of_value(value: &Value) -> Result<Rc<Schema>, Message> {
+pub(crate) fn of_value(value: &Value) -> Result<Rc<Schema>, Message> {
     fn rules(value: &Value, levels: usize) -> Value {
         match value {
             Value::Object(fields) if levels > 0 => {

@@ -11,7 +11,7 @@ use reflexion_core::matching::pattern::{self, Translation};
 use reflexion_core::text::Message;
 
 /// What `pattern` is renamed to, since the older drafts hold its value to a stricter syntax.
-pub const KEYWORD: &str = "x-read-pattern";
+pub(crate) const KEYWORD: &str = "x-read-pattern";
 
 /// The place of a pattern that ran out of steps. Under `not`, a mere failure would be a pass.
 pub type Runaway = Arc<Mutex<Option<String>>>;

@@ -15,7 +15,7 @@ use reflexion_core::text::Message;
 const ALL_WHOLE: f64 = (1u64 << 52) as f64;
 
 /// An error if rounding may have decided that `source` `fits` or does not.
-pub fn confirm(
+pub(crate) fn confirm(
     validator: &Validator,
     has_multiples: bool,
     source: &str,

@@ -55,7 +55,7 @@ pub fn options(kind: &Kind) -> Option<Vec<Arg>> {
 }
 
 /// "{place} is {found}; it must be a, b or c."
-pub fn must_be(options: Vec<Arg>) -> Message {
+pub(crate) fn must_be(options: Vec<Arg>) -> Message {
     let mut listed = Vec::new();
     let mut omitted = 0;
     for option in options {

@@ -105,7 +105,7 @@ pub fn without_defaults(mut settings: Value) -> Value {
 }
 
 impl Settings {
-    pub const DEFAULT_STRATEGIES: [Strategy; 3] =
+    pub(crate) const DEFAULT_STRATEGIES: [Strategy; 3] =
         [Strategy::Retry, Strategy::Feedback, Strategy::Reflexion];
     pub const DEFAULT_CONCURRENCY: u32 = 4;
 

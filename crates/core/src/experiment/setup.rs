@@ -22,7 +22,7 @@ pub fn read_leniently(document: &Value) -> (Recipe, Vec<Problem>) {
     (recipe, problems)
 }
 
-pub fn without_settings(document: &Value) -> Value {
+pub(crate) fn without_settings(document: &Value) -> Value {
     let mut keys = document.as_object().cloned().unwrap_or_default();
     keys.shift_remove("compare");
     keys.into()

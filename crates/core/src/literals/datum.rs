@@ -47,7 +47,7 @@ impl Datum {
     }
 
     /// As in JSON, where the key `1` is written `"1"`.
-    pub fn into_key(self) -> String {
+    pub(crate) fn into_key(self) -> String {
         match self {
             Datum::Text(text) => text,
             other => other.identity(),

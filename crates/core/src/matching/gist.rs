@@ -13,7 +13,7 @@ const OPERATORS: &str = "+*/^=<>|÷";
 const BRACKETS: &str = "()[]{}";
 
 /// Whether `answer` has `wanted` among other words.
-pub fn is_among_words(answer: &str, wanted: &str, locale: Locale) -> bool {
+pub(crate) fn is_among_words(answer: &str, wanted: &str, locale: Locale) -> bool {
     let wanted = Plain::of(wanted).chars;
     let style = Style::of(&wanted, locale);
     Gist::of(&Plain::of(answer).chars, style).has_more_than(&Gist::of(&wanted, style))
@@ -45,7 +45,7 @@ impl Style {
         Self { drops_articles: true, is_formula, has_factorial, has_feet, locale }
     }
 
-    pub fn with_articles(self) -> Self {
+    pub(crate) fn with_articles(self) -> Self {
         Self { drops_articles: false, ..self }
     }
 }
@@ -106,7 +106,7 @@ impl Gist {
     }
 
     /// Whether it has `part` as whole words, and other words too.
-    pub fn has_more_than(&self, part: &Self) -> bool {
+    pub(crate) fn has_more_than(&self, part: &Self) -> bool {
         let letters = |gist: &Self| gist.text.chars().filter(|c| c.is_alphabetic()).count();
         let is_edge = |at| self.gaps.get(at) != Some(&Gap::None);
         let mut places = self.text.match_indices(&part.text);
@@ -248,7 +248,7 @@ fn is_letter(c: char) -> bool {
 }
 
 /// Listed, because "not a letter" would take in combining marks and emoji, which carry meaning.
-pub fn is_punctuation(c: char) -> bool {
+pub(crate) fn is_punctuation(c: char) -> bool {
     c.is_ascii_punctuation()
         || matches!(c, '\u{2010}'..='\u{2027}' | '\u{3008}'..='\u{3011}')
         || (!c.is_ascii() && "¡¿«»‹›·،؛؟।、。・〜！（），．：；？".contains(c))

@@ -21,11 +21,11 @@ pub(crate) struct Likeness {
 }
 
 impl Likeness {
-    pub const EXACT: Self = Self { ignore_case: false, kept: None };
-    pub const LOOSE: Self = Self { ignore_case: true, kept: Some(Vec::new()) };
+    pub(crate) const EXACT: Self = Self { ignore_case: false, kept: None };
+    pub(crate) const LOOSE: Self = Self { ignore_case: true, kept: Some(Vec::new()) };
 
     /// For a search. A typographic character in `needle` is there on purpose, and finds only itself.
-    pub fn to_find(needle: &str, ignore_case: bool) -> Self {
+    pub(crate) fn to_find(needle: &str, ignore_case: bool) -> Self {
         let mut kept: Vec<char> = needle.chars().filter(|c| plain_form(*c) != *c).collect();
         kept.sort_unstable();
         kept.dedup();

@@ -6,11 +6,11 @@ use std::ops::Range;
 use super::likeness::{is_invisible, plain_form};
 
 /// Stand-ins for `\frac`, and for `\boxed{` and its closing brace.
-pub const FRACTION: char = '\u{FDD0}';
-pub const BOX: char = '\u{FDD1}';
-pub const END_BOX: char = '\u{FDD2}';
+pub(crate) const FRACTION: char = '\u{FDD0}';
+pub(crate) const BOX: char = '\u{FDD1}';
+pub(crate) const END_BOX: char = '\u{FDD2}';
 /// Any space that keeps its neighbours together, as in 12 500.
-pub const THIN: char = '\u{202F}';
+pub(crate) const THIN: char = '\u{202F}';
 
 /// Commands whose argument is all that they show.
 const STYLES: [&str; 10] = [
@@ -123,20 +123,20 @@ impl Plain {
         at + self.chars.get(at..).unwrap_or_default().iter().take_while(|c| fits(**c)).count()
     }
 
-    pub fn line_end(&self, at: usize) -> usize {
+    pub(crate) fn line_end(&self, at: usize) -> usize {
         self.run(at, |c| c != '\n')
     }
 
-    pub fn after_spaces(&self, at: usize) -> usize {
+    pub(crate) fn after_spaces(&self, at: usize) -> usize {
         self.run(at, |c| c == ' ' || c == THIN)
     }
 
-    pub fn before_spaces(&self, at: usize) -> usize {
+    pub(crate) fn before_spaces(&self, at: usize) -> usize {
         at - self.chars[..at].iter().rev().take_while(|c| [' ', THIN].contains(c)).count()
     }
 
     /// The ASCII letters that end at `at`, in lower case; of a long word only the last ones.
-    pub fn word_before(&self, at: usize) -> String {
+    pub(crate) fn word_before(&self, at: usize) -> String {
         let letters = self.chars[..at].iter().rev().take_while(|c| c.is_ascii_alphabetic());
         self.string(at - letters.take(16).count()..at).to_ascii_lowercase()
     }
@@ -201,7 +201,7 @@ fn narrow(c: char) -> Option<char> {
     }
 }
 
-pub fn is_currency(c: char) -> bool {
+pub(crate) fn is_currency(c: char) -> bool {
     matches!(c, '$' | '¢'..='¥' | '\u{20A0}'..='\u{20C0}' | '￠' | '￡' | '￥' | '￦')
 }
 

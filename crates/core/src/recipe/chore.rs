@@ -33,10 +33,10 @@ pub struct Chore {
 impl Chore {
     pub const DEFAULT_SEED: u32 = 1;
     pub const DEFAULT_PLACES: u32 = 8;
-    pub const MIN_PLACES: u32 = 4;
-    pub const MAX_PLACES: u32 = 10;
+    pub(crate) const MIN_PLACES: u32 = 4;
+    pub(crate) const MAX_PLACES: u32 = 10;
     pub const DEFAULT_ACTIONS: u32 = 30;
-    pub const MAX_ACTIONS: u32 = 50;
+    pub(crate) const MAX_ACTIONS: u32 = 50;
 
     /// Each value may be text, as a case's variable makes it.
     pub(super) fn read(value: &Value) -> Result<Self, Message> {

@@ -265,7 +265,7 @@ impl Recipe {
     }
 
     /// Gives the person the roles that they stepped into for the run of `recorded` alone.
-    pub fn take_stand_ins(&mut self, recorded: &Self) {
+    pub(crate) fn take_stand_ins(&mut self, recorded: &Self) {
         if recorded.exercise.is_some() || recorded.has_own_venue() {
             for (role, theirs) in self.roles.beside(&recorded.roles) {
                 role.human |= theirs.human;

@@ -72,7 +72,7 @@ impl Recipe {
     /// The checks of case `index`, hidden ones too, that know something of its answer which the actor
     /// is not told: the whole of it, a variable that the task leaves out, or what was written for
     /// this case alone.
-    pub fn knowing_checks(&self, index: usize) -> Vec<(Place, &Check)> {
+    pub(crate) fn knowing_checks(&self, index: usize) -> Vec<(Place, &Check)> {
         let Some(case) = self.cases.get(index) else { return Vec::new() };
         let told = self.told(index);
         let stated = told.iter().filter_map(|name| case.vars.get(name));

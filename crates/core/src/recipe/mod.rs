@@ -60,7 +60,7 @@ pub use wrappers::unwrapped;
 
 /// The newest recipe format that this build reads.
 pub const VERSION: u32 = 1;
-pub const MAX_TRIALS: u32 = 50;
+pub(crate) const MAX_TRIALS: u32 = 50;
 /// More trials than this earn a warning about cost.
 pub const COSTLY_TRIALS: u32 = 5;
 pub const MAX_CASES: usize = 20_000;

@@ -86,7 +86,7 @@ impl Prompt {
     }
 }
 
-/// A file that each folder of `prompts/` has. They are small, and a recipe cannot be resolved or
+/// A file that each folder of this crate's `prompts/` has. They are small, and a recipe cannot be resolved or
 /// compared without them, so those of every language are compiled in.
 #[derive(Clone, Copy)]
 pub struct File(&'static [&'static str; Locale::ALL.len()]);
@@ -103,7 +103,7 @@ macro_rules! prompt_file {
         prompt_file!($name: "en" "ko" "ja" "nl")
     };
     ($name:literal: $($tag:literal)*) => {
-        File(&[$(include_str!(concat!("../../../../prompts/", $tag, "/", $name, ".txt"))),*])
+        File(&[$(include_str!(concat!("../../prompts/", $tag, "/", $name, ".txt"))),*])
     };
 }
 
@@ -133,7 +133,7 @@ pub const DRAFT_FORMAT: File = prompt_file!("format-draft");
 pub const REVISION_FORMAT: File = prompt_file!("format-revision");
 pub const RESEARCH_TOOL: File = prompt_file!("tool-research");
 /// What the judge of a plan's `{{step}}` is asked.
-pub const STEP_RUBRIC: File = prompt_file!("rubric-step");
+pub(crate) const STEP_RUBRIC: File = prompt_file!("rubric-step");
 
 fn default(prompt: Prompt, strategy: Strategy) -> File {
     match prompt {
@@ -199,7 +199,7 @@ impl Recipe {
         }
     }
 
-    pub fn set_template(&mut self, prompt: Prompt, text: Option<String>) {
+    pub(crate) fn set_template(&mut self, prompt: Prompt, text: Option<String>) {
         let key = prompt.key().unwrap_or_default();
         match (prompt, text) {
             (Prompt::Actor, text) => self.roles.actor.prompt = text,

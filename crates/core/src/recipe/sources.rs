@@ -44,8 +44,8 @@ impl Sources {
     pub const DEFAULT_LANGUAGE: &str = "en";
     /// Every run embeds its documents.
     pub const MAX_BYTES: usize = 2 << 20;
-    pub const MAX_DOCUMENTS: usize = 2_000;
-    pub const MAX_GIVEN: usize = 10;
+    pub(crate) const MAX_DOCUMENTS: usize = 2_000;
+    pub(crate) const MAX_GIVEN: usize = 10;
 
     pub(super) fn is_unset(&self) -> bool {
         *self == Self::default()

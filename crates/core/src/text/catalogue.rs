@@ -13,7 +13,7 @@ thread_local! {
     static INSTALLED: RefCell<[Option<Entries>; Locale::ALL.len()]> = RefCell::default();
 }
 
-/// Makes `files`, the texts of the files in its folder of `locales/`, the catalogue of `locale`.
+/// Makes `files`, the texts of the files in its folder of `public/locales/`, the catalogue of `locale`.
 pub fn install_catalogue(locale: Locale, files: &[&str]) {
     let mut entries = Entries::new();
     files.iter().for_each(|file| add(&mut entries, file));
@@ -40,7 +40,8 @@ fn from_repository(locale: Locale) -> &'static Entries {
     use std::sync::OnceLock;
     static READ: [OnceLock<Entries>; Locale::ALL.len()] = [const { OnceLock::new() }; _];
     READ[locale as usize].get_or_init(|| {
-        let folder = format!("{}/../../locales/{}", env!("CARGO_MANIFEST_DIR"), locale.tag());
+        let folder =
+            format!("{}/../../public/locales/{}", env!("CARGO_MANIFEST_DIR"), locale.tag());
         let mut entries = Entries::new();
         for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
             add(&mut entries, &std::fs::read_to_string(file.path()).unwrap_or_default());

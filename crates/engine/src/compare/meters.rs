@@ -30,7 +30,7 @@ impl<'a, L: Lab> Stopwatch<'a, L> {
         }
     }
 
-    pub fn rewind_to(&self, time: f64) {
+    pub(crate) fn rewind_to(&self, time: f64) {
         let since = self.now() - time;
         self.lost.update(|lost| lost + since);
     }
@@ -69,11 +69,11 @@ impl<'a> Meter<'a> {
         }
     }
 
-    pub fn has_heard(&self) -> bool {
+    pub(crate) fn has_heard(&self) -> bool {
         self.received.get() > 0
     }
 
-    pub fn settle(mut self, reply: Option<&Reply>) {
+    pub(crate) fn settle(mut self, reply: Option<&Reply>) {
         if let Some(reply) = reply {
             self.received.set(reply.text.len() + reply.reasoning.len());
             self.counted = reply.usage.map(|usage| usage.total);

@@ -27,7 +27,7 @@ fn wilson(hits: f64, total: f64) -> Share {
 }
 
 /// The exact two-sided sign test. On pairs of passes and failures it is the exact McNemar test.
-pub fn sign_test(wins: usize, losses: usize) -> f64 {
+pub(crate) fn sign_test(wins: usize, losses: usize) -> f64 {
     let total = (wins + losses) as f64;
     // In logarithms, since a half to the power of 1,100 is already 0.
     let mut term = -total * std::f64::consts::LN_2;
@@ -41,7 +41,7 @@ pub fn sign_test(wins: usize, losses: usize) -> f64 {
 
 /// Holm's correction of each of `family`, so that the chance of any false alarm among them is that
 /// of one alone.
-pub fn holm(family: &[f64]) -> Vec<f64> {
+pub(crate) fn holm(family: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..family.len()).collect();
     order.sort_by(|a, b| family[*a].total_cmp(&family[*b]));
     let (mut corrected, mut floor) = (family.to_vec(), 0.0_f64);

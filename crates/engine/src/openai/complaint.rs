@@ -34,7 +34,7 @@ pub(super) fn is_error(value: &Value) -> bool {
 }
 
 impl Complaint {
-    pub fn of_text(status: u16, body: &str) -> Self {
+    pub(crate) fn of_text(status: u16, body: &str) -> Self {
         let body = body.trim_start_matches('\u{feff}').trim();
         // Some servers keep to the event format even for an error status.
         let event = body.strip_prefix("data:").and_then(|rest| rest.lines().next());
@@ -45,7 +45,7 @@ impl Complaint {
         }
     }
 
-    pub fn of_json(status: u16, body: &Value) -> Self {
+    pub(crate) fn of_json(status: u16, body: &Value) -> Self {
         let body = body.get(0).unwrap_or(body);
         let error = if body["error"].is_object() { &body["error"] } else { body };
         let mut message = wording(body);
@@ -148,7 +148,7 @@ impl Complaint {
 
     /// OpenRouter's allowance for free models, or a daily quota of Google's, whatever delay it
     /// states. Other "per day" limits roll on, and can pass in seconds.
-    pub fn lasts_today(&self) -> bool {
+    pub(crate) fn lasts_today(&self) -> bool {
         let is_daily = |name: &String| name.contains("PerDay");
         self.status == 429
             && (mentions(&self.message, &["free-models-per-day", "PerDay", "_per_day"])
@@ -156,24 +156,24 @@ impl Complaint {
     }
 
     /// Google's way of saying that the plan does not include the model.
-    pub fn has_no_quota(&self) -> bool {
+    pub(crate) fn has_no_quota(&self) -> bool {
         let mut limits = self.message.split("limit: 0").skip(1);
         let goes_on = |rest: &str| rest.trim_start_matches('.').starts_with(char::is_numeric);
         self.status == 429 && limits.any(|rest| !goes_on(rest))
     }
 
-    pub fn wants_workspace(&self) -> bool {
+    pub(crate) fn wants_workspace(&self) -> bool {
         self.status < 500 && self.message.contains("anthropic-workspace-id")
     }
 
     /// Groq refuses a reply that is not the call or the JSON that was asked for.
-    pub fn is_about_generation(&self) -> bool {
+    pub(crate) fn is_about_generation(&self) -> bool {
         let codes = ["tool_use_failed", "json_validate_failed", "output_parse_failed"];
         self.codes.iter().any(|code| codes.contains(&code.as_str()))
     }
 
     /// OpenAI and Groq may refuse a reply that reached the cap, instead of ending it there.
-    pub fn reached_cap(&self) -> bool {
+    pub(crate) fn reached_cap(&self) -> bool {
         self.message.contains("model output limit was reached")
             || self.generation.starts_with("max completion tokens reached")
     }

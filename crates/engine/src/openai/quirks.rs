@@ -101,7 +101,7 @@ impl Habits {
     }
 
     /// Ollama applies a schema once a model has reasoned, so never if it skips that.
-    pub fn learn_from_reply(&self, sent: &Value, reply: &Reply, is_ollama: bool) {
+    pub(crate) fn learn_from_reply(&self, sent: &Value, reply: &Reply, is_ollama: bool) {
         if is_ollama && has_schema(sent) && !has_reasoned(reply) && is_not_json(reply) {
             self.slips_past_schemas.set(true);
         }
@@ -109,7 +109,7 @@ impl Habits {
 
     /// After reasoning and no answer: whether the next request will differ. Some servers hold the
     /// reasoning to the schema too, and the answer never comes.
-    pub fn learn_from_no_answer(&self, sent: &Value) -> bool {
+    pub(crate) fn learn_from_no_answer(&self, sent: &Value) -> bool {
         if has_schema(sent) {
             self.refuse("response_format", None);
         }
@@ -119,7 +119,11 @@ impl Habits {
     /// Remembers the parameter of `sent` that `complaint` blames, if any, and says what will change.
     ///
     /// That parameter is never sent again, so a loop of sending and learning ends.
-    pub fn learn_from_complaint(&self, sent: &Value, complaint: &Complaint) -> Option<Message> {
+    pub(crate) fn learn_from_complaint(
+        &self,
+        sent: &Value,
+        complaint: &Complaint,
+    ) -> Option<Message> {
         let words = complaint.words();
         let parameter = blamed(sent, &complaint.param.to_ascii_lowercase(), &words)?;
         let is_refusal = match complaint.status {

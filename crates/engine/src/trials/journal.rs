@@ -38,7 +38,7 @@ impl<'a, W: World> Journal<'a, W> {
         Self { world, log }
     }
 
-    pub fn lend(&mut self) -> Journal<'_, W> {
+    pub(crate) fn lend(&mut self) -> Journal<'_, W> {
         Journal::new(self.log, self.world)
     }
 
@@ -53,7 +53,7 @@ impl<'a, W: World> Journal<'a, W> {
     }
 
     /// Takes the running time back to `moment`: waiting for a person, or in line, spends no budget.
-    pub fn rewind_to(&mut self, moment: u32) {
+    pub(crate) fn rewind_to(&mut self, moment: u32) {
         self.log.origin = self.world.clock().now() - f64::from(moment);
     }
 
@@ -74,7 +74,7 @@ impl<'a, W: World> Journal<'a, W> {
     }
 
     /// Takes in a finished step and all that is recorded inside it, without going through it again.
-    pub fn replay_under(&mut self, path: &Path) -> Option<Happening> {
+    pub(crate) fn replay_under(&mut self, path: &Path) -> Option<Happening> {
         let prefix = format!("{path}/");
         let mut positions = Vec::new();
         self.log.ahead.retain(|other, found| {
@@ -105,7 +105,7 @@ impl<'a, W: World> Journal<'a, W> {
 
     /// If the loop is recorded as stopped, takes in all up to there. Replaying would not do,
     /// since a person or the clock may have stopped it where no rule would.
-    pub fn skip_to_stop(&mut self) -> bool {
+    pub(crate) fn skip_to_stop(&mut self) -> bool {
         let is_stop = |event: &Event| matches!(event.what, Happening::Stopped { .. });
         let Some(stop) = self.log.events.iter().position(is_stop) else { return false };
         self.log.state = RunState::of(&self.log.events[..=stop]);

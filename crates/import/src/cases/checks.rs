@@ -39,7 +39,7 @@ pub fn value(kind: CheckKind, text: &str, budget: &mut Budget) -> Result<Value, 
 }
 
 /// A long number can stand as text, but not in a list of tests, where text means something else.
-pub fn json_value(source: &str) -> Result<Value, Message> {
+pub(crate) fn json_value(source: &str) -> Result<Value, Message> {
     if !source.starts_with(['[', '{']) {
         return raw::exact(source);
     }

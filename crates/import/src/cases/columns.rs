@@ -82,7 +82,7 @@ fn suitable_check(table: &Table, at: usize) -> Option<CheckKind> {
 }
 
 /// The variable with the most text is the likeliest to be the question. It is never the answer.
-pub fn likely_prompt(table: &Table, uses: &[Use]) -> Option<String> {
+pub(crate) fn likely_prompt(table: &Table, uses: &[Use]) -> Option<String> {
     let variables = uses.iter().enumerate().filter_map(|(at, used_as)| match used_as {
         Use::Variable(name) if !names::is_answer(name) => Some((at, name)),
         _ => None,

@@ -6,7 +6,7 @@ use reflexion_core::cases::Doubt;
 use reflexion_core::text::Message;
 
 /// One cell such as `2,5` or `2.5` settles it for the column. `1.250` alone does not.
-pub fn has_decimal_commas(table: &Table, at: usize, notes: &mut Notes) -> bool {
+pub(crate) fn has_decimal_commas(table: &Table, at: usize, notes: &mut Notes) -> bool {
     let cells = || table.rows.iter().map(|row| row.text(at).trim()).filter(|cell| is_plain(cell));
     let is_decimal = |cell: &str, mark: char, other: char| {
         let Some((whole, rest)) = cell.rsplit_once(mark) else { return false };
@@ -31,7 +31,7 @@ pub fn has_decimal_commas(table: &Table, at: usize, notes: &mut Notes) -> bool {
 }
 
 /// `1.250,5` as `1250.5`.
-pub fn with_point(cell: &str) -> String {
+pub(crate) fn with_point(cell: &str) -> String {
     if is_plain(cell) { cell.replace('.', "").replace(',', ".") } else { cell.to_owned() }
 }
 

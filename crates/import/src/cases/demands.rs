@@ -45,7 +45,7 @@ impl Demands {
         }
     }
 
-    pub fn hold_to(&self, vars: &Vars) -> Result<(), Message> {
+    pub(crate) fn hold_to(&self, vars: &Vars) -> Result<(), Message> {
         let is_blank =
             |name: &String| vars.get(name).is_none_or(|it| template::as_text(it).trim().is_empty());
         let lacks = |name: &String| Err(Message::new("cases.row.lacks").with("name", short(name)));

@@ -4,11 +4,11 @@ use reflexion_core::file::MAX_FILE_BYTES;
 use reflexion_core::recipe::MAX_CASES;
 use reflexion_core::text::{Message, grouped};
 
-pub const MAX_COLUMNS: usize = 1_000;
-pub const MAX_CELLS: usize = 2_000_000;
+pub(crate) const MAX_COLUMNS: usize = 1_000;
+pub(crate) const MAX_CELLS: usize = 2_000_000;
 const MAX_TEXT_BYTES: usize = 100 << 20;
 /// Reading stops here. The margin is for the header and what stands above it.
-pub const MAX_ROWS: usize = MAX_CASES + 1_000;
+pub(crate) const MAX_ROWS: usize = MAX_CASES + 1_000;
 
 /// A small file can stand for a huge table: by shared strings, long headers or sparse rows.
 #[derive(Default)]
@@ -30,14 +30,14 @@ impl Budget {
     }
 }
 
-pub fn too_many_cases() -> Message {
+pub(crate) fn too_many_cases() -> Message {
     Message::new("cases.limit.cases").with("limit", grouped(MAX_CASES as u64))
 }
 
-pub fn too_many_columns() -> Message {
+pub(crate) fn too_many_columns() -> Message {
     Message::new("cases.limit.columns").with("limit", grouped(MAX_COLUMNS as u64))
 }
 
-pub fn too_large_unpacked() -> Message {
+pub(crate) fn too_large_unpacked() -> Message {
     Message::new("cases.limit.unpacked").with("limit", MAX_FILE_BYTES >> 20)
 }

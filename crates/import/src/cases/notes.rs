@@ -17,7 +17,7 @@ impl Notes {
     }
 
     /// Asking also has the person offered the choice.
-    pub fn is_overruled(&mut self, doubt: Doubt) -> bool {
+    pub(crate) fn is_overruled(&mut self, doubt: Doubt) -> bool {
         if !self.doubts.contains(&doubt) {
             self.doubts.push(doubt);
         }
@@ -32,7 +32,7 @@ impl Notes {
     }
 
     /// Adds `note` with its `{names}` filled in, unless there are none.
-    pub fn add_naming(&mut self, note: Message, names: &[impl AsRef<str>]) {
+    pub(crate) fn add_naming(&mut self, note: Message, names: &[impl AsRef<str>]) {
         if !names.is_empty() {
             self.add(note.with_arg("names", listed(names)));
         }
@@ -47,7 +47,7 @@ impl Notes {
     }
 }
 
-pub fn at_line(line: usize, problem: Message) -> Message {
+pub(crate) fn at_line(line: usize, problem: Message) -> Message {
     Message::new("cases.at").with("line", line).with_message("problem", problem)
 }
 

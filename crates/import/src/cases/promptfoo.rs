@@ -21,18 +21,18 @@ const LACKING: &str = "answer-relevance assert-set bleu classifier contains-html
     skill-used tool-call-f1 trace-error-spans trace-span-count trace-span-duration \
     trajectory webhook";
 
-pub fn is_checks_header(header: &str) -> bool {
+pub(crate) fn is_checks_header(header: &str) -> bool {
     let opening: String = header.trim_start().chars().take(16).collect();
     names::variable(&opening).starts_with("__expected")
 }
 
 /// Whether a cell spells out a check, as `contains: Paris` does.
-pub fn is_typed(cell: &str) -> bool {
+pub(crate) fn is_typed(cell: &str) -> bool {
     cell.split_once(':').is_some_and(|(head, _)| checks::kind(with_threshold(head).0).is_ok())
 }
 
 /// The name of a test's setting in `cell` which would change its verdict, and which we do not have.
-pub fn lacking_setting(heading: &Heading, cell: &Cell) -> Option<String> {
+pub(crate) fn lacking_setting(heading: &Heading, cell: &Cell) -> Option<String> {
     let key = match heading.origin {
         Origin::Plain => heading.text.strip_prefix("__")?,
         Origin::BesideVars => &heading.text,
@@ -55,7 +55,7 @@ pub fn lacking_setting(heading: &Heading, cell: &Cell) -> Option<String> {
 }
 
 /// The path in a variable that promptfoo would replace with that file's content.
-pub fn file_in(value: &Value) -> Option<&str> {
+pub(crate) fn file_in(value: &Value) -> Option<&str> {
     match value {
         Value::String(text) => {
             Some(text.trim()).filter(|it| it.starts_with("file://") && !it.contains('\n'))

@@ -15,7 +15,7 @@ pub enum Published {
 }
 
 impl Published {
-    pub fn recognise(table: &Table) -> Option<Self> {
+    pub(crate) fn recognise(table: &Table) -> Option<Self> {
         let plain =
             table.headings.iter().map(|it| (it.origin == Origin::Plain).then_some(&it.text));
         let keys: Vec<_> = plain.map(|text| text.map(|text| names::key(text))).collect();

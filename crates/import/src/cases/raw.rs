@@ -7,7 +7,7 @@ use super::limits::Budget;
 use reflexion_core::recipe::json;
 use reflexion_core::text::Message;
 
-pub const SPACE: [char; 3] = [' ', '\t', '\n'];
+pub(crate) const SPACE: [char; 3] = [' ', '\t', '\n'];
 
 /// The value that `text` starts with, and what follows it.
 pub fn split(text: &str) -> Option<(&str, &str)> {
@@ -66,7 +66,7 @@ pub fn parse(raw: &str) -> Result<Value, Message> {
 }
 
 /// The numbers that would come out of a float, and so out of JavaScript, as other numbers.
-pub fn unsafe_numbers(raw: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn unsafe_numbers(raw: &str) -> impl Iterator<Item = &str> {
     let words = outside_strings(raw).flat_map(|part| part.split(|c| "[]{},: \t\n".contains(c)));
     let numbers = words.filter(|word| word.starts_with(|c: char| c == '-' || c.is_ascii_digit()));
     numbers.filter(|number| {

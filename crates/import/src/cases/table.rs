@@ -12,7 +12,7 @@ pub enum Cell {
 }
 
 impl Cell {
-    pub const EMPTY: Self = Self::Text(String::new());
+    pub(crate) const EMPTY: Self = Self::Text(String::new());
 
     pub fn text(&self) -> &str {
         match self {

@@ -13,7 +13,7 @@ pub fn at(marker: Marker, problem: Message) -> Message {
 }
 
 /// YAML reads a bare `{{name}}` as a mapping whose key is another mapping.
-pub fn collection_as_key(text: &str, mapping: Marker, key: Marker) -> Message {
+pub(crate) fn collection_as_key(text: &str, mapping: Marker, key: Marker) -> Message {
     let rest = mapping.byte_offset().and_then(|offset| text.get(offset..));
     if rest.is_some_and(|rest| rest.starts_with("{{")) {
         at(mapping, Message::new("yaml.quote-template"))

@@ -6,7 +6,7 @@ use reflexion_core::recipe::json;
 use reflexion_core::text::Message;
 
 /// Escapes the characters that a JSON string may hold and YAML may not. No line moves.
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let unprintable = |c| matches!(c, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
     if !text.contains(unprintable) || json::parse(text).is_err() {
         return text.into();
@@ -24,7 +24,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// JSON with a missing comma or a comment is often valid YAML, in which an unquoted `scalar`
 /// runs on into the next key.
-pub fn swallows_key(scalar: &str) -> bool {
+pub(crate) fn swallows_key(scalar: &str) -> bool {
     scalar.contains('"') || scalar.starts_with("//") || scalar.starts_with("/*")
 }
 

@@ -14,7 +14,7 @@ pub fn read(text: &str) -> Result<Document, Message> {
 }
 
 /// A recipe copied from a chat comes in a Markdown fence. Its line break stays, so no line moves.
-pub fn inside_fence(text: &str) -> Option<&str> {
+pub(crate) fn inside_fence(text: &str) -> Option<&str> {
     let inner = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
     Some(inner.trim_start_matches(|c: char| c.is_ascii_alphabetic()))
 }

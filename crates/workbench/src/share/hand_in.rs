@@ -10,7 +10,7 @@ use reflexion_core::text::Message;
 /// The newest hand-in format that this build reads.
 const VERSION: u32 = 1;
 /// In characters.
-pub const MAX_NAME: usize = 80;
+pub(crate) const MAX_NAME: usize = 80;
 
 /// It states no result: whoever reads it works that out from the run.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -2,7 +2,7 @@
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
-    reflexion_browser::install_english!("../../../../locales/en");
+    reflexion_browser::install_english!("../../../../public/locales/en");
     reflexion_worker::read_files();
 }
 

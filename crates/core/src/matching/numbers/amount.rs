@@ -11,7 +11,7 @@ pub struct Amount {
 
 impl Amount {
     /// Whether the figures are equal, whatever their unit.
-    pub fn is_figure(&self, other: &Self) -> bool {
+    pub(crate) fn is_figure(&self, other: &Self) -> bool {
         self.value == other.value
     }
 

@@ -40,7 +40,7 @@ impl Number {
     }
 
     /// As the 41 of "42, not 41".
-    pub fn is_denied(&self, text: &Plain) -> bool {
+    pub(crate) fn is_denied(&self, text: &Plain) -> bool {
         let start = currency_before(text, self.span.start).unwrap_or(self.span.start);
         let lead = text.before_spaces(start);
         let precedes = |words: &&str| match lead.checked_sub(words.len()) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::matching::plain::{BOX, END_BOX, Plain, THIN, is_currency};
 use crate::text::Locale;
 
-pub const OPERATORS: &str = "+-×÷*/^±·";
+pub(crate) const OPERATORS: &str = "+-×÷*/^±·";
 const CURRENCY_CODES: [&str; 8] = ["usd", "eur", "gbp", "jpy", "krw", "inr", "rs", "rp"];
 const WORDS: [&str; 12] = [
     "through",
@@ -49,7 +49,7 @@ pub fn gap(text: &Plain, between: Range<usize>) -> Option<String> {
     Some(bare.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase())
 }
 
-pub fn is_alternative(gap: &str, locale: Locale) -> bool {
+pub(crate) fn is_alternative(gap: &str, locale: Locale) -> bool {
     let gap = gap.trim_start_matches([',', ' ']);
     ALTERNATIVES.contains(&gap) || locale == Locale::Dutch && gap == "of"
 }
@@ -108,7 +108,7 @@ pub fn joins(
 }
 
 /// Where the currency of the number at `at` starts.
-pub fn currency_before(text: &Plain, at: usize) -> Option<usize> {
+pub(crate) fn currency_before(text: &Plain, at: usize) -> Option<usize> {
     let end = at - usize::from([' ', THIN].contains(&text.before(at)));
     if is_currency(text.before(end)) {
         let country = text.word_before(end - 1);

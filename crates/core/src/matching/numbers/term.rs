@@ -41,7 +41,7 @@ impl Term {
         power.map_or(Self::Unclear, |power| Self::Power(self.into(), power))
     }
 
-    pub fn times_ten_to(self, power: Option<i32>) -> Self {
+    pub(crate) fn times_ten_to(self, power: Option<i32>) -> Self {
         Self::Product([self, Self::whole("10").raised(power)].into())
     }
 

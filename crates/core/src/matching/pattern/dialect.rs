@@ -192,7 +192,7 @@ fn compiled(source: &str) -> Option<(Range<usize>, String)> {
 }
 
 /// What is between the slashes of `/usr/`, which has no flag and nothing special to tell by.
-pub fn path_or_literal(source: &str) -> Option<&str> {
+pub(crate) fn path_or_literal(source: &str) -> Option<&str> {
     let (body, flags) = between_slashes(source)?;
     (flags.is_empty() && !body.contains(|c| "\\^$[(|+*?".contains(c))).then_some(body)
 }

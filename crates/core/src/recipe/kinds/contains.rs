@@ -17,11 +17,11 @@ pub struct Contains {
 }
 
 impl Contains {
-    pub const ONE: Self = Self { takes_list: false, all: true, ignore_case: false };
+    pub(crate) const ONE: Self = Self { takes_list: false, all: true, ignore_case: false };
     pub const ALL: Self = Self { takes_list: true, ..Self::ONE };
-    pub const ANY: Self = Self { all: false, ..Self::ALL };
+    pub(crate) const ANY: Self = Self { all: false, ..Self::ALL };
 
-    pub const fn in_any_case(self) -> Self {
+    pub(crate) const fn in_any_case(self) -> Self {
         Self { ignore_case: true, ..self }
     }
 }

@@ -83,11 +83,11 @@ pub trait Kind {
 }
 
 /// The [`Kind::topic`] of an answer that is not the expected one.
-pub const WRONG_ANSWER: &str = "wrong incorrect correct exact match format extra number result \
+pub(crate) const WRONG_ANSWER: &str = "wrong incorrect correct exact match format extra number result \
     calculate calculation miscalculated arithmetic add subtract multiply divide \
     정답 정확 계산 正解 正確 計算";
 /// That of an answer which lacks a text.
-pub const MISSING_TEXT: &str = "include mention omit begin 포함 언급 누락 시작 含 言及 始";
+pub(crate) const MISSING_TEXT: &str = "include mention omit begin 포함 언급 누락 시작 含 言及 始";
 
 /// What a type reads of a check.
 #[derive(Clone, Copy)]

@@ -54,7 +54,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// A line of a summary that is shown as it was typed.
-pub fn verbatim(text: &str) -> String {
+pub(crate) fn verbatim(text: &str) -> String {
     text::excerpt(text, 80)
 }
 

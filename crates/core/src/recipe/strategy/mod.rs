@@ -84,7 +84,7 @@ impl Strategy {
     }
 
     /// Whether each criterion of a visible rubric gets a judge's call of its own.
-    pub fn judges_apart(self) -> bool {
+    pub(crate) fn judges_apart(self) -> bool {
         self.definition().judges_apart
     }
 

@@ -19,7 +19,7 @@ const fn plain(opens: &'static [&'static str], closes: &'static [&'static str]) 
     Family { is_plain: true, ..pair(opens, closes) }
 }
 
-pub const FAMILIES: [Family; 17] = [
+pub(crate) const FAMILIES: [Family; 17] = [
     // DeepSeek, Qwen, GLM, SmolLM, Nemotron, OLMo, Phi, Granite and most others
     pair(&["<think>"], &["</think>"]),
     // Claude, Nova, and any model that is asked to
@@ -88,7 +88,7 @@ pub const FAMILIES: [Family; 17] = [
 ];
 
 /// What is left of gpt-oss's markers when a server drops special tokens.
-pub const BARE_CHANNELS: (&str, &str) = ("analysis", "assistantfinal");
+pub(crate) const BARE_CHANNELS: (&str, &str) = ("analysis", "assistantfinal");
 
 const MAX_HEADER: usize = 60;
 

@@ -77,7 +77,12 @@ impl Quoting {
 }
 
 /// Whether a marker between `before` and `after` is a word of the answer.
-pub fn is_mention(kind: Kind, before: &str, after: &str, last: bool) -> Result<bool, TooSoon> {
+pub(crate) fn is_mention(
+    kind: Kind,
+    before: &str,
+    after: &str,
+    last: bool,
+) -> Result<bool, TooSoon> {
     let goes_on = || match after.as_bytes() {
         [] | [b' '] if !last => Err(TooSoon),
         [b'.' | b',' | b';' | b':' | b')' | b'?', ..] | [b' ', b'a'..=b'z', ..] => Ok(true),
@@ -96,7 +101,7 @@ pub fn is_mention(kind: Kind, before: &str, after: &str, last: bool) -> Result<b
 }
 
 /// Whether nothing but a little white space is left.
-pub fn is_the_end(after: &str, last: bool) -> Result<bool, TooSoon> {
+pub(crate) fn is_the_end(after: &str, last: bool) -> Result<bool, TooSoon> {
     let is_blank = after.len() <= 8 && after.bytes().all(|byte| byte.is_ascii_whitespace());
     if is_blank && !last { Err(TooSoon) } else { Ok(is_blank) }
 }

@@ -47,7 +47,7 @@ impl Node {
         self.children([Node::Text(text.to_string())])
     }
 
-    pub fn only_if(self, wanted: bool) -> Self {
+    pub(crate) fn only_if(self, wanted: bool) -> Self {
         if wanted { self } else { Node::Text(String::new()) }
     }
 

@@ -4,7 +4,7 @@ use crate::compare::results::Ratio;
 use reflexion_core::text::Message;
 pub use reflexion_core::text::grouped;
 
-pub fn not_applicable() -> String {
+pub(crate) fn not_applicable() -> String {
     Message::new("report.not-applicable").to_string()
 }
 
@@ -33,7 +33,7 @@ pub fn cases(count: f64) -> String {
 }
 
 /// With its sign of equality. Rounding never takes it across 0.05.
-pub fn p_value(p: f64) -> String {
+pub(crate) fn p_value(p: f64) -> String {
     match p {
         _ if p < 0.001 => "p < 0.001".to_owned(),
         _ if p < 0.05 => format!("p = {:.3}", p.min(0.049)),
@@ -43,7 +43,7 @@ pub fn p_value(p: f64) -> String {
 }
 
 /// At least two digits that matter, however small it is.
-pub fn money(amount: f64) -> String {
+pub(crate) fn money(amount: f64) -> String {
     let digits = if amount > 0.0 { (1.0 - amount.log10().floor()).clamp(2.0, 8.0) } else { 2.0 };
     format!("{amount:.*}", digits as usize)
 }
@@ -53,11 +53,11 @@ pub fn exactly(amount: f64) -> String {
     format!("{amount:.9}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-pub fn roughly(figure: String, estimated: bool) -> String {
+pub(crate) fn roughly(figure: String, estimated: bool) -> String {
     if estimated { Message::new("figure.estimate").with("n", figure).to_string() } else { figure }
 }
 
-pub fn time_left(seconds: f64) -> Message {
+pub(crate) fn time_left(seconds: f64) -> Message {
     let (code, count) = match seconds {
         ..55.0 => ("report.seconds-left", (seconds / 5.0).ceil().max(1.0) * 5.0),
         ..5400.0 => ("report.minutes-left", (seconds / 60.0).round()),

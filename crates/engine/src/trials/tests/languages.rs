@@ -8,7 +8,7 @@ use reflexion_core::text::{Locale, install_catalogue};
 const TRANSLATED: [Locale; 3] = [Locale::Korean, Locale::Japanese, Locale::Dutch];
 
 fn file(locale: Locale, name: &str) -> String {
-    let text = std::fs::read_to_string(format!("../../prompts/{}/{name}.txt", locale.tag()));
+    let text = std::fs::read_to_string(format!("../core/prompts/{}/{name}.txt", locale.tag()));
     text.unwrap().trim_end().to_owned()
 }
 

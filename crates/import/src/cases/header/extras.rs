@@ -15,7 +15,7 @@ const UNITS: &str = "mm cm m km mg g kg ml l ms s sec min h hr hours days years 
     usd eur gbp jpy krw pcs km/h m/s mph lb lbs ft yyyy-mm-dd dd/mm/yyyy mm/dd/yyyy hh:mm 원 円";
 const TYPES: &str = "text string str int integer float number date bool boolean unit units";
 
-pub fn leave_out(header: &Row, rows: &mut Vec<Row>, notes: &mut Notes) {
+pub(crate) fn leave_out(header: &Row, rows: &mut Vec<Row>, notes: &mut Notes) {
     let sample = &rows[rows.len().min(1)..rows.len().min(SAMPLE_ROWS)];
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     if width < 2 {

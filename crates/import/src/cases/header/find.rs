@@ -102,7 +102,7 @@ fn is_prose(row: &Row) -> bool {
 }
 
 /// Whether most cells could be names.
-pub fn is_header_like(row: &Row) -> bool {
+pub(crate) fn is_header_like(row: &Row) -> bool {
     let is_name = |cell: &&str| {
         let cell = cell.trim();
         let is_short = cell.chars().nth(64).is_none() && !cell.ends_with(['.', '?', '!']);

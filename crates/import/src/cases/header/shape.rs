@@ -31,7 +31,7 @@ pub fn column<'a>(rows: impl IntoIterator<Item = &'a Row>, at: usize) -> Vec<&'a
     rows.into_iter().map(|row| row.text(at).trim()).filter(|cell| !cell.is_empty()).collect()
 }
 
-pub fn mostly(cells: &[&str], is: impl Fn(&str) -> bool) -> bool {
+pub(crate) fn mostly(cells: &[&str], is: impl Fn(&str) -> bool) -> bool {
     2 * cells.iter().filter(|cell| is(cell)).count() > cells.len()
 }
 

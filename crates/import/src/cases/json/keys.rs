@@ -1,12 +1,12 @@
 //! The keys that mean something in a file of cases.
 
 /// Keys under which a case lists its checks: ours, and promptfoo's.
-pub const CHECK_KEYS: [&str; 2] = ["checks", "assert"];
+pub(crate) const CHECK_KEYS: [&str; 2] = ["checks", "assert"];
 
 /// What promptfoo adds to every test, and the column for its checks.
-pub const DEFAULTS: &str = "defaultTest";
+pub(crate) const DEFAULTS: &str = "defaultTest";
 
 /// Whether it is a usual name for the list of cases.
-pub fn is_usual(key: &str) -> bool {
+pub(crate) fn is_usual(key: &str) -> bool {
     matches!(key, "cases" | "tests")
 }

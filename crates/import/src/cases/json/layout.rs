@@ -14,7 +14,7 @@ use reflexion_core::recipe::MAX_CASES;
 use reflexion_core::text::Message;
 
 /// The table that the file's one object holds, if it is laid out in one of these ways.
-pub fn of_object(
+pub(crate) fn of_object(
     text: &str,
     entries: &Entries,
     choices: &Choices,
@@ -52,7 +52,7 @@ pub fn of_object(
 }
 
 /// Rows as a spreadsheet has them. What is not a list is a row of one cell.
-pub fn of_lists(text: &str, lists: &[&str], choices: &Choices, notes: &mut Notes) -> Table {
+pub(crate) fn of_lists(text: &str, lists: &[&str], choices: &Choices, notes: &mut Notes) -> Table {
     let (mut grid, mut lines, mut budget) = (Grid::default(), Lines::new(text), Budget::default());
     for list in lists {
         let line = lines.of(list);

@@ -48,7 +48,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-pub fn has_vars(record: &str) -> bool {
+pub(crate) fn has_vars(record: &str) -> bool {
     let entries = Record::of(record).entries.unwrap_or_default();
     entries.iter().any(|(key, value)| key == "vars" && value.starts_with('{'))
 }
@@ -58,7 +58,7 @@ pub fn table<'a>(text: &str, records: impl Iterator<Item = Record<'a>>, shaped: 
 }
 
 /// A row takes from `defaults` what it does not have itself, and their checks besides its own.
-pub fn with_defaults<'a>(
+pub(crate) fn with_defaults<'a>(
     text: &str,
     records: impl Iterator<Item = Record<'a>>,
     shaped: bool,

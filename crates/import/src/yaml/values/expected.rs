@@ -8,7 +8,7 @@ use reflexion_core::literals;
 use reflexion_core::recipe::Language;
 
 /// `node` as its language writes it, if it holds such a value.
-pub fn as_literal(node: &Node, language: Language) -> Option<String> {
+pub(crate) fn as_literal(node: &Node, language: Language) -> Option<String> {
     let mut is_foreign = false;
     let text = written(node, &mut is_foreign);
     // `(())` is more likely a text of brackets than an empty tuple.
