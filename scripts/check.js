@@ -1,14 +1,22 @@
 // The half of `npm test` that needs no built site: the linters and the native tests.
 
-import { attempt, fail } from "./lib/shell.js";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+
+import { attempt, fail, root } from "./lib/shell.js";
 import { WASM, ensureLinters, ensurePackages, ensureRust } from "./lib/tools.js";
 
 ensureRust();
 ensurePackages();
 ensureLinters();
 
+const STRATEGIES = "crates/core/src/recipe/strategy";
+const strategies = readdirSync(join(root, STRATEGIES)).map((file) => `${STRATEGIES}/${file}`);
+
 const failed = [
   "cargo fmt --all --check",
+  // A macro declares these modules, which hides them from the line above.
+  `rustfmt --check --edition 2024 ${strategies.join(" ")}`,
   "prettier --ignore-path .gitignore --ignore-path scripts/lint/prettierignore --check .",
   "eslint --config scripts/lint/eslint.config.js --max-warnings 0 .",
   "tsc --project scripts/lint/tsconfig.json",
