@@ -59,7 +59,10 @@ fn page() -> impl IntoView {
 
     let content = move || {
         if playground.presenting.get() {
-            let leave = Frame::dialog(move || playground.presenting.set(false));
+            let leave = Frame::dialog(move || {
+                playground.presenting.set(false);
+                present::leave_full_screen();
+            });
             return later!(present::view(playground: Playground), leave);
         }
         match router.route.get() {

@@ -37,13 +37,15 @@ export function faultsOf(root, tag) {
       .map((name) => [`${folder}/en/${name}`, `${folder}/${tag}/${name}`]);
 
   const course = ["public/learn/en.json", `public/learn/${tag}.json`];
-  return [...pairsIn("public/locales"), course, ...pairsIn("crates/core/prompts")].flatMap(([source, path]) => {
-    const [english, own] = [read(source), read(path)];
-    if (path.endsWith(STAYS_ENGLISH)) return own ? `${path}: is never read; remove it` : [];
-    const compare = path.endsWith(".json") ? stringFaults : promptFaults;
-    const faults = english === undefined ? ["has no English file"] : compare(english, own, tag);
-    return faults.map((fault) => `${path}: ${fault}`);
-  });
+  return [...pairsIn("public/locales"), course, ...pairsIn("crates/core/prompts")].flatMap(
+    ([source, path]) => {
+      const [english, own] = [read(source), read(path)];
+      if (path.endsWith(STAYS_ENGLISH)) return own ? `${path}: is never read; remove it` : [];
+      const compare = path.endsWith(".json") ? stringFaults : promptFaults;
+      const faults = english === undefined ? ["has no English file"] : compare(english, own, tag);
+      return faults.map((fault) => `${path}: ${fault}`);
+    },
+  );
 }
 
 /**

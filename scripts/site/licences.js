@@ -59,9 +59,11 @@ function npmPackage(name) {
 function crates() {
   const args = "metadata --locked --format-version 1 --filter-platform wasm32-unknown-unknown";
   /** @type {{ packages: any[], workspace_members: string[], resolve: { nodes: { id: string, deps: Dependency[] }[] } }} */
-  const { packages, workspace_members: ours, resolve } = JSON.parse(
-    execFileSync("cargo", args.split(" "), { encoding: "utf8", maxBuffer: 1 << 28 }),
-  );
+  const {
+    packages,
+    workspace_members: ours,
+    resolve,
+  } = JSON.parse(execFileSync("cargo", args.split(" "), { encoding: "utf8", maxBuffer: 1 << 28 }));
   const macros = packages.filter((it) => it.targets[0].kind.includes("proc-macro"));
   const linked = new Set(ours);
   for (const id of linked) {

@@ -29,3 +29,21 @@ pub fn describe(error: &JsValue) -> String {
 pub fn hash() -> String {
     window().location().hash().unwrap_or_default()
 }
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = Locale)]
+    type Tag;
+    #[wasm_bindgen(constructor, catch, js_namespace = Intl, js_class = Locale)]
+    fn new(language: &str) -> Result<Tag, JsValue>;
+    #[wasm_bindgen(method, js_class = Locale)]
+    fn maximize(this: &Tag) -> Tag;
+    #[wasm_bindgen(method, getter, js_class = Locale)]
+    fn region(this: &Tag) -> Option<String>;
+}
+
+/// The likeliest one for the browser's language, in lower case: `kr` for `ko`.
+pub fn country() -> Option<String> {
+    let tag = Tag::new(&window().navigator().language()?).ok()?;
+    Some(tag.maximize().region()?.to_ascii_lowercase())
+}

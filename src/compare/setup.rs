@@ -62,7 +62,6 @@ impl Setup {
             editor,
             cases: RwSignal::default(),
             settings: Memo::new(move |_| setup::settings(&editor.document.read()).0),
-
             chosen: RwSignal::new(false),
             kept: RwSignal::new(None),
             borrowed: StoredValue::default(),

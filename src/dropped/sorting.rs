@@ -34,7 +34,10 @@ pub fn importer(
     let sorter = Sorter { playground, comparison, class, notices: notices(), router: router() };
     Callback::new(move |files| {
         let importing = later!(async Sorter::import(sorter: Sorter, files: Vec<File>) -> ());
-        spawn_local(async move { _ = sorter.notices.found(importing.await) });
+        let notices = sorter.notices;
+        spawn_local(async move {
+            notices.found(notices.while_slow(Message::new("file.reading"), importing).await);
+        });
     })
 }
 
@@ -80,6 +83,10 @@ impl Sorter {
             let (kind, text) = match kind {
                 Some(Kind::HandIn) | None => {
                     let text = workers::importer::text(&file).await;
+                    if text.as_ref().is_err_and(jobs::is_unavailable) {
+                        batch.note(file.name(), text.map(drop));
+                        continue;
+                    }
                     (Kind::by_text(&file.name(), text.as_deref().unwrap_or_default()), text)
                 }
                 Some(kind) => (kind, Ok(String::new())),

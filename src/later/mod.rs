@@ -8,11 +8,14 @@ use std::time::Duration;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion_browser::within;
+use reflexion_core::text::Message;
 
 pub use view::{Fetch, Frame, view};
 
 /// Until then the network is left to the font and the first frames.
 const FETCH_AFTER: Duration = Duration::from_secs(2);
+const DEADLINE_MS: u32 = 120_000;
 
 /// Calls a function once its code has come. Each argument is a variable, with its type.
 ///
@@ -45,14 +48,17 @@ macro_rules! later {
         async fn fetch() -> Result<$type, leptos::wasm_split::SplitLoaderError> {
             Ok($value)
         }
-        let fetch: $crate::later::Fetch<$type> = || {
-            let failed = |_| reflexion_core::text::Message::new("later.unreachable");
-            Box::pin(async move { fetch().await.map_err(failed) })
-        };
+        let fetch: $crate::later::Fetch<$type> = || Box::pin($crate::later::in_time(fetch()));
         fetch
     }};
 }
 pub(crate) use later;
+
+/// For [`later!`] alone.
+pub async fn in_time<T, E>(fetch: impl Future<Output = Result<T, E>>) -> Result<T, Message> {
+    let fetched = within(DEADLINE_MS, fetch).await.and_then(Result::ok);
+    fetched.ok_or_else(|| Message::new("later.unreachable"))
+}
 
 /// Fetches the second module at the first sign of the person, or after a moment.
 pub fn fetch_ahead() {

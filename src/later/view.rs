@@ -2,17 +2,21 @@
 
 use std::cell::Cell;
 use std::thread::LocalKey;
+use std::time::Duration;
 
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use reflexion_core::text::Message;
 
-use crate::t;
-use crate::widgets::{failure, modal};
+use crate::widgets::{failure, hint, modal};
+use crate::{focus, t};
+
+/// A shorter wait passes without a word.
+const LATE_AFTER: Duration = Duration::from_millis(300);
 
 pub type Fetch<T> = fn() -> LocalBoxFuture<'static, Result<T, Message>>;
 
-/// Where a view that could not be loaded says so.
+/// Where a view says that it is late, or could not be loaded.
 #[derive(Clone, Copy)]
 pub enum Frame {
     InPlace,
@@ -27,13 +31,13 @@ impl Frame {
         Self::Dialog(Callback::new(move |()| close()))
     }
 
-    fn around(self, notice: AnyView) -> AnyView {
+    fn around(self, title: &str, notice: AnyView) -> AnyView {
         match self {
             Self::InPlace => notice,
             Self::Page => view! { <main class="not-loaded">{notice}</main> }.into_any(),
             Self::Dialog(close) => {
                 let body = view! { <div class="dialog-body">{notice}</div> }.into_any();
-                modal("", t("later.title"), move || close.run(()), body)
+                modal("", t(title), move || close.run(()), body)
             }
         }
     }
@@ -58,13 +62,24 @@ fn awaited(
     frame: Frame,
 ) -> AnyView {
     untrack(&draw).unwrap_or_else(|| {
-        let code = LocalResource::new(get);
+        let (code, is_late) = (LocalResource::new(get), RwSignal::new(false));
+        set_timeout(move || _ = is_late.try_set(true), LATE_AFTER);
         let content = move || {
             let outcome = code.get();
+            let is_waiting = outcome.is_none() && is_late.get();
             untrack(|| match outcome {
-                None => view! { <p class="on-its-way">{t("action.loading")}</p> }.into_any(),
-                Some(Ok(())) => draw().into_any(),
-                Some(Err(cause)) => frame.around(failure(&cause, move || code.refetch())),
+                None => is_waiting
+                    .then(|| frame.around("action.loading", hint(t("later.on-its-way"))))
+                    .into_any(),
+                Some(Ok(())) => {
+                    if matches!(frame, Frame::Page) && is_late.get() {
+                        focus::follow_view();
+                    }
+                    draw().into_any()
+                }
+                Some(Err(cause)) => {
+                    frame.around("later.title", failure(&cause, move || code.refetch()))
+                }
             })
         };
         content.into_any()

@@ -1,15 +1,18 @@
 //! Things to tell the person that belong to no field.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::ev;
 use leptos::prelude::*;
+use reflexion_browser::within;
 use reflexion_core::text::Message;
 
 use crate::browser::storage::backlog;
 use crate::browser::workers::sandbox;
 
+const SLOW_MS: u32 = 1000;
 const TOAST_SECONDS: u64 = 8;
 
 #[derive(Clone)]
@@ -72,9 +75,24 @@ impl Notices {
 
     /// An error that offers to try `again`, if it is that a part of the site did not come.
     pub fn failed(self, cause: Message, again: impl Fn() + Send + Sync + 'static) {
-        let may_pass = ["examples.unreachable", "worker.unavailable"].contains(&&*cause.code);
+        let may_pass = ["examples.unreachable", "later.unreachable", "worker.unavailable"]
+            .contains(&&*cause.code);
         let action = may_pass.then(|| Arc::new(again) as _);
         self.show(Toast { message: cause, is_error: true, action });
+    }
+
+    /// Does `work`, and says `message` meanwhile if it takes long enough to be noticed.
+    pub async fn while_slow<T>(self, message: Message, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        if let Some(done) = within(SLOW_MS, &mut work).await {
+            return done;
+        }
+        if self.toast.read_untracked().is_none() {
+            self.say(message.clone());
+        }
+        let done = work.await;
+        self.toast.maybe_update(|toast| toast.take_if(|it| it.message == message).is_some());
+        done
     }
 
     /// Gives the value, or else says what went wrong.

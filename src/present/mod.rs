@@ -26,9 +26,7 @@ pub fn view(playground: Playground) -> AnyView {
     let (screen, Talk { player, asking, more, blank, .. }) = (NodeRef::<html::Main>::new(), talk);
     input::listen(talk);
     on_cleanup(|| {
-        if document().fullscreen_element().is_some() {
-            document().exit_fullscreen();
-        }
+        leave_full_screen();
         focus::soon(".begin-talk");
     });
 
@@ -130,4 +128,10 @@ fn controls(talk: Talk, runner: Runner, screen: NodeRef<html::Main>) -> AnyView 
         </div>
     }
     .into_any()
+}
+
+pub fn leave_full_screen() {
+    if document().fullscreen_element().is_some() {
+        document().exit_fullscreen();
+    }
 }

@@ -1,5 +1,6 @@
 //! The page inside a slide or a course page.
 
+use crate::browser::workers::jobs;
 use leptos::prelude::*;
 use reflexion_core::text::Message;
 use web_sys::File;
@@ -7,7 +8,7 @@ use web_sys::File;
 use crate::browser::share;
 use crate::playground::{self, Playground};
 use crate::t;
-use crate::widgets::{hint, note};
+use crate::widgets::{failure, hint, note};
 
 pub fn embedded(
     opened: RwSignal<Option<Result<(), Message>>>,
@@ -18,6 +19,10 @@ pub fn embedded(
         let whole = share::link_to(&share::arrived().unwrap_or_default());
         let inner = match opened.get() {
             Some(Ok(())) => untrack(|| playground::view(playground, import)),
+            Some(Err(cause)) if jobs::is_unavailable(&cause) => {
+                let again = failure(&cause, || _ = window().location().reload());
+                view! { <main class="embed-wait">{again}</main> }.into_any()
+            }
             Some(Err(cause)) => view! { <main class="embed-wait" role="alert">{note("bad", cause.to_string())}</main> }.into_any(),
             None => view! { <main class="embed-wait" aria-busy="true">{hint(t("link.opening"))}</main> }.into_any(),
         };

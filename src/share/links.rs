@@ -55,8 +55,10 @@ impl Links {
         spawn_local(async move {
             if let Err(cause) = opening.await {
                 self.playground.loading.set(false);
-                self.embed.set(Some(Err(cause.clone())));
-                self.notices.error(cause);
+                match is_embedded() {
+                    true => self.embed.set(Some(Err(cause))),
+                    false => self.notices.failed(cause, move || self.follow()),
+                }
             }
         });
     }

@@ -201,3 +201,20 @@ test("window.reflexion.readCases hides answers, gives notes and names a mistake'
     /Uint8Array/,
   );
 });
+
+for (const [locale, bytes, cell] of [
+  ["en-GB", [0xa3, 0x35], "£5"],
+  ["ko", [0xbc, 0xad, 0xbf, 0xef], "서울"],
+]) {
+  test.describe(`in a browser set to ${locale}`, () => {
+    test.use({ locale });
+    test("one word is enough to tell that country's older encoding", async ({ app }) => {
+      const file = [...Buffer.from("question;n\r\n"), ...bytes, ...Buffer.from(";1\r\nx;2\r\n")];
+      const [first] = await app.evaluate(
+        (all) => window.reflexion.readCases(new Uint8Array(all), "a.csv"),
+        file,
+      );
+      expect(first.vars.question).toBe(cell);
+    });
+  });
+}

@@ -20,7 +20,9 @@ import { restoreStorage } from "./support/storage.js";
 
 const STORED = join(root, "tests", "fixtures", "stored");
 const CODES = readdirSync(join(root, "public", "locales", "en"))
-  .flatMap((name) => Object.keys(JSON.parse(readFileSync(join(root, "public", "locales", "en", name)))))
+  .flatMap((name) =>
+    Object.keys(JSON.parse(readFileSync(join(root, "public", "locales", "en", name)))),
+  )
   .map((code) => code.replace(/\.other$/, ""));
 
 const exported = async (page, name, within = page) =>

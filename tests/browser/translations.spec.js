@@ -15,7 +15,11 @@ for (const tag of TRANSLATED) {
 }
 
 test("a language without files lacks its interface, its chapters and its prompts", () => {
-  const paths = ["public/locales/fy/ui.json", "public/learn/fy.json", "crates/core/prompts/fy/actor.txt"];
+  const paths = [
+    "public/locales/fy/ui.json",
+    "public/learn/fy.json",
+    "crates/core/prompts/fy/actor.txt",
+  ];
   for (const path of paths) expect(faultsOf(root, "fy")).toContain(`${path}: is missing`);
 });
 

@@ -31,6 +31,7 @@ test("a task set that does not come is named, and can be asked for again", async
 
 const LATER = "**/*_later.wasm";
 const NO_CODE = "This part of the page could not be loaded.";
+const LATE = "This part of the page is on its way.";
 const follow = (name) => (page) => page.getByRole("link", { name, exact: true }).click();
 /** How to reach each view from the opening screen, and what shows that it is there. */
 const VIEWS = {
@@ -66,13 +67,18 @@ test.describe("with the page's second module", () => {
     await page.route(LATER, (route) => arrived.then(() => route.fallback()));
     await page.goto(site.url);
     await follow("Library")(page);
-    await expect(page.getByText("Loading…")).toHaveCSS("opacity", "1");
+    await expect(page.locator("main")).toHaveText(LATE);
     await follow("Playground")(page);
+    await press(page, "Present");
+    await expect(page.getByRole("dialog")).toContainText(LATE);
+    await press(page, "Close");
     await page.getByLabel("Position in the run").press("End");
     await expect(page.locator(".result")).toContainText("Passed");
     await follow("Library")(page);
+    await expect(page.locator("main")).toHaveText(LATE);
     arrive();
     await expect(page.locator(".library")).toContainText("Nothing yet");
+    await expect(page.locator(".library")).toBeFocused();
   });
 
   test("away, a dropped file is not ignored", async ({ page, site }) => {
@@ -107,6 +113,12 @@ for (const [name, [open, shown]] of Object.entries(VIEWS)) {
     site.close();
     await open(page);
     await expect(page.locator(shown).first()).toBeVisible();
-    await expect(page.getByText("Loading…")).toHaveCount(0);
+    await expect(page.getByText(/Loading…|on its way/)).toHaveCount(0);
   });
 }
+
+test("a file is not blamed when the part that reads it does not come", async ({ app }) => {
+  await app.context().route("**/importer_bg.wasm*", (route) => route.abort());
+  await upload(app, "recipe.txt", RECIPE);
+  await expect(app.locator(".toast")).toContainText("or reads files, could not be loaded");
+});

@@ -139,7 +139,7 @@ pub enum Done {
     /// The result of a [`Command`].
     Gave(Value),
     Refused(Message),
-    /// The job needs the sandbox, which only the page can reach. It never leaves `browser::jobs`.
+    /// The job needs the sandbox, which only the page can reach. It never leaves the page's queue of jobs.
     Deferred(Errand),
 }
 

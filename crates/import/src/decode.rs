@@ -9,7 +9,7 @@ use encoding_rs::{Encoding, UTF_8};
 use reflexion_core::file::too_large;
 use reflexion_core::text::Message;
 
-/// The detector is slow, so it is given this much past the first byte that is not ASCII.
+/// The detector is slow, so it is given this much from the first byte that is not ASCII.
 const SAMPLE_BYTES: usize = 256 << 10;
 
 pub(crate) struct Decoded {
@@ -28,7 +28,7 @@ pub(crate) enum Flaw {
 /// The text of a recipe, a run, a hand-in or a document. Nobody is shown these before they are used,
 /// so their encoding is never guessed: it is UTF-8, or what a byte order mark says.
 pub fn text(bytes: &[u8]) -> Result<String, Message> {
-    let Decoded { text, encoding, flaw } = decode(bytes, Some(UTF_8))?;
+    let Decoded { text, encoding, flaw } = decode(bytes, UTF_8)?;
     Err(match flaw {
         Some(Flaw::ZeroByte { .. }) => Message::new("file.binary"),
         Some(Flaw::NotInEncoding { line }) if encoding == UTF_8 => {
@@ -40,12 +40,12 @@ pub fn text(bytes: &[u8]) -> Result<String, Message> {
     })
 }
 
-/// A byte order mark decides, or else `given`, or else the detector.
-pub(crate) fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> Result<Decoded, Message> {
+/// A byte order mark decides, or else `encoding`.
+pub(crate) fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<Decoded, Message> {
     if let Some(refusal) = too_large(bytes.len()).or_else(|| other_format(bytes)) {
         return Err(refusal);
     }
-    let (text, encoding, is_malformed) = given.unwrap_or_else(|| guess(bytes)).decode(bytes);
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
     let line_of = |c| text.find(c).map(|at| line_after(&text[..at]));
     let flaw = match line_of('\0') {
         Some(line) => Some(Flaw::ZeroByte { line }),
@@ -55,11 +55,14 @@ pub(crate) fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> Result<D
     Ok(Decoded { text: text.into_owned(), encoding, flaw })
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+/// A few words fit many encodings, so the detector favours those of the reader's `country`, such as `kr`.
+pub(crate) fn guess(bytes: &[u8], country: Option<&str>) -> &'static Encoding {
+    // It judges a letter by its neighbours, so the sample begins a little early.
+    let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
+    let sample = &rest[..rest.len().min(SAMPLE_BYTES)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(None, Utf8Detection::Allow)
+    detector.feed(sample, sample.len() == rest.len());
+    detector.guess(country.map(str::as_bytes), Utf8Detection::Allow)
 }
 
 /// Names what people bring by mistake, which would otherwise only be "not text".
@@ -77,6 +80,6 @@ fn other_format(bytes: &[u8]) -> Option<Message> {
 }
 
 /// The line on which the character after `read` stands. Old Mac files end a line with a lone CR.
-fn line_after(read: &str) -> usize {
+pub(crate) fn line_after(read: &str) -> usize {
     1 + read.matches(['\r', '\n']).count() - read.matches("\r\n").count()
 }

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 
+use crate::browser::page;
 use reflexion_browser::within;
 use reflexion_core::cases::{Choices, Reading};
 use reflexion_core::file::Request;
@@ -22,15 +23,18 @@ thread_local! {
 
 /// A file of cases.
 pub async fn read(file: &Blob, name: &str, choices: &Choices) -> Result<Reading, Message> {
-    ask(Request::Cases { name: name.to_owned(), choices: Box::new(choices.clone()) }, file).await
+    let choices = Box::new(Choices { country: page::country(), ..choices.clone() });
+    let too_much = Message::new("cases-in.gave-up").with("seconds", DEADLINE_SECONDS);
+    ask(Request::Cases { name: name.to_owned(), choices }, file).await?.ok_or(too_much)?
 }
 
 /// The text of a recipe, a run, a hand-in or a document.
 pub async fn text(file: &Blob) -> Result<String, Message> {
-    ask(Request::Text, file).await
+    ask(Request::Text, file).await?.ok_or_else(|| Message::new("import.unreadable"))?
 }
 
-async fn ask<T: DeserializeOwned>(request: Request, file: &Blob) -> Result<T, Message> {
+/// `None` if the worker crashed or was too late.
+async fn ask<T: DeserializeOwned>(request: Request, file: &Blob) -> Result<Option<T>, Message> {
     let thread = match IDLE.take() {
         Some(thread) => thread,
         None => Thread::start("importer").await?,
@@ -39,9 +43,7 @@ async fn ask<T: DeserializeOwned>(request: Request, file: &Blob) -> Result<T, Me
     outbox.send(&request);
     outbox.attach(file);
     let answer = within(DEADLINE_SECONDS * 1000, thread.unless_crashed(inbox.next())).await;
-    let Some(Some(Some(answer))) = answer else {
-        return Err(Message::new("cases-in.gave-up").with("seconds", DEADLINE_SECONDS));
-    };
-    IDLE.set(Some(thread).filter(|_| file.size() < SMALL_BYTES));
-    answer
+    let answer = answer.flatten().flatten();
+    IDLE.set(Some(thread).filter(|_| answer.is_some() && file.size() < SMALL_BYTES));
+    Ok(answer)
 }

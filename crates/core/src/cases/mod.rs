@@ -51,6 +51,8 @@ pub struct Choices {
     pub wanted: Vec<String>,
     /// One of [`ENCODINGS`].
     pub encoding: Option<String>,
+    /// The reader's, in lower case, as a hint for the encoding.
+    pub country: Option<String>,
     pub delimiter: Option<char>,
     pub sheet: Option<String>,
     /// From 1; 0 means that the file has no header.

@@ -1,11 +1,11 @@
 //! What the person is told of a file's encoding, which they can see in the preview and overrule.
 
 use encoding_rs::{EUC_KR, Encoding, UTF_8};
-use reflexion_core::cases::ENCODINGS;
+use reflexion_core::cases::{Choices, ENCODINGS};
 use reflexion_core::text::{Message, unix_lines};
 
 use super::notes::{Notes, short};
-use crate::decode::{Decoded, Flaw, decode};
+use crate::decode::{Decoded, Flaw, decode, guess, line_after};
 
 /// What Windows calls the superset of EUC-KR that `encoding_rs` decodes.
 const KOREAN: &str = "CP949";
@@ -19,12 +19,21 @@ pub struct Text {
     pub fault: Option<Message>,
 }
 
-pub fn read(bytes: &[u8], chosen: Option<&str>, notes: &mut Notes) -> Result<Text, Message> {
-    let Decoded { text, encoding, flaw } = decode(bytes, chosen.map(named).transpose()?)?;
+pub fn read(bytes: &[u8], choices: &Choices, notes: &mut Notes) -> Result<Text, Message> {
+    let chosen = choices.encoding.as_deref();
+    let Decoded { text, encoding, flaw } = match chosen {
+        // Some programs write a mark and then another encoding, so the person overrules that too.
+        Some(name) => {
+            decode(&bytes[Encoding::for_bom(bytes).map_or(0, |mark| mark.1)..], named(name)?)
+        }
+        None => decode(bytes, guess(bytes, choices.country.as_deref())),
+    }?;
     let name = if encoding == EUC_KR { KOREAN } else { encoding.name() };
     // The output encoding of UTF-16 is UTF-8 too, and only a byte order mark leads to UTF-16.
     if chosen.is_none() && encoding.output_encoding() != UTF_8 {
-        notes.add(Message::new("cases.note.encoding").with("encoding", name));
+        let line =
+            line_after(&String::from_utf8_lossy(&bytes[..Encoding::utf8_valid_up_to(bytes)]));
+        notes.add(Message::new("cases.note.encoding").with("line", line).with("encoding", name));
     }
     let fault = flaw.map(|flaw| match flaw {
         Flaw::ZeroByte { line } => Message::new("cases.file.binary").with("line", line),

@@ -29,8 +29,7 @@ impl Source {
         match container::content(&bytes)? {
             Content::Workbook => Self::workbook(&bytes, choices, notes),
             Content::Text => {
-                let Text { content, encoding, fault } =
-                    encoding::read(&bytes, choices.encoding.as_deref(), notes)?;
+                let Text { content, encoding, fault } = encoding::read(&bytes, choices, notes)?;
                 let read = Self::text(unfenced(&content), &extension(file_name), choices, notes);
                 let mut source = match read {
                     // The encoding is the likelier cause, and the person must get to choose another.

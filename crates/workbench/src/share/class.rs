@@ -117,7 +117,7 @@ pub fn bars(rows: &[Row]) -> Vec<Bar> {
     bars
 }
 
-/// For Excel, as Compare's is. Only a worker may call this.
+/// For Excel, as Compare's is.
 pub fn spreadsheet(rows: &[Row]) -> String {
     const COLUMNS: &str = "name,result,goal_met,trials,calls,tokens,tokens_estimated,by_hand,\
         self_judged,same_run_as_another,model,handed_in,answer,rewritten";

@@ -1,4 +1,4 @@
-//! The worker that reads files of cases.
+//! The worker that reads the files that people bring.
 
 #[cfg(target_arch = "wasm32")]
 fn main() {

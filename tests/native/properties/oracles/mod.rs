@@ -1,4 +1,4 @@
-//! What must hold for any input to each of our parsers. The property tests and `fuzz/` both use it.
+//! What must hold for any input to each of our parsers. The property tests and `tests/fuzz/` both use it.
 //!
 //! Each target has `seeds()`, made of the repository's own files, and `check(bytes)`, which panics on a fault.
 

@@ -8,7 +8,7 @@ pub(super) fn inquiry(changes: Value) -> Value {
     with(json!({ "actor": "react", "checks": [check] }), changes)
 }
 
-/// Its room is the first in `worlds::tests::a_seed_always_gives_the_same_room`.
+/// Its room is the first in core's `worlds::tests::household::a_seed_always_gives_the_same_room`.
 pub(super) fn chore(changes: Value) -> Value {
     let value = json!({ "seed": 1, "task": "place", "places": 4, "actions": 6 });
     let check = json!({ "type": "household", "value": value });
