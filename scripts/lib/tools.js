@@ -22,7 +22,7 @@ export function ensurePackages() {
   if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(lock).mtimeMs) {
     // In a hook, this would inherit the flags of `npm install --global` or `npm pack --dry-run`.
     const here = ["--global=false", "--dry-run=false"];
-    run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", ...here]);
+    run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error", ...here]);
   }
   prependToPath(join(root, "node_modules", ".bin"));
 }
@@ -40,6 +40,8 @@ export function ensureBuildTools({ quick = false } = {}) {
   ensure("wasm-bindgen", version, (folder) => {
     // Its one default feature is TLS for a test runner, which is half of the compiling.
     const flags = ["--bin", "wasm-bindgen", "--no-default-features"];
+    // Nearly all of its work is done in this one library.
+    flags.push("--config", "profile.dev.package.walrus.opt-level=1");
     cargoInstall(folder, "wasm-bindgen-cli", version, flags);
   });
   if (!quick) ensureSplitter();
@@ -157,6 +159,7 @@ function pip(folder, requirement) {
  * @param {string[]} flags
  */
 function cargoInstall(folder, crate, version, flags) {
-  const plain = ["--quiet", "--debug", "--config", "profile.dev.debug=false"];
+  const off = ["debug", "debug-assertions", "overflow-checks"];
+  const plain = ["--quiet", "--debug", ...off.map((name) => `--config=profile.dev.${name}=false`)];
   run("cargo", ["install", crate, "--version", version, "--root", folder, ...plain, ...flags]);
 }
