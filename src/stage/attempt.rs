@@ -52,7 +52,10 @@ pub(super) fn attempt(card: Card) -> AnyView {
             trial.read_untracked().last_call(Role::Actor).map(|call| authorship(call, edited));
         let rewrite = attempt.filter(|_| branch.can_fork());
         let rewrite = rewrite.and_then(|it| fork_opener(card, Edit::Attempt, it.answer.clone()));
-        (author, diff, call.map(|call| prompt_link(card, &call)), rewrite)
+        // Only a planner answers from another prompt than the one above.
+        let opening = playback::opening_call(&trial.read_untracked()).map(|it| it.path.clone());
+        let other = call.filter(|call| Some(&call.path) != opening.as_ref());
+        (author, diff, other.map(|call| prompt_link(card, &call)), rewrite)
     };
     let body = move || {
         let call = call.get();

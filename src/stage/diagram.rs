@@ -7,6 +7,7 @@ use reflexion_core::record::{Outcome, Role, RunState, Trial};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::StepKind;
 
+use super::flight::flight;
 use super::handle::Stage;
 use crate::{t, t_count};
 
@@ -101,6 +102,7 @@ pub(super) fn diagram(stage: Stage) -> AnyView {
             {node(StepKind::Remember, "memory")}
             {arrow(Arrow::Lessons, "to-actor-again up actor", t("diagram.lessons").into())}
         </div>
+        {flight(stage)}
     }
     .into_any()
 }
@@ -149,7 +151,7 @@ fn message(stage: Stage) -> Option<(Arrow, &'static str, String)> {
     })
 }
 
-fn is_solved(state: &RunState) -> bool {
+pub(super) fn is_solved(state: &RunState) -> bool {
     state.finished && state.outcome() == Outcome::Passed && state.hidden_passed() != Some(false)
 }
 

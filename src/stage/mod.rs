@@ -3,11 +3,13 @@
 
 mod answer;
 mod attempt;
+mod briefing;
 mod caption;
 mod card;
 mod chart;
 mod diagram;
 mod figures;
+mod flight;
 mod fork;
 mod handle;
 mod keys;

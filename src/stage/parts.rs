@@ -11,7 +11,7 @@ use super::card::Card;
 use super::handle::Forking;
 use super::turn::{self, Turn};
 use super::verdicts::{bare_outcomes, listing, verdict_list};
-use super::{figures, reply};
+use super::{briefing, figures, reply};
 use crate::t;
 use crate::widgets::{Icon, badge, button, hint, icon_button, list, note};
 
@@ -23,11 +23,15 @@ pub(super) fn prompt_link(card: Card, call: &Call) -> AnyView {
     labelled_link(card, call, t("trial.see-prompt"))
 }
 
+/// There is none if the record does not hold the prompt.
 pub(super) fn labelled_link(
     Card { stage, branch, .. }: Card,
     call: &Call,
     label: String,
 ) -> AnyView {
+    if call.request.messages.is_empty() {
+        return ().into_any();
+    }
     let call = call.clone();
     button("link", None, label, move || {
         // The run may be further on than playback, and have the reply.
@@ -184,8 +188,10 @@ pub(super) fn written(card: Card, role: Role, title: String) -> AnyView {
                     .into_any()
             }
         };
-        let rewrite = (branch.can_fork() && kept.is_some() && role == Role::Reflector)
-            .then(|| fork_opener(card, Edit::Lesson, text));
+        let is_lesson = kept.is_some() && role == Role::Reflector;
+        let rewrite =
+            (branch.can_fork() && is_lesson).then(|| fork_opener(card, Edit::Lesson, text));
+        let body = (body, is_lesson.then(|| briefing::whereabouts(card))).into_any();
         let extras = (authorship(&call, edited), prompt_link(card, &call), rewrite);
         part(role.name(), title.clone(), extras.into_any(), body)
     };

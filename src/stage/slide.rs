@@ -10,7 +10,7 @@ use super::answer::plain_box;
 use super::card::{Branch, Card};
 use super::handle::Stage;
 use super::parts::{self, part};
-use super::{attempt, caption, diagram, figures, result, scene, trial, work};
+use super::{attempt, briefing, caption, diagram, figures, result, scene, trial, work};
 use crate::widgets::{Icon, badge, hint};
 use crate::{t, t_count};
 
@@ -93,19 +93,25 @@ impl Slides {
         };
         let verdicts = || (attempt::attempt(card), parts::checks(card)).into_any();
         let written = |role, title| parts::written(card, role, title);
+        let opens = playback::is_opening(step, &card.trial.read());
+        // A prompt that the loop has had a hand in comes before what the actor made of it.
+        let is_news = card.number > 1 || !stage.loop_state.read().memory.is_empty();
+        let news = (opens && is_news).then(|| briefing::briefing(card));
+        let background =
+            || opens.then(|| self.earlier(card)).flatten().unwrap_or_else(|| self.given());
 
         let (subject, context) = match step.kind {
             StepKind::Finish => return self.finish(whole, asking),
             StepKind::Act if scene::has_room(&recipe) && step.nested.is_none() => {
-                let subject = work::latest(card, step.kind, trial::card);
+                let subject = (news, work::latest(card, step.kind, trial::card)).into_any();
                 return Slide { subject, context: scene::scene(stage), has_room: true };
             }
             StepKind::Tests => (written(Role::Tester, t("self-tests.name")), self.task()),
             StepKind::Attempt => {
-                ((thoughts(card), attempt::attempt(card)).into_any(), self.given())
+                ((news, thoughts(card), attempt::attempt(card)).into_any(), background())
             }
             StepKind::Act | StepKind::Draft | StepKind::Search | StepKind::Plan => {
-                (work::latest(card, step.kind, trial::card), self.given())
+                ((news, work::latest(card, step.kind, trial::card)).into_any(), background())
             }
             StepKind::Check if asking => {
                 ((attempt::attempt(card), question()).into_any(), self.task())
@@ -192,6 +198,14 @@ impl Slides {
         let names =
             view! { <div class="check-names">{checks.iter().map(name).collect_view()}</div> };
         part("evaluator", t("form.checks"), ().into_any(), names.into_any())
+    }
+
+    /// What the checks said of the trial that `card` follows.
+    fn earlier(self, card: Card) -> Option<AnyView> {
+        let number = card.before.get().filter(|it| !it.verdicts.is_empty())?.number;
+        let title = Message::new("briefing.earlier").with("trial", number).to_string();
+        let checks = parts::checks(Card::new(self.0, card.branch, number));
+        Some(view! { <h2 class="earlier">{title}</h2> {checks} }.into_any())
     }
 
     /// What the actor has to go on: its lessons, or else the task.

@@ -1,17 +1,18 @@
-//! One trial as a card: the attempt, the checks, the reflection.
+//! One trial as a card: the prompt, the attempt, the checks, the reflection.
 
 use leptos::html;
 use leptos::prelude::*;
 use reflexion_core::recipe::Named;
 use reflexion_core::record::{Call, CallStatus, Outcome, Role, Trial};
 use reflexion_core::text::Message;
-use reflexion_workbench::playback::{Standing, StepKind};
-use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
+use reflexion_workbench::playback::{self, Standing, StepKind};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::card::{Branch, Card};
 use super::handle::Stage;
 use super::work::{self, Work};
-use super::{attempt, figures, parts};
+use super::{attempt, briefing, diagram, figures, parts};
 use crate::widgets::{Icon, badge, hint};
 use crate::{t, t_count};
 
@@ -36,8 +37,20 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
     Effect::new(move || {
         trial.track();
         stage.session.asking.track();
-        if let (Some(_), Some(element)) = (doing.get(), element.get()) {
-            request_animation_frame(move || keep_in_view(&element));
+        if let (Some(kind), Some(element)) = (doing.get(), element.get()) {
+            // Without controls the stage is part of a longer page, which must not jump at the end.
+            let is_solved = kind == StepKind::Finish
+                && stage.controls.is_some()
+                && diagram::is_solved(&state.read());
+            let step = player.step.get_untracked();
+            let opens = step.is_some_and(|step| playback::is_opening(step, &trial.read()));
+            request_animation_frame(move || {
+                let shown = match is_solved {
+                    true => show_cause(&element),
+                    false => opens.then(|| show_prompt(&element)).flatten(),
+                };
+                shown.unwrap_or_else(|| keep_in_view(&element));
+            });
         }
     });
     let title = if branch.within.is_some() {
@@ -61,6 +74,7 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
                 {move || status(card, &trial.read())}
             </div>
             {parts::written(card, Role::Tester, t("self-tests.name"))}
+            {briefing::briefing(card)}
             {on_the_way(card)}
             {attempt::attempt(card)}
             {parts::checks(card)}
@@ -92,8 +106,32 @@ fn on_the_way(own: Card) -> AnyView {
     [Work::Given, Work::Moves, Work::Research, Work::Plan].map(section).into_any()
 }
 
+/// A solved run ends on what solved it: the last thing that was added to the prompt, above the answer.
+fn show_cause(card: &Element) -> Option<()> {
+    let cause = find(card, ":scope > .briefing .added:not(:has(~ .added))")?;
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Start);
+    // A page that embeds this one stays where it is.
+    _ = js_sys::Reflect::set(&options, &"container".into(), &"nearest".into());
+    cause.scroll_into_view_with_scroll_into_view_options(&options);
+    Some(())
+}
+
+/// Scrolls back to the prompt if it is under the card's head, as it is beside a longer card.
+fn show_prompt(card: &Element) -> Option<()> {
+    let (head, prompt) = (find(card, ".trial-head")?, find(card, ".briefing")?);
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    (head.offset_top() > prompt.offset_top())
+        .then(|| card.scroll_into_view_with_scroll_into_view_options(&options))
+}
+
+fn find(card: &Element, selector: &str) -> Option<HtmlElement> {
+    Some(card.query_selector(selector).ok()??.unchecked_into())
+}
+
 /// Scrolls to the newest step of the card, if it is out of sight. Pitfalls only remark on the steps.
-fn keep_in_view(card: &web_sys::Element) {
+fn keep_in_view(card: &Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
     let part = card.query_selector(":scope > :nth-last-child(1 of :not(.pitfall))");

@@ -25,7 +25,7 @@ const TOURS = {
     await look("opening");
     await skipToEnd(page);
     await look("finished");
-    await trial(page, 2).getByRole("button", { name: "see the prompt" }).first().click();
+    await trial(page, 2).getByRole("button", { name: "see the whole prompt" }).click();
     await dialog("prompt");
     await press(page, "Rewrite this attempt");
     await look("rewriting");

@@ -44,7 +44,7 @@ test("a typed prompt and schema fail, reflect, carry the lesson and pass", async
   expect(second.text).toContain(lesson);
   expect(second.text).not.toContain("it must be an integer");
 
-  await trial(app, 2).getByRole("button", { name: "see the prompt" }).click();
+  await trial(app, 2).getByRole("button", { name: "see the whole prompt" }).click();
   await expect(app.locator(".sent [data-part=lessons]")).toHaveText(`- ${lesson}`);
   expect(await app.locator(".sent").textContent()).toBe(second.text);
 });

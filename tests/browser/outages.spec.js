@@ -104,7 +104,7 @@ test("a cut stream offers Try again, and the prompt shown is what was sent", asy
   await press(app, "Try again");
   await expect(app.locator(".caption")).toContainText("Passed");
   expect(model.requests.map(({ text }) => text)).toEqual(Array(3).fill(model.requests[0].text));
-  await trial(app, 1).getByRole("button", { name: "see the prompt" }).first().click();
+  await trial(app, 1).getByRole("button", { name: "see the whole prompt" }).click();
   await expect(app.getByRole("dialog")).toContainText("at most 40 tokens");
   await expect(app.getByRole("dialog")).not.toContainText("temperature");
 });

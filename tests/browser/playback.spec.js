@@ -137,7 +137,7 @@ for (const [width, height, colorScheme] of [
     await inspect("opening");
     await page.keyboard.press("End");
     await inspect("finished");
-    await trial(page, 2).getByRole("button", { name: "see the prompt" }).first().click();
+    await trial(page, 2).getByRole("button", { name: "see the whole prompt" }).click();
     await inspect("prompt");
     await page.keyboard.press("Escape");
     await page.locator(".check .entry").first().click();

@@ -76,6 +76,7 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<reflexion_core::cases::Doubt>(&["doubt"]));
     codes.extend(named::<Scale>(&["scale"]));
     codes.extend(named::<reflexion_workbench::playback::StepKind>(&["story-turn"]));
+    codes.extend(named::<reflexion_workbench::playback::PieceKind>(&["part"]));
     codes.extend(named::<Speaker>(&["speaker"]));
     codes.extend(named::<reflexion_core::recipe::schema_fields::FieldType>(&["field-type"]));
     codes.retain(|code| !text::has_code(code));

@@ -90,6 +90,11 @@ impl Playhead {
         (self.progress / (2.0 * ARRIVED)).min(1.0)
     }
 
+    /// How near the step is to showing its result, from 0 to 1.
+    pub fn played(&self) -> f64 {
+        if self.has_played_text() { 1.0 } else { self.progress / SETTLED }
+    }
+
     /// The start of `text` that is on show while a finished call is replayed.
     pub fn revealed<'a>(&self, text: &'a str) -> &'a str {
         let share = ((self.progress - ARRIVED) / (SETTLED - ARRIVED)).clamp(0.0, 1.0);
