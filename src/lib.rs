@@ -16,6 +16,7 @@ mod learn;
 mod library;
 mod notices;
 mod offline;
+mod paper;
 mod playground;
 mod present;
 mod recipe;

@@ -14,6 +14,7 @@ use crate::connect::{self, Connector};
 use crate::language::Languages;
 use crate::notices::{self, Notices};
 use crate::offline::{self, Offline};
+use crate::paper::{self, Paper};
 use crate::playground::{self, Playground};
 use crate::router::{Route, Router};
 use crate::share::{self, Links};
@@ -38,7 +39,8 @@ fn page() -> impl IntoView {
 
     let (playground, comparison, class) = (Playground::new(), Comparison::new(), Class::new());
     let (links, offline) = (Links::new(playground, class), Offline::new());
-    let import = dropped::importer(playground, comparison, class);
+    let paper = Paper::new(notices::notices());
+    let import = dropped::importer(playground, comparison, class, paper);
     let is_running =
         Signal::derive(move || playground.session.running.get() || comparison.running.get());
     let ready = reopen(playground, links);
@@ -81,6 +83,7 @@ fn page() -> impl IntoView {
                 class::view(class: Class, playground: Playground, import: Import),
                 Frame::Page
             ),
+            Route::Paper => later!(paper::view(paper: Paper, import: Import), Frame::Page),
         }
     };
     view! {

@@ -11,6 +11,7 @@ pub enum Route {
     Learn,
     Library,
     Class,
+    Paper,
 }
 
 impl Route {
@@ -21,18 +22,19 @@ impl Route {
             Route::Learn => "#/learn",
             Route::Library => "#/library",
             Route::Class => "#/class",
+            Route::Paper => "#/paper",
         }
     }
 
     /// The one in the address bar.
     pub fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        let named = [Route::Compare, Route::Learn, Route::Library, Route::Class].into_iter().find(
-            |route| {
+        let named = [Route::Compare, Route::Learn, Route::Library, Route::Class, Route::Paper]
+            .into_iter()
+            .find(|route| {
                 hash.strip_prefix(route.hash())
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            },
-        );
+            });
         named.unwrap_or(Route::Playground)
     }
 }
@@ -75,6 +77,7 @@ impl Router {
                 Route::Learn => Some(t("nav.learn")),
                 Route::Library => Some(t("nav.library")),
                 Route::Class => Some(t("class.title")),
+                Route::Paper => Some(t("paper.title")),
             };
             let names: Vec<_> = view.into_iter().chain([t("app.name")]).collect();
             document().set_title(&names.join(" · "));

@@ -19,6 +19,7 @@ use crate::browser::workers::{self, jobs};
 use crate::class::{Class, read_hand_ins};
 use crate::compare::Comparison;
 use crate::notices::{Batch, Notices, notices};
+use crate::paper::Paper;
 use crate::playground::Playground;
 use crate::recipe::{Editor, read_documents};
 use crate::router::{Route, Router, router};
@@ -30,8 +31,10 @@ pub fn importer(
     playground: Playground,
     comparison: Comparison,
     class: Class,
+    paper: Paper,
 ) -> Callback<Vec<File>> {
-    let sorter = Sorter { playground, comparison, class, notices: notices(), router: router() };
+    let sorter =
+        Sorter { playground, comparison, class, paper, notices: notices(), router: router() };
     Callback::new(move |files| {
         let importing = later!(async Sorter::import(sorter: Sorter, files: Vec<File>) -> ());
         let notices = sorter.notices;
@@ -59,6 +62,7 @@ struct Sorter {
     playground: Playground,
     comparison: Comparison,
     class: Class,
+    paper: Paper,
     notices: Notices,
     router: Router,
 }
@@ -68,6 +72,7 @@ impl Sorter {
     async fn import(self, files: Vec<File>) {
         let (is_alone, mut batch) = (files.len() == 1, Batch::of(files.len()));
         let comparing = self.router.is_at(Route::Compare);
+        let wants_logs = self.router.is_at(Route::Paper);
         let mut kinds = Vec::new();
         for file in &files {
             kinds.push(Kind::by_opening(&file.name(), &opening(file).await));
@@ -91,7 +96,9 @@ impl Sorter {
                 }
                 Some(kind) => (kind, Ok(String::new())),
             };
-            match kind {
+            // There, the reader of logs says on which line such a file is not one.
+            let is_stray = wants_logs && matches!(kind, Kind::Text | Kind::Unknown);
+            match if is_stray { Kind::Log } else { kind } {
                 Kind::Cases => tables.push(file),
                 Kind::Text => texts.push(file),
                 Kind::Unknown if comparing => tables.push(file),
@@ -148,6 +155,11 @@ impl Sorter {
             Kind::Experiment => {
                 self.comparison.import(file).await?;
                 self.router.go_to(Route::Compare);
+                return Ok(false);
+            }
+            Kind::Log => {
+                self.paper.open(workers::importer::log(file).await?);
+                self.router.go_to(Route::Paper);
                 return Ok(false);
             }
             Kind::Run => Imported::Run(Box::new(Record::read(&text?)?)),

@@ -32,8 +32,8 @@ pub fn figure(content: AnyView, source: String) -> AnyView {
 }
 
 /// A value for each trial, as columns. Those after `reached` are faint; `rule` is a level to beat.
-pub struct Columns {
-    pub series: Vec<(&'static str, &'static [u32])>,
+pub struct Columns<'a> {
+    pub series: Vec<(&'static str, &'a [u32])>,
     pub top: u32,
     pub shown: fn(u32) -> String,
     pub reached: Signal<usize>,

@@ -17,6 +17,7 @@ use crate::widgets::{Icon, note};
 use parts::{fetched, prose};
 use state::{progress, say, w};
 
+pub use charts::{Columns, columns};
 pub use state::fetch_words;
 
 pub fn learn() -> AnyView {

@@ -7,7 +7,8 @@ use super::export::export_draft;
 use super::handle::Playground;
 use super::runner::Runner;
 use super::sending::{Sending, share_button};
-use crate::recipe::{bundled_menu, forms, history_buttons, obstacles};
+use crate::recipe::{bundled_menu, entry, forms, history_buttons, obstacles};
+use crate::router::{Route, router};
 use crate::stage::Origin;
 use crate::widgets::{Icon, button, import_button, menu, toggle};
 use crate::{focus, t};
@@ -40,8 +41,11 @@ fn menus(playground: Playground, import: Callback<Vec<File>>) -> AnyView {
         {button("entry", None, t("action.export-recipe"), export)}
     };
     let open = Callback::new(move |id| playground.open_example(id));
+    let router = router();
+    let paper =
+        entry(t("paper.title"), t("paper.blurb"), Box::new(move || router.go_to(Route::Paper)));
     view! {
-        {bundled_menu(t("examples.title"), "examples", ().into_any(), open)}
+        {bundled_menu(t("examples.title"), "examples", paper, open)}
         {button("quiet", None, t("action.new-short"), move || playground.open_blank())}
         {menu(t("action.file"), || {}, files.into_any())}
     }

@@ -35,6 +35,7 @@ pub(super) fn source(session: Session) -> Option<String> {
             vec![t("source.recorded-comparison"), models, date]
         }
         Origin::Experiment { recorded: false } => vec![t("source.comparison"), models, date],
+        Origin::AuthorsLog => vec![t("paper.source")],
     };
     facts.retain(|fact| !fact.is_empty());
     Some(facts.join(" · "))

@@ -9,6 +9,7 @@ use reflexion_workbench::playback::StepKind;
 
 use super::flight::flight;
 use super::handle::Stage;
+use super::session::Origin;
 use crate::{t, t_count};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -164,10 +165,14 @@ fn is_played(recipe: &Recipe, role: &str) -> bool {
     }
 }
 
-fn memory_status(Stage { loop_recipe, loop_state, .. }: Stage) -> String {
+fn memory_status(Stage { session, loop_recipe, loop_state, .. }: Stage) -> String {
     let (held, recipe) = (loop_state.read().memory.len(), loop_recipe.read());
     match recipe.uses(Prompt::Summary) {
         true => t("diagram.one-summary"),
+        // Their memory had no size.
+        false if session.origin.get() == Origin::AuthorsLog => {
+            t_count("diagram.lesson-count", held)
+        }
         false => Message::new("diagram.held")
             .with("held", held)
             .with("count", recipe.memory.size)

@@ -11,6 +11,7 @@ use reflexion_workbench::playback::{self, Standing, StepKind};
 use super::chart;
 use super::figures::{score, tokens};
 use super::handle::Stage;
+use super::session::Origin;
 use crate::t;
 use crate::widgets::{Icon, list};
 
@@ -49,6 +50,10 @@ pub(super) fn panel(stage: Stage) -> AnyView {
         };
         view! { <div data-figure=name><dt>{label}</dt><dd>{value}</dd></div> }
     };
+    let costs = move || {
+        let calls = figure("calls", |state, _| state.calls().count().to_string());
+        (calls, figure("tokens", |state, _| tokens(state)))
+    };
 
     view! {
         <div class="memory-panel card" class:no-notes=move || charted.get() && !recipe.read().strategy.reflects()>
@@ -64,8 +69,7 @@ pub(super) fn panel(stage: Stage) -> AnyView {
             <dl class="figures">
                 {figure("failures", failures)}
                 {answer_score(stage)}
-                {figure("calls", |state, _| state.calls().count().to_string())}
-                {figure("tokens", |state, _| tokens(state))}
+                {move || (player.session.origin.get() != Origin::AuthorsLog).then(costs)}
                 {figure("trials", |state, recipe| Message::new("figure.of").with("n", state.trials.len()).with("limit", recipe.trial_limit()).to_string())}
             </dl>
         </div>

@@ -30,6 +30,8 @@ pub enum Origin {
     Experiment {
         recorded: bool,
     },
+    /// Read from a log of the paper's authors, which has no prompts, calls, tokens or date.
+    AuthorsLog,
 }
 
 #[derive(Clone, Copy)]

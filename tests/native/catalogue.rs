@@ -79,6 +79,7 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<reflexion_workbench::playback::PieceKind>(&["part"]));
     codes.extend(named::<Speaker>(&["speaker"]));
     codes.extend(named::<reflexion_core::recipe::schema_fields::FieldType>(&["field-type"]));
+    codes.extend(named::<reflexion_workbench::paper::Fate>(&["paper-fate"]));
     codes.retain(|code| !text::has_code(code));
     assert_eq!(codes, BTreeSet::new());
 }

@@ -24,8 +24,8 @@ macro_rules! install_english {
     ($folder:literal) => {
         $crate::install_english!($folder:
             "agents" "bin" "caps" "cases" "checks" "client" "code" "compare" "files" "judge"
-            "language" "learn" "offline" "pitfalls" "present" "recipe" "rescue" "run" "scene"
-            "share" "ui" "worlds"
+            "language" "learn" "offline" "paper" "pitfalls" "present" "recipe" "rescue" "run"
+            "scene" "share" "ui" "worlds"
         )
     };
     ($folder:literal: $($name:literal)*) => {

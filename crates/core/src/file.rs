@@ -14,6 +14,8 @@ pub enum Request {
     Text,
     /// Gives a [`Reading`](crate::cases::Reading), or a refusal.
     Cases { name: String, choices: Box<Choices> },
+    /// Gives a [`Log`](crate::paper::Log), or a refusal.
+    Log,
 }
 
 /// The refusal for a file of this size, if any. Ask before reading the file into memory.

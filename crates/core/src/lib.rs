@@ -23,6 +23,7 @@ pub mod file;
 pub mod link;
 pub mod literals;
 pub mod matching;
+pub mod paper;
 pub mod protocol;
 pub mod recipe;
 pub mod record;

@@ -2,9 +2,11 @@
 //! tables of encodings are large.
 //!
 //! - [`cases::read`] makes cases of a table, a workbook or JSON.
+//! - [`paper::read`] reads a HotpotQA log of the Reflexion paper's authors.
 //! - [`decode::text`] gives the text of any other file.
 //! - [`yaml::read`], [`yaml::write`] and [`yaml::rewrite`] turn a recipe's text into a document and back.
 
 pub mod cases;
 pub mod decode;
+pub mod paper;
 pub mod yaml;

@@ -7,6 +7,7 @@ use crate::browser::page;
 use reflexion_browser::within;
 use reflexion_core::cases::{Choices, Reading};
 use reflexion_core::file::Request;
+use reflexion_core::paper::Log;
 use reflexion_core::text::Message;
 use serde::de::DeserializeOwned;
 use web_sys::Blob;
@@ -31,6 +32,11 @@ pub async fn read(file: &Blob, name: &str, choices: &Choices) -> Result<Reading,
 /// The text of a recipe, a run, a hand-in or a document.
 pub async fn text(file: &Blob) -> Result<String, Message> {
     ask(Request::Text, file).await?.ok_or_else(|| Message::new("import.unreadable"))?
+}
+
+/// A log of the paper's authors.
+pub async fn log(file: &Blob) -> Result<Log, Message> {
+    ask(Request::Log, file).await?.ok_or_else(|| Message::new("import.unreadable"))?
 }
 
 /// `None` if the worker crashed or was too late.

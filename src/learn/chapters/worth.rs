@@ -92,6 +92,7 @@ fn household() -> AnyView {
         figure((group("learn-row learn-legend", legend.into_any()), chart).into_any(), source),
         group("learn-row", (budget, button("primary", None, w("course.check"), check)).into_any()),
         remark(move || said.get()),
+        view! { <p><a class="learn-link" href=Route::Paper.hash()>{w("worth.paper")}</a></p> },
     )
         .into_any()
 }

@@ -26,7 +26,15 @@ pub(super) fn row(card: Card, at: usize) -> AnyView {
     let calls = calls_of(card, format!("move/{}", at + 1));
     let number = move || {
         let call = calls.read().last().cloned()?;
-        Some(labelled_link(card, &call, (at + 1).to_string()))
+        let label = (at + 1).to_string();
+        Some(match call.request.messages.is_empty() {
+            true => view! { <span class="move-number"><span>{label}</span></span> }.into_any(),
+            false => {
+                let link = labelled_link(card, &call, label);
+                view! { <span class="move-number" title=t("trial.see-prompt")>{link}</span> }
+                    .into_any()
+            }
+        })
     };
     let content = move || match made.get() {
         Some(made) => said(&made),
@@ -45,7 +53,7 @@ pub(super) fn row(card: Card, at: usize) -> AnyView {
                 .into_any()
         }
     };
-    view! { <li><span class="move-number" title=t("trial.see-prompt")>{number}</span><div>{content}</div></li> }.into_any()
+    view! { <li>{number}<div>{content}</div></li> }.into_any()
 }
 
 fn said(Move { thought, action, observation, refused, room }: &Move) -> AnyView {

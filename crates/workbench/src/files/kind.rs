@@ -19,6 +19,8 @@ pub enum Kind {
     HandIn,
     Experiment,
     Run,
+    /// A HotpotQA log of the paper's authors.
+    Log,
     Recipe,
     Cases,
     /// Prose, or one column of cases.
@@ -35,10 +37,12 @@ impl Kind {
         // What is left of UTF-16 without them is enough to find a format's name in.
         let opening = opening.replace('\0', "");
         let is_hand_in = opening.contains(&format!("\"{}\"", HandIn::FORMAT));
+        let is_log = ["BEGIN TRIAL ", "Trial summary: "].iter().all(|mark| opening.contains(mark));
         Some(match () {
             _ if rescued::is_claimed_by(&opening) => Self::Rescued,
             _ if is_hand_in || name.ends_with(HandIn::ENDING) => Self::HandIn,
             _ if experiment::is_claimed_by(&opening) => Self::Experiment,
+            _ if is_log => Self::Log,
             _ if ends_in(name, TABLES) => Self::Cases,
             _ if ends_in(name, ".md .markdown") => Self::Text,
             _ => return None,
@@ -134,6 +138,16 @@ mod tests {
         ] {
             assert_eq!(kind(name, text), expected, "{name}: {text}");
         }
+    }
+
+    #[test]
+    fn a_log_of_the_papers_authors_is_known_by_its_opening() {
+        let log = include_str!("../../../../tests/fixtures/paper/react-base.txt");
+        let utf16: String = log.chars().flat_map(|c| [c, '\0']).collect();
+        for (name, text) in [("a.txt", log), ("a.log", &log.replace('\n', "\r\n")), ("a", &utf16)] {
+            assert_eq!(kind(name, text), Kind::Log, "{name}");
+        }
+        assert_eq!(kind("a.txt", "BEGIN TRIAL 1 at noon."), Kind::Text);
     }
 
     #[test]

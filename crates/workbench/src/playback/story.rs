@@ -32,6 +32,12 @@ pub fn caption(recipe: &Recipe, state: &RunState, step: Step, settled: bool) -> 
         (StepKind::Advise, _) => {
             advice_sentence(trial.and_then(|trial| trial.consultation.as_ref()))
         }
+        // Only a trial that is missing from the authors' log ends unfinished with no call.
+        (StepKind::Attempt, true)
+            if trial.is_some_and(|it| it.is_cut_off() && it.calls.is_empty()) =>
+        {
+            Message::new("paper.no-entry")
+        }
         (StepKind::Act | StepKind::Draft | StepKind::Plan | StepKind::Attempt, true)
             if trial.is_some_and(Trial::is_cut_off) =>
         {
