@@ -41,8 +41,7 @@ fn page() -> impl IntoView {
     let (links, offline) = (Links::new(playground, class), Offline::new());
     let paper = Paper::new(notices::notices());
     let import = dropped::importer(playground, comparison, class, paper);
-    let is_running =
-        Signal::derive(move || playground.session.running.get() || comparison.running.get());
+    let is_running = Signal::derive(move || playground.is_running() || comparison.running.get());
     let ready = reopen(playground, links);
 
     window_event_listener(ev::hashchange, move |_| {

@@ -83,6 +83,23 @@ export async function download(page, button) {
 }
 
 /**
+ * Presses for plain retry beside the run on the stage, waits for it, and exports it from the Library.
+ * @param {Page} page
+ * @param {number} [timeout] in milliseconds
+ * @returns {Promise<string | undefined>} nothing if the page offers none for this run
+ */
+export async function exportRetry(page, timeout = 20_000) {
+  await page.locator(".on-its-way").first().waitFor({ state: "detached" });
+  const offer = page.locator(".retry-offer button");
+  if ((await offer.count()) === 0) return undefined;
+  await offer.click();
+  await page.locator(".versus.ended").waitFor({ timeout });
+  await page.getByRole("link", { name: "Library" }).click();
+  const row = page.getByRole("listitem").filter({ hasText: "From another run's first attempt" });
+  return (await download(page, row.first().getByRole("button", { name: "Export" }))).text;
+}
+
+/**
  * Imports a file.
  * @param {Page} page
  * @param {string} name

@@ -23,6 +23,8 @@ pub struct Example {
     pub document: Value,
     /// With the number of runs that it was chosen from. An example opens even if this does not.
     pub recording: Result<(Record, u32), Message>,
+    /// Whether plain retry from the recording's first attempt was recorded too.
+    pub has_retry: bool,
 }
 
 /// `folder` is `examples` or `sets`.
@@ -56,9 +58,16 @@ pub async fn load(id: &str) -> Result<Example, Message> {
         ["recipe", "recording", "provenance"].map(|file| format!("examples/{id}/{file}.json"));
     let (recipe, recording, provenance) =
         join3(site::text(&recipe), site::text(&recording), site::text(&provenance)).await;
+    let provenance = provenance.and_then(|text| json::parse(&text));
+    let has_retry = provenance.as_ref().is_ok_and(|facts| facts["retry"].is_object());
     let recording = (|| {
-        let runs = json::parse(&provenance?)?["runs"].as_array().map_or(0, Vec::len);
+        let runs = provenance?["runs"].as_array().map_or(0, Vec::len);
         Ok((Record::read(&recording?)?, runs as u32))
     })();
-    Ok(Example { document: json::parse(&recipe?)?, recording })
+    Ok(Example { document: json::parse(&recipe?)?, recording, has_retry })
+}
+
+/// For an example that [has one](Example::has_retry).
+pub async fn retry(id: &str) -> Result<Record, Message> {
+    Record::read(&site::text(&format!("examples/{id}/retry.json")).await?)
 }

@@ -91,17 +91,22 @@ fn section<T: Clone + Send + Sync + 'static>(
 fn run_row(playground: Playground, bin: Bin, run: Listing) -> AnyView {
     let notices = notices();
     let strategy = t(&format!("strategy.{}", run.strategy.name()));
-    let fork = if run.forked { t("library.fork") } else { String::new() };
+    let kind = match run.retry_of {
+        Some(_) => t("library.retry"),
+        None if run.forked => t("library.fork"),
+        None => String::new(),
+    };
     let facts =
-        vec![fork, strategy, run.models, t_count("library.trials", run.trials), when(&run.created)];
+        vec![kind, strategy, run.models, t_count("library.trials", run.trials), when(&run.created)];
     let (id, title) = (StoredValue::new(run.id), run.title.clone());
     let delete = move || {
         let id = id.get_value();
-        if playground.session.id().as_ref() == Some(&id) {
-            if playground.session.running.get_untracked() {
+        let mut sessions = playground.sessions().into_iter();
+        if let Some(session) = sessions.find(|session| session.id().as_ref() == Some(&id)) {
+            if session.running.get_untracked() {
                 return notices.error(Message::new("library.running"));
             }
-            playground.session.show(None, Origin::Library);
+            session.show(None, Origin::Library);
         }
         bin.discard(Kind::Run, vec![id], &title);
     };

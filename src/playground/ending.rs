@@ -1,7 +1,6 @@
 //! What can be done about the run once it has ended.
 
 use leptos::prelude::*;
-use reflexion_core::record::StopReason;
 
 use super::exercise;
 use super::export::export_run;
@@ -14,8 +13,7 @@ use crate::widgets::{Icon, button};
 pub fn ending(playground: Playground) -> AnyView {
     let (session, runner) = (playground.session, playground.runner());
     let (state, origin) = (session.whole.read(), session.origin.get());
-    let resumable =
-        !state.finished || matches!(state.stop(), Some(StopReason::Error | StopReason::Stopped));
+    let resumable = !state.finished || state.is_cut_short();
     let go_on = (resumable && origin == Origin::Library).then(|| {
         let label = match state.error() {
             Some(error) if error.code == "run.not-connected" => t("connect.and-go-on"),

@@ -9,7 +9,7 @@ use crate::connect::{Connector, connector};
 use crate::notices::{Notices, notices};
 use crate::recipe::Editor;
 use crate::router::{Route, router};
-use crate::stage::{Forking, Origin, Player, Session};
+use crate::stage::{Forking, Origin, Player, Retry, Session};
 use crate::widgets::Pane;
 
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ pub struct Playground {
     pub editor: Editor,
     pub session: Session,
     pub player: Player,
+    pub(super) retry: StoredValue<Retry>,
     /// Which half a narrow screen shows.
     pub pane: RwSignal<Pane>,
     /// An example or a link is on its way.
@@ -41,17 +42,19 @@ impl Playground {
     pub fn new() -> Self {
         let (notices, router, pane) = (notices(), router(), RwSignal::new(Pane::Run));
         let session = Session::new(notices);
+        let (player, embeds_run) = (Player::new(session), RwSignal::new(false));
         Self {
             editor: Editor::new(notices, false),
             session,
-            player: Player::new(session),
+            player,
+            retry: StoredValue::new(Retry::new(player, embeds_run, connector(), notices)),
             pane,
             loading: RwSignal::new(false),
             presenting: RwSignal::new(false),
             predicting: RwSignal::new(false),
             sending: RwSignal::new(None),
             attendee: RwSignal::default(),
-            embeds_run: RwSignal::new(false),
+            embeds_run,
             notices,
             connector: connector(),
             forking: RwSignal::new(None),
@@ -63,8 +66,17 @@ impl Playground {
     }
 
     pub fn runner(self) -> Runner {
-        let Self { editor, player, connector, forking, arrive, .. } = self;
-        Runner { editor, player, connector, forking, arrive }
+        let Self { editor, player, connector, forking, retry, arrive, .. } = self;
+        Runner { editor, player, connector, forking, retry, arrive }
+    }
+
+    /// That of the run on the stage, and that of plain retry beside it.
+    pub fn sessions(self) -> [Session; 2] {
+        [self.session, self.retry.get_value().session]
+    }
+
+    pub fn is_running(self) -> bool {
+        self.sessions().iter().any(|session| session.running.get())
     }
 
     /// Goes to the Playground, and to that half of it.

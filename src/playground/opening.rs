@@ -62,7 +62,8 @@ impl Playground {
     }
 
     async fn load_example(self, id: &str) {
-        let Some(Example { document, recording }) = self.notices.found(examples::load(id).await)
+        let Some(Example { document, recording, has_retry }) =
+            self.notices.found(examples::load(id).await)
         else {
             return;
         };
@@ -70,7 +71,7 @@ impl Playground {
         draft.example = Some(id.to_owned());
         draft.case = recording.as_ref().map_or(0, |(record, _)| record.header.case);
         self.editor.open(draft);
-        self.show_recording(self.notices.found(recording));
+        self.show_recording(self.notices.found(recording), has_retry.then(|| id.to_owned()));
     }
 
     pub async fn load_draft(self, draft: Draft) {
@@ -78,8 +79,10 @@ impl Playground {
             Some(id) => examples::load(id).await.ok(),
             None => None,
         };
+        let has_retry = example.as_ref().is_some_and(|example| example.has_retry);
+        let retry = draft.example.clone().filter(|_| has_retry);
         self.editor.open(draft);
-        self.show_recording(example.and_then(|example| example.recording.ok()));
+        self.show_recording(example.and_then(|example| example.recording.ok()), retry);
         if self.editor.recipe.read_untracked().handout().is_some() {
             self.show_latest_solution().await;
         }
@@ -96,7 +99,9 @@ impl Playground {
         }
     }
 
-    fn show_recording(self, recording: Option<(Record, u32)>) {
+    /// `retry` names its example, if that has a recording of plain retry too.
+    fn show_recording(self, recording: Option<(Record, u32)>, retry: Option<String>) {
+        self.retry.get_value().recorded.set(retry);
         let origin = Origin::Recording(recording.as_ref().map_or(0, |(_, runs)| *runs));
         self.session.show(recording.map(|(record, _)| record), origin);
         self.player.seek(0.0);

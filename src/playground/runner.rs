@@ -8,7 +8,7 @@ use reflexion_core::record::{Edit, Record};
 use crate::browser::page;
 use crate::connect::Connector;
 use crate::recipe::Editor;
-use crate::stage::{Controls, Forking, Player};
+use crate::stage::{Controls, Forking, Player, Retry};
 use crate::widgets::Pane;
 
 /// Runs what `editor` holds on the stage of `player`.
@@ -18,6 +18,7 @@ pub struct Runner {
     pub(super) player: Player,
     pub(super) connector: Connector,
     pub(super) forking: RwSignal<Option<Forking>>,
+    pub(super) retry: StoredValue<Retry>,
     /// Brings the forms or the stage into view.
     pub(super) arrive: Callback<Pane>,
 }
@@ -39,6 +40,7 @@ impl Runner {
             forking: self.forking,
             fork: Callback::new(move |()| self.fork()),
             run_by_hand: Callback::new(move |()| self.run_by_hand()),
+            retry: self.retry,
         }
     }
 

@@ -7,10 +7,11 @@ use reflexion_core::text::Message;
 use reflexion_workbench::playback;
 
 use super::card::Branch;
+use super::columns::{Column, columns};
+use super::figures;
 use super::handle::{Controls, Stage};
 use super::result::outcome_badge;
 use super::unsent::Unsent;
-use super::{figures, trial};
 use crate::widgets::*;
 use crate::{t, t_count};
 
@@ -61,20 +62,19 @@ pub(super) fn branches(stage: Stage, edit: Edit, from: u32) -> AnyView {
     let Stage { session, player, .. } = stage;
     let events = session.record.read_untracked().as_ref().and_then(|run| run.original());
     let original = Memo::new(move |_| RunState::of(events.as_deref().unwrap_or_default()));
-    view! {
-        <div class="branches">
-            {column(stage, t("fork.original"), Branch { state: original, playing: false, within: None }, from)}
-            {column(stage, t(&format!("fork-branch.{}", edit.name())), Branch { state: player.state, playing: true, within: None }, from)}
-        </div>
-    }
-    .into_any()
+    let original = Branch { state: original, playing: false, within: None };
+    let own = Branch { state: player.state, playing: true, within: None };
+    let title = t(&format!("fork-branch.{}", edit.name()));
+    columns(
+        "of-fork",
+        from,
+        [column(stage, t("fork.original"), original), column(stage, title, own)],
+    )
 }
 
-fn column(stage: Stage, title: String, branch: Branch, from: u32) -> AnyView {
-    let state = branch.state;
-    let begun = Memo::new(move |_| state.read().trials.len() as u32);
+fn column(stage: Stage, title: String, branch: Branch) -> Column {
     let result = move || {
-        let state = state.read();
+        let state = branch.state.read();
         let facts = [
             playback::stop_sentence(&stage.recipe.read(), &state).to_string(),
             t_count("fork.calls", state.calls().count()),
@@ -85,11 +85,5 @@ fn column(stage: Stage, title: String, branch: Branch, from: u32) -> AnyView {
         (state.finished || !branch.playing)
             .then(|| (badge, hint(facts[usize::from(!state.finished)..].join(" · "))))
     };
-    view! {
-        <section class="branch" aria-label=title.clone()>
-            <div class="branch-head"><h3>{title.clone()}</h3>{result}</div>
-            {list(move || (from..=begun.get()).collect(), move |number| trial::card(stage, branch, number))}
-        </section>
-    }
-    .into_any()
+    Column { stage, branch, title, facts: result.into_any(), is_aside: !branch.playing }
 }

@@ -6,6 +6,7 @@ use reflexion_core::record::{Call, Edit, RunState, Trial};
 use reflexion_workbench::playback::Standing;
 
 use super::player::Player;
+use super::retry::Retry;
 use super::session::{Origin, Session};
 use super::watch::Watcher;
 
@@ -27,6 +28,7 @@ pub struct Controls {
     /// Starts the fork in the dialog, and closes it unless a model has to be connected first.
     pub fork: Callback<()>,
     pub run_by_hand: Callback<()>,
+    pub retry: StoredValue<Retry>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +44,8 @@ pub struct Stage {
     /// The call whose prompt is open.
     pub(super) inspected: RwSignal<Option<Call>>,
     pub(super) watcher: Watcher,
+    /// Whether its newest step is scrolled into view. Of two runs side by side, only one's can be.
+    pub(super) is_followed: Signal<bool>,
     /// A room is watching.
     pub(super) is_presented: bool,
     /// Where a judge's sliders start. Those that it gives no score for start at 0.
@@ -81,6 +85,7 @@ impl Stage {
             loop_state,
             inspected: RwSignal::new(None),
             watcher: Watcher::new(player),
+            is_followed: true.into(),
             is_presented: false,
             first_scores: |_| Vec::new(),
         }

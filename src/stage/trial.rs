@@ -37,7 +37,9 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
     Effect::new(move || {
         trial.track();
         stage.session.asking.track();
-        if let (Some(kind), Some(element)) = (doing.get(), element.get()) {
+        if let (Some(kind), Some(element)) = (doing.get(), element.get())
+            && stage.is_followed.get_untracked()
+        {
             // Without controls the stage is part of a longer page, which must not jump at the end.
             let is_solved = kind == StepKind::Finish
                 && stage.controls.is_some()

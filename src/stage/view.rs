@@ -9,6 +9,7 @@ use reflexion_core::text::Message;
 use super::caption::{caption, source};
 use super::card::Branch;
 use super::handle::{Controls, Stage};
+use super::retry::{self, Retry};
 use super::{diagram, fork, memory, prompt, scene, trial};
 use crate::notices::download;
 use crate::t;
@@ -37,8 +38,16 @@ fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + S
         let fork = session.header.read().as_ref()?.fork.clone()?;
         (begun.get() >= fork.trial).then(|| (run.get(), fork.edit, fork.trial))
     });
+    let retry = stage.controls.map(|controls| controls.retry.get_value());
+    let has_retry =
+        Memo::new(move |_| retry.is_some_and(|it| it.is_shown.get() || it.is_offered()));
+    let is_beside = Memo::new(move |_| retry.is_some_and(Retry::has_parted));
     let cards = move || {
-        let shared = parting.read().as_ref().map_or(begun.get(), |(.., trial)| trial - 1);
+        let shared = match parting.get() {
+            Some((.., trial)) => trial - 1,
+            None if is_beside.get() => 1,
+            None => begun.get(),
+        };
         (1..=shared).map(|number| (run.get(), number)).collect()
     };
     let branch = Branch { state: player.state, playing: true, within: None };
@@ -63,13 +72,15 @@ fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + S
             </div>
             {download()}
             {move || at_end.get().then(&ending)}
+            {move || retry.filter(|_| has_retry.get()).map(|retry| later!(retry::bar(stage: Stage, retry: Retry)))}
             <div class="floor">
                 {scene::scene(stage)}
                 <div class="trials" class:of-code=move || recipe.read().answer_language(0).is_some() tabindex="0" role="group" aria-label=t("stage.trials")>
                     {list(cards, move |(_, number)| trial::card(stage, branch, number))}
-                    {move || match parting.get() {
-                        Some((_, edit, trial)) => later!(fork::branches(stage: Stage, edit: Edit, trial: u32)),
-                        None => upcoming(stage, begun),
+                    {move || match (parting.get(), retry.filter(|_| is_beside.get())) {
+                        (Some((_, edit, trial)), _) => later!(fork::branches(stage: Stage, edit: Edit, trial: u32)),
+                        (None, Some(retry)) => later!(retry::branches(stage: Stage, retry: Retry)),
+                        (None, None) => upcoming(stage, begun),
                     }}
                 </div>
             </div>

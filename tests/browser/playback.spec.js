@@ -1,13 +1,15 @@
 // The bundled recordings, the transport, and how the page holds up on any screen.
 
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
 import { expect, openExample, press, ready, test, trial } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 
-const bundled = (path) =>
-  readFileSync(new URL(`../../public/examples/${path}`, import.meta.url), "utf8");
+const fileAt = (path) => new URL(`../../public/examples/${path}`, import.meta.url);
+const bundled = (path) => readFileSync(fileAt(path), "utf8");
+const hashOf = (path) =>
+  existsSync(fileAt(path)) ? createHash("sha256").update(bundled(path)).digest("hex") : undefined;
 const caption = (page) => page.locator(".caption");
 
 const withMotion = (page) => page.emulateMedia({ reducedMotion: "no-preference" });
@@ -36,17 +38,19 @@ for (const { id, title } of JSON.parse(bundled("index.json"))) {
   test(`the recording of ${id} is the recorder's, and is of the example as it stands`, async ({
     app,
   }) => {
-    const { sha256, runs } = JSON.parse(bundled(`${id}/provenance.json`));
-    expect(
-      createHash("sha256")
-        .update(bundled(`${id}/recording.json`))
-        .digest("hex"),
-    ).toBe(sha256);
+    const { sha256, runs, retry } = JSON.parse(bundled(`${id}/provenance.json`));
+    expect(hashOf(`${id}/recording.json`)).toBe(sha256);
+    expect(hashOf(`${id}/retry.json`)).toBe(retry?.sha256);
     await openExample(app, title);
     await expect(app.locator(".source")).toContainText(`chosen from ${runs.length} run`);
     await app.getByLabel("Position in the run").press("End");
     await expect(app.locator(".result")).toBeVisible();
     await expect(app.locator(".stale")).toHaveCount(0);
+    if (retry) {
+      await press(app, "Show plain retry beside it");
+      await expect(app.locator(".versus-sentence")).toContainText(/plain retry/i);
+      await expect(app.locator(".versus")).not.toContainText("Not a fair comparison");
+    }
   });
 }
 

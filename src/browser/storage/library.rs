@@ -92,6 +92,24 @@ pub async fn latest_run(exercise: &Exercise) -> Option<Record> {
     None
 }
 
+/// The newest plain retry of `original` that is saved and not in the bin.
+pub async fn retry_of(original: &Record) -> Option<Record> {
+    let (id, binned) = (&original.header.id, bin::ids(Kind::Run));
+    let lines = database::read(LISTINGS, None).await.ok()?;
+    // Most lines need not be parsed.
+    for line in lines.iter().rev().filter(|line| line.contains("\"retry_of\"")) {
+        let Ok(listing) = json::parse_stored::<Listing>(line) else { continue };
+        if listing.retry_of.as_ref() == Some(id)
+            && !binned.contains(&listing.id)
+            && let Ok(Some(retry)) = run(&listing.id).await
+            && retry.is_retry_of(original)
+        {
+            return Some(retry);
+        }
+    }
+    None
+}
+
 /// A file never replaces a saved run: one that differs gets a new id, and comes in beside it.
 pub async fn add_run(record: &mut Record) -> Result<(), Message> {
     match run(&record.header.id).await {

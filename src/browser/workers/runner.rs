@@ -68,7 +68,9 @@ pub async fn run(
     let languages = recipe.checks_of(0).filter_map(|check| check.kind.language());
     languages.chain(recipe.self_tests).for_each(sandbox::warm);
     let notebook = if recipe.uses_notebook() { notebook::notes().await } else { Vec::new() };
-    let setting = Setting { connection, notebook, attended: audience.is_some() };
+    // A baseline that is stuck ends, as it does in Compare, and is handed over to nobody.
+    let attended = audience.is_some() && record.header.retry_of.is_none();
+    let setting = Setting { connection, notebook, attended };
 
     let mut conversation = Conversation::open(&Order::Run(json::write(&record), setting)).await?;
     let outbox = conversation.outbox.clone();

@@ -94,8 +94,11 @@ fn node(stage: Stage, drawing: Drawing, number: u32) -> AnyView {
         }
     });
     let show_card = move |_| {
-        let card = document().query_selector(&format!(".trial[data-number='{number}']"));
-        card.into_iter().flatten().for_each(|card| card.scroll_into_view());
+        let stage = element.get_untracked().and_then(|node| node.closest(".stage").ok()?);
+        let own = format!(".trial[data-number='{number}']:not(.aside > *)");
+        stage
+            .and_then(|stage| stage.query_selector(&own).ok()?)
+            .inspect(|it| it.scroll_into_view());
     };
     let facts = move || {
         let node = node.get()?;

@@ -52,6 +52,19 @@ impl Recipe {
         self.call_limit(index) - attempts + attempts * per_call
     }
 
+    /// The most calls, repeated ones too, that a run of a resolved recipe makes once its first
+    /// attempt has been checked.
+    pub fn calls_after_first(&self) -> u32 {
+        let most = |recipe: &Self| recipe.call_limit(0) + recipe.repeat_limit(0);
+        let mut first = self.clone();
+        first.stop.max_trials = 1;
+        let is_hidden_judge = |check: &&Check| {
+            check.hidden && !self.is_for_person(check) && matches!(check.rule(), Ok(Rule::Judge(_)))
+        };
+        // Each may be asked twice.
+        most(self) - most(&first) + 2 * self.checks_of(0).filter(is_hidden_judge).count() as u32
+    }
+
     /// Whether a run of case `index` cannot do without a person.
     pub fn needs_person(&self, index: usize) -> bool {
         let roles = &self.roles;

@@ -43,6 +43,7 @@ impl Record {
         let rest = self.events[shared..].to_vec();
         let earlier = self.left_behind();
         record.header.fork = Some(Arc::new(Fork { edit, trial, shared, rest, earlier }));
+        record.header.retry_of = None;
         for what in happenings {
             let (seq, path) = (record.events.len(), Path::of_trial(trial).join(step));
             record.events.push(Event { seq, path, at: self.events[shared].at, what });

@@ -35,6 +35,9 @@ pub struct Header {
     pub recipe: Recipe,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fork: Option<Arc<Fork>>,
+    /// The id of the run from whose first attempt this one is plain retry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_of: Option<String>,
 }
 
 impl Record {
@@ -44,7 +47,16 @@ impl Record {
 
     pub fn of_resolved(id: String, created: String, recipe: Recipe, case: usize) -> Self {
         let format = FORMAT.to_owned();
-        let header = Header { format, version: VERSION, id, created, case, recipe, fork: None };
+        let header = Header {
+            format,
+            version: VERSION,
+            id,
+            created,
+            case,
+            recipe,
+            fork: None,
+            retry_of: None,
+        };
         Self { header, events: Vec::new() }
     }
 

@@ -14,6 +14,7 @@ mod household;
 mod note;
 mod path;
 mod pitfall;
+mod retry;
 mod search;
 mod state;
 pub mod stop;

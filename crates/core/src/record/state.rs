@@ -197,6 +197,11 @@ impl RunState {
         })
     }
 
+    /// Whether an error or the person ended it, where no rule would have.
+    pub fn is_cut_short(&self) -> bool {
+        matches!(self.stop(), Some(StopReason::Error | StopReason::Stopped))
+    }
+
     /// That of the chosen answer on the visible checks. A run with no checked answer is incomplete.
     pub fn outcome(&self) -> Outcome {
         match self.chosen_trial().and_then(|trial| trial.score) {
@@ -303,6 +308,17 @@ impl Trial {
 
     pub fn is_cut_off(&self) -> bool {
         self.attempt.as_ref().is_some_and(|attempt| !attempt.complete)
+    }
+
+    /// Whether its attempt solves a task with so many `hidden` checks, if those have said.
+    /// Self-written tests may be wrong themselves, so where there are hidden checks those alone decide.
+    pub fn is_right(&self, hidden: usize, self_tests: bool) -> Option<bool> {
+        let may_be = self.score.is_some_and(|score| score.passed || self_tests && hidden > 0);
+        let decided = self.hidden.iter().filter(|it| it.outcome != Outcome::Error).count();
+        if !may_be {
+            return Some(false);
+        }
+        (decided == hidden).then(|| self.hidden.iter().all(Verdict::is_pass))
     }
 
     /// A review's summary is no further failure beside the criteria that it sums up.

@@ -49,7 +49,7 @@ impl Tally {
         let (recipe, state) = (&record.header.recipe, record.state());
         let task = recipe.task(0);
         let solves = |number: Option<u32>| match number.and_then(|number| state.trial(number)) {
-            Some(trial) => is_right(trial, task.hidden.len(), recipe.self_tests.is_some()),
+            Some(trial) => trial.is_right(task.hidden.len(), recipe.self_tests.is_some()),
             None => Some(false),
         };
         let stage = |count: usize| {
@@ -124,16 +124,6 @@ impl Tally {
     pub(super) fn flipped(&self) -> bool {
         !self.solved && self.by_trial.iter().any(|stage| stage.solved == Some(true))
     }
-}
-
-/// Self-written tests may be wrong themselves, so where there are hidden checks those alone decide.
-fn is_right(trial: &Trial, hidden: usize, self_tests: bool) -> Option<bool> {
-    let may_be = trial.score.is_some_and(|score| score.passed || self_tests && hidden > 0);
-    let decided = trial.hidden.iter().filter(|verdict| verdict.outcome != Outcome::Error).count();
-    if !may_be {
-        return Some(false);
-    }
-    (decided == hidden).then(|| trial.hidden.iter().all(Verdict::is_pass))
 }
 
 fn spend(state: &RunState) -> Vec<Spend> {

@@ -105,6 +105,9 @@ pub struct Listing {
     pub hidden_passed: Option<bool>,
     #[serde(default)]
     pub forked: bool,
+    /// As in its header.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_of: Option<String>,
 }
 
 impl Listing {
@@ -124,6 +127,7 @@ impl Listing {
             outcome: state.finished.then(|| state.told_outcome()),
             hidden_passed: state.hidden_passed(),
             forked: header.fork.is_some(),
+            retry_of: header.retry_of.clone(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Showing a log over time. It reads the events and never touches the engine.
 
+mod beside;
 mod briefing;
 mod highlight;
 mod layout;
@@ -12,6 +13,7 @@ mod steps;
 mod story;
 mod timeline;
 
+pub use beside::{in_step, versus};
 pub use briefing::{Briefing, Piece, PieceKind, is_opening, opening_call};
 pub use highlight::{Token, highlight, highlight_reply};
 pub use layout::tree_layout;

@@ -14,6 +14,7 @@ mod react;
 mod records;
 mod researcher;
 mod resuming;
+mod retries;
 mod self_tests;
 mod sources;
 mod stopping;

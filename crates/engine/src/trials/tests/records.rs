@@ -70,7 +70,8 @@ fn steps(events: &[Event]) -> Vec<(&Path, &Happening)> {
 #[test]
 fn the_engine_still_does_what_the_bundled_recordings_show() {
     let examples = std::fs::read_dir("../../public/examples").unwrap();
-    let files = examples.map(|example| example.unwrap().path().join("recording.json"));
+    let folders = examples.map(|example| example.unwrap().path());
+    let files = folders.flat_map(|it| ["recording.json", "retry.json"].map(|name| it.join(name)));
     let mut calls = 0;
     for file in files.filter(|file| file.exists()) {
         let recorded = Record::read(&std::fs::read_to_string(&file).unwrap()).unwrap();
