@@ -1,6 +1,5 @@
 //! Choosing the interface's language, and drawing the page again in it.
 
-use crate::later::later;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -11,6 +10,7 @@ use reflexion_core::text::{Locale, Message};
 use crate::browser::language;
 use crate::compare::Comparison;
 use crate::connect::{Connector, connector};
+use crate::later::later;
 use crate::notices::{Notices, notices};
 use crate::router::{Route, Router, router};
 use crate::widgets::{Icon, Traces};

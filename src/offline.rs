@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use crate::later::{Frame, later};
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use leptos::prelude::*;
@@ -10,6 +9,7 @@ use leptos::task::spawn_local;
 use reflexion_core::text::Message;
 
 use crate::browser::offline::{Cache, Phase, State};
+use crate::later::{Frame, later};
 use crate::t;
 use crate::widgets::{Icon, button, hint, icon_button, megabytes, modal, note, progress};
 

@@ -1,6 +1,5 @@
 //! Makes the state that outlives every view, and hands each view its part.
 
-use crate::later::{self, Frame, later};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
@@ -12,6 +11,7 @@ use crate::class::{self, Class};
 use crate::compare::{self, Comparison};
 use crate::connect::{self, Connector};
 use crate::language::Languages;
+use crate::later::{self, Frame, later};
 use crate::notices::{self, Notices};
 use crate::offline::{self, Offline};
 use crate::paper::{self, Paper};

@@ -1,6 +1,5 @@
 //! `window.reflexion`. `docs/api.md` is its contract.
 
-use crate::later::later;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use js_sys::{Array, ArrayBuffer, JSON, Object, Promise, Reflect};
@@ -19,6 +18,7 @@ use web_sys::Blob;
 
 use super::workers::{experiments, importer, jobs, runner};
 use super::{files, page};
+use crate::later::later;
 
 type Answer = Result<JsValue, Message>;
 

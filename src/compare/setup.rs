@@ -3,7 +3,6 @@
 use std::mem::swap;
 use std::rc::Rc;
 
-use crate::later::later;
 use futures::FutureExt;
 use futures::future::join;
 use leptos::prelude::*;
@@ -20,6 +19,7 @@ use crate::browser::page;
 use crate::browser::storage::settings::Scope;
 use crate::browser::storage::{backlog, library};
 use crate::browser::workers::experiments;
+use crate::later::later;
 use crate::notices::{Notices, notices};
 use crate::recipe::Editor;
 

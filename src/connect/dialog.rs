@@ -1,6 +1,5 @@
 //! The dialog that connects a model.
 
-use crate::later::{Frame, later};
 use leptos::prelude::*;
 use reflexion_core::connection::Preset;
 
@@ -10,6 +9,7 @@ use super::transfer::Transfer;
 use super::{in_page, server};
 use crate::browser::sign_in;
 use crate::browser::workers::runner;
+use crate::later::{Frame, later};
 use crate::t;
 use crate::widgets::{modal, toggle};
 

@@ -1,6 +1,5 @@
 //! Each file goes to the view that takes its kind.
 
-use crate::later::later;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -18,6 +17,7 @@ use crate::browser::storage::hand_ins;
 use crate::browser::workers::{self, jobs};
 use crate::class::{Class, read_hand_ins};
 use crate::compare::Comparison;
+use crate::later::later;
 use crate::notices::{Batch, Notices, notices};
 use crate::paper::Paper;
 use crate::playground::Playground;

@@ -10,7 +10,6 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::within;
 use reflexion_core::text::Message;
-
 pub use view::{Fetch, Frame, view};
 
 /// Until then the network is left to the font and the first frames.

@@ -6,19 +6,18 @@ mod charts;
 mod parts;
 mod state;
 
+pub use charts::{Columns, columns};
 use leptos::prelude::*;
 use leptos::{ev, html};
+use parts::{fetched, prose};
 use reflexion_core::recipe::Named;
 use reflexion_workbench::learn::Chapter;
+pub use state::fetch_words;
+use state::{progress, say, w};
 
 use crate::router::Route;
 use crate::t;
 use crate::widgets::{Icon, note};
-use parts::{fetched, prose};
-use state::{progress, say, w};
-
-pub use charts::{Columns, columns};
-pub use state::fetch_words;
 
 pub fn learn() -> AnyView {
     let hash = || window().location().hash().unwrap_or_default();

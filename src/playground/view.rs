@@ -1,7 +1,5 @@
 //! The Playground as a whole, and what it says above the stage.
 
-use crate::later::later;
-use crate::recipe::Editor;
 use leptos::prelude::*;
 use reflexion_core::text::Message;
 use web_sys::File;
@@ -10,6 +8,8 @@ use super::ending::ending;
 use super::exercise;
 use super::handle::Playground;
 use super::panel::panel;
+use crate::later::later;
+use crate::recipe::Editor;
 use crate::router::{Route, Router, router};
 use crate::stage::{self, Origin, Player, Stage};
 use crate::widgets::{Icon, Pane, button, note, pane_tabs};

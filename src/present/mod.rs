@@ -9,6 +9,7 @@ use leptos::{ev, html};
 use reflexion_core::recipe::Named;
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::StepKind;
+use talk::Talk;
 use web_sys::{HtmlElement, MouseEvent};
 
 use crate::notices::download;
@@ -16,7 +17,6 @@ use crate::playground::{Playground, Runner};
 use crate::stage::{Slide, Slides, Stage};
 use crate::widgets::{Icon, button, icon_button, toggle};
 use crate::{focus, t};
-use talk::Talk;
 
 pub fn view(playground: Playground) -> AnyView {
     let Playground { session, presenting, predicting, .. } = playground;

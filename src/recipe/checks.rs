@@ -1,6 +1,5 @@
 //! The checks, as cards that unfold into forms.
 
-use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::recipe::{Check, CheckKind, Named, Place, describe, edits};
 use serde_json::{Value, json};
@@ -8,6 +7,7 @@ use serde_json::{Value, json};
 use super::check_form::form;
 use super::editor::Editor;
 use super::fields::{guarded, has_mistake, mistakes};
+use crate::later::later;
 use crate::t;
 use crate::widgets::*;
 

@@ -1,6 +1,5 @@
 //! Adding the person's files to a recipe's sources.
 
-use crate::later::later;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::recipe::{Named, Place, SourceKind, edits};
@@ -11,6 +10,7 @@ use web_sys::File;
 
 use super::editor::Editor;
 use crate::browser::workers::importer;
+use crate::later::later;
 use crate::notices::{Batch, Notices};
 
 /// How many were new, and how each file fared.

@@ -1,6 +1,5 @@
 //! All the forms of one recipe, and what keeps it from running.
 
-use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::recipe::exercise::Lock;
 use reflexion_core::recipe::{Named, Place};
@@ -12,6 +11,7 @@ use super::editor::Editor;
 use super::settings::settings;
 use super::task::{heading, task};
 use super::{exercise, fields, handout};
+use crate::later::later;
 use crate::widgets::{Icon, button, note};
 use crate::{focus, t, t_count};
 

@@ -1,6 +1,5 @@
 //! The dialog that shares a recipe or a run, or hands a run in.
 
-use crate::later::{Frame, later};
 use leptos::prelude::*;
 use reflexion_browser::is_embedded;
 use reflexion_core::recipe::exercise::Exercise;
@@ -13,6 +12,7 @@ use super::outlet::outlet;
 use crate::browser::page;
 use crate::browser::storage::hand_ins;
 use crate::browser::storage::settings::Scope;
+use crate::later::{Frame, later};
 use crate::playground::{Playground, Sending, standing_note};
 use crate::recipe::Editor;
 use crate::router::{Route, router};

@@ -1,11 +1,11 @@
 //! The page inside a slide or a course page.
 
-use crate::browser::workers::jobs;
 use leptos::prelude::*;
 use reflexion_core::text::Message;
 use web_sys::File;
 
 use crate::browser::share;
+use crate::browser::workers::jobs;
 use crate::playground::{self, Playground};
 use crate::t;
 use crate::widgets::{failure, hint, note};

@@ -1,6 +1,5 @@
 //! Opening the links that others have shared.
 
-use crate::later::later;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::{asks_to_embed, is_embedded};
@@ -15,6 +14,7 @@ use crate::browser::storage::settings::Scope;
 use crate::browser::storage::{hand_ins, library};
 use crate::browser::workers::jobs;
 use crate::class::Class;
+use crate::later::later;
 use crate::notices::{Notices, notices};
 use crate::playground::Playground;
 use crate::router::Route;

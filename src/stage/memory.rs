@@ -1,6 +1,5 @@
 //! Memory as notes, and the run's figures.
 
-use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::recipe::Recipe;
 use reflexion_core::recipe::prompts::Prompt;
@@ -12,6 +11,7 @@ use super::chart;
 use super::figures::{score, tokens};
 use super::handle::Stage;
 use super::session::Origin;
+use crate::later::later;
 use crate::t;
 use crate::widgets::{Icon, list};
 

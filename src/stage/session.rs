@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::later::later;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
@@ -17,6 +16,7 @@ use reflexion_workbench::playback::{self, Step};
 
 use crate::browser::storage::runs;
 use crate::browser::workers::runner;
+use crate::later::later;
 use crate::notices::Notices;
 
 #[derive(Clone, Copy, PartialEq)]

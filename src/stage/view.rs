@@ -1,6 +1,5 @@
 //! The stage as a whole: the loop, the memory, the result and a card for each trial.
 
-use crate::later::{Frame, later};
 use leptos::prelude::*;
 use reflexion_core::recipe::Named;
 use reflexion_core::record::Edit;
@@ -11,6 +10,7 @@ use super::card::Branch;
 use super::handle::{Controls, Stage};
 use super::retry::{self, Retry};
 use super::{diagram, fork, memory, prompt, scene, trial};
+use crate::later::{Frame, later};
 use crate::notices::download;
 use crate::t;
 use crate::widgets::{Icon, button, list};

@@ -3,6 +3,7 @@
 use reflexion_browser::database::{
     self, Change, DRAFTS, EVENTS, EXPERIMENTS, LISTINGS, RUNS, SETUP,
 };
+pub use reflexion_browser::database::{ask_to_persist, prepare};
 use reflexion_core::experiment::view;
 use reflexion_core::recipe::exercise::Exercise;
 use reflexion_core::recipe::json;
@@ -15,8 +16,6 @@ use serde_json::{Value, json};
 use super::bin::{self, Kind};
 use super::{drafts, runs};
 use crate::browser::page;
-
-pub use reflexion_browser::database::{ask_to_persist, prepare};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Contents {

@@ -3,7 +3,6 @@
 
 use std::cell::RefCell;
 
-use crate::browser::page;
 use reflexion_browser::within;
 use reflexion_core::cases::{Choices, Reading};
 use reflexion_core::file::Request;
@@ -13,6 +12,7 @@ use serde::de::DeserializeOwned;
 use web_sys::Blob;
 
 use super::thread::Thread;
+use crate::browser::page;
 
 const DEADLINE_SECONDS: u32 = 120;
 /// A worker never gives memory back, so one that has read a larger file is ended.

@@ -1,6 +1,5 @@
 //! The queue of checks and YAML jobs: one at a time, each with a deadline that starts when it does.
 
-use crate::later::later;
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
 use reflexion_browser::within;
@@ -12,6 +11,7 @@ use serde_json::Value;
 
 use super::sandbox;
 use super::thread::Thread;
+use crate::later::later;
 
 /// A job, and who waits for it.
 type Entry = (Job, oneshot::Sender<Done>);

@@ -4,9 +4,9 @@ mod changes;
 mod document;
 mod mistakes;
 
-use crate::notices::Notices;
-
 pub use document::Editor;
+
+use crate::notices::Notices;
 
 impl Editor {
     /// On a blank recipe. It looks for mistakes for as long as the current owner lives.

@@ -8,6 +8,7 @@ use leptos::task::spawn_local;
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::{self, Playhead};
+pub(super) use view::{bar, branches};
 
 use super::player::Player;
 use super::session::{Origin, Session};
@@ -16,8 +17,6 @@ use crate::browser::{examples, page};
 use crate::connect::Connector;
 use crate::focus;
 use crate::notices::Notices;
-
-pub(super) use view::{bar, branches};
 
 /// The run that it is for, by its id. A recording is not its copy in the library.
 type Subject = (String, Origin);

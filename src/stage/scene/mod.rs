@@ -4,12 +4,12 @@ mod furniture;
 mod room;
 mod tree;
 
-use crate::later::later;
 use leptos::prelude::*;
 use reflexion_core::recipe::Recipe;
 use reflexion_core::recipe::prompts::Prompt;
 
 use super::handle::Stage;
+use crate::later::later;
 
 pub(super) fn has_room(recipe: &Recipe) -> bool {
     recipe.brings(Prompt::Household)

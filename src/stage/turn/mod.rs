@@ -2,7 +2,6 @@
 
 mod moves;
 
-use crate::later::later;
 use leptos::html;
 use leptos::prelude::*;
 use reflexion_core::recipe::{Check, Named, Rubric, Rule, Scale, json};
@@ -14,6 +13,7 @@ use super::answer::plain_box;
 use super::handle::Stage;
 use super::session::Session;
 use super::unsent::Reply;
+use crate::later::later;
 use crate::t;
 use crate::widgets::*;
 

@@ -5,16 +5,16 @@ mod moves;
 mod plan;
 mod research;
 
-use crate::later::later;
 use leptos::prelude::*;
+use plan::DrawTrial;
 use reflexion_core::record::Role;
 use reflexion_workbench::playback::StepKind;
 
 use super::card::Card;
 use super::parts::part;
 use super::passages::passages;
+use crate::later::later;
 use crate::t;
-use plan::DrawTrial;
 
 #[derive(Clone, Copy)]
 pub(super) enum Work {
