@@ -58,7 +58,11 @@ test.describe("with the page's second module", () => {
     await page.getByLabel("Speed").selectOption("8");
     await press(page, "Watch the run");
     await expect(page.locator(".result")).toContainText("Passed");
-    await expect(alertOf(page, NO_CODE)).toHaveCount(0);
+    // Only the offer of plain retry is missing.
+    await expect(alertOf(page, NO_CODE)).toHaveCount(1);
+    await page.unrouteAll();
+    await press(page, "Try again");
+    await expect(page.locator(".retry-offer")).toBeVisible();
   });
 
   test("late, the page says that it waits, and goes on working", async ({ page, site }) => {
