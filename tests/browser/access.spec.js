@@ -65,6 +65,7 @@ const TOURS = {
         await dialog("program");
       }
       await press(page, "Present");
+      await expect(page.locator(".present")).toBeFocused();
       await page.keyboard.press("Shift+PageDown");
       await page.keyboard.press("Shift+PageDown");
       await look(`${title}, presented`);

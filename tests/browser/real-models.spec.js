@@ -39,6 +39,16 @@ async function startServer(kind) {
   throw new Error(`local-model ${args.join(" ")} did not start`);
 }
 
+/** Ollama fills its window before it answers, and a large one can outlast the wait for a reply. */
+async function inSmallWindow({ baseUrl, model: from }, use) {
+  const ask = async (method, path, more) => {
+    const body = JSON.stringify({ model: "small-window:latest", ...more });
+    expect((await fetch(new URL(path, baseUrl), { method, body })).status).toBe(200);
+  };
+  await ask("POST", "/api/create", { from, parameters: { num_ctx: 2048 }, stream: false });
+  return use("small-window:latest").finally(() => ask("DELETE", "/api/delete"));
+}
+
 for (const kind of ["ollama", "llama"]) {
   test.describe(kind, () => {
     let server;
@@ -107,7 +117,9 @@ for (const kind of ["ollama", "llama"]) {
     test("a prompt that does not fit the context is an error, and no answer", async ({ app }) => {
       const notes = Array.from({ length: 1500 }, (_, at) => `Note ${at} is long.`).join(" ");
       const roles = { actor: { max_tokens: 3 } };
-      const result = await apiRun(app, server.connection, { prompt: notes, roles });
+      const run = (model) => apiRun(app, { ...server.connection, model }, { prompt: notes, roles });
+      const { model } = server.connection;
+      const result = await (kind === "ollama" ? inSmallWindow(server.connection, run) : run(model));
       const cause = kind === "ollama" ? "OLLAMA_CONTEXT_LENGTH" : "context";
       expect(result).toMatchObject({ answer: null, error: expect.stringContaining(cause) });
     });

@@ -171,6 +171,7 @@ test("a recipe's link leaves out the documents that it no longer uses", async ({
 test("an embedded run can be presented", async ({ app, visit }) => {
   const embed = await visit((await share(app, "Run")).replace("#/open/", "#/embed/"));
   await press(embed, "Present");
+  await expect(embed.locator(".present")).toBeFocused();
   await embed.keyboard.press("PageDown");
   await expect(embed.locator("main.present")).toContainText("Trial 1: the actor has answered.");
   await press(embed, "Leave the presentation");

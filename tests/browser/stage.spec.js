@@ -51,6 +51,7 @@ for (const strategy of ["reflexion", "tree-search"]) {
     await expect(trial(app, 1).locator(".trial-head .quiet")).toHaveText("Visible checks pass");
 
     await press(app, "Present");
+    await expect(app.locator(".present")).toBeFocused();
     await app.keyboard.press("End");
     await tellsNoPass(app.locator(".present"));
     await app.keyboard.press("Escape");

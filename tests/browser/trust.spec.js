@@ -68,6 +68,7 @@ test("markup stays text in a run, its talk, its link and its embed", async ({
   await app.keyboard.press("Escape");
 
   await press(app, "Present");
+  await expect(app.locator(".present")).toBeFocused();
   await app.keyboard.press("Home");
   for (const source of ["prompt", "reply", "check", "lesson"]) {
     await expect(async () => {
@@ -233,6 +234,7 @@ test("no view asks another origin for anything, even with a model connected", as
   await page.reload();
   await ready(page);
   await press(page, "Present");
+  await expect(page.locator(".present")).toBeFocused();
   await page.keyboard.press("End");
   await page.keyboard.press("Escape");
   await press(page, "Share");
