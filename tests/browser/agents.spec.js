@@ -186,7 +186,7 @@ test("the researcher answers by tool call, and an invented citation fails", asyn
   await expect(card.locator(".searches .passages b").first()).toHaveText("Red Kite");
   await expect(card.locator(".answer .failure")).toHaveText("[2] Oak Barges");
   await expect(card.locator(".verdicts")).toContainText("which was never retrieved");
-  await stepThrough(app, "a first draft", "“Red Kite barge” finds", "a revision", "failed on");
+  await stepThrough(app, "has a draft", "“Red Kite barge” finds", "has revised", "failed on");
 });
 
 test("on a server without tools, the researcher answers in prompted JSON", async ({
@@ -245,7 +245,7 @@ test("a plan is a checklist, and a step that fails has its own small loop", asyn
   await expect(app.locator(".toast")).toContainText("Imported plan.run.json");
   await stepThrough(
     app,
-    "a plan of 2 steps",
+    "the plan has 2 steps",
     "Step 1 of the plan",
     "passes",
     "Step 2",

@@ -54,7 +54,7 @@ test("plain retry says that nothing was added", async ({ app, model }) => {
   await prepare(app, model, { strategy: "retry" });
   await runToEnd(app);
   await expect(trial(app, 2).locator(".pieces li")).toHaveText([
-    "Nothing was added: the same prompt as in trial 1.",
+    "Nothing was added. The prompt is the same as in trial 1.",
     "task Say yes.",
   ]);
   expect(model.requests[1].text).toBe(model.requests[0].text);

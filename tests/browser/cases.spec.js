@@ -13,7 +13,8 @@ import { RECIPE, connect, expect, prepare, press, test, upload } from "./support
 
 const CAPITALS = "Country,Answer\nPeru,Lima\nAustralia,Canberra";
 const dialog = (page) => page.getByRole("dialog");
-const choices = (page) => page.getByRole("group", { name: "What should the loop go on?" });
+const choices = (page) =>
+  page.getByRole("group", { name: "How should the loop know when to try again?" });
 const sent = (model) => JSON.stringify(model.requests.map(({ body }) => body));
 
 function drop(page, files) {

@@ -33,7 +33,7 @@ test("a file is imported, run, reloaded midway and finished without repeating a 
   await expect(app.getByRole("dialog")).toContainText("20 cases");
   await expect(app.getByRole("dialog").getByRole("cell", { name: "told №1" })).toBeVisible();
   await press(app, "Use with this task");
-  await expect(app.locator(".estimate")).toContainText("60 runs · at most 180 calls");
+  await expect(app.locator(".estimate")).toContainText("60 runs · up to 220 calls");
 
   // After 40 replies, four requests are left hanging.
   const hanging = [];
@@ -144,7 +144,7 @@ test("a cap, a spent quota, Pause and Stop all leave it ready to resume", async 
 
   model.script(json(429, { error: { code: "insufficient_quota", message: "Pay up." } }));
   await press(app, "Resume");
-  await expect(app.locator(".remarks")).toContainText(/a quota is spent.*Pay up/);
+  await expect(app.locator(".remarks")).toContainText(/a quota is used up.*Pay up/);
 
   const [kept, aborted] = [held(""), held("")];
   model.script(kept, aborted);

@@ -48,7 +48,7 @@ test("mistakes show beside their fields, and Run waits for them", async ({ app, 
   await app.getByLabel("Pattern", { exact: true }).fill("(yes");
   await expect(app.getByLabel("Pattern", { exact: true })).toHaveAttribute("aria-invalid", "true");
   await press(app, "Run");
-  await expect(app.locator(".recipe-foot")).toContainText("3 things to mend first");
+  await expect(app.locator(".recipe-foot")).toContainText("3 things to fix first");
   expect(model.all).toEqual([]);
   await app.getByLabel("Trials, at most").fill("6");
   await expect(app.getByText("6 trials can take 11 calls")).toBeVisible();

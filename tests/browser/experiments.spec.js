@@ -61,7 +61,7 @@ test("Run runs the form and Resume the experiment, each within what it said", as
   await expect(app.locator(".remarks")).toContainText("Paused at the cap of 10 calls");
   expect(model.requests.map(({ text }) => text.includes("Revised"))).toEqual(Array(10).fill(false));
 
-  await expect(app.locator(".estimate")).toContainText("10 runs · at most 50 calls");
+  await expect(app.locator(".estimate")).toContainText("10 runs · up to 70 calls");
   await runComparison(app, 10);
   expect(model.requests.slice(10).map(({ text }) => text.includes("Revised"))).toEqual(
     Array(26).fill(true),
@@ -127,7 +127,7 @@ test("what is typed in the form outlasts another comparison, is exported, and co
   await expect(app.getByLabel("Prompt 2")).toHaveValue("Typed Q:{{q}}");
   const file = await download(app, forms(app).getByRole("button", { name: /^Export/ }));
 
-  await press(app, "Put this one's setup in the form");
+  await press(app, "Copy this setup to the form");
   await expect(app.getByLabel("Prompt 2")).toHaveCount(0);
   await expect(app.getByLabel("Repeats of each case")).toHaveValue("");
   await openSaved(app, "Recipes", "Agree");
@@ -170,7 +170,7 @@ test("an experiment's models and repeats are in sight, and do not stay for the n
   await openCompare(app);
 
   await upload(app, "next.json", MIXED);
-  await expect(app.locator(".estimate")).toHaveText(/^15 runs · at most 45 calls[^·]*$/);
+  await expect(app.locator(".estimate")).toHaveText(/^15 runs · up to 55 calls$/);
   await expect(app.getByLabel("Cap on all tokens")).toHaveValue("900");
 });
 

@@ -56,7 +56,7 @@ test("the cost is mentioned above 5 trials", async ({ app, model }) => {
   await app.getByLabel("Trials, at most").fill("6");
   await expect(app.getByText("6 trials can take 11 calls")).toBeVisible();
   await app.getByLabel("Trials, at most").fill("5");
-  await expect(app.getByText("Mind the cost")).toHaveCount(0);
+  await expect(app.getByText("This may be expensive")).toHaveCount(0);
 });
 
 test("a link may have 64,000 characters", async ({ app, site }) => {

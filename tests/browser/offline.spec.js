@@ -143,7 +143,7 @@ test("preparing shows progress, can be cancelled, and goes on after a failure", 
   // A guest network answers with its own page, which must not be kept as Python.
   host.instead.set(PYODIDE, (_, response) => response.end("<h1>Sign in to the Wi-Fi</h1>"));
   await press(dialog, "Download");
-  await expect(dialog).toContainText("The download broke off.");
+  await expect(dialog).toContainText("The download was interrupted.");
 
   host.instead.clear();
   await press(dialog, "Download");

@@ -62,7 +62,7 @@ test("all examples but the one exercise have several cases", () => {
 
 test("an edited example says that its recording no longer applies", async ({ app }) => {
   await press(app, "Next case");
-  await expect(app.locator(".stale")).toContainText("not of the case on show");
+  await expect(app.locator(".stale")).toContainText("not the case that is shown");
   await app.getByRole("button", { name: /^Show case/ }).click();
   await app.getByLabel("Trials, at most").fill("2");
   await expect(app.locator(".stale")).toContainText("its recording no longer applies");
@@ -93,7 +93,7 @@ test("buttons, keys and the scrubber move through the steps", async ({ page: app
   await expect(app.locator(".parcel")).toContainText("failure");
   const half = await trial(app, 1).locator(".lesson").innerText();
   await app.keyboard.press("ArrowRight");
-  await expect(caption(app)).toContainText("has drawn a lesson");
+  await expect(caption(app)).toContainText("has written a lesson");
   const whole = await trial(app, 1).locator(".lesson").innerText();
   expect(whole.startsWith(half) && half.length > 0 && half.length < whole.length).toBe(true);
 

@@ -45,13 +45,13 @@ test("each press of a clicker is one step, and Escape leaves at that step", asyn
   await expect(app.locator(".gist")).toContainText('"withdrawn"');
   await click(app, "ArrowRight", "Trial 1 failed on one point.");
   await expect(app.locator(".gist")).toContainText('it must be "open"');
-  await click(app, "Space", "The reflector has drawn a lesson from trial 1.");
+  await click(app, "Space", "The reflector has written a lesson from trial 1.");
   await expect(app.locator(".node.active")).toContainText("Reflector");
   await click(app, "ArrowDown", "The next attempt will read the lesson.");
-  await click(app, "PageUp", "The reflector has drawn a lesson from trial 1.");
-  await click(app, "b", /drawn a lesson/);
+  await click(app, "PageUp", "The reflector has written a lesson from trial 1.");
+  await click(app, "b", /written a lesson/);
   await expect(screen(app)).toHaveClass(/blank/);
-  await click(app, "PageDown", /drawn a lesson/);
+  await click(app, "PageDown", /written a lesson/);
   await expect(screen(app)).not.toHaveClass(/blank/);
   await click(app, "End", "Passed at trial 3.");
   await expect(app.locator(".source")).toHaveText(/^Recording · smollm2\S+ · \d{4}-\d\d-\d\d/);

@@ -28,7 +28,7 @@ const TRY = "Try plain retry beside it (up to 2 calls)";
 const SHOW = "Show plain retry beside it";
 
 const offer = (page) => page.locator(".retry-offer");
-const board = (page) => page.getByRole("region", { name: "The run against plain retry" });
+const board = (page) => page.getByRole("region", { name: "This run compared with plain retry" });
 const row = (page, name) => board(page).getByRole("row").filter({ hasText: name });
 const column = (page, name) => page.getByRole("region", { name, exact: true });
 const sentence = (page) => page.locator(".versus-sentence");

@@ -31,7 +31,7 @@ test("a task set that does not come is named, and can be asked for again", async
 
 const LATER = "**/*_later.wasm";
 const NO_CODE = "This part of the page could not be loaded.";
-const LATE = "This part of the page is on its way.";
+const LATE = "This part of the page is loading.";
 const follow = (name) => (page) => page.getByRole("link", { name, exact: true }).click();
 /** How to reach each view from the opening screen, and what shows that it is there. */
 const VIEWS = {
@@ -117,7 +117,7 @@ for (const [name, [open, shown]] of Object.entries(VIEWS)) {
     site.close();
     await open(page);
     await expect(page.locator(shown).first()).toBeVisible();
-    await expect(page.getByText(/Loading…|on its way/)).toHaveCount(0);
+    await expect(page.getByText(/Loading…|is loading/)).toHaveCount(0);
   });
 }
 

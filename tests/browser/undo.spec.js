@@ -188,7 +188,7 @@ test("an unfinished recipe comes back from its export", async ({ app }) => {
   await take(app, "half-done.yaml", unfinished);
   await expect(app.getByLabel("Title")).toHaveValue("Half done");
   await expect(app.getByLabel("Trials, at most")).toHaveValue("lots");
-  await expect(app.locator(".recipe-foot")).toContainText("3 things to mend first");
+  await expect(app.locator(".recipe-foot")).toContainText("3 things to fix first");
   await take(app, "slip.yaml", broken);
   await expect(yaml(app)).toHaveValue(broken);
   await expect(app.locator("#yaml-problems")).toContainText(/Line 2.*needs quotes/);
@@ -204,7 +204,7 @@ test("Ctrl+Enter runs with the field that is being typed, or says why not", asyn
   const name = app.getByLabel("Field name").first();
   await name.fill("b");
   await name.press("ControlOrMeta+Enter");
-  await expect(app.locator(".recipe-foot")).toContainText("One thing to mend first");
+  await expect(app.locator(".recipe-foot")).toContainText("One thing to fix first");
   expect(model.requests).toEqual([]);
 
   model.script('{"size": 1}');
@@ -254,6 +254,6 @@ test("among many cases an edit saves only its own part, and none is lost", async
   await app.getByLabel("extra").fill("here too");
   await expect(task(app)).toHaveAccessibleDescription(/[Cc]ase 2\b.*extra/);
   await press(app, "Run");
-  await expect(app.locator(".recipe-foot")).toContainText("One thing to mend first");
+  await expect(app.locator(".recipe-foot")).toContainText("One thing to fix first");
   expect(model.requests).toEqual([]);
 });

@@ -119,7 +119,7 @@ test("each bad answer of the hub is named, and none spoils the weights", async (
   await press(dialog, "Download 12 MB");
   await expect(dialog).toContainText("5 of 12 MB");
   stalled.response.destroy();
-  await expect(dialog.locator(".diagnosis")).toContainText("broke off");
+  await expect(dialog.locator(".diagnosis")).toContainText("was interrupted");
   // The Wi-Fi's page, in the middle of a download, costs nothing of what has come.
   hub.next.push((response) => response.end("<h1>Sign in to the Wi-Fi</h1>"));
   await press(dialog, "Download 8 MB");

@@ -132,7 +132,7 @@ fn a_damaged_or_foreign_file_is_refused_with_its_line() {
         (changed("Correct answer: 1871\n", ""), "Line 28 has “Question: What"),
         (changed("BEGIN TRIAL 2", "BEGIN TRIAL 3"), "where a log has “BEGIN TRIAL 2”."),
         (changed("is CORRECT", "is INCORRECT"), "The entry at line 8 stands under “BEGIN CORRECT"),
-        (REFLEXION.trim_end().trim_end_matches("enn").into(), "has another correct answer"),
+        (REFLEXION.trim_end().trim_end_matches("enn").into(), "has a different correct answer"),
         (changed("Quill Press", "Quail Press"), "is not among those of the earlier trials"),
         (trial(1, &[]), "The trial at line 2 lists no questions."),
     ] {

@@ -60,7 +60,7 @@ fn the_sentence_says_how_many_at_what_cost_and_whether_it_could_be_noise() {
     }
     assert_eq!(
         told(&finished("broken", json!({}), json!({})).0),
-        "Errors left nothing to compare."
+        "There is nothing to compare, because runs ended in errors."
     );
     let alone = finished("easy never", json!({}), json!({ "strategies": ["single"] })).0;
     assert_eq!(told(&alone), "Single try solved 1 of 2.");
