@@ -57,7 +57,8 @@ pub fn listen(playground: Playground, setup: Editor) {
 
 /// Run turns into Stop and back, so an Enter that is held would start one run after another.
 fn is_held_on_run(event: &KeyboardEvent) -> bool {
-    let on_run = || event_target::<Element>(event).matches(".recipe-foot button") == Ok(true);
+    const RUN: &str = ".toolbar > .actions > button, .recipe-foot button";
+    let on_run = || event_target::<Element>(event).matches(RUN) == Ok(true);
     event.repeat() && event.key() == "Enter" && on_run()
 }
 

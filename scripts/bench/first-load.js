@@ -11,6 +11,7 @@ import { median } from "./figures.js";
 
 /** @typedef {import("@playwright/test").Browser} Browser */
 
+const PAINT_BUDGET_BYTES = 30_000;
 const BUDGET_BYTES = 500_000;
 const BASELINE_BYTES = 400_000;
 const REPEATS = 5;
@@ -61,17 +62,42 @@ export async function firstLoad(browser) {
   const pageMs = await timeToReady(browser, `${site.url}/index.html`);
   const paths = [...served].sort((a, b) => size(b) - size(a));
   const baselineMs = await timeToReady(browser, `${site.url}/baseline.html`);
+  const painted = await firstPaint(browser, site.url);
   site.close();
 
-  const total = paths.reduce((sum, path) => sum + size(path), 0);
+  const [total, paint] = [paths, painted].map((all) =>
+    all.reduce((sum, path) => sum + size(path), 0),
+  );
   return [
     ...paths.map((path) => `${kilobytes(size(path)).padStart(10)}  ${path}`),
+    `Until the headline and the diagram are painted, brotli: ${kilobytes(paint)} (budget ${kilobytes(PAINT_BUDGET_BYTES)})`,
     `First load, brotli: ${kilobytes(total)} (budget ${kilobytes(BUDGET_BYTES)})`,
     `Later: the rest of the page ${kilobytes(size(rest))}, the worker ${kilobytes(size("/worker_bg.wasm"))}, ` +
       `the importer ${kilobytes(size("/importer_bg.wasm"))}`,
     `Time to ready at 10 Mbit/s and 40 ms, median of ${REPEATS}: ${pageMs.toFixed(0)} ms, ` +
       `${(pageMs / baselineMs).toFixed(2)}× the baseline's ${baselineMs.toFixed(0)} ms (target 2×)`,
   ].join("\n");
+}
+
+/**
+ * Checks that the page, its blocking files and its logo are enough, by refusing all else.
+ * @param {Browser} browser
+ * @param {string} origin
+ * @returns {Promise<string[]>} their paths
+ */
+async function firstPaint(browser, origin) {
+  const page = await browser.newPage(uncached);
+  const paths = new Set();
+  await page.route("**", (route) => {
+    const { pathname } = new URL(route.request().url());
+    if (!/(index\.html|\.css|first-paint\.js|icon\.svg)$/.test(pathname)) return route.abort();
+    paths.add(pathname);
+    return route.continue();
+  });
+  await page.goto(`${origin}/index.html`);
+  for (const part of ["hgroup h2", ".diagram"]) await page.locator(part).waitFor();
+  await page.close();
+  return [...paths];
 }
 
 /** @param {string} path */

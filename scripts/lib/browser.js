@@ -40,13 +40,36 @@ export async function connect(page, connection) {
 }
 
 /**
+ * Opens the recipe's forms, unless they are on screen.
  * @param {Page} page
- * @param {string} title
+ */
+export async function openRecipe(page) {
+  const button = page.locator(".toolbar .unfolds");
+  if ((await button.getAttribute("aria-expanded")) === "false") await button.click();
+  await page.locator(".recipe-forms").waitFor();
+}
+
+/**
+ * Presses an example's card in the gallery, which plays its run.
+ * @param {Page} page
+ * @param {string} title or a part of it
+ */
+export async function chooseExample(page, title) {
+  await page.getByRole("button", { name: "Examples" }).click();
+  await page.locator(".gallery strong").getByText(title).click();
+  await page.locator(".gallery").waitFor({ state: "detached" });
+  await page.locator("main:not([aria-busy])").waitFor();
+}
+
+/**
+ * Opens an example with its forms on screen, and its run paused at the start.
+ * @param {Page} page
+ * @param {string} title or a part of it
  */
 export async function openExample(page, title) {
-  await page.getByRole("button", { name: "Examples" }).click();
-  await page.locator(".menu").getByRole("button", { name: title }).click();
-  await page.locator("main:not([aria-busy])").waitFor();
+  await chooseExample(page, title);
+  await page.getByLabel("Position in the run").press("Home");
+  await openRecipe(page);
   await page.locator(".field.title").getByText(title).waitFor({ state: "attached" });
 }
 

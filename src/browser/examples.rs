@@ -9,7 +9,7 @@ use reflexion_core::record::Record;
 use reflexion_core::text::Message;
 use serde_json::Value;
 
-/// The example that a first visit opens. `index.html` preloads its files.
+/// The example that a first visit opens. `index.html` preloads its files, and `first-paint.js` names it.
 pub const OPENING: &str = "order-json";
 
 #[derive(Clone, PartialEq)]
@@ -17,6 +17,12 @@ pub struct Entry {
     pub id: String,
     pub title: String,
     pub blurb: String,
+    /// Of an example: `recovery`, `failure`, `false-pass` or `tie`.
+    pub shows: String,
+    /// Whether each trial of its recording passed the visible checks.
+    pub passes: Vec<bool>,
+    /// The same for plain retry beside it.
+    pub retry_passes: Vec<bool>,
 }
 
 pub struct Example {
@@ -32,7 +38,18 @@ pub async fn index(folder: &str) -> Result<Vec<Entry>, Message> {
     let entries = json::parse(&site::text(&format!("{folder}/index.json")).await?)?;
     let entry = |entry: &Value| {
         let text = |key: &str| entry[key].as_str().unwrap_or_default().to_owned();
-        Entry { id: text("id"), title: text("title"), blurb: text("blurb") }
+        let passes = |key: &str| {
+            let trials = entry["passes"][key].as_array().into_iter().flatten();
+            trials.filter_map(Value::as_bool).collect()
+        };
+        Entry {
+            id: text("id"),
+            title: text("title"),
+            blurb: text("blurb"),
+            shows: text("shows"),
+            passes: passes("loop"),
+            retry_passes: passes("retry"),
+        }
     };
     Ok(entries.as_array().into_iter().flatten().map(entry).collect())
 }

@@ -5,12 +5,16 @@ use reflexion_core::record::Header;
 
 use super::runner::Runner;
 use super::sending::Sending;
+use crate::browser::storage::settings::Scope;
 use crate::connect::{Connector, connector};
 use crate::notices::{Notices, notices};
 use crate::recipe::Editor;
 use crate::router::{Route, router};
 use crate::stage::{Forking, Origin, Player, Retry, Session};
 use crate::widgets::Pane;
+
+/// Set for the tab once the person has opened the recipe themselves.
+pub(super) const KEPT_OPEN: &str = "open.recipe";
 
 #[derive(Clone, Copy)]
 pub struct Playground {
@@ -20,6 +24,8 @@ pub struct Playground {
     pub(super) retry: StoredValue<Retry>,
     /// Which half a narrow screen shows.
     pub pane: RwSignal<Pane>,
+    /// Whether the forms are there. A recording has the screen to itself.
+    pub(super) recipe_open: RwSignal<bool>,
     /// An example or a link is on its way.
     pub loading: RwSignal<bool>,
     pub presenting: RwSignal<bool>,
@@ -43,12 +49,20 @@ impl Playground {
         let (notices, router, pane) = (notices(), router(), RwSignal::new(Pane::Run));
         let session = Session::new(notices);
         let (player, embeds_run) = (Player::new(session), RwSignal::new(false));
+        let recipe_open = RwSignal::new(true);
+        // A tour does not play on while another view is on show.
+        Effect::new(move || {
+            if router.route.get() != Route::Playground && player.tour.is_on.get_untracked() {
+                player.seek(player.head.get_untracked().position());
+            }
+        });
         Self {
             editor: Editor::new(notices, false),
             session,
             player,
             retry: StoredValue::new(Retry::new(player, embeds_run, connector(), notices)),
             pane,
+            recipe_open,
             loading: RwSignal::new(false),
             presenting: RwSignal::new(false),
             predicting: RwSignal::new(false),
@@ -61,13 +75,16 @@ impl Playground {
             arrive: Callback::new(move |wanted| {
                 router.go_to(Route::Playground);
                 pane.set(wanted);
+                if wanted == Pane::Recipe {
+                    recipe_open.set(true);
+                }
             }),
         }
     }
 
     pub fn runner(self) -> Runner {
-        let Self { editor, player, connector, forking, retry, arrive, .. } = self;
-        Runner { editor, player, connector, forking, retry, arrive }
+        let Self { editor, player, connector, forking, retry, arrive, notices, .. } = self;
+        Runner { editor, player, connector, forking, retry, arrive, notices }
     }
 
     /// That of the run on the stage, and that of plain retry beside it.
@@ -82,6 +99,13 @@ impl Playground {
     /// Goes to the Playground, and to that half of it.
     pub fn arrive_at(self, pane: Pane) {
         self.arrive.run(pane);
+    }
+
+    /// Opens or closes the recipe as the person wishes. Once opened, it stays so for other examples.
+    pub(super) fn keep_recipe_open(self, is_open: bool) {
+        Scope::Tab.set(KEPT_OPEN, is_open.then_some(""));
+        self.recipe_open.set(is_open);
+        self.pane.set(Pane::Run);
     }
 
     /// Whether the run on the stage is an attendee's own, which can be handed in.

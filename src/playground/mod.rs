@@ -1,14 +1,16 @@
-//! The Playground: a recipe's forms beside the stage, and what moves the two together.
+//! The Playground: the stage, a recipe's forms beside it, and what moves the two together.
 
 mod ending;
 mod exercise;
 mod export;
+mod gallery;
 mod handle;
 mod keys;
 mod opening;
 mod panel;
 mod runner;
 mod sending;
+mod toolbar;
 mod view;
 
 pub use exercise::{passage, standing_badge, standing_name, standing_note, tone, written};

@@ -4,9 +4,12 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::recipe::prompts::Prompt;
 use reflexion_core::record::{Edit, Record};
+use reflexion_core::text::Message;
 
 use crate::browser::page;
 use crate::connect::Connector;
+use crate::later::later;
+use crate::notices::Notices;
 use crate::recipe::Editor;
 use crate::stage::{Controls, Forking, Player, Retry};
 use crate::widgets::Pane;
@@ -21,6 +24,7 @@ pub struct Runner {
     pub(super) retry: StoredValue<Retry>,
     /// Brings the forms or the stage into view.
     pub(super) arrive: Callback<Pane>,
+    pub(super) notices: Notices,
 }
 
 /// Who acts in a new run.
@@ -74,58 +78,68 @@ impl Runner {
     }
 
     fn run_as(self, cast: Cast) {
-        spawn_local(async move {
-            let Some(mut recipe) = self.editor.runnable().await else {
-                self.arrive.run(Pane::Recipe);
-                let places =
-                    self.editor.problems.get_untracked().into_iter().map(|problem| problem.place);
-                let checks = self.editor.recipe.with_untracked(|recipe| {
-                    let placed = recipe.placed_checks(self.editor.case.get_untracked());
-                    placed.into_iter().map(|(place, _)| place).collect::<Vec<_>>()
-                });
-                if let Some(check) =
-                    places.into_iter().find_map(|at| checks.iter().find(|c| c.contains(&at)))
-                {
-                    self.editor.open_check.set(Some(check.clone()));
-                }
-                return;
-            };
-            if cast == Cast::Model {
-                recipe = recipe.without_stand_ins();
+        let runner = self;
+        self.spawn(later!(async Runner::begin(runner: Runner, cast: Cast) -> ()));
+    }
+
+    /// Says so if the code for `work` does not come.
+    fn spawn(self, work: impl Future<Output = Result<(), Message>> + 'static) {
+        spawn_local(async move { _ = self.notices.found(work.await) });
+    }
+
+    async fn begin(self, cast: Cast) {
+        let Some(mut recipe) = self.editor.runnable().await else {
+            self.arrive.run(Pane::Recipe);
+            let places =
+                self.editor.problems.get_untracked().into_iter().map(|problem| problem.place);
+            let checks = self.editor.recipe.with_untracked(|recipe| {
+                let placed = recipe.placed_checks(self.editor.case.get_untracked());
+                placed.into_iter().map(|(place, _)| place).collect::<Vec<_>>()
+            });
+            if let Some(check) =
+                places.into_iter().find_map(|at| checks.iter().find(|c| c.contains(&at)))
+            {
+                self.editor.open_check.set(Some(check.clone()));
             }
-            let by_hand = cast == Cast::Person;
-            let (case, roles) = (self.editor.case.get_untracked(), &mut recipe.roles);
-            let alone = by_hand && !untrack(|| self.has_model());
-            roles.actor.human |= by_hand;
-            for role in [&mut roles.reflector, &mut roles.judge, &mut roles.tester] {
-                role.human |= alone;
-            }
-            self.start(Record::new(page::new_id(), page::timestamp(), &recipe, case), 0, Self::run);
-        });
+            return;
+        };
+        if cast == Cast::Model {
+            recipe = recipe.without_stand_ins();
+        }
+        let by_hand = cast == Cast::Person;
+        let (case, roles) = (self.editor.case.get_untracked(), &mut recipe.roles);
+        let alone = by_hand && !untrack(|| self.has_model());
+        roles.actor.human |= by_hand;
+        for role in [&mut roles.reflector, &mut roles.judge, &mut roles.tester] {
+            role.human |= alone;
+        }
+        self.start(Record::new(page::new_id(), page::timestamp(), &recipe, case), 0, Self::run);
     }
 
     /// Goes on with the run on the stage. One that failed or was stopped, or whose models or caps have
     /// been changed, is kept as it is, and a new one takes up from just before, with those changes.
     pub fn go_on(self) {
-        spawn_local(async move {
-            let Some(record) = self.player.session.record.get_untracked() else { return };
-            let is_sound = self.editor.runnable().await.is_some();
-            let (shown, case) =
-                (self.editor.recipe.get_untracked(), self.editor.case.get_untracked());
-            let next = record.again((page::new_id(), page::timestamp()), &shown, case);
-            let is_unchanged = next.header.recipe == record.header.recipe;
-            // YAML that cannot be read may hold the very change that was to mend the run.
-            let is_unread = untrack(|| self.editor.yaml_error()).is_some();
-            if is_unchanged && record.before_setback().is_none() {
-                let saved = record.events.len();
-                self.start(record, saved, Self::go_on);
-            } else if is_sound || is_unchanged && !is_unread {
-                self.start(next, 0, Self::go_on);
-            } else {
-                // Which shows what is wrong with the recipe.
-                self.run();
-            }
-        });
+        let runner = self;
+        self.spawn(later!(async Runner::take_up(runner: Runner) -> ()));
+    }
+
+    async fn take_up(self) {
+        let Some(record) = self.player.session.record.get_untracked() else { return };
+        let is_sound = self.editor.runnable().await.is_some();
+        let (shown, case) = (self.editor.recipe.get_untracked(), self.editor.case.get_untracked());
+        let next = record.again((page::new_id(), page::timestamp()), &shown, case);
+        let is_unchanged = next.header.recipe == record.header.recipe;
+        // YAML that cannot be read may hold the very change that was to mend the run.
+        let is_unread = untrack(|| self.editor.yaml_error()).is_some();
+        if is_unchanged && record.before_setback().is_none() {
+            let saved = record.events.len();
+            self.start(record, saved, Self::go_on);
+        } else if is_sound || is_unchanged && !is_unread {
+            self.start(next, 0, Self::go_on);
+        } else {
+            // Which shows what is wrong with the recipe.
+            self.run();
+        }
     }
 
     /// Starts the fork in the dialog. A run that is still live is stopped for it.

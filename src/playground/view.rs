@@ -8,28 +8,29 @@ use super::ending::ending;
 use super::exercise;
 use super::handle::Playground;
 use super::panel::panel;
+use super::toolbar::toolbar;
 use crate::later::later;
-use crate::recipe::Editor;
 use crate::router::{Route, Router, router};
 use crate::stage::{self, Origin, Player, Stage};
-use crate::widgets::{Icon, Pane, button, note, pane_tabs};
-use crate::{recipe, t};
+use crate::t;
+use crate::widgets::{Icon, Pane, button, note};
 
 /// `import` takes the files that are chosen in its menu.
 pub fn view(playground: Playground, import: Callback<Vec<File>>) -> AnyView {
-    let Playground { editor, player, pane, loading, presenting, .. } = playground;
+    let Playground { editor, player, pane, recipe_open, loading, presenting, .. } = playground;
+    let is_open = Memo::new(move |_| recipe_open.get());
 
     view! {
         <main
-            class="playground"
+            class="playground theatre"
             aria-busy=move || loading.get().then_some("true")
             inert=loading
-            class:with-yaml=move || editor.yaml_open.get()
+            class:with-recipe=is_open
+            class:with-yaml=move || is_open.get() && editor.yaml_open.get()
             class:on-recipe=move || pane.get() == Pane::Recipe
         >
-            {pane_tabs(pane, [t("pane.recipe"), t("pane.run")])}
-            {panel(playground, import)}
-            {move || editor.yaml_open.get().then(|| later!(recipe::yaml_panel(editor: Editor)))}
+            {toolbar(playground, import)}
+            {move || is_open.get().then(|| panel(playground))}
             {run(playground)}
             {stage::transport(player, Some(present_button(presenting)))}
         </main>
@@ -101,7 +102,7 @@ fn mismatch(playground: Playground) -> Option<AnyView> {
         (Origin::Recording(_), Some(id)) => (
             t("stale.recording"),
             Some(button("link", None, t("stale.restore"), move || {
-                playground.open_example(id.clone())
+                playground.reset_example(id.clone())
             })),
         ),
         _ => (t("stale.run"), None),

@@ -23,7 +23,7 @@ pub fn bundled_menu(
     let entries = Memo::new(move |old: Option<&Vec<Entry>>| {
         index.get().flatten().or_else(|| old.cloned()).unwrap_or_default()
     });
-    let entry = move |Entry { id, title, blurb }| {
+    let entry = move |Entry { id, title, blurb, .. }| {
         entry(title, blurb, Box::new(move || open.run(id.clone())))
     };
     let items = (first, move || entries.get().into_iter().map(entry).collect_view());

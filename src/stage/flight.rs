@@ -92,9 +92,10 @@ fn steer(flight: &HtmlElement, is_onward: bool, share: f64) -> Option<()> {
     let scope = flight.closest(".stage, .present").ok()??;
     let place = |element: &Element| element.unchecked_ref::<Placed>().place();
     let find = |selector| Some(place(&scope.query_selector(selector).ok()??));
-    // Where memory's notes are not beside the diagram, they are out of sight.
+    // Where the overview has no box of its own, memory's notes are far below the diagram.
     let node = find(".node.memory")?;
-    let note = find(".notes li:last-child").filter(|note| note.x() > node.x() + node.width());
+    let note = find(".notes li:last-child")
+        .filter(|_| find(".overview").is_some_and(|it| it.width() > 0.0));
     let memory = note.unwrap_or(node);
     let (from, to) = if is_onward { (memory, find(READ)?) } else { (find(WRITTEN)?, memory) };
 

@@ -7,6 +7,7 @@ use reflexion_core::record::RunState;
 use reflexion_workbench::playback::{Mode, Playhead, Step};
 
 use super::session::Session;
+use super::tour::Tour;
 
 /// A hidden tab gets no frames; on return, playback goes on from where it was.
 const LONGEST_FRAME_MS: f64 = 250.0;
@@ -23,6 +24,7 @@ pub struct Player {
     /// Whether the step's result is on show.
     pub settled: Memo<bool>,
     pub playing: Memo<bool>,
+    pub tour: Tour,
     framing: StoredValue<bool>,
 }
 
@@ -42,6 +44,7 @@ impl Player {
             settled: Memo::new(move |_| head.get().is_settled(&steps.read())),
             playing: Memo::new(move |_| head.get().mode == Mode::Playing),
             session,
+            tour: Tour::new(),
             framing: StoredValue::new(false),
         };
         Effect::new(move || {
@@ -59,7 +62,12 @@ impl Player {
             let stepping = self.head.get_untracked().mode == Mode::Stepping;
             let elapsed = (now - last).min(LONGEST_FRAME_MS) * self.speed.get_untracked();
             let elapsed = if stepping && is_calm() { f64::INFINITY } else { elapsed };
-            self.steer(|head, steps, growing| head.advance(elapsed, steps, growing));
+            let (elapsed, was_settled) =
+                (self.tour.after_rest(elapsed), self.settled.get_untracked());
+            self.shift(|head, steps, growing| head.advance(elapsed, steps, growing));
+            if self.settled.get_untracked() && !was_settled {
+                self.tour.rest();
+            }
             match self.head.get_untracked().mode {
                 Mode::Paused => self.framing.set_value(false),
                 _ => self.next_frame(now),
@@ -67,7 +75,13 @@ impl Player {
         });
     }
 
+    /// Whoever steers takes over from a tour.
     fn steer(self, change: impl FnOnce(&mut Playhead, &[Step], bool)) {
+        self.tour.end();
+        self.shift(change);
+    }
+
+    fn shift(self, change: impl FnOnce(&mut Playhead, &[Step], bool)) {
         let mut head = self.head.get_untracked();
         change(
             &mut head,
@@ -77,6 +91,21 @@ impl Player {
         if head != self.head.get_untracked() {
             self.head.set(head);
         }
+    }
+
+    /// Plays the run from its start as a [`Tour`].
+    pub fn begin_tour(self, after_ms: f64) {
+        let steps = self.session.steps.get_untracked();
+        if !steps.is_empty() {
+            self.seek(0.0);
+            self.toggle();
+            self.tour.begin(&steps, after_ms);
+        }
+    }
+
+    pub fn set_speed(self, speed: f64) {
+        self.tour.end();
+        self.speed.set(speed);
     }
 
     pub fn toggle(self) {
@@ -117,7 +146,7 @@ impl Player {
 }
 
 /// Whether the person has asked for less motion, which they may do at any time.
-fn is_calm() -> bool {
+pub fn is_calm() -> bool {
     let query = window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
     query.is_some_and(|query| query.matches())
 }

@@ -8,6 +8,7 @@ use reflexion_workbench::playback::{self, Segment};
 
 use super::answer::{clipped, plain_box};
 use super::handle::Stage;
+use crate::later::{Frame, later};
 use crate::t;
 use crate::widgets::{hint, modal};
 
@@ -27,14 +28,18 @@ const HIGHLIGHTED: [&str; 13] = [
     "done",
 ];
 
-pub(super) fn dialog(Stage { inspected, .. }: Stage) -> AnyView {
-    let open = move || {
-        let call = inspected.get()?;
-        let title = Message::new(&format!("prompt-title.{}", call.role.name()));
-        let title = title.with("trial", call.path.trial()?);
-        Some(modal("prompt-dialog", title.to_string(), move || inspected.set(None), body(&call)))
-    };
-    open.into_any()
+pub(super) fn dialog(stage: Stage) -> AnyView {
+    let frame = Frame::dialog(move || stage.inspected.set(None));
+    let open = move |call: Call| later!(opened(stage: Stage, call: Call), frame);
+    (move || stage.inspected.get().map(open)).into_any()
+}
+
+fn opened(Stage { inspected, .. }: Stage, call: Call) -> AnyView {
+    let title = Message::new(&format!("prompt-title.{}", call.role.name()));
+    let title = call.path.trial().map(|trial| title.with("trial", trial).to_string());
+    title
+        .map(|title| modal("prompt-dialog", title, move || inspected.set(None), body(&call)))
+        .into_any()
 }
 
 fn body(call: &Call) -> AnyView {

@@ -10,7 +10,7 @@ use super::answer::plain_box;
 use super::card::{Branch, Card};
 use super::handle::Stage;
 use super::parts::{self, part};
-use super::{attempt, briefing, caption, diagram, figures, result, scene, trial, work};
+use super::{attempt, briefing, caption, diagram, figures, result, retry, scene, trial, work};
 use crate::widgets::{Icon, badge, hint};
 use crate::{t, t_count};
 
@@ -178,9 +178,14 @@ impl Slides {
             strategy if strategy.branches() => scene::scene(self.0),
             _ => part("finish", t("present.cost"), ().into_any(), cost.into_any()),
         };
+        let retried = self
+            .0
+            .controls
+            .filter(|_| !asking)
+            .map(|it| retry::ending(self.0, it.retry.get_value()));
         Slide {
             subject: (ending, answer, asking.then(question)).into_any(),
-            context,
+            context: (context, retried).into_any(),
             has_room: false,
         }
     }

@@ -67,7 +67,7 @@ pub fn transport(player: Player, extra: Option<AnyView>) -> AnyView {
             <span class="hint keys">{t("transport.keys")}</span>
             {move || is_awaited.get().then(|| button("primary", None, t("turn.go-to"), move || player.follow()))}
             {move || session.running.get().then(stop)}
-            {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.speed.set(json::number(&speed).unwrap_or(1.0))))}
+            {labelled("bare", t("transport.speed"), |id| select(id, speeds, speed, move |speed| player.set_speed(json::number(&speed).unwrap_or(1.0))))}
             {extra}
         </fieldset>
     }

@@ -39,6 +39,7 @@ pub(super) fn card(stage: Stage, branch: Branch, number: u32) -> AnyView {
         stage.session.asking.track();
         if let (Some(kind), Some(element)) = (doing.get(), element.get())
             && stage.is_followed.get_untracked()
+            && player.tour.may_scroll()
         {
             // Without controls the stage is part of a longer page, which must not jump at the end.
             let is_solved = kind == StepKind::Finish
@@ -109,14 +110,18 @@ fn on_the_way(own: Card) -> AnyView {
 }
 
 /// A solved run ends on what solved it: the last thing that was added to the prompt, above the answer.
-fn show_cause(card: &Element) -> Option<()> {
+pub(super) fn show_cause(card: &Element) -> Option<()> {
     let cause = find(card, ":scope > .briefing .added:not(:has(~ .added))")?;
+    scroll_to_top(&cause);
+    Some(())
+}
+
+pub(super) fn scroll_to_top(element: &Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Start);
     // A page that embeds this one stays where it is.
     _ = js_sys::Reflect::set(&options, &"container".into(), &"nearest".into());
-    cause.scroll_into_view_with_scroll_into_view_options(&options);
-    Some(())
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
 /// Scrolls back to the prompt if it is under the card's head, as it is beside a longer card.

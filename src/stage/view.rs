@@ -9,11 +9,12 @@ use super::caption::{caption, source};
 use super::card::Branch;
 use super::handle::{Controls, Stage};
 use super::retry::{self, Retry};
+use super::session::Origin;
 use super::{diagram, fork, memory, prompt, scene, trial};
 use crate::later::{Frame, later};
 use crate::notices::download;
 use crate::t;
-use crate::widgets::{Icon, button, list};
+use crate::widgets::{Icon, button, hint, list};
 
 /// With more trials than this, the browser lays out only the cards that are in sight.
 const LONG_RUN: usize = 8;
@@ -39,8 +40,10 @@ fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + S
         (begun.get() >= fork.trial).then(|| (run.get(), fork.edit, fork.trial))
     });
     let retry = stage.controls.map(|controls| controls.retry.get_value());
-    let has_retry =
-        Memo::new(move |_| retry.is_some_and(|it| it.is_shown.get() || it.is_offered()));
+    let tour = player.tour;
+    let has_retry = Memo::new(move |_| {
+        retry.is_some_and(|it| it.is_shown.get() || it.is_offered() && !tour.is_on.get())
+    });
     let is_beside = Memo::new(move |_| retry.is_some_and(Retry::has_parted));
     let cards = move || {
         let shared = match parting.get() {
@@ -58,30 +61,40 @@ fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + S
     });
 
     view! {
-        <section class="stage" class:long=is_long aria-label=t("pane.run")>
+        <section
+            class="stage"
+            class:long=is_long
+            aria-label=t("pane.run")
+            on:wheel=move |event| tour.notice(&event)
+            on:touchmove=move |event| tour.notice(&event)
+            on:mousedown=move |event| tour.notice(&event)
+            on:keydown=move |event| tour.notice(&event)
+        >
             {above}
-            <div class="overview">
-                <div class="loop card">
-                    <div class="loop-head">
-                        <h2 class="caption" aria-live="polite" aria-atomic="true">{caption}</h2>
-                        <p class="source">{move || source(session)}</p>
+            <div class="boards">
+                <div class="overview">
+                    <div class="loop card">
+                        <div class="loop-head">
+                            <h2 class="caption" aria-live="polite" aria-atomic="true">{caption}</h2>
+                            <p class="source">{move || source(session)}</p>
+                        </div>
+                        {diagram::diagram(stage)}
                     </div>
-                    {diagram::diagram(stage)}
+                    {memory::panel(stage)}
                 </div>
-                {memory::panel(stage)}
-            </div>
-            {download()}
-            {move || at_end.get().then(&ending)}
-            {move || retry.filter(|_| has_retry.get()).map(|retry| later!(retry::bar(stage: Stage, retry: Retry)))}
-            <div class="floor">
-                {scene::scene(stage)}
-                <div class="trials" class:of-code=move || recipe.read().answer_language(0).is_some() tabindex="0" role="group" aria-label=t("stage.trials")>
-                    {list(cards, move |(_, number)| trial::card(stage, branch, number))}
-                    {move || match (parting.get(), retry.filter(|_| is_beside.get())) {
-                        (Some((_, edit, trial)), _) => later!(fork::branches(stage: Stage, edit: Edit, trial: u32)),
-                        (None, Some(retry)) => later!(retry::branches(stage: Stage, retry: Retry)),
-                        (None, None) => upcoming(stage, begun),
-                    }}
+                {download()}
+                {move || at_end.get().then(&ending)}
+                {move || retry.filter(|_| has_retry.get()).map(|retry| untrack(|| retry::bar(stage, retry)))}
+                <div class="floor">
+                    {scene::scene(stage)}
+                    <div class="trials" class:of-code=move || recipe.read().answer_language(0).is_some() tabindex="0" role="group" aria-label=t("stage.trials")>
+                        {list(cards, move |(_, number)| trial::card(stage, branch, number))}
+                        {move || match (parting.get(), retry.filter(|_| is_beside.get())) {
+                            (Some((_, edit, trial)), _) => later!(fork::branches(stage: Stage, edit: Edit, trial: u32)),
+                            (None, Some(retry)) => untrack(|| retry::branches(stage, retry)),
+                            (None, None) => upcoming(stage, begun),
+                        }}
+                    </div>
                 </div>
             </div>
             {prompt::dialog(stage)}
@@ -111,7 +124,16 @@ fn upcoming(Stage { session, player, recipe, .. }: Stage, begun: Memo<u32>) -> A
     let invitation = move || match (session.header.read().is_some(), session.running.get()) {
         (_, true) => None,
         (true, _) => {
-            Some(button("primary", Some(Icon::Play), t("action.watch"), move || player.toggle()))
+            let watch = move || match session.origin.get_untracked() {
+                Origin::Recording(_) => player.begin_tour(0.0),
+                _ => player.toggle(),
+            };
+            let watch = button("primary", Some(Icon::Play), t("action.watch"), watch);
+            let how = hint(t("stage.invitation"));
+            Some(
+                view! { <div class="invitation" class:taken=player.playing>{watch}{how}</div> }
+                    .into_any(),
+            )
         }
         // An exercise's brief says what to do.
         (false, _) if recipe.read().exercise.is_some() => None,

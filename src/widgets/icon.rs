@@ -27,6 +27,7 @@ pub enum Icon {
     Lock,
     Undo,
     Redo,
+    Cards,
 }
 
 impl Icon {
@@ -56,6 +57,7 @@ impl Icon {
             Icon::Lock => "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
             Icon::Undo => "M5.5 3L2.5 6l3 3M2.5 6H10a3.5 3.5 0 010 7H7",
             Icon::Redo => "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 000 7h3",
+            Icon::Cards => "M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 9.5h4v4h-4z",
             Icon::Dots => "M3 8h.3M7.9 8h.3M12.7 8h.3",
         };
         let solid = matches!(self, Icon::Play | Icon::Pause | Icon::Stop);

@@ -1,22 +1,24 @@
 // Every view and dialog, for people who use a phone, a keyboard or a screen reader.
 
 import { openCompare, prepareComparison, withCases } from "./support/compare.js";
-import { expect, openExample, press, skipToEnd, test, trial } from "./support/fixtures.js";
+import {
+  chooseExample,
+  expect,
+  openRecipe,
+  press,
+  skipToEnd,
+  test,
+  trial,
+} from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 
 const CHAPTERS = 8;
 const link = (page, name) => page.getByRole("link", { name, exact: true }).click();
 
-/** Opens the pane of that name, where a narrow screen shows one at a time. */
+/** Opens Compare's pane of that name, where a narrow screen shows one at a time. */
 async function pane(page, name) {
   const tab = page.locator(".pane-tabs").getByRole("button", { name, exact: true });
   if (await tab.isVisible()) await tab.click();
-}
-
-async function example(page, title) {
-  await pane(page, "Recipe");
-  await openExample(page, title);
-  await pane(page, "Trials");
 }
 
 /** Each tour calls `look(name)` at its stops, and `dialog(name)` to look at one and close it. */
@@ -40,14 +42,14 @@ const TOURS = {
     await look("menu");
     await press(page, "Prepare for offline");
     await dialog("offline");
-    await pane(page, "Recipe");
+    await openRecipe(page);
     await page.getByText("You in the loop").click();
     await page.getByLabel("I play the actor").check();
     await page.getByLabel("I play the reflector").check();
     await press(page, "Run");
     await page.getByLabel("Your answer").waitFor();
     await look("the person's turn");
-    await pane(page, "Recipe");
+    await openRecipe(page);
     await page.locator(".check .entry").first().click();
     await page.getByLabel("Trials, at most").fill("0");
     await press(page, "YAML");
@@ -57,7 +59,7 @@ const TOURS = {
 
   async "the examples, on the stage and presented"({ page, look, dialog }) {
     for (const title of ["Korean currency", "A report, refined", "household", "tree search"]) {
-      await example(page, title);
+      await chooseExample(page, title);
       await skipToEnd(page);
       await look(title);
       if (title === "Korean currency") {
@@ -199,7 +201,7 @@ test("the page can be used by keyboard alone", async ({ app, model }) => {
   await expect(app.locator("button.connection")).toBeFocused();
 
   model.script('{"id": 58, "status": "cancelled"}');
-  await use(app.locator(".recipe").getByRole("button", { name: "Run it yourself" }));
+  await use(app.locator(".toolbar").getByRole("button", { name: "Run it yourself" }));
   await expect(announced).toHaveText("Passed at the first trial.");
 
   for (const name of ["Compare", "Learn", "Library"]) {
@@ -231,7 +233,7 @@ test("on a phone, a branch's name stays in sight while its cards scroll", async 
 
 test("a card of code that is alone in its row fills it", async ({ app }) => {
   await app.setViewportSize({ width: 1280, height: 720 });
-  await openExample(app, "Korean currency");
+  await chooseExample(app, "Korean currency");
   await skipToEnd(app);
   const [first, second, last] = await Promise.all(
     [0, 1, -1].map((at) => app.locator(".trial").nth(at).boundingBox()),

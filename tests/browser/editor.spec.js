@@ -1,11 +1,12 @@
 // The forms and the YAML view.
 
-import { expect, prepare, press, runToEnd, test } from "./support/fixtures.js";
+import { expect, openRecipe, prepare, press, runToEnd, test } from "./support/fixtures.js";
 
 const task = (page) => page.getByLabel("Task", { exact: true });
 const yaml = (page) => page.getByLabel("The recipe as YAML");
 
 test("forms and YAML edit the same recipe", async ({ app }) => {
+  await openRecipe(app);
   await press(app, "YAML");
   await app.getByLabel("Strategy").selectOption("feedback");
   await expect(yaml(app)).toHaveValue(/strategy: feedback/);
@@ -19,6 +20,7 @@ test("forms and YAML edit the same recipe", async ({ app }) => {
 });
 
 test("broken YAML names its line, and survives a reload", async ({ app }) => {
+  await openRecipe(app);
   await press(app, "YAML");
   const broken = "title: Mine\nprompt: {{note}} please\n";
   await yaml(app).fill(broken);
@@ -124,6 +126,7 @@ test("an input method is not interrupted", async ({ app, context }) => {
 });
 
 test("a change of type that drops a schema can be undone", async ({ app }) => {
+  await openRecipe(app);
   await app.getByRole("button", { name: /^JSON Schema/ }).click();
   await app.getByLabel("Type of check").selectOption("equals");
   await app.getByRole("button", { name: "Undo" }).click();

@@ -62,7 +62,7 @@ test("Enter that is held on Run starts one run, and does not stop it", async ({ 
 test("Ctrl+Enter does what an attendee's Run by hand does", async ({ app }) => {
   await upload(app, "recipe.json", { ...RECIPE, exercise: { locked: ["stop"] } });
   await press(app, "Dismiss");
-  await app.locator(".recipe-foot").getByRole("button", { name: "Share" }).click();
+  await app.locator(".toolbar").getByRole("button", { name: "Share" }).click();
   await app.goto(await linkIn(app));
   await app.reload();
   await expect(app.getByRole("button", { name: "Run by hand" })).toBeVisible();

@@ -10,6 +10,7 @@ import {
   apiRun,
   download,
   expect,
+  openRecipe,
   prepare,
   ready,
   runToEnd,
@@ -225,6 +226,7 @@ test.describe("with marked translations", () => {
   });
 
   test("an input method is not interrupted in the forms", async ({ app }) => {
+    await openRecipe(app);
     await app.getByText("Actor: prompt and model").click();
     await button(app, "YAML").click();
     const fields = [".title textarea", ".prompt textarea", "details[open] textarea >> nth=1"];
@@ -238,6 +240,7 @@ test.describe("with marked translations", () => {
   });
 
   test("nor in the YAML, nor in a schema's fields", async ({ app }) => {
+    await openRecipe(app);
     await app.locator(".check .entry").first().click();
     const name = app.locator(".check input[type=text]").first();
     await name.fill("");

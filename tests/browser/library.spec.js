@@ -5,6 +5,7 @@ import {
   apiRun,
   download,
   expect,
+  openRecipe,
   prepare,
   press,
   ready,
@@ -43,6 +44,7 @@ test("drafts are kept as they are typed, and two tabs lose nothing", async ({
   context,
   site,
 }) => {
+  await openRecipe(app);
   await task(app).fill("First words");
   await openLibrary(app);
   await expect(rows(app, "Recipes")).toHaveCount(1);
@@ -112,6 +114,7 @@ test("an imported run never replaces a saved one", async ({ app, model }) => {
 });
 
 test("a damaged or newer file is refused and changes nothing", async ({ app, model }) => {
+  await openRecipe(app);
   model.script("yes");
   const { record } = await apiRun(app, model.connection);
   await task(app).fill("My work");
@@ -203,6 +206,7 @@ test("a newer database is left alone", async ({ page, site }) => {
     ),
   );
   await page.goto(site.url);
+  await openRecipe(page);
   await task(page).fill("Edited");
   await expect(page.locator(".storage-warning")).toContainText("A newer Reflexion Playground");
   expect(await page.evaluate(() => indexedDB.databases())).toEqual([

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 
-import { expect, openExample, press, ready, test, trial } from "./support/fixtures.js";
+import { expect, openExample, openRecipe, press, ready, test, trial } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 
 const fileAt = (path) => new URL(`../../public/examples/${path}`, import.meta.url);
@@ -20,9 +20,9 @@ test("the page opens on a recording that fails, reflects and passes, asking noth
 }) => {
   const asked = [];
   page.on("request", (request) => asked.push(request.url()));
-  await withMotion(page);
   await page.goto(site.url);
   await ready(page);
+  await withMotion(page);
   await expect(page.locator(".source")).toHaveText(
     /^Recording · smollm2:1.7b · \d{4}-\d\d-\d\d · chosen from \d+ runs?$/,
   );
@@ -61,6 +61,7 @@ test("all examples but the one exercise have several cases", () => {
 });
 
 test("an edited example says that its recording no longer applies", async ({ app }) => {
+  await openRecipe(app);
   await press(app, "Next case");
   await expect(app.locator(".stale")).toContainText("not the case that is shown");
   await app.getByRole("button", { name: /^Show case/ }).click();
@@ -71,9 +72,10 @@ test("an edited example says that its recording no longer applies", async ({ app
 });
 
 test("buttons, keys and the scrubber move through the steps", async ({ page: app, site }) => {
-  await withMotion(app);
   await app.goto(site.url);
   await ready(app);
+  await withMotion(app);
+  await openRecipe(app);
   const active = app.locator(".node.active strong");
   await press(app, "Step");
   await expect(caption(app)).toHaveText("Trial 1: the actor has answered.");
@@ -144,6 +146,7 @@ for (const [width, height, colorScheme] of [
     await trial(page, 2).getByRole("button", { name: "see the whole prompt" }).click();
     await inspect("prompt");
     await page.keyboard.press("Escape");
+    await openRecipe(page);
     await page.locator(".check .entry").first().click();
     await page.getByText("Actor: prompt and model").click();
     await page.getByLabel("Trials, at most").fill("0");

@@ -5,6 +5,7 @@ import {
   apiRun,
   download,
   expect,
+  openRecipe,
   prepare,
   press,
   ready,
@@ -247,6 +248,7 @@ test("the browser is asked to keep the site's data once there is work, and not b
   await expect(page.locator(".sentence")).toBeVisible();
   await goTo(page, "Playground");
   expect(await page.evaluate("asked")).toBe(0);
+  await openRecipe(page);
   await task(page).pressSequentially("Mine");
   await expect.poll(() => page.evaluate("asked")).toBe(1);
 });

@@ -7,6 +7,7 @@ import {
   connect,
   download,
   expect,
+  openRecipe,
   press,
   ready,
   runToEnd,
@@ -23,6 +24,7 @@ test("a pasted link opens beside the reader's draft, and starts nothing", async 
   site,
   model,
 }) => {
+  await openRecipe(app);
   await connect(app, model.connection);
   await task(app).fill("My own work {{note}}");
   const fetched = [];
@@ -75,6 +77,7 @@ test("a run's link holds the whole run, and neither key nor server", async ({
 });
 
 test("a bad link says what is wrong with it, and changes nothing", async ({ app, site }) => {
+  await openRecipe(app);
   await task(app).fill("Mine");
   const good = linkTo(site, RECIPE);
   for (const [link, said] of [
@@ -137,7 +140,7 @@ test("an embed plays a run with no menus, and stores nothing", async ({ app, sit
   const frame = course.frameLocator("iframe");
   await frame.getByLabel("Position in the run").press("End");
   await expect(frame.locator(".result")).toContainText("Passed");
-  await expect(frame.locator(".top, .recipe").filter({ visible: true })).toHaveCount(0);
+  await expect(frame.locator(".top, .toolbar, .recipe").filter({ visible: true })).toHaveCount(0);
   await expect(frame.getByRole("link", { name: "Open in Reflexion" })).toHaveAttribute(
     "href",
     await linkIn(app),

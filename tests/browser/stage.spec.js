@@ -25,7 +25,7 @@ test("the chart, the cards and the large score agree, and that score is the answ
   expect(cards.slice(0, 2)).toEqual(["80%", "33%"]);
   expect((await app.locator(".chart b").allTextContents()).filter(Boolean)).toEqual(cards);
   await expect(app.locator(".chart-key")).toHaveCount(0);
-  await expect(app.locator(".result p")).toContainText("trial 1");
+  await expect(app.locator(".result p")).toContainText("Trial 1");
   await expect(score(app)).toHaveText("score, trial 180%");
 });
 
@@ -112,8 +112,8 @@ test("a double click is one press of a button that turns into its opposite", asy
   const [first, second] = [held("y"), held("y")];
   model.script(first, second);
   await prepare(app, model);
-  const foot = (name) => app.locator(".recipe-foot").getByRole("button", { name, exact: true });
-  await doubleClick(app, foot("Run"), foot("Stop"));
+  const bar = (name) => app.locator(".toolbar").getByRole("button", { name, exact: true });
+  await doubleClick(app, bar("Run"), bar("Stop"));
   await first.release("es");
   await skipToEnd(app);
   await expect(app.locator(".result .badge")).toHaveText("Passed");
@@ -122,9 +122,9 @@ test("a double click is one press of a button that turns into its opposite", asy
   await doubleClick(app, play, play.getByText("Pause"));
   await expect(play).toHaveText("Pause");
 
-  await foot("Run").click();
+  await bar("Run").click();
   await second.arrival;
-  await doubleClick(app, foot("Stop"), foot("Run"));
+  await doubleClick(app, bar("Stop"), bar("Run"));
   await skipToEnd(app);
   await expect(app.locator(".caption")).toHaveText("The run was stopped by hand.");
   expect(model.requests).toHaveLength(2);

@@ -4,7 +4,16 @@ import { readdirSync } from "node:fs";
 
 import { dist, serve } from "../../scripts/lib/serve.js";
 import { forms, gridRows, openCompare } from "./support/compare.js";
-import { RECIPE, expect, press, ready, test, upload } from "./support/fixtures.js";
+import {
+  RECIPE,
+  expect,
+  openRecipe,
+  press,
+  ready,
+  skipToEnd,
+  test,
+  upload,
+} from "./support/fixtures.js";
 
 const alertOf = (page, path) => page.getByRole("alert").filter({ hasText: path });
 
@@ -42,8 +51,21 @@ const VIEWS = {
   Present: [(page) => press(page, "Present"), ".present"],
   Connect: [(page) => press(page, "Connect a model"), "dialog.connect"],
   Share: [(page) => press(page, "Share"), "dialog.share"],
-  YAML: [(page) => press(page, "YAML"), ".yaml"],
-  "a check's form": [(page) => page.locator(".check-title").first().click(), ".check-form"],
+  Recipe: [(page) => press(page, "Recipe"), ".recipe-forms"],
+  Examples: [(page) => press(page, "Examples"), "dialog.gallery"],
+  "a prompt": [
+    (page) => skipToEnd(page).then(() => press(page, "see the whole prompt")),
+    ".prompt-dialog",
+  ],
+};
+/** The same for what opens from the recipe's forms, which are in the second module themselves. */
+const inForms = (open) => (page) => openRecipe(page).then(() => open(page));
+const FORMS = {
+  YAML: [inForms((page) => press(page, "YAML")), ".yaml"],
+  "a check's form": [
+    inForms((page) => page.locator(".check-title").first().click()),
+    ".check-form",
+  ],
 };
 
 test.describe("with the page's second module", () => {
@@ -52,17 +74,14 @@ test.describe("with the page's second module", () => {
     "only a release build has one",
   );
 
-  test("away, the recording still plays", async ({ page, site }) => {
+  test("away, the recording and its plain retry still play", async ({ page, site }) => {
     await page.route(LATER, (route) => route.abort());
     await page.goto(site.url);
     await page.getByLabel("Speed").selectOption("8");
     await press(page, "Watch the run");
     await expect(page.locator(".result")).toContainText("Passed");
-    // Only the offer of plain retry is missing.
-    await expect(alertOf(page, NO_CODE)).toHaveCount(1);
-    await page.unrouteAll();
-    await press(page, "Try again");
-    await expect(page.locator(".retry-offer")).toBeVisible();
+    await expect(page.locator(".versus-sentence")).toBeVisible();
+    await expect(alertOf(page, NO_CODE)).toHaveCount(0);
   });
 
   test("late, the page says that it waits, and goes on working", async ({ page, site }) => {
@@ -107,7 +126,7 @@ test.describe("with the page's second module", () => {
   }
 });
 
-for (const [name, [open, shown]] of Object.entries(VIEWS)) {
+for (const [name, [open, shown]] of Object.entries({ ...VIEWS, ...FORMS })) {
   test(`${name} opens after the server has stopped`, async ({ page }) => {
     const site = await serve();
     await page.goto(site.url);

@@ -1,7 +1,16 @@
 // Editing loses nothing: the history, a check's type, the YAML's comments and unfinished recipes.
 
 import { prepareComparison, withCases } from "./support/compare.js";
-import { download, expect, prepare, press, ready, test, upload } from "./support/fixtures.js";
+import {
+  download,
+  expect,
+  openRecipe,
+  prepare,
+  press,
+  ready,
+  test,
+  upload,
+} from "./support/fixtures.js";
 
 const task = (page) => page.getByLabel("Task", { exact: true });
 const yaml = (page) => page.getByLabel("The recipe as YAML");
@@ -55,6 +64,7 @@ test("every edit can be undone and redone, with typing in steps", async ({ app, 
 });
 
 test("typing in the YAML view is undone too, broken or not", async ({ app }) => {
+  await openRecipe(app);
   const before = await task(app).inputValue();
   await press(app, "YAML");
   await yaml(app).fill("prompt: Mine");
@@ -72,6 +82,7 @@ test("typing in the YAML view is undone too, broken or not", async ({ app }) => 
 });
 
 test("text that is no part of the recipe keeps its own undo", async ({ app }) => {
+  await openRecipe(app);
   await task(app).fill("Edited");
   await app.getByRole("button", { name: /^JSON Schema/ }).click();
   await app.getByText("Try it on some text").click();
@@ -99,6 +110,7 @@ test("the forms of Compare have a history of their own", async ({ app, model }) 
 });
 
 test("arrowing through the types of check and back changes nothing", async ({ app }) => {
+  await openRecipe(app);
   const before = await exported(app);
   await app.getByRole("button", { name: /^JSON Schema/ }).click();
   const type = app.getByLabel("Type of check");

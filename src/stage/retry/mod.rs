@@ -1,6 +1,7 @@
 //! Plain retry from the first attempt of the run on the stage. It is a run of its own, with a
 //! session of its own and a player that keeps step with the stage's.
 
+mod arrival;
 mod view;
 
 use leptos::prelude::*;
@@ -8,7 +9,7 @@ use leptos::task::spawn_local;
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::{self, Playhead};
-pub(super) use view::{bar, branches};
+pub(super) use view::{bar, branches, ending};
 
 use super::player::Player;
 use super::session::{Origin, Session};
@@ -88,6 +89,7 @@ impl Retry {
                 player.head.set(Playhead::at(position, &theirs));
             }
         });
+        arrival::follow_tours(retry);
         retry
     }
 
@@ -140,7 +142,7 @@ impl Retry {
             // Another tab may have made one since the run was opened.
             if !self.show_saved().await {
                 match untrack(|| self.example()) {
-                    Some(id) => self.show_recorded(&id).await,
+                    Some(_) => _ = self.notices.found(self.fetch_recorded().await),
                     None => self.start(),
                 }
             }
@@ -149,16 +151,21 @@ impl Retry {
         });
     }
 
-    async fn show_recorded(self, example: &str) {
+    /// Gets the example's recording of it, if there is one. It is shown once it is wanted.
+    async fn fetch_recorded(self) -> Result<(), Message> {
         let subject = self.subject.get_untracked();
-        let recorded = examples::retry(example).await;
+        let Some(example) = untrack(|| self.example()) else { return Ok(()) };
+        let recorded = examples::retry(&example).await;
+        let is_lacking = subject == self.subject.get_untracked()
+            && self.session.record.read_untracked().is_none();
         let run = self.lead.session.record.get_untracked();
-        let Some(run) = run.filter(|_| subject == self.subject.get_untracked()) else { return };
-        match recorded {
-            Ok(retry) if retry.is_retry_of(&run) => self.show(retry, Origin::Recording(1)),
-            Ok(_) => self.notices.error(Message::new("retry.of-another-run")),
-            Err(cause) => self.notices.error(cause),
+        let Some(run) = run.filter(|_| is_lacking) else { return Ok(()) };
+        let retry = recorded?;
+        if !retry.is_retry_of(&run) {
+            return Err(Message::new("retry.of-another-run"));
         }
+        self.session.show(Some(retry), Origin::Recording(1));
+        Ok(())
     }
 
     fn start(self) {

@@ -1,12 +1,12 @@
 //! The offer of plain retry, the board on which it stands against the run, and their two columns.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use reflexion_browser::is_embedded;
 use reflexion_core::recipe::Named;
 use reflexion_core::record::{Role, RunState, StopReason, Trial};
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::{self, StepKind};
-use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::Retry;
 use crate::router::Route;
@@ -15,6 +15,7 @@ use crate::stage::card::Branch;
 use crate::stage::columns::{Column, columns};
 use crate::stage::figures;
 use crate::stage::handle::Stage;
+use crate::stage::parts::part;
 use crate::stage::result::outcome_badge;
 use crate::stage::session::Origin;
 use crate::widgets::{Icon, button, hint, icon_button, note};
@@ -63,7 +64,7 @@ fn titles(stage: Stage) -> [String; 2] {
 }
 
 fn board(stage: Stage, retry: Retry) -> AnyView {
-    let (run, session) = (stage.session, retry.session);
+    let session = retry.session;
     let [own, theirs] = titles(stage);
     let has_ended =
         Memo::new(move |_| stage.player.state.read().finished && !session.running.get());
@@ -71,28 +72,15 @@ fn board(stage: Stage, retry: Retry) -> AnyView {
         true => verdict(stage, retry),
         false => hint(t("retry.explained")),
     };
-    let models = Memo::new(move |_| {
-        let (own, whole) = (actor_model(run.whole.read().trials.first()), session.whole.read());
-        let mut used = whole.trials.iter().map(|trial| actor_model(Some(trial)));
-        let other = used.find(|model| !model.is_empty() && *model != own)?;
-        Some((own, other))
-    });
     let error = Memo::new(move |_| session.whole.read().error().map(Message::to_string));
-    let element = NodeRef::<leptos::html::Section>::new();
-    Effect::new(move || {
-        if let Some(board) = element.get().filter(|_| has_ended.get()) {
-            // A frame after the last card has asked to be seen.
-            request_animation_frame(move || request_animation_frame(move || show_ending(&board)));
-        }
-    });
     view! {
-        <section class="versus card" class:ended=has_ended aria-label=t("retry.title") node_ref=element>
+        <section class="versus card" class:ended=has_ended aria-label=t("retry.title")>
             <table>
                 <tbody>{row(stage, own, stage.player.state)}{row(stage, theirs, retry.player.state)}</tbody>
             </table>
             <div class="versus-words" role="status">
                 {words}
-                {move || models.get().map(|(run, retry)| other_model(&run, &retry))}
+                {caveats(stage, retry)}
                 {move || error.get().map(|error| note("warn", error))}
             </div>
             <div class="actions">{actions(retry)}</div>
@@ -101,16 +89,25 @@ fn board(stage: Stage, retry: Retry) -> AnyView {
     .into_any()
 }
 
-/// Scrolls to the board, or to the run's answer where the board stays in sight anyway.
-fn show_ending(board: &Element) {
-    let style = window().get_computed_style(board).ok().flatten();
-    let stays =
-        style.is_some_and(|it| it.get_property_value("position").is_ok_and(|it| it == "sticky"));
-    let answer = || board.parent_element()?.query_selector(".trial[data-doing]").ok()?;
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    let answer = stays.then(answer).flatten();
-    answer.as_ref().unwrap_or(board).scroll_into_view_with_scroll_into_view_options(&options);
+/// What makes the comparison unfair.
+fn caveats(stage: Stage, retry: Retry) -> AnyView {
+    let models = Memo::new(move |_| {
+        let own = actor_model(stage.session.whole.read().trials.first());
+        let whole = retry.session.whole.read();
+        let mut used = whole.trials.iter().map(|trial| actor_model(Some(trial)));
+        let other = used.find(|model| !model.is_empty() && *model != own)?;
+        Some((own, other))
+    });
+    let was_helped = Memo::new(move |_| {
+        let run = stage.player.state.read();
+        let has_hint = |trial: &Trial| trial.advice().is_some_and(|it| !it.text.trim().is_empty());
+        run.trials.iter().any(has_hint) || run.turns().any(|call| call.request.for_person)
+    });
+    view! {
+        {move || was_helped.get().then(|| note("quiet", t("retry.helped")))}
+        {move || models.get().map(|(run, retry)| other_model(&run, &retry))}
+    }
+    .into_any()
 }
 
 /// One of the two, as far as playback has come.
@@ -133,7 +130,7 @@ fn row(stage: Stage, title: String, state: Memo<RunState>) -> AnyView {
         let tokens = Message::new("prompt.total").with("n", figures::tokens(&state)).to_string();
         view! {
             <td class="marks">{state.trials.iter().map(mark).collect_view()}</td>
-            <td>{outcome}</td>
+            <td class="outcome">{outcome}</td>
             <td class="tokens">{tokens}</td>
         }
     };
@@ -143,17 +140,33 @@ fn row(stage: Stage, title: String, state: Memo<RunState>) -> AnyView {
 fn verdict(stage: Stage, retry: Retry) -> AnyView {
     let (run, other) = (stage.session.whole.read(), retry.session.whole.read());
     let sentence = playback::versus(&stage.recipe.read(), &run, &other).to_string();
-    let has_hint = |trial: &Trial| trial.advice().is_some_and(|it| !it.text.trim().is_empty());
-    let was_helped =
-        run.trials.iter().any(has_hint) || run.turns().any(|call| call.request.for_person);
     let compare =
         (!is_embedded()).then(|| view! { <a href=Route::Compare.hash()>{t("retry.compare")}</a> });
     view! {
         <p class="versus-sentence">{sentence}</p>
-        <p class="hint">{t("retry.one-run")}" "{compare}</p>
-        {was_helped.then(|| note("quiet", t("retry.helped")))}
+        <p class="hint"><span class="explained">{t("retry.explained")}" "</span>{t("retry.one-run")}" "{compare}</p>
     }
     .into_any()
+}
+
+/// For the last slide of a talk: how plain retry did, if it has been run or recorded.
+pub(in crate::stage) fn ending(stage: Stage, retry: Retry) -> AnyView {
+    spawn_local(async move { _ = retry.fetch_recorded().await });
+    let content = move || {
+        let (run, other) = (stage.session.whole.read(), retry.session.whole.read());
+        let has_ended = retry.session.header.read().is_some() && !retry.session.running.get();
+        (has_ended && stage.player.state.read().finished).then(|| {
+            let sentence = playback::versus(&stage.recipe.read(), &run, &other).to_string();
+            let tokens = Message::new("prompt.total").with("n", figures::tokens(&other));
+            let body = view! {
+                <ul class="spent"><li>{t_count("present.trials", other.trials.len())}</li><li>{tokens.to_string()}</li></ul>
+                <p class="versus-sentence">{sentence}</p>
+                {caveats(stage, retry)}
+            };
+            part("finish", t("strategy.retry"), ().into_any(), body.into_any())
+        })
+    };
+    content.into_any()
 }
 
 fn actions(retry: Retry) -> AnyView {

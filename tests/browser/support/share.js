@@ -38,7 +38,7 @@ export const linkIn = (page) => page.getByLabel("Link", { exact: true }).inputVa
 
 /** The link of the recipe in the forms, or of the run on the stage. */
 export async function share(page, what = "Recipe") {
-  await page.locator(".recipe-foot").getByRole("button", { name: "Share" }).click();
+  await page.locator(".toolbar").getByRole("button", { name: "Share" }).click();
   if (what === "Run") await press(page.getByRole("dialog"), "Run");
   const link = await linkIn(page);
   await page.keyboard.press("Escape");

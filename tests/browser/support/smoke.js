@@ -6,9 +6,10 @@ import { apiCheck, expect, prepare, press, runToEnd, trial } from "./fixtures.js
 export async function stepRecording(page) {
   await expect(page.locator(".source")).toContainText("Recording");
   const position = page.getByLabel("Position in the run");
-  const start = Number(await position.inputValue());
+  // On a first visit it may be playing already.
+  await position.press("Home");
   await press(page, "Step");
-  await expect(position).toHaveValue(String(start + 1));
+  await expect(position).toHaveValue("1");
   await position.press("End");
   await expect(trial(page, 1).locator(".lesson")).not.toBeEmpty();
   await expect(page.locator(".result")).toContainText("Passed");
