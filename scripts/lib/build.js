@@ -1,8 +1,5 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-
 import { compile } from "./cargo.js";
-import { fail, root, run, stage } from "./shell.js";
+import { run, runBeside, stage } from "./shell.js";
 import { ensureBuildTools, ensureRust } from "./tools.js";
 
 /**
@@ -13,11 +10,11 @@ export async function build({ quick = false } = {}) {
   stage("Checking the build tools. The first time, they are installed while Rust compiles");
   ensureRust();
   const setup = ["scripts/setup.js", ...(quick ? ["--quick"] : [])];
-  const installed = once(spawn(process.execPath, setup, { cwd: root, stdio: "inherit" }), "exit");
+  const installed = runBeside(process.execPath, setup);
 
   stage(`Compiling the page and its workers, ${quick ? "without optimising" : "optimised"}`);
   compile(!quick);
-  if ((await installed)[0] !== 0) fail("The build tools could not be installed.");
+  await installed;
   ensureBuildTools({ quick });
 
   stage("Putting the site together in dist/");

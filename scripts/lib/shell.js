@@ -1,6 +1,7 @@
 // Running other programs.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -27,6 +28,16 @@ export function attempt(program, args) {
  */
 export function run(program, args) {
   if (!attempt(program, args)) fail(`This command failed: ${program} ${args.join(" ")}`);
+}
+
+/**
+ * As `run`, while this process goes on. The program must not be a batch file.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export async function runBeside(program, args) {
+  const [status] = await once(spawn(program, args, { cwd: root, stdio: "inherit" }), "exit");
+  if (status !== 0) fail(`This command failed: ${program} ${args.join(" ")}`);
 }
 
 /**

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 
 import { binaries, compile } from "../lib/cargo.js";
-import { fail, run, stage } from "../lib/shell.js";
+import { fail, run, runBeside, stage } from "../lib/shell.js";
 
 const WORKERS = ["worker", "importer"];
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
@@ -17,11 +17,11 @@ const release = process.env.TRUNK_PROFILE === "release";
 // Trunk would build the workers' package alone, and so compile every dependency a second time.
 compile(release, ["--quiet"]);
 const built = binaries(release);
-for (const name of WORKERS) bind(join(built, `${name}.wasm`), folder, name);
+await Promise.all(WORKERS.map((name) => bind(join(built, `${name}.wasm`), folder, name)));
 
 if (release) {
   stage("Splitting and shrinking the page");
-  for (const half of splitPage()) optimise(half, ["-Oz", "--skip-pass=inlining-optimizing"]);
+  for (const half of await splitPage()) optimise(half, ["-Oz", "--skip-pass=inlining-optimizing"]);
   // More than this would take minutes and gain little.
   for (const name of WORKERS) optimise(join(folder, `${name}_bg.wasm`), []);
 }
@@ -29,15 +29,15 @@ if (release) {
 /**
  * Replaces the page that Trunk has made. Leptos's splitter cuts at the marks of src/later/, and
  * must come before wasm-bindgen, where Trunk has no hook.
- * @returns {string[]} the paths of the two modules
+ * @returns {Promise<string[]>} the paths of the two modules
  */
-function splitPage() {
+async function splitPage() {
   const script = readdirSync(folder).find((file) => /^page-.*\.js$/.test(file));
   const name = script?.slice(0, -".js".length) ?? fail("Trunk made no page.");
   const work = join(built, "split");
   rmSync(work, { recursive: true, force: true });
   run("wasm-split-cli", [join(built, "page.wasm"), work, "--out-name", "page"]);
-  bind(join(work, "page.wasm"), work, "page", ["--keep-lld-exports", "--no-demangle"]);
+  await bind(join(work, "page.wasm"), work, "page", ["--keep-lld-exports", "--no-demangle"]);
 
   // Each file is named after its build, since the halves of two builds do not fit together.
   const [first, later] = [`${name}_bg.wasm`, `${name}_later.wasm`];
@@ -55,10 +55,10 @@ function splitPage() {
   return [first, later].map((file) => join(folder, file));
 }
 
-/** @type {(module: string, into: string, name: string, flags?: string[]) => void} */
+/** @type {(module: string, into: string, name: string, flags?: string[]) => Promise<void>} */
 function bind(module, into, name, flags = []) {
   const output = ["--target=web", "--no-typescript", "--out-dir", into, "--out-name", name];
-  run("wasm-bindgen", [module, ...output, ...flags]);
+  return runBeside("wasm-bindgen", [module, ...output, ...flags]);
 }
 
 /** @type {(module: string, passes: string[]) => void} */
