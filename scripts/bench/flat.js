@@ -153,7 +153,7 @@ async function notebook(page, size) {
   }));
   const lines = [{ format: "reflexion-library", version: 1 }, ...notes];
   await upload(page, "many.library.jsonl", lines.map((line) => JSON.stringify(line)).join("\n"));
-  await page.locator(".toast").waitFor();
+  await page.locator(".toast").getByText("Imported").waitFor();
   await page.getByRole("link", { name: "Playground" }).click();
   await page.getByRole("link", { name: "Library" }).click();
   await page.getByLabel("Lesson", { exact: true }).first().press("Control+End");

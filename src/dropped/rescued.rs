@@ -1,5 +1,7 @@
 //! Importing the file of all saved work. Nothing in it replaces what is saved here.
 
+use std::collections::BTreeSet;
+
 use reflexion_browser::blobs;
 use reflexion_core::experiment::{self, setup};
 use reflexion_core::recipe::Named;
@@ -32,8 +34,9 @@ pub async fn take_back(
         return Err(Message::new("compare.too-large").with("limit", experiment::MAX_BYTES >> 20));
     }
     let (text, mut problems) = (blobs::text(file).await?, Vec::new());
+    let mut lessons = Lessons::saved().await;
     for (line, piece) in rescued::read(&text)? {
-        if let Err(cause) = async { keep(piece?, comparison).await }.await {
+        if let Err(cause) = async { keep(piece?, comparison, &mut lessons).await }.await {
             let placed = Message::new("rescue.line").with("line", line);
             problems.push(placed.with_message("cause", cause));
         }
@@ -49,20 +52,15 @@ pub async fn take_back(
     Ok(false)
 }
 
-async fn keep(piece: Piece<'_>, comparison: Comparison) -> Result<(), Message> {
+async fn keep(
+    piece: Piece<'_>,
+    comparison: Comparison,
+    lessons: &mut Lessons,
+) -> Result<(), Message> {
     match piece {
         Piece::Draft(draft) => library::add_draft(draft).await,
         Piece::Run(mut record) => library::add_run(&mut record).await,
-        Piece::Note(note) => {
-            let saved = notebook::notes().await;
-            if saved.iter().any(|old| old.text == note.text && old.task == note.task) {
-                return Ok(());
-            }
-            // The ids give the notebook its order.
-            let is_taken = saved.iter().any(|old| old.id == note.id);
-            let id = if is_taken { page::new_id() } else { note.id.clone() };
-            notebook::save(Note { id, ..note }).await
-        }
+        Piece::Note(note) => lessons.add(note).await,
         Piece::Setup(document, cases) => {
             let mut draft = Draft::new("rescued-setup".into(), setup::join(&document, &cases));
             draft.updated = page::timestamp();
@@ -75,5 +73,29 @@ async fn keep(piece: Piece<'_>, comparison: Comparison) -> Result<(), Message> {
         }
         Piece::Experiment(text) => comparison.import(&blobs::blob(text)).await,
         Piece::HandIn(text) => hand_ins::enter(&HandIn::read(text)?).await.map(drop),
+    }
+}
+
+/// What the notebook holds. It is read once, as a file may bring thousands of lessons.
+struct Lessons {
+    ids: BTreeSet<String>,
+    /// Each text with its task.
+    contents: BTreeSet<(String, String)>,
+}
+
+impl Lessons {
+    async fn saved() -> Self {
+        let notes = notebook::notes().await.into_iter();
+        let (ids, contents) = notes.map(|note| (note.id, (note.text, note.task))).unzip();
+        Self { ids, contents }
+    }
+
+    async fn add(&mut self, note: Note) -> Result<(), Message> {
+        if !self.contents.insert((note.text.clone(), note.task.clone())) {
+            return Ok(());
+        }
+        // The ids give the notebook its order.
+        let id = if self.ids.insert(note.id.clone()) { note.id.clone() } else { page::new_id() };
+        notebook::save(Note { id, ..note }).await
     }
 }
