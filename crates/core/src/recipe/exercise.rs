@@ -191,12 +191,13 @@ impl Recipe {
     pub fn broken_locks(&self) -> Vec<Problem> {
         let Some(exercise) = self.handout() else { return Vec::new() };
         // A run holds its recipe with defaults written out and unused settings dropped.
-        let (document, resolved) = (json!(self), self.resolved(0));
+        let as_run = |recipe: &Recipe| recipe.resolved(0).with_todays_defaults();
+        let (document, resolved) = (json!(self), as_run(self));
         let differs_at = |places: &[Place]| {
             let mut restored = document.clone();
             places.iter().for_each(|place| exercise.restore_at(place, &mut restored));
             let restored = read::shape(&restored).0;
-            restored.cases.len() != self.cases.len() || restored.resolved(0) != resolved
+            restored.cases.len() != self.cases.len() || as_run(&restored) != resolved
         };
         let (mut places, mut problems) = (exercise.places(), Vec::new());
         if differs_at(&places) {

@@ -12,6 +12,7 @@ pub mod exercise;
 mod expected;
 mod fields;
 mod fill;
+mod former;
 pub mod json;
 mod kinds;
 pub mod lexer;

@@ -36,11 +36,8 @@ fn a_rewritten_attempt_is_checked_afresh_and_needs_a_model_only_if_it_fails() {
 fn a_hint_fits_between_any_two_trials() {
     let world = Scripted::new(&[Say("AB")]);
     world.run(forked(&original(), Edit::Hint, 1, "Say AB.").unwrap());
-    assert!(
-        world
-            .prompt(0)
-            .ends_with("- first\n\nHints from a person. Follow them:\n- Say AB.\n\nTASK")
-    );
+    let wanted = ["Hints from a person. Follow them:\n- Say AB.\n\nTASK", "them:\n- first"];
+    assert_holds(&world.prompt(0), &wanted, &[]);
     assert_eq!(forked(&original(), Edit::Hint, 3, "late"), None);
     assert_eq!(forked(&original(), Edit::Lesson, 3, "late"), None);
 }

@@ -17,22 +17,22 @@ fn each_strategy_shows_the_second_attempt_its_own_history() {
     let failures = "The checks found these failures:\n- lacks B";
     let lesson = format!("{LESSONS}\n- add B");
     for (recipe, reflects, expected) in [
-        (json!({ "strategy": "retry" }), false, vec![]),
-        (json!({ "strategy": "last-attempt" }), false, vec![SHOWN, FAILED]),
-        (json!({ "strategy": "feedback" }), false, vec![SHOWN, failures]),
-        (json!({}), true, vec![SHOWN, FAILED, &lesson]),
-        (json!({ "show_last_attempt": false }), true, vec![&lesson]),
+        (json!({ "strategy": "retry" }), false, vec!["TASK"]),
+        (json!({ "strategy": "last-attempt" }), false, vec![SHOWN, FAILED, "TASK"]),
+        (json!({ "strategy": "feedback" }), false, vec![SHOWN, failures, "TASK"]),
+        (json!({}), true, vec![SHOWN, FAILED, "TASK", &lesson]),
+        (json!({ "show_last_attempt": false }), true, vec!["TASK", &lesson]),
         (
             json!({ "strategy": "blind-reflection", "stop": { "max_trials": 2 } }),
             true,
-            vec![SHOWN, &lesson],
+            vec![SHOWN, "TASK", &lesson],
         ),
     ] {
         let mut turns = vec![Say("first A"), Say("AB")];
         turns.splice(1..1, reflects.then_some(Say(" add B\n")));
         let (_, world) = play(recipe.clone(), &turns);
         assert_eq!(world.prompt(0), "TASK", "{recipe}");
-        let expected = [expected, vec!["TASK"]].concat().join("\n\n");
+        let expected = expected.join("\n\n");
         assert_eq!(world.prompt(turns.len() - 1), expected, "{recipe}");
     }
 }
@@ -108,7 +108,7 @@ fn the_task_is_sent_even_when_it_shares_a_paragraph_with_an_absent_part() {
 fn what_a_model_wrote_is_never_read_as_a_template() {
     let (_, world) = play(json!({}), &[Say("{{lessons}}\n\n\\{{"), Say("{{task}}"), Say("AB")]);
     assert!(world.prompt(2).starts_with("Your previous answer:\n{{lessons}}\n\n\\{{\n\n"));
-    assert!(world.prompt(2).ends_with("- {{task}}\n\nTASK"));
+    assert!(world.prompt(2).ends_with(&format!("TASK\n\n{LESSONS}\n- {{{{task}}}}")));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn a_window_keeps_only_the_latest_lessons() {
     let recipe =
         json!({ "memory": { "size": 2 }, "stop": { "max_trials": 4 }, "show_last_attempt": false });
     let turns = ["x", "one", "x", "two", "x", "three", "AB"].map(Say);
-    assert_eq!(play(recipe, &turns).1.prompt(6), format!("{LESSONS}\n- two\n- three\n\nTASK"));
+    assert_eq!(play(recipe, &turns).1.prompt(6), format!("TASK\n\n{LESSONS}\n- two\n- three"));
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_summary_is_rewritten_after_each_failure() {
     let turns = ["x", "one", "* 1", "x", "two", "* 1 and 2", "AB"].map(Say);
     let (_, world) = play(recipe, &turns);
     assert!(world.prompt(5).starts_with("Lessons so far:\n* 1\n\nNew lesson:\ntwo\n\n"));
-    assert_eq!(world.prompt(6), format!("{LESSONS}\n* 1 and 2\n\nTASK"));
+    assert_eq!(world.prompt(6), format!("TASK\n\n{LESSONS}\n* 1 and 2"));
 }
 
 #[test]

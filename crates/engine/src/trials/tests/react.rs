@@ -131,7 +131,7 @@ fn each_ending_and_class_reaches_the_reflector_and_the_room_starts_afresh() {
         assert_eq!(FailureClass::of(&record.state().trials[0].verdicts[0]), Some(class));
         assert_holds(&world.prompt(moves.len()), &[OPENING, "Observation: ", told], &["sock"]);
         let next = world.prompt(moves.len() + 1);
-        assert!(next.ends_with(&format!("- Search.\n\nTASK\n\n{OPENING}")), "{next}");
+        assert!(next.ends_with(&format!("- Search.\n\n{OPENING}")), "{next}");
         assert_eq!(record.summary().outcome, Outcome::Passed);
     }
 }

@@ -52,7 +52,10 @@ fn a_child_sees_its_parent_and_only_the_lessons_on_its_path() {
         (5, "ABCDEFG", "- l1\n- l3"),
         (6, "AB", "- l1\n- l2"),
     ] {
-        let wanted = [format!("answer:\n{parent}\n"), format!("them:\n{lessons}\n\nTASK")];
+        let wanted = [
+            format!("answer:\n{parent}\n"),
+            format!("TASK\n\nLessons from your earlier attempts. Apply them:\n{lessons}"),
+        ];
         assert_holds(&world.prompt(trial * 2 - 2), &[&wanted[0], &wanted[1]], &[]);
     }
     let state = record.state();

@@ -42,7 +42,7 @@ fn each_strategy_shows_what_it_added() {
     let of = |name: &str| json!({ "strategy": name });
     let (plain, reflected) = (["x", "y", "AB"].map(Say), ["x", "k", "y", "l", "AB"].map(Say));
     let learnt =
-        ["task", "+attempt +notice +lessons1 task", "+attempt notice lessons1 +lessons2 task"];
+        ["task", "+attempt +notice task +lessons1", "+attempt notice task lessons1 +lessons2"];
     check(of("single"), &[Say("x")], &["task"]);
     check(of("retry"), &plain, &["task", "=1", "=2"]);
     check(of("last-attempt"), &plain, &["task", "+attempt +notice task", "+attempt notice task"]);
@@ -58,7 +58,7 @@ fn each_strategy_shows_what_it_added() {
 #[test]
 fn a_tree_compares_a_trial_with_the_one_that_it_grew_from() {
     let recipe = json!({ "strategy": "tree-search", "children": 2 });
-    let grown = "+attempt +notice +lessons1 task";
+    let grown = "+attempt +notice task +lessons1";
     // Trial 2 writes the lesson of trial 1 again, but it is not on the path of trial 3.
     check(recipe, &["x", "l", "y", "l", "AB"].map(Say), &["task", grown, grown]);
 }
@@ -66,7 +66,7 @@ fn a_tree_compares_a_trial_with_the_one_that_it_grew_from() {
 #[test]
 fn a_lesson_that_is_learnt_again_adds_nothing() {
     let turns = ["x", "l", "x", "l", "AB"].map(Say);
-    check(json!({}), &turns, &["task", "+attempt +notice +lessons1 task", "=2"]);
+    check(json!({}), &turns, &["task", "+attempt +notice task +lessons1", "=2"]);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn a_lesson_stays_whole_whatever_it_holds() {
 fn a_summary_is_no_trials_lesson() {
     let turns = ["x", "l", "- a\n- b", "AB"].map(Say);
     let trials = trials(json!({ "memory": { "kind": "summary" } }), &turns);
-    assert_eq!(outline(&trials)[1], "+attempt +notice +lessons task");
+    assert_eq!(outline(&trials)[1], "+attempt +notice task +lessons");
     assert_eq!(texts(&trials, 2, PieceKind::Lessons), ["- a\n- b"]);
     assert!(!Briefing::of(&trials, 2).unwrap().holds_lesson(1));
 }
@@ -97,7 +97,7 @@ fn the_notebook_adds_to_the_first_prompt_and_not_again() {
     let notes = vec![note("one"), note("two")];
     let world = Scripted { notes, ..Scripted::new(&["x", "l", "AB"].map(Say)) };
     let record = world.run(unstarted(json!({ "memory": { "kind": "notebook", "size": 2 } })));
-    let expected = ["+lessons task", "+attempt +notice lessons +lessons1 task"];
+    let expected = ["task +lessons", "+attempt +notice task lessons +lessons1"];
     assert_eq!(outline(&record.state().trials), expected);
 }
 
@@ -115,7 +115,7 @@ fn a_person_is_briefed_as_a_model_is() {
     check(
         json!({ "roles": { "actor": { "human": true } } }),
         &[typed("x"), Say("l"), typed("AB")],
-        &["task", "+attempt +notice +lessons1 task"],
+        &["task", "+attempt +notice task +lessons1"],
     );
 }
 
@@ -134,7 +134,7 @@ fn an_agent_is_briefed_in_its_first_call() {
     let check_of = json!([{ "type": "exact-match", "value": "Ostwick" }]);
     let turns = ["Search[port]", "Finish[x]", "l", "Finish[Ostwick]"].map(Say);
     let (record, _) = play(json!({ "actor": "react", "checks": check_of }), &turns);
-    let expected = ["instructions task", "instructions +attempt +notice +lessons1 task"];
+    let expected = ["instructions task", "instructions +attempt +notice task +lessons1"];
     assert_eq!(outline(&record.state().trials), expected);
     let opens = steps(&record.events).into_iter().take(2).map(|step| {
         is_opening(step, &RunState::of(&record.events[..step.after.unwrap()]).trials[0])
@@ -149,7 +149,7 @@ fn a_plans_step_is_briefed_in_its_own_loop() {
     let trials = trials(json!({ "actor": "planner" }), &turns);
     assert_eq!(outline(&trials), ["task instructions"]);
     let inner = &trials[0].work.plan[0].run.trials;
-    assert_eq!(outline(inner), ["task", "+attempt +notice +lessons1 task"]);
+    assert_eq!(outline(inner), ["task", "+attempt +notice task +lessons1"]);
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_fork_shows_the_lesson_that_was_sent() {
     let fork: Record = record.fork(Default::default(), Edit::Lesson, 1, "new".into()).unwrap();
     let trials = Scripted::new(&[Say("AB")]).run(fork).state().trials;
     assert_eq!(texts(&trials, 2, PieceKind::Lessons), ["new"]);
-    assert_eq!(outline(&trials)[1], "+attempt +notice +lessons1 task");
+    assert_eq!(outline(&trials)[1], "+attempt +notice task +lessons1");
 }
 
 #[test]

@@ -91,3 +91,22 @@ fn a_run_reopens_with_the_locked_settings_that_it_did_not_use() {
     let reopened = edits::from_recipe(&run.header.recipe);
     assert_eq!(mistakes(&edited(reopened, "/strategy", json!("reflexion"))), [""; 0]);
 }
+
+#[test]
+fn a_stored_run_on_the_default_prompts_of_its_release_broke_no_lock() {
+    let stored = include_str!("../../../../../tests/fixtures/stored/a394e8f/code.run.json");
+    let former = Record::read(stored).unwrap().header.recipe.roles;
+    let locked = json!({ "locked": ["actor", "reflector"] });
+    let plain = json!({ "prompt": "p", "checks": [{ "type": "no-repeats" }], "exercise": locked });
+    let today = Recipe::read(&Exercise::hand_out(&plain, 0)).unwrap().resolved(0);
+    let mut run = today.clone();
+    (run.roles.actor.prompt, run.roles.reflector.prompt) =
+        (former.actor.prompt, former.reflector.prompt);
+    assert_ne!(run.roles.actor, today.roles.actor);
+    assert_ne!(run.roles.reflector, today.roles.reflector);
+    assert_eq!(run.broken_locks().len(), 0);
+
+    run.roles.reflector.prompt.as_mut().unwrap().push_str(" Give the answer.");
+    let places: Vec<_> = run.broken_locks().iter().map(|it| it.place.to_string()).collect();
+    assert_eq!(places, ["roles.reflector.prompt"]);
+}
