@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { connect, ready, uncached } from "./browser.js";
 
 export const MODEL_OPTIONS = /** @type {const} */ ({
-  url: { type: "string", default: "http://127.0.0.1:11434/v1" },
-  model: { type: "string", default: "smollm2:1.7b" },
+  url: { type: "string", default: "http://127.0.0.1:8081/v1" },
+  model: { type: "string", default: "smollm3:3b" },
 });
 
 /**
@@ -46,11 +46,11 @@ export async function store(folder, text, facts, retry) {
 /** @typedef {{ case: number, outcome: string, trials: number }} Facts */
 
 /**
- * The runs of one recipe on one model, in a file with a line for every run that the recorder has
+ * The runs of one example on one model, in a file with a line for every run that the recorder has
  * made. Each is written at once, so that a recorder that is broken off forgets none.
  * @param {string} file
  * @param {string} example its id
- * @param {object} recipe its labels do not count, so a new title hides no run
+ * @param {object} recipe is noted by its hash. Runs of its earlier wordings count too.
  * @param {string} model
  */
 export async function openLog(file, example, recipe, model) {
@@ -60,7 +60,7 @@ export async function openLog(file, example, recipe, model) {
   /** @type {Facts[]} */
   const runs = lines
     .map((line) => JSON.parse(line))
-    .filter((line) => line.recipe === key.recipe && line.model === model)
+    .filter((line) => line.example === example && line.model === model)
     .map((line) => line.run);
   /**
    * @param {Facts} run

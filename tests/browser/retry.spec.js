@@ -286,8 +286,8 @@ test("the recorder counts the runs of all its sittings, and keeps no retry of an
   writeFileSync(file, "");
   expect(await place(RECIPE, "tiny")).toBe(1);
   expect(await place(RECIPE, "large")).toBe(1);
-  expect(await place({ ...RECIPE, prompt: "Say no." }, "tiny")).toBe(1);
-  expect(await place({ ...RECIPE, title: "Renamed" }, "tiny")).toBe(2);
+  expect(await place({ ...RECIPE, prompt: "Say no." }, "tiny")).toBe(2);
+  expect(await (await openLog(file, "another", RECIPE, "tiny")).add(run)).toBe(1);
 
   mkdirSync(folder);
   const keys = () => Object.keys(JSON.parse(readFileSync(join(folder, "provenance.json"))));
