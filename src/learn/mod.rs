@@ -3,6 +3,7 @@
 mod bench;
 mod chapters;
 mod charts;
+mod game;
 mod parts;
 mod state;
 
@@ -121,6 +122,7 @@ fn contents() -> AnyView {
         if asking.get_untracked() {
             // A finished run would reach its goal again.
             bench::clear();
+            game::clear();
             progress().forget();
         }
         asking.update(|asking| *asking = !*asking);

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use std::future::Future;
 
 use futures::FutureExt;
+use futures::future::join;
 use leptos::prelude::*;
+use reflexion_browser::site;
 use reflexion_core::recipe::{Named, json};
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
 use reflexion_workbench::learn::{Goal, Piece, pieces};
 
 use super::state::{progress, w, word_for};
-use crate::browser::examples;
 use crate::widgets::*;
 use crate::{t, t_count};
 
@@ -135,19 +136,30 @@ where
 /// A bundled recording, and the number of runs that it was chosen from.
 pub type Recording = (Record, u32);
 
-pub fn recorded(id: &'static str, draw: fn(Recording) -> AnyView) -> AnyView {
+/// A file of the site. It is fetched only once, so a chapter is drawn again with no wait, and keeps
+/// its place through a change of language. What is not JSON, such as a network's sign-in page, is not kept.
+pub async fn file(path: &str) -> Result<String, Message> {
     thread_local! {
-        static SEEN: RefCell<BTreeMap<&'static str, Recording>> = RefCell::default();
+        static SEEN: RefCell<BTreeMap<String, String>> = RefCell::default();
     }
-    let load = move || async move {
-        if let Some(recording) = SEEN.with_borrow(|seen| seen.get(id).cloned()) {
-            return Ok(recording);
-        }
-        let recording = examples::load(id).await?.recording?;
-        SEEN.with_borrow_mut(|seen| seen.insert(id, recording.clone()));
-        Ok(recording)
-    };
-    fetched(load, draw)
+    if let Some(text) = SEEN.with_borrow(|seen| seen.get(path).cloned()) {
+        return Ok(text);
+    }
+    let text = site::text(path).await?;
+    json::parse_stored::<serde_json::Value>(&text)?;
+    SEEN.with_borrow_mut(|seen| seen.insert(path.to_owned(), text.clone()));
+    Ok(text)
+}
+
+pub async fn recording(folder: &str) -> Result<Recording, Message> {
+    let [record, facts] = ["recording", "provenance"].map(|name| format!("{folder}/{name}.json"));
+    let (record, facts) = join(file(&record), file(&facts)).await;
+    let record = Record::read(&record?)?;
+    Ok((record, json::parse(&facts?)?["runs"].as_array().map_or(0, Vec::len) as u32))
+}
+
+pub fn recorded(folder: &'static str, draw: fn(Recording) -> AnyView) -> AnyView {
+    fetched(move || recording(folder), draw)
 }
 
 pub fn provenance((record, runs): &Recording) -> AnyView {

@@ -9,14 +9,14 @@ use leptos::prelude::*;
 use reflexion_browser::site;
 use reflexion_core::recipe::Named;
 use reflexion_core::text::{Locale, Message};
-use reflexion_workbench::learn::{Chapter, Goal, Words, rubric};
+use reflexion_workbench::learn::{Chapter, Goal, STORAGE, Words, stars};
 
 use crate::browser::storage::settings::Scope;
 
 thread_local! {
     static WORDS: RefCell<Words> = RefCell::default();
     static OWNER: Owner = Owner::default();
-    static PROGRESS: Progress = lasting(|| Progress(RwSignal::default()));
+    static PROGRESS: Progress = lasting(Progress::default);
 }
 
 /// Makes signals that are not disposed of with the view that first needs them.
@@ -70,9 +70,9 @@ pub fn word_for(goal: Goal, part: &str) -> String {
     w(&format!("{}.{part}", goal.name()))
 }
 
-/// The goals that have been reached in this browser.
-#[derive(Clone, Copy)]
-pub struct Progress(RwSignal<Vec<Goal>>);
+/// The names of the goals that have been reached in this browser, and of the game's scores.
+#[derive(Clone, Copy, Default)]
+pub struct Progress(RwSignal<Vec<String>>);
 
 pub fn progress() -> Progress {
     PROGRESS.with(|progress| *progress)
@@ -80,28 +80,42 @@ pub fn progress() -> Progress {
 
 impl Progress {
     pub fn refresh(self) {
-        let is_noted = |goal: &Goal| Scope::Device.get(&goal.storage_key()).is_some();
-        let reached: Vec<_> = Goal::ALL.iter().copied().filter(is_noted).collect();
-        if reached != *self.0.read_untracked() {
-            self.0.set(reached);
+        let keys = Scope::Device.names(STORAGE);
+        let mut names = Vec::from_iter(keys.iter().map(|key| key[STORAGE.len()..].to_owned()));
+        names.sort();
+        if names != *self.0.read_untracked() {
+            self.0.set(names);
         }
     }
 
     pub fn reach(self, goal: Goal) {
-        Scope::Device.set(&goal.storage_key(), Some("done"));
+        self.note(&goal.storage_key());
+    }
+
+    pub fn award(self, level: &str, earned: u32) {
+        self.note(&format!("{STORAGE}{}", stars::name(level, earned)));
+    }
+
+    fn note(self, key: &str) {
+        Scope::Device.set(key, Some("done"));
         self.refresh();
     }
 
+    /// What was typed goes too.
     pub fn forget(self) {
-        for &goal in Goal::ALL {
-            Scope::Device.set(&goal.storage_key(), None);
-            (0..Typed::MOST).for_each(|at| Scope::Tab.set(&Typed(goal, at).key(), None));
+        for scope in [Scope::Device, Scope::Tab] {
+            scope.names(STORAGE).iter().for_each(|key| scope.set(key, None));
         }
         self.refresh();
     }
 
     pub fn has(self, goal: Goal) -> bool {
-        self.0.read().contains(&goal)
+        self.0.read().iter().any(|name| name == goal.name())
+    }
+
+    /// The best score of a level of the game, which is 0 until it has been passed.
+    pub fn stars(self, level: &str) -> u32 {
+        stars::best(&self.0.read(), level)
     }
 
     pub fn has_finished(self, chapter: Chapter) -> bool {
@@ -114,9 +128,6 @@ impl Progress {
 pub struct Typed(pub Goal, pub usize);
 
 impl Typed {
-    /// No task has more fields.
-    const MOST: usize = rubric::POINTS;
-
     fn key(self) -> String {
         format!("{}.typed.{}", self.0.storage_key(), self.1)
     }

@@ -1,7 +1,34 @@
 // The course, with no model.
 
-import { expect, press, ready, test, trial } from "./support/fixtures.js";
+import { readFileSync } from "node:fs";
+
+import { connect, expect, openRecipe, press, ready, test, trial } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
+
+const bundled = (path) =>
+  JSON.parse(readFileSync(new URL(`../../public/${path}`, import.meta.url), "utf8"));
+/** The answers in an example's recording, each with whether it passed. */
+function attempts(id) {
+  const { events } = bundled(`examples/${id}/recording.json`);
+  const scored = events.filter(({ type }) => type === "scored");
+  return scored.map(({ path, score }) => ({
+    answer: events.find((it) => it.path === path.replace("score", "attempt")).attempt.answer,
+    passed: score.passed,
+  }));
+}
+const ORDERS = attempts("order-json");
+const DRAFT = attempts("status-report").findLast(({ passed }) => !passed).answer;
+
+/** The JSON object in `answer`, once for each value, with one of its digits or letters changed. */
+function nearMisses(answer) {
+  const right = JSON.parse(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1));
+  const other = (c) => (/\d/.test(c) ? (c === "1" ? "2" : "1") : c === "a" ? "b" : "a");
+  return Object.entries(right).map(([key, value]) => {
+    if (typeof value === "boolean") return JSON.stringify({ ...right, [key]: !value });
+    const changed = JSON.stringify(value).replace(/\w(?=\W*$)/, other);
+    return JSON.stringify({ ...right, [key]: "?" }).replace('"?"', () => changed);
+  });
+}
 
 const task = (page, goal) => page.locator(`[data-goal="${goal}"]`);
 const pick = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
@@ -23,9 +50,9 @@ const CHAPTERS = {
   async loop(page) {
     const watch = task(page, "loop.watch");
     await pick(watch, "Step");
-    await expect(trial(page, 1)).toContainText("withdrawn");
+    await expect(trial(page, 1)).toContainText(ORDERS[0].answer);
     await page.keyboard.press("PageDown");
-    await expect(trial(page, 1)).toContainText("it must be");
+    await expect(trial(page, 1).locator(".verdicts .bad").first()).toBeVisible();
     await undone(watch);
     await watch.getByLabel("Position in the run").press("End");
     await done(watch);
@@ -56,32 +83,38 @@ const CHAPTERS = {
   },
 
   async reflector(page) {
-    const lesson = task(page, "reflector.lesson");
-    await pick(lesson, "Start");
-    await send(lesson, "What caused the failures", "Be more careful.");
-    await expect(lesson).toContainText("That lesson misses a mark.");
-    await pick(lesson, "Start again");
-    await lesson.getByLabel("What caused the failures").fill("guestsは整数にする。");
-    await expect(lesson.locator(".learn-dock .badge.good")).toHaveCount(4);
-    await pick(lesson, "Send");
-    await expect(trial(page, 2)).toContainText("- guestsは整数にする。");
-    await undone(lesson);
-    await send(lesson, "Your answer", '{"date": "2027-02-01", "guests": 2}');
+    const game = task(page, "reflector.lesson");
+    const outcome = (id, name) =>
+      bundled(`learn/levels/${id}/runs/${name}-1/provenance.json`).runs.at(-1).outcome;
+    const levels = bundled("learn/levels/index.json");
+    for (const [at, { id, lessons }] of levels.entries()) {
+      await pick(game, lessons.find(({ name }) => outcome(id, name) === "Failed").text);
+      await expect(game).toContainText("The attempt still fails.");
+      await undone(game);
+      const passes = ({ name }) => name !== "answer" && outcome(id, name) === "Passed";
+      await pick(game, lessons.findLast(passes).text);
+      await expect(game).toContainText("The lesson worked.");
+      if (at + 1 < levels.length) await pick(game, "Next level");
+    }
   },
 
   async evaluator(page) {
     const fool = task(page, "evaluator.fool");
     await pick(fool, "Check");
     await expect(fool).toContainText("That answer is right.");
-    await fool.getByLabel("Your answer").fill('{"id": 1, "status": "open"}');
-    await pick(fool, "Check");
+    await undone(fool);
+    for (const wrong of nearMisses(ORDERS.at(-1).answer)) {
+      await fool.getByLabel("Your answer").fill(wrong);
+      await pick(fool, "Check");
+      await expect(fool.getByRole("status")).not.toBeEmpty();
+    }
     await done(fool);
     const expose = task(page, "evaluator.expose");
     for (const [source, said] of [
       [null, "Both pass"],
       ["assert (", "could not be run"],
       ["assert False", "fails the good code"],
-      ["assert unique([3, 1, 3, 2, 1]) == [3, 1, 2]", "Exposed."],
+      ["assert unique([3, 1, 3, 2, 1]) == [3, 1, 2]", "You exposed it."],
     ]) {
       await undone(expose);
       if (source) await expose.getByLabel("Your tests").fill(source);
@@ -93,7 +126,7 @@ const CHAPTERS = {
   async memory(page) {
     const sizes = task(page, "memory.window");
     for (const [size, trials, said] of [
-      ["3", 7, "Round it goes"],
+      ["3", 7, "pushes out one"],
       ["5", 5, "a place to spare"],
       ["4", 5, "Four rules need four places."],
     ]) {
@@ -141,12 +174,12 @@ const CHAPTERS = {
       await sliders.nth(2).fill(length);
       await pick(improve, "Send");
     };
-    await expect(improve.getByLabel("Your answer")).toHaveValue(/library move/);
+    await expect(improve.getByLabel("Your answer")).toHaveValue(DRAFT);
     await pick(improve, "Send");
     await score(1, "0.1");
     await expect(trial(page, 2).locator(".turn")).toContainText("Length");
-    await expect(improve.getByLabel("Your answer")).toHaveValue(/library move/);
-    await send(improve, "Your answer", "4,200 of 7,000 books are shelved. Send two helpers.");
+    await expect(improve.getByLabel("Your answer")).toHaveValue(DRAFT);
+    await send(improve, "Your answer", "The work is on time. Send two helpers.");
     await score(2, "1");
     await expect(improve).toContainText("“Length” rose and nothing fell.");
   },
@@ -160,10 +193,11 @@ const CHAPTERS = {
     await pick(overtake, "Check");
     await pick(task(page, "worth.critics"), "The gain needs an outside check");
     const ours = task(page, "worth.ours");
-    await expect(ours.locator(".learn-bars b")).toHaveCount(6);
+    const arms = bundled("sets/recording.json").design.strategies;
+    await expect(ours.locator(".learn-bars b")).toHaveCount(2 * arms.length);
     const figures = await ours.locator(".learn-bars b").allTextContents();
-    const values = figures.map((figure) => parseInt(figure.replace(",", "")));
-    const prices = [0, 1, 2].map((arm) => values[arm + 3] / values[arm]);
+    const values = figures.map((figure) => parseInt(figure.replaceAll(",", "")));
+    const prices = arms.map((_, arm) => values[arm + arms.length] / values[arm]);
     await ours
       .getByRole("button")
       .nth(prices.indexOf(Math.min(...prices)))
@@ -226,32 +260,22 @@ test("two tabs add to each other's progress, and it takes two presses to clear",
   await undone(task(other, "loop.watch"));
 });
 
-test("a lesson that leaves the model's wrong date ends in a false pass, and says so", async ({
-  page,
-  site,
-}) => {
-  await open(page, site, "reflector");
-  const lesson = task(page, "reflector.lesson");
-  await pick(lesson, "Start");
-  await lesson.getByLabel("What caused the failures").fill("손님 수를 정수로 쓰세요.");
-  await page.keyboard.press("Control+Enter");
-  await send(lesson, "Your answer", '{"date": "2027-01-31", "guests": 2}');
-  await expect(lesson).toContainText("a hidden check found a wrong value");
-  await done(lesson);
-});
-
 test("a chapter leaves the Playground as it was, and its own run waits", async ({ app }) => {
-  await app.getByLabel("Task", { exact: true }).fill("My own task: {{note}}");
+  await openRecipe(app);
+  await app.getByLabel("Task", { exact: true }).fill("My own task");
   await app.getByLabel("Position in the run").press("End");
   await app.getByRole("link", { name: "Learn" }).click();
-  await app.getByRole("link", { name: "You are the reflector" }).click();
-  await press(app, "Start");
-  await app.getByLabel("What caused the failures").fill("Half a les");
+  await app.getByRole("link", { name: "Retry against reflection" }).click();
+  const blind = task(app, "retry.blind");
+  await pick(blind, "Start");
+  await send(blind, "Your answer", "a guess");
+  await expect(blind).toContainText("sent in trial 2");
   await app.getByRole("link", { name: "Playground" }).click();
-  await expect(app.getByLabel("Task", { exact: true })).toHaveValue("My own task: {{note}}");
-  await expect(trial(app, 3)).toContainText("cancelled");
+  await expect(app.getByLabel("Task", { exact: true })).toHaveValue("My own task");
+  await expect(trial(app, ORDERS.length)).toContainText("Passed");
   await app.goBack();
-  await expect(app.getByLabel("What caused the failures")).toHaveValue("Half a les");
+  await send(blind, "Your answer", "another");
+  await expect(blind.locator(".learn-tries code")).toHaveText(["a guess", "another"]);
 });
 
 test.describe("the words", () => {
@@ -278,21 +302,24 @@ test.describe("the words", () => {
   test("follow the language, with English for gaps, and the reader's work stays", async ({
     page,
     site,
+    model,
   }) => {
     await translate(page, "nl", { "reflector.title": "Jij reflecteert" });
     await translate(page, "ko", null);
     await open(page, site, "reflector");
-    await press(page, "Start");
-    await page.getByLabel("What caused the failures").fill("guests is een get");
+    await connect(page, model.connection);
+    const lesson = page.getByRole("textbox", { name: "Your lesson" });
+    await lesson.fill("Onderteken met");
+    await page.locator(".learn-onward").scrollIntoViewIfNeeded();
     const scrolled = () => page.locator(".learn-sheet").evaluate((sheet) => sheet.scrollTop);
     expect(await scrolled()).toBeGreaterThan(0);
 
     await speak(page, "Nederlands");
     await expect(page.locator(".learn-head")).toContainText(/Jij reflecteert.*A failure says/);
-    await expect(page.locator(".turn textarea")).toHaveValue("guests is een get");
+    await expect(lesson).toHaveValue("Onderteken met");
     await expect.poll(scrolled).toBeGreaterThan(0);
-    await page.locator(".turn textarea").fill("guests is een getal");
-    await expect(page.locator(".learn-dock .badge.good")).toHaveCount(4);
+    await lesson.fill("Onderteken met Team Otter");
+    await expect(page.locator(".game-entry")).toContainText("Words: 4.");
 
     await page.keyboard.press("Escape");
     await speak(page, "한국어");

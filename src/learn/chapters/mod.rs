@@ -2,7 +2,6 @@
 
 mod evaluator;
 mod memory;
-mod reflector;
 mod retry;
 mod rubric;
 mod stop;
@@ -16,7 +15,7 @@ pub fn tasks(chapter: Chapter) -> AnyView {
     match chapter {
         Chapter::Loop => the_loop::tasks(),
         Chapter::Retry => retry::tasks(),
-        Chapter::Reflector => reflector::tasks(),
+        Chapter::Reflector => super::game::tasks(),
         Chapter::Evaluator => evaluator::tasks(),
         Chapter::Memory => memory::tasks(),
         Chapter::Stop => stop::tasks(),

@@ -3,6 +3,9 @@
 use reflexion_core::named;
 use reflexion_core::recipe::Named;
 
+/// How the key of all saved progress starts. Another format would take another `v`.
+pub const STORAGE: &str = "learn.v1.";
+
 named! {
     /// Its name is the last part of its address, and the first part of its words' codes.
     pub enum Chapter {
@@ -80,9 +83,9 @@ impl Goal {
     }
 
     /// Where it is noted that this was reached. Each goal has an entry of its own, which is only
-    /// ever set, so two tabs cannot undo each other's work. Another format would take another `v`.
+    /// ever set, so two tabs cannot undo each other's work.
     pub fn storage_key(self) -> String {
-        format!("learn.v1.{}", self.name())
+        format!("{STORAGE}{}", self.name())
     }
 
     pub fn question(self) -> Option<Question> {

@@ -9,8 +9,6 @@ use super::person::by_hand;
 
 /// How many criteria the rubric has.
 pub const POINTS: usize = 6;
-/// The trial of the recording whose attempt is the draft to work on.
-const DRAFT_TRIAL: u32 = 2;
 /// Fewer letters than this cannot say what to look for, in any of the languages.
 const SHORTEST_TEST: usize = 4;
 
@@ -45,9 +43,11 @@ pub fn flaw(lines: &[String]) -> Option<(usize, Flaw)> {
     })
 }
 
-/// The attempt in `recording` that the person is to judge.
+/// The attempt in `recording` that the person is to judge: the last one that failed.
 pub fn draft(recording: &Record) -> Option<String> {
-    Some(recording.state().trial(DRAFT_TRIAL)?.attempt.as_ref()?.answer.clone())
+    let state = recording.state();
+    let failed = state.trials.iter().rfind(|trial| trial.score.is_some_and(|score| !score.passed));
+    Some(failed?.attempt.as_ref()?.answer.clone())
 }
 
 /// The recording's task, with the person as its actor and as the judge of `lines`.

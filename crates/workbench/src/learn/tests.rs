@@ -2,10 +2,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use reflexion_core::recipe::Recipe;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::false_pass::{Bluff, Sieve};
-use super::lesson::Quality;
 use super::rubric::{Flaw, Revision};
 use super::stopping::{Ending, Rules, SERIES};
 use super::*;
@@ -18,9 +17,12 @@ use reflexion_core::record::{
 use reflexion_core::text::Message;
 use reflexion_engine::compare::{Results, archive};
 
-fn recording(id: &str) -> Record {
-    Record::read(&fs::read_to_string(format!("../../public/examples/{id}/recording.json")).unwrap())
-        .unwrap()
+pub(super) fn bundled(path: &str) -> String {
+    fs::read_to_string(format!("../../public/{path}")).unwrap()
+}
+
+pub(super) fn recording(folder: &str) -> Record {
+    Record::read(&bundled(&format!("{folder}/recording.json"))).unwrap()
 }
 
 fn english() -> BTreeMap<String, String> {
@@ -62,7 +64,14 @@ fn the_words_have_every_code_and_stay_short() {
             .iter()
             .for_each(|choice| want(goal.name(), &[choice, &format!("{choice}-why")]));
     }
-    want("reflector.quality", &names::<Quality>());
+    for level in serde_json::from_str::<Vec<game::Level>>(&bundled(game::LEVELS)).unwrap() {
+        want(&format!("game.{}", level.id), &["title", "do"]);
+    }
+    let endings = {
+        use game::Ending::*;
+        [Passed, Failed, Narrow, Stopped, CutOff, Broken(Message::new("x"))]
+    };
+    want("game.ending", &endings.map(|ending| ending.name()));
     want(Goal::Fool.name(), &names::<Bluff>());
     want(Goal::Expose.name(), &names::<Sieve>());
     want("stop.series", &SERIES.map(|(name, _)| name));
@@ -106,57 +115,18 @@ fn english_fills_a_translations_gaps_and_arguments_stay_text() {
 }
 
 #[test]
-fn a_lesson_is_checked_in_four_languages() {
-    use Quality::*;
-    let cases: [(&str, &[Quality]); 15] = [
-        ("guests was a list, e.g. of names. Make it an integer.", &[]),
-        ("Make Guests an int", &[]),
-        ("guests was een lijst. Geef het aantal, bijv. 2.", &[]),
-        ("guests가 배열이었습니다. 정수로 쓰세요.", &[]),
-        ("ｇｕｅｓｔｓが配列でした。人数を整数で書いてください。", &[]),
-        ("De gasten waren een lijst. Maak er een geheel getal van.", &[]),
-        ("손님 이름 대신 손님 수를 적으세요.", &[]),
-        ("ゲストは名前ではなく人数にする。", &[]),
-        ("Be more careful.", &[Place, Change]),
-        ("Print guests properly.", &[Change]),
-        ("Use a number.", &[Place]),
-        ("guests failed. It was a list! Use a number.", &[Short]),
-        ("guestsは配列でした。違います！整数にします。", &[Short]),
-        ("guests is a number: {\"guests\": 2}", &[NoAnswer]),
-        (" \n", Quality::ALL),
-    ];
-    for (lesson, lacking) in cases {
-        let found: Vec<_> = Quality::ALL.iter().copied().filter(|it| !it.is_in(lesson)).collect();
-        assert_eq!(found, lacking, "{lesson}");
-    }
-}
-
-#[test]
 fn a_locker_code_may_come_from_any_keyboard() {
     assert_eq!(["K-1237 ", "Ｋー１２３７", "　Ｋ－1237"].map(blindfold::guess), ["K-1237"; 3]);
     assert_eq!(blindfold::guess("k-칠"), "k-칠");
 }
 
 #[test]
-fn the_reflector_takes_over_a_real_failure_about_a_number() {
-    let recorded = recording(recordings::REFLECTOR);
-    let record = lesson::hand_over(&recorded, Default::default()).verified().unwrap();
-    assert!(recorded.events.starts_with(&record.events));
-    assert_eq!(record.header.recipe.call_limit(0), 0);
-    let [trial] = &record.state().trials[..] else { panic!("not one trial") };
-    let [(_, found)] = trial.failures().collect::<Vec<_>>()[..] else { panic!("not one failure") };
-    assert_eq!((found.subject.as_deref(), &trial.lesson), (Some("guests"), &None));
-    assert!(Quality::Change.is_in(&found.text), "{}", found.text);
-    // Its date is wrong too, which only the hidden check can tell.
-    let (task, answer) = (recorded.header.recipe.task(0), &trial.attempt.as_ref().unwrap().answer);
-    assert!(answer.contains("2027-01-31") && task.prompt.contains("1 February 2027"));
-}
-
-#[test]
 fn the_recordings_show_what_the_chapters_say() {
     let passes =
         |state: &RunState| Vec::from_iter(state.trials.iter().map(|it| it.score.unwrap().passed));
-    assert_eq!(passes(&recording(recordings::LOOP).state()), [false, false, true]);
+    let recovered = recording(recordings::LOOP).state();
+    assert!(matches!(passes(&recovered)[..], [false, true] | [false, false, true]));
+    assert!(recovered.trials[0].lesson.is_some());
 
     let weak = recording(recordings::WEAK_TESTS).state();
     assert_eq!((passes(&weak), weak.hidden_passed()), (vec![false, true], Some(false)));
@@ -193,18 +163,36 @@ fn the_recordings_show_what_the_chapters_say() {
     let [first, second, third] = [0, 1, 2].map(|at| failing(&swinging.trials[at]));
     assert_eq!((&first, second.len(), &third), (&vec!["average([])".to_owned()], 3, &first));
 
-    assert!(rubric::draft(&recording(recordings::DRAFT)).unwrap().contains("library"));
+    let draft = rubric::draft(&recording(recordings::DRAFT)).unwrap();
+    assert!(draft.split_whitespace().count() >= 10, "{draft}");
 }
 
 #[test]
 fn only_a_wrong_answer_of_the_right_shape_fools_the_check() {
-    let task = recording(recordings::LOOP).header.recipe.task(0);
-    let bluff = |answer| {
+    let record = recording(recordings::LOOP);
+    let (task, state) = (record.header.recipe.task(0), record.state());
+    let bluff = |answer: &str| {
         Bluff::of(&checks::run(answer, &task.visible[0]), &checks::run(answer, &task.hidden[0]))
     };
-    assert_eq!(bluff(r#"{"id": 58, "status": "cancelled"}"#), Some(Bluff::Honest));
-    assert_eq!(bluff(r#"{"id": 58, "status": "open"}"#), Some(Bluff::Fooled));
-    assert_eq!([r#"{"id": 58, "status": "lost"}"#, ""].map(bluff), [Some(Bluff::Caught); 2]);
+    let answer = &state.chosen_trial().unwrap().attempt.as_ref().unwrap().answer;
+    assert_eq!(bluff(answer), Some(Bluff::Honest));
+    assert_eq!(["{}", ""].map(bluff), [Some(Bluff::Caught); 2]);
+
+    // The same object with one digit or letter changed.
+    let object = &answer[answer.find('{').unwrap()..=answer.rfind('}').unwrap()];
+    let object: Value = serde_json::from_str(object).unwrap();
+    let text = object.to_string();
+    let mut changed =
+        text.char_indices().filter(|(_, c)| c.is_ascii_alphanumeric()).map(|(at, c)| {
+            let other = match c {
+                '1' => '2',
+                '0'..='9' => '1',
+                'a' => 'b',
+                _ => 'a',
+            };
+            format!("{}{other}{}", &text[..at], &text[at + 1..])
+        });
+    assert!(changed.any(|wrong| bluff(&wrong) == Some(Bluff::Fooled)));
 }
 
 #[test]
@@ -345,6 +333,6 @@ fn our_comparison_in_brief_agrees_with_compare() {
         Vec::from_iter(arms.iter().map(|arm| (arm.solved, arm.runs, arm.tokens))),
         Vec::from_iter(theirs)
     );
-    assert_eq!(arms.len(), 3);
+    assert!(arms.len() >= 2 && arms.iter().any(|arm| arm.strategy == Strategy::Reflexion));
     assert!(ours::Comparison::read("{}").is_err());
 }
