@@ -9,7 +9,7 @@ use reflexion_core::record::Note;
 use reflexion_core::text::{self, Message};
 use reflexion_workbench::files::rescued::{self, Piece};
 use reflexion_workbench::files::stored::Draft;
-use reflexion_workbench::learn::Goal;
+use reflexion_workbench::learn::{Goal, STORAGE, stars};
 use reflexion_workbench::share::HandIn;
 use web_sys::File;
 
@@ -67,8 +67,10 @@ async fn keep(
             library::add_draft(draft).await
         }
         Piece::Learn(names) => {
-            let reached = Goal::ALL.iter().filter(|goal| names.iter().any(|it| it == goal.name()));
-            reached.for_each(|goal| Scope::Device.set(&goal.storage_key(), Some("done")));
+            let is_goal = |name: &str| Goal::ALL.iter().any(|goal| goal.name() == name);
+            for name in names.iter().filter(|it| is_goal(it) || it.starts_with(stars::PREFIX)) {
+                Scope::Device.set(&format!("{STORAGE}{name}"), Some("done"));
+            }
             Ok(())
         }
         Piece::Experiment(text) => comparison.import(&blobs::blob(text)).await,

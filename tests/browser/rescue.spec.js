@@ -155,15 +155,21 @@ test("progress in Learn comes back in another browser", async ({ app, site, visi
   await app.goto(`${site.url}#/learn/loop`);
   await watch(app).getByLabel("Position in the run").press("End");
   await expect(watch(app).locator("> header")).toContainText("Done");
+  await app.evaluate(() =>
+    localStorage.setItem("reflexion.learn.v1.reflector.stars.date.2", "done"),
+  );
   await goTo(app, "Library");
   await press(app, "Add a lesson");
   await breakDown(app);
   const file = await download(app, button(app, "Download saved work"));
-  expect(file.text).toContain('{"learn":["loop.watch"]}');
+  expect(file.text).toMatch(/\{"learn":\[.*"loop.watch".*\]\}/);
 
   const other = await visit(site.url);
   await upload(other, file.name, file.text);
   await expect(other.locator(".toast")).toContainText(`Imported ${file.name}`);
   await other.goto(`${site.url}#/learn/loop`);
   await expect(watch(other).locator("> header")).toContainText("Done");
+  await other.goto(`${site.url}#/learn/reflector`);
+  const level = other.getByRole("button", { name: /^Level 2/ });
+  await expect(level.getByRole("img")).toHaveAccessibleName("2 of 3 stars");
 });
