@@ -129,7 +129,8 @@ async function log(id, recipe, lesson, text) {
   const score = events.filter((event) => event.type === "scored")[started - 1]?.score;
   const broke = events.some((event) => event.halt?.reason === "error");
   const outcome = broke ? "Error" : !score ? "Incomplete" : score.passed ? "Passed" : "Failed";
-  const { runs, add } = await openLog(LOG, id, { ...recipe, lesson, at }, values.model);
+  const tried = { ...recipe, lesson, at };
+  const { runs, add } = await openLog(LOG, id, tried, values.model, { exact: true });
   const chosen = await add({ case: at + 1, outcome, trials: started });
   console.log(`${id}, case ${at + 1}: ${outcome}. ${lesson}`);
   return { text, outcome, facts: { rule: RULE, chosen, runs } };

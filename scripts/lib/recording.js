@@ -50,10 +50,11 @@ export async function store(folder, text, facts, retry) {
  * made. Each is written at once, so that a recorder that is broken off forgets none.
  * @param {string} file
  * @param {string} example its id
- * @param {object} recipe is noted by its hash. Runs of its earlier wordings count too.
+ * @param {object} recipe is noted by its hash, without its labels
  * @param {string} model
+ * @param {{ exact?: boolean }} [options] unless `exact`, runs of the example's other wordings count too
  */
-export async function openLog(file, example, recipe, model) {
+export async function openLog(file, example, recipe, model, { exact = false } = {}) {
   const content = sha256(JSON.stringify({ ...recipe, title: undefined, description: undefined }));
   const key = { example, recipe: content.slice(0, 16), model };
   const lines = (await readFile(file, "utf8")).split("\n").filter(Boolean);
@@ -61,6 +62,7 @@ export async function openLog(file, example, recipe, model) {
   const runs = lines
     .map((line) => JSON.parse(line))
     .filter((line) => line.example === example && line.model === model)
+    .filter((line) => !exact || line.recipe === key.recipe)
     .map((line) => line.run);
   /**
    * @param {Facts} run
