@@ -63,6 +63,7 @@ pub(super) fn clipped(
     let total: usize = lengths.clone().sum();
     let opening = OPENING.min(lengths.take(OPENING_SEGMENTS).sum());
     let limit = RwSignal::new(if total <= SHOWN_WHOLE { total } else { opening });
+    let opens_blank = segments.first().is_some_and(|first| first.text.starts_with('\n'));
     let draw: Box<dyn Fn(Segment) -> AnyView + Send + Sync> = Box::new(draw);
     let content = move || {
         let mut left = limit.get();
@@ -77,7 +78,7 @@ pub(super) fn clipped(
         let label = Message::new("answer.show-all").with("count", total).to_string();
         (limit.get() < total).then(|| button("link", None, label, move || limit.set(total)))
     };
-    view! { <div class=class tabindex="0" dir="auto">{content}</div> {rest} }.into_any()
+    view! { <div class=class data-opens-blank=opens_blank tabindex="0" dir="auto">{content}</div> {rest} }.into_any()
 }
 
 pub(super) fn plain_box(class: &'static str, text: &str) -> AnyView {

@@ -44,7 +44,7 @@ pub(super) fn arriving(
         <div class=format!("{class} arriving") class:code=is_data dir="auto">
             <div>
                 <span class="thinking">{move || so_far.read().reasoning.clone()}</span>
-                {move || so_far.read().text.clone()}
+                {move || so_far.read().text.trim_start_matches('\n').to_owned()}
                 <span class="caret" class:still=move || !player.is_busy() />
             </div>
         </div>

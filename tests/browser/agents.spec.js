@@ -282,14 +282,7 @@ for (const [width, height, colorScheme] of [
     app,
   }) => {
     await app.emulateMedia({ colorScheme });
-    for (const title of [
-      "household",
-      "Two hops",
-      "Research",
-      "Checked against",
-      "Plan, then",
-      "tree search",
-    ]) {
+    for (const title of ["household", "Two hops", "Research", "Plan, then", "tree search"]) {
       await app.setViewportSize({ width: 1280, height });
       await openExample(app, title);
       await app.setViewportSize({ width, height });

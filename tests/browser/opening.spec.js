@@ -268,6 +268,23 @@ test.describe("the recipe", () => {
     await expect(task(app)).toBeHidden();
   });
 
+  test("can be written and played as docs/tutorial.md says", async ({ app }) => {
+    await press(app, "New");
+    await task(app).fill("Name a fruit.");
+    await press(app, "Add a check");
+    await app.getByLabel("Type of check").selectOption({ label: "Contains" });
+    await app.getByLabel("Expected text").fill("mango");
+    await app.getByText("You in the loop").click();
+    for (const role of ["actor", "reflector"]) await app.getByLabel(`I play the ${role}`).check();
+    await press(app, "Run");
+    for (const [at, text] of ["apple", "The fruit must be mango.", "mango"].entries()) {
+      await app.getByLabel(at % 2 ? "What caused" : "Your answer").fill(text);
+      await press(app, "Send");
+    }
+    await skipToEnd(app);
+    await expect(app.locator(".caption")).toHaveText("Passed at trial 2.");
+  });
+
   test("leaves room for a whole trial at 1280×720", async ({ app }) => {
     await app.setViewportSize(SCREENS[0]);
     await position(app).fill("3");
