@@ -79,7 +79,7 @@ async function animation() {
 
   const file = join(folder, "run.gif");
   const filter =
-    "scale=960:-1:flags=area,split[a][b];[a]palettegen=max_colors=96:stats_mode=diff[p];" +
+    "scale=960:-1:flags=area,split[a][b];[a]palettegen=stats_mode=diff[p];" +
     "[b][p]paletteuse=dither=none:diff_mode=rectangle";
   const input = ["-framerate", `${FRAMES_A_SECOND}`, "-i", join(frames, "%d.png")];
   // The last frame stays for six seconds.
