@@ -17,7 +17,7 @@ import { MODEL_OPTIONS, openConnected, openLog, store } from "./lib/recording.js
 import { serve } from "./lib/serve.js";
 import { fail, root } from "./lib/shell.js";
 
-/** @typedef {{ id: string, title: string, shows: keyof GOALS, passes?: object }} Example */
+/** @typedef {{ id: string, title: string, shows: keyof typeof GOALS, passes?: object }} Example */
 
 const RUN_TIMEOUT_MS = 900_000;
 const LOG = join(root, "scripts", "recorded-runs.jsonl");

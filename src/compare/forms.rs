@@ -230,14 +230,13 @@ fn estimate(setup: Setup) -> String {
         Ok(runs) => runs,
         Err(refusal) => return refusal.to_string(),
     };
-    let [usual, most] = setup::most_calls(&settings.design, &setup.editor.recipe.read(), &cases);
+    let [_, most] = setup::most_calls(&settings.design, &setup.editor.recipe.read(), &cases);
     let cap = settings.pace.calls.map(u64::from).filter(|cap| *cap < most);
     let calls = match cap {
         Some(cap) => Message::new("setup.calls-capped").with("cap", text::grouped(cap)),
-        None if usual == most => Message::new("setup.calls"),
-        None => Message::new("setup.calls-twice"),
+        None => Message::new("setup.calls"),
     };
-    let calls = calls.with("usual", text::grouped(usual)).with("count", text::grouped(most));
+    let calls = calls.with("count", text::grouped(most));
     let (recipe, wordings) = (setup.editor.recipe.read(), settings.design.prompts.len() + 1);
     let (models, connected) = (setup::models(&settings.design, &recipe), t("form.connected-model"));
     let names: Vec<_> = models.iter().map(|model| model.unwrap_or(&connected)).collect();

@@ -31,7 +31,7 @@ const TOURS = {
     await dialog("prompt");
     await press(page, "Rewrite this attempt");
     await look("rewriting");
-    await page.getByRole("dialog").getByLabel("Attempt").fill('{"id": 58, "status": "cancelled"}');
+    await page.getByRole("dialog").getByLabel("Attempt").fill('{"id": 731, "status": "shipped"}');
     await press(page, "Continue from here");
     await page.locator(".branches").waitFor();
     await skipToEnd(page);
@@ -200,7 +200,7 @@ test("the page can be used by keyboard alone", async ({ app, model }) => {
   await use(button("Save"));
   await expect(app.locator("button.connection")).toBeFocused();
 
-  model.script('{"id": 58, "status": "cancelled"}');
+  model.script('{"id": 731, "status": "shipped"}');
   await use(app.locator(".toolbar").getByRole("button", { name: "Run it yourself" }));
   await expect(announced).toHaveText("Passed at the first trial.");
 
@@ -218,7 +218,7 @@ test("on a phone, a branch's name stays in sight while its cards scroll", async 
   await app.setViewportSize({ width: 360, height: 740 });
   await skipToEnd(app);
   await press(app, "Rewrite this attempt");
-  await app.getByRole("dialog").getByLabel("Attempt").fill('{"id": 58, "status": "cancelled"}');
+  await app.getByRole("dialog").getByLabel("Attempt").fill('{"id": 731, "status": "shipped"}');
   await press(app, "Continue from here");
   await app.locator(".branches").waitFor();
   await skipToEnd(app);

@@ -24,7 +24,7 @@ test("the page opens on a recording that fails, reflects and passes, asking noth
   await ready(page);
   await withMotion(page);
   await expect(page.locator(".source")).toHaveText(
-    /^Recording · smollm2:1.7b · \d{4}-\d\d-\d\d · chosen from \d+ runs?$/,
+    /^Recording · smollm3:3b · \d{4}-\d\d-\d\d · chosen from \d+ runs?$/,
   );
   await page.getByLabel("Speed").selectOption("8");
   await press(page, "Watch the run");

@@ -40,9 +40,9 @@ test("each press of a clicker is one step, and Escape leaves at that step", asyn
   await present(app);
   await expect.poll(() => app.evaluate(() => Boolean(document.fullscreenElement))).toBe(true);
   await expect(headline(app)).toHaveText("Order note to JSON");
-  await expect(subject(app)).toContainText("The customer withdrew order #58");
+  await expect(subject(app)).toContainText("Order #731 left the warehouse");
   await click(app, "PageDown", "Trial 1: the actor has answered.");
-  await expect(app.locator(".gist")).toContainText('"withdrawn"');
+  await expect(app.locator(".gist")).toContainText('"left warehouse"');
   await click(app, "ArrowRight", "Trial 1 failed on one point.");
   await expect(app.locator(".gist")).toContainText('it must be "open"');
   await click(app, "Space", "The reflector has written a lesson from trial 1.");
@@ -53,17 +53,17 @@ test("each press of a clicker is one step, and Escape leaves at that step", asyn
   await expect(screen(app)).toHaveClass(/blank/);
   await click(app, "PageDown", /written a lesson/);
   await expect(screen(app)).not.toHaveClass(/blank/);
-  await click(app, "End", "Passed at trial 3.");
-  await expect(app.locator(".source")).toHaveText(/^Recording · smollm2\S+ · \d{4}-\d\d-\d\d/);
-  await click(app, "ArrowLeft", "Trial 3 passes the visible checks.");
+  await click(app, "End", "Passed at trial 2.");
+  await expect(app.locator(".source")).toHaveText(/^Recording · smollm3:3b · \d{4}-\d\d-\d\d/);
+  await click(app, "ArrowLeft", "Trial 2 passes the visible checks.");
 
   await app.keyboard.press("Escape");
-  await expect(app.locator(".caption")).toHaveText("Trial 3 passes the visible checks.");
+  await expect(app.locator(".caption")).toHaveText("Trial 2 passes the visible checks.");
   await expect(app.getByRole("button", { name: "Present" })).toBeFocused();
   await expect.poll(() => app.evaluate(() => Boolean(document.fullscreenElement))).toBe(false);
 
   await present(app);
-  await expect(headline(app)).toHaveText("Trial 3 passes the visible checks.");
+  await expect(headline(app)).toHaveText("Trial 2 passes the visible checks.");
   await app.waitForFunction(() => document.fullscreenElement);
   await app.evaluate(() => document.exitFullscreen());
   await expect(screen(app)).toHaveCount(0);
@@ -78,21 +78,21 @@ test("predict first keeps the verdict out of the page until the next press", asy
   await press(app, "Predict first");
   await click(app, "Space", "Trial 1: the actor has answered.");
   await click(app, "PageDown", "Trial 1: will this answer pass?");
-  await expect(subject(app)).toContainText("withdrawn");
+  await expect(subject(app)).toContainText("left warehouse");
   await isHidden();
 
   await app.keyboard.down("PageDown");
   await app.keyboard.down("PageDown");
   await app.keyboard.up("PageDown");
   await expect(headline(app)).toHaveText("Trial 1 failed on one point.");
-  await expect(app.locator(".failure")).toHaveText('"withdrawn"');
+  await expect(app.locator(".failure")).toHaveText('"left warehouse"');
   await click(app, "PageUp", "Trial 1: will this answer pass?");
   await isHidden();
 
-  await click(app, "End", "Passed at trial 3.");
+  await click(app, "End", "Passed at trial 2.");
   await click(app, "PageUp", "Will the answer pass the hidden checks?");
   await expect(screen(app)).not.toContainText("Right order and status");
-  await click(app, "PageDown", "Passed at trial 3.");
+  await click(app, "PageDown", "Passed at trial 2.");
   await expect(subject(app)).toContainText("Right order and status");
 });
 

@@ -1,15 +1,6 @@
 // What the stage says of a run, and its buttons.
 
-import {
-  expect,
-  openExample,
-  prepare,
-  press,
-  runToEnd,
-  skipToEnd,
-  test,
-  trial,
-} from "./support/fixtures.js";
+import { expect, prepare, press, runToEnd, skipToEnd, test, trial } from "./support/fixtures.js";
 import { held } from "./support/model.js";
 
 const wants = (value, keys) => ({ type: "contains", value, ...keys });
@@ -17,12 +8,15 @@ const score = (page) => page.locator("[data-figure=score]");
 
 test("the chart, the cards and the large score agree, and that score is the answer's", async ({
   app,
+  model,
 }) => {
-  await openExample(app, "A report, refined under a rubric");
-  await skipToEnd(app);
+  model.script("Fair.", '{"score": 0.8}', "Worse.", '{"score": 0.33}', "Poor.", '{"score": 0.4}');
+  const checks = [{ type: "llm-rubric", value: "Kind" }];
+  await prepare(app, model, { strategy: "refine", checks });
+  await runToEnd(app);
   const hints = await app.locator(".trial .evaluator .part-head .hint").allTextContents();
   const cards = hints.map((text) => text.replace("score ", ""));
-  expect(cards.slice(0, 2)).toEqual(["80%", "33%"]);
+  expect(cards).toEqual(["80%", "33%", "40%"]);
   expect((await app.locator(".chart b").allTextContents()).filter(Boolean)).toEqual(cards);
   await expect(app.locator(".chart-key")).toHaveCount(0);
   await expect(app.locator(".result p")).toContainText("Trial 1");
