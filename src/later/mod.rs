@@ -59,9 +59,14 @@ pub async fn in_time<T, E>(fetch: impl Future<Output = Result<T, E>>) -> Result<
     fetched.ok_or_else(|| Message::new("later.unreachable"))
 }
 
+/// Waits until the second module is there.
+pub async fn arrival() -> Result<(), Message> {
+    later!(@fetch (), ())().await
+}
+
 /// Fetches the second module at the first sign of the person, or after a moment.
 pub fn fetch_ahead() {
-    let fetch = || spawn_local(async { _ = later!(@fetch (), ())().await });
+    let fetch = || spawn_local(async { _ = arrival().await });
     let listeners = StoredValue::new(Vec::<WindowListenerHandle>::new());
     let once = move || {
         let waiting = std::mem::take(&mut *listeners.write_value());

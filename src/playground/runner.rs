@@ -8,7 +8,7 @@ use reflexion_core::text::Message;
 
 use crate::browser::page;
 use crate::connect::Connector;
-use crate::later::later;
+use crate::later::{self, later};
 use crate::notices::Notices;
 use crate::recipe::Editor;
 use crate::stage::{Controls, Forking, Player, Retry};
@@ -82,9 +82,14 @@ impl Runner {
         self.spawn(later!(async Runner::begin(runner: Runner, cast: Cast) -> ()));
     }
 
-    /// Says so if the code for `work` does not come.
+    /// Says so if the code for `work` is slow to come, or does not come.
     fn spawn(self, work: impl Future<Output = Result<(), Message>> + 'static) {
-        spawn_local(async move { _ = self.notices.found(work.await) });
+        spawn_local(async move {
+            let arrival = self.notices.while_slow(Message::new("action.loading"), later::arrival());
+            if self.notices.found(arrival.await).is_some() {
+                self.notices.found(work.await);
+            }
+        });
     }
 
     async fn begin(self, cast: Cast) {

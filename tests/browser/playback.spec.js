@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 
+import { GOALS, passesOf } from "../../scripts/lib/goals.js";
 import { expect, openExample, openRecipe, press, ready, test, trial } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 
@@ -34,7 +35,7 @@ test("the page opens on a recording that fails, reflects and passes, asking noth
   expect(asked.filter((url) => !url.startsWith(site.url) || url.includes("worker"))).toEqual([]);
 });
 
-for (const { id, title } of JSON.parse(bundled("index.json"))) {
+for (const { id, title, shows, passes } of JSON.parse(bundled("index.json"))) {
   test(`the recording of ${id} is the recorder's, and is of the example as it stands`, async ({
     app,
   }) => {
@@ -46,6 +47,13 @@ for (const { id, title } of JSON.parse(bundled("index.json"))) {
     await app.getByLabel("Position in the run").press("End");
     await expect(app.locator(".result")).toBeVisible();
     await expect(app.locator(".stale")).toHaveCount(0);
+
+    // Its card in the gallery says what really happened.
+    const loop = passesOf(bundled(`${id}/recording.json`));
+    expect(passes).toEqual({ loop, retry: retry && passesOf(bundled(`${id}/retry.json`)) });
+    const outcome = await app.locator(".result .badge").innerText();
+    expect(GOALS[shows].fits({ outcome, trials: loop.length }), outcome).toBe(true);
+    expect(Boolean(passes.retry?.slice(0, loop.length).includes(true))).toBe(shows === "tie");
     if (retry) {
       await press(app, "Show plain retry beside it");
       await expect(app.locator(".versus-sentence")).toContainText(/plain retry/i);

@@ -104,6 +104,18 @@ test.describe("with the page's second module", () => {
     await expect(page.locator(".library")).toBeFocused();
   });
 
+  test("late, Run says that it waits, and then goes ahead", async ({ page, site }) => {
+    let arrive;
+    const arrived = new Promise((resolve) => (arrive = resolve));
+    await page.route(LATER, (route) => arrived.then(() => route.fallback()));
+    await page.goto(site.url);
+    await press(page, "Run it yourself");
+    await expect(page.locator(".toast")).toContainText("Loading…");
+    arrive();
+    await expect(page.getByLabel("Base URL")).toBeVisible();
+    await expect(page.locator(".toast")).toHaveCount(0);
+  });
+
   test("away, a dropped file is not ignored", async ({ page, site }) => {
     await page.route(LATER, (route) => route.abort());
     await page.goto(site.url);

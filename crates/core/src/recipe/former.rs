@@ -1,5 +1,5 @@
 //! Default prompts that earlier releases had. A run holds its prompts written out, so without these
-//! a stored hand-in would seem to have changed a locked prompt that its attendee never touched.
+//! a stored run would seem to be of another recipe, and a hand-in to have changed a locked prompt.
 
 use std::hash::Hasher;
 

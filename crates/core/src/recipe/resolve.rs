@@ -74,7 +74,7 @@ impl Recipe {
     }
 
     /// Whether case `index` would run just as `recorded` did. Labels make no difference, nor does a
-    /// person's having stepped into a role.
+    /// person's having stepped into a role, or a default prompt that a release has reworded since.
     pub fn runs_like(&self, index: usize, recorded: &Recipe) -> bool {
         let (title, description) = (recorded.title.clone(), recorded.description.clone());
         let mut own = Recipe {
@@ -93,7 +93,8 @@ impl Recipe {
                 (role.max_tokens, role.max_answer_tokens) = (theirs.max_tokens, None);
             }
         }
-        own.with_explicit_prompts() == *recorded
+        let own = own.with_explicit_prompts();
+        own == *recorded || own == recorded.clone().with_todays_defaults()
     }
 
     pub fn task(&self, index: usize) -> Task {

@@ -105,6 +105,7 @@ fn a_stored_run_on_the_default_prompts_of_its_release_broke_no_lock() {
     assert_ne!(run.roles.actor, today.roles.actor);
     assert_ne!(run.roles.reflector, today.roles.reflector);
     assert_eq!(run.broken_locks().len(), 0);
+    assert!(today.runs_like(0, &run) && !run.runs_like(0, &today));
 
     run.roles.reflector.prompt.as_mut().unwrap().push_str(" Give the answer.");
     let places: Vec<_> = run.broken_locks().iter().map(|it| it.place.to_string()).collect();
