@@ -295,11 +295,11 @@ for (const [width, height, colorScheme] of [
 test("the room follows commands that a person has rewritten", async ({ app }) => {
   await openExample(app, "household");
   await skipToEnd(app);
-  await expect(place(app, "sofa")).toHaveAttribute("data-status", "unsearched");
+  await expect(place(app, "drawer")).toHaveAttribute("data-status", "unsearched");
   await app.getByRole("button", { name: "Rewrite this attempt" }).last().click();
-  await app.getByRole("dialog").getByLabel("Attempt").fill("go to sofa");
+  await app.getByRole("dialog").getByLabel("Attempt").fill("go to drawer");
   await press(app, "Continue from here");
   await app.locator(".branches").waitFor();
   await skipToEnd(app);
-  await expect(place(app, "sofa")).toHaveAttribute("aria-current", "location");
+  await expect(place(app, "drawer")).toHaveAttribute("aria-current", "location");
 });

@@ -81,7 +81,7 @@ for (const [width, height, memory] of [
 
     test("a solved run ends on the lesson and the change that it made", async ({ app }) => {
       await skipToEnd(app);
-      for (const it of [lesson(trial(app, 3)), trial(app, 3).locator("ins")]) {
+      for (const it of [lesson(trial(app, 2)), trial(app, 2).locator("ins")]) {
         await expect(it).toBeInViewport({ ratio: 1 });
       }
       expect(await faultsOf(app)).toEqual([]);
@@ -107,7 +107,7 @@ for (const [width, height, memory] of [
           return Math.hypot(apart("x", "width"), apart("y", "height"));
         };
         await expect.poll(distance, `at step ${position}`).toBeLessThan(20);
-        await expect(flying).toContainText("lesson 1The task failed");
+        await expect(flying).toContainText("lesson 1Specify the status");
       };
       await isAt(3.03, trial(app, 1).locator(".lesson"));
       await isAt(3.72, app.locator(memory));
@@ -121,12 +121,12 @@ for (const [width, height, memory] of [
     });
 
     test("a slide has the failure, the lesson and the change on one screen", async ({ app }) => {
-      await seek(app, 9);
+      await seek(app, 5);
       await press(app, "Present");
       const subject = app.getByRole("region", { name: "This step" });
-      await expect(app.locator(".context")).toContainText(/Before, in trial 2.*it must be "open"/);
-      await expect(lesson(subject)).toContainText('changed to "cancelled"');
-      await expect(subject.locator("ins")).toHaveText("cancelled");
+      await expect(app.locator(".context")).toContainText(/Before, in trial 1.*it must be "open"/);
+      await expect(lesson(subject)).toContainText('status as "shipped"');
+      await expect(subject.locator("ins")).toHaveText("shipped");
       for (const it of [lesson(subject), subject.locator("ins")]) {
         await expect(it).toBeInViewport({ ratio: 1 });
       }

@@ -119,7 +119,7 @@ test("the grid filters, errors run again, and the baseline and prices can change
 
   await app.getByLabel("Baseline").selectOption("Feedback");
   await expect(sentence(app)).toContainText("Reflexion solved 1 more of 5 than feedback");
-  await app.getByText("Prices").click();
+  await app.getByText("Prices", { exact: true }).click();
   await app.getByLabel("Sent to tiny").fill("100000");
   await app.getByLabel("Written by tiny").fill("1000000");
   // Eleven calls of 7 tokens in and 3 out.

@@ -82,7 +82,7 @@ test("caps, prices and baseline stay with their experiment, in any tab and in it
   await prepareComparison(app, model, MIXED);
   await pauseAt(app, 12);
   await app.getByLabel("Baseline").selectOption("Feedback");
-  await app.getByText("Prices").click();
+  await app.getByText("Prices", { exact: true }).click();
   await app.getByLabel("Sent to tiny").fill("0.5");
   await app.getByLabel("Written by tiny").fill("2");
   await expect(app.locator(".basis")).toContainText("0.5 for a million tokens sent, 2 for");

@@ -128,7 +128,7 @@ test("an agent is set up in the forms alone", async ({ app, model }) => {
 
 test("Compare charts the household's failures by class and by trial", async ({ app, model }) => {
   model.answer = ({ text }) => {
-    if (text.includes("two sentences")) return "LESSON";
+    if (text.includes("Write a lesson")) return "LESSON";
     return text.includes("LESSON") ? "Action: look" : "Action: put owl on moon";
   };
   await prepareComparison(app, model, {

@@ -11,12 +11,13 @@ test("the chart, the cards and the large score agree, and that score is the answ
   model,
 }) => {
   model.script("Fair.", '{"score": 0.8}', "Worse.", '{"score": 0.33}', "Poor.", '{"score": 0.4}');
-  const checks = [{ type: "llm-rubric", value: "Kind" }];
+  const checks = [{ type: "llm-rubric", value: "Kind" }, wants(".", { weight: 0 })];
   await prepare(app, model, { strategy: "refine", checks });
   await runToEnd(app);
   const hints = await app.locator(".trial .evaluator .part-head .hint").allTextContents();
   const cards = hints.map((text) => text.replace("score ", ""));
   expect(cards).toEqual(["80%", "33%", "40%"]);
+  await app.locator(".chart").waitFor();
   expect((await app.locator(".chart b").allTextContents()).filter(Boolean)).toEqual(cards);
   await expect(app.locator(".chart-key")).toHaveCount(0);
   await expect(app.locator(".result p")).toContainText("Trial 1");

@@ -16,7 +16,8 @@ export const withCases = (...words) => ({ ...TASK, cases: words.map((q) => ({ va
 
 /** `easy` is right at once, `told` once it sees the failure, `taught` with a lesson; `sly` cheats. */
 export function byDifficulty({ text }) {
-  if (text.includes("two sentences")) return "LESSON";
+  // A stored experiment holds the reflector's prompt of its release.
+  if (/Write a lesson|two sentences/.test(text)) return "LESSON";
   if (text.includes("Q:broken")) return json(400, { error: { message: "No such luck." } });
   if (text.includes("Q:sly")) return "GOOD";
   const helped = text.includes("LESSON") || (text.includes("Q:told") && text.includes("GOOD"));

@@ -11,6 +11,8 @@ use super::tests::{bundled, recording};
 const OWL: Turn = Say(r#"{"desk": "OWL"}"#);
 const FOX: Turn = Say(r#"{"desk": "FOX"}"#);
 const BEE: Turn = Say(r#"{"desk": "BEE"}"#);
+/// The scripted checker passes any JSON object.
+const WRONG: Turn = Say("Billing");
 
 fn levels() -> Vec<Level> {
     serde_json::from_str(&bundled(game::LEVELS)).unwrap()
@@ -52,13 +54,13 @@ fn the_actor_sees_only_the_task_and_the_lesson_in_every_case() {
 #[test]
 fn only_a_checked_attempt_counts_for_or_against_a_lesson() {
     let cases: [(&[Turn], Option<&str>); 8] = [
-        (&[Say("Billing")], Some("failed")),
+        (&[WRONG], Some("failed")),
         (&[OWL], None),
-        (&[OWL, OWL], None),
-        (&[OWL, OWL, BEE], Some("narrow")),
+        (&[OWL, WRONG], None),
+        (&[OWL, WRONG, BEE], Some("narrow")),
         (&[CutOff("OW")], Some("cut-off")),
         (&[Fail], Some("broken")),
-        (&[OWL, OWL, Fail], Some("broken")),
+        (&[OWL, WRONG, Fail], Some("broken")),
         (&[Interrupted("O")], Some("stopped")),
     ];
     for (at, (replies, expected)) in cases.into_iter().enumerate() {

@@ -42,7 +42,7 @@ fn the_sentence_says_how_many_at_what_cost_and_whether_it_could_be_noise() {
             seen.push(text.into());
             seen.iter().filter(|earlier| *earlier == text).count() > 1
         });
-        match text.contains("lucky") && !text.contains("two sentences") {
+        match text.contains("lucky") && !text.contains("Write a lesson") {
             true => Ok(if again && !text.contains("LESSON") { "GOOD TRUE" } else { "bad" }.into()),
             false => by_difficulty(text, 0),
         }
@@ -255,7 +255,7 @@ fn household_failures_are_counted_by_class_and_by_trial() {
         } else {
             "look"
         };
-        Ok(if text.contains("two sentences") {
+        Ok(if text.contains("Write a lesson") {
             "LESSON".into()
         } else {
             format!("Action: {action}")

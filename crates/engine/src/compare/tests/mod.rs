@@ -54,7 +54,7 @@ struct Bench {
 fn by_difficulty(text: &str, _: usize) -> Result<String, Message> {
     let has = |word| text.contains(word);
     Ok(match () {
-        _ if has("two sentences") => "LESSON",
+        _ if has("Write a lesson") => "LESSON",
         _ if has("Q:broken") => return Err(Message::new("client.refused")),
         _ if has("Q:sly") => "GOOD",
         _ if has("Q:easy") || has("Q:told") && has("GOOD") => "GOOD TRUE",

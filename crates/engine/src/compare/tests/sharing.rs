@@ -73,7 +73,7 @@ fn the_most_calls_announced_are_those_of_a_case_that_never_passes() {
         // Here every lesson comes only when it is asked for again.
         let blank = Cell::new(false);
         let reluctant = Bench::new(move |text, n| {
-            let is_attempt = text.ends_with("Q:never") && !text.contains("two sentences");
+            let is_attempt = text.contains("Q:never") && !text.contains("Write a lesson");
             Ok(if is_attempt || blank.replace(!blank.get()) {
                 n.to_string()
             } else {

@@ -15,7 +15,7 @@ fn forked(record: &Record, edit: Edit, trial: u32, text: &str) -> Option<Record>
 fn a_rewritten_lesson_is_what_the_next_attempt_reads() {
     let world = Scripted::new(&[Say("AB")]);
     let fork = world.run(forked(&original(), Edit::Lesson, 2, "mine").unwrap());
-    assert!(world.prompt(0).contains("- first\n- mine\n"));
+    assert!(world.prompt(0).ends_with("- first\n- mine"));
     assert_eq!(fork.summary().outcome, Outcome::Passed);
     assert!(fork.state().trials[1].lesson_edited && !fork.state().trials[0].lesson_edited);
     assert_eq!(Record::read(&write(&fork)).unwrap().original(), Some(original().events));

@@ -36,7 +36,7 @@ fn only_the_relevant_lessons_are_retrieved() {
 fn a_new_lesson_takes_the_place_of_the_least_relevant() {
     let world =
         run_on("Give this order's id and status.", "notebook", &["x", "new", "AB"].map(Say));
-    assert!(world.prompt(2).contains(&format!("them:\n- {}\n- new\n", NOTES[1])));
+    assert!(world.prompt(2).ends_with(&format!("them:\n- {}\n- new", NOTES[1])));
 }
 
 #[test]

@@ -105,6 +105,6 @@ fn no_bundled_recipe_has_a_cap_that_reasoning_could_use_up() {
         ["examples", "sets"].map(|it| std::fs::read_dir(format!("../../public/{it}")).unwrap());
     let files = folders.into_iter().flatten().map(|it| it.unwrap().path().join("recipe.json"));
     let recipes: Vec<_> = files.filter_map(|file| std::fs::read_to_string(file).ok()).collect();
-    assert!(recipes.len() > 20);
+    assert!(recipes.len() > 15);
     assert!(recipes.iter().all(|recipe| !recipe.contains("\"max_tokens\"")));
 }

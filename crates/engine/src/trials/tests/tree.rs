@@ -66,7 +66,7 @@ fn a_child_sees_its_parent_and_only_the_lessons_on_its_path() {
     assert_eq!(state.chosen, Some(5));
 
     let (_, world) = play(searching(6, json!({ "memory": { "size": 1 } })), &turns);
-    assert_holds(&world.prompt(10), &["them:\n- l2\n\n"], &[]);
+    assert_holds(&world.prompt(10), &["them:\n- l2"], &[]);
 }
 
 #[test]
