@@ -295,7 +295,7 @@ for (const [width, height, colorScheme] of [
 test("the room follows commands that a person has rewritten", async ({ app }) => {
   await openExample(app, "household");
   await skipToEnd(app);
-  await expect(place(app, "drawer")).toHaveAttribute("data-status", "unsearched");
+  await expect(place(app, "drawer")).toHaveAttribute("data-status", "closed");
   await app.getByRole("button", { name: "Rewrite this attempt" }).last().click();
   await app.getByRole("dialog").getByLabel("Attempt").fill("go to drawer");
   await press(app, "Continue from here");

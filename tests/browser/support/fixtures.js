@@ -23,13 +23,17 @@ export const test = base.extend({
   model: async ({}, use) => provide(await startModel(), use),
   otherModel: async ({}, use) => provide(await startModel(), use),
 
-  context: async ({ context }, use) => {
+  context: async ({ context, browserName }, use) => {
     const faults = [];
     context.on("weberror", (error) => faults.push(error.error().stack));
     context.on("console", (message) => {
       if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
     });
     await use(context);
+    // The page fetches ahead, so a test can end with a request still in one of its routes.
+    for (const routed of [context, ...context.pages()]) {
+      if (browserName === "chromium") await routed.unrouteAll({ behavior: "ignoreErrors" });
+    }
     expect(faults).toEqual([]);
   },
 
