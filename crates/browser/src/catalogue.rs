@@ -23,9 +23,9 @@ thread_local! {
 macro_rules! install_english {
     ($folder:literal) => {
         $crate::install_english!($folder:
-            "agents" "bin" "caps" "cases" "checks" "client" "code" "compare" "files" "judge"
-            "language" "learn" "offline" "paper" "pitfalls" "present" "recipe" "rescue" "run"
-            "scene" "share" "ui" "worlds"
+            "agents" "bin" "bring" "caps" "cases" "checks" "client" "code" "compare" "failures" "files"
+            "judge" "language" "learn" "offline" "paper" "pitfalls" "present" "recipe" "request"
+            "rescue" "run" "scene" "share" "ui" "worlds"
         )
     };
     ($folder:literal: $($name:literal)*) => {
