@@ -18,6 +18,7 @@ mod kinds;
 pub mod lexer;
 mod list;
 mod named;
+pub mod params;
 mod place;
 pub mod prompts;
 mod read;
@@ -30,6 +31,7 @@ pub mod strategy;
 pub mod template;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod venue;
 mod wrappers;
 
@@ -56,6 +58,7 @@ pub use resolve::Task;
 pub use rubric::{Criterion, Rubric, Scale};
 pub use sources::{Article, SourceKind, Sources};
 pub use strategy::Strategy;
+pub use turns::{ChatTurn, Voice};
 pub use venue::Venue;
 pub use wrappers::unwrapped;
 
@@ -75,6 +78,9 @@ pub struct Recipe {
     pub description: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub system: String,
+    /// Turns between `system` and `prompt`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<ChatTurn>,
     pub prompt: String,
     pub checks: Vec<Check>,
     /// Of the default prompts, and of the failures that a model is told.
@@ -200,6 +206,9 @@ pub struct RoleSettings {
     /// A cap on the answer alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_answer_tokens: Option<u32>,
+    /// Further fields of its requests.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub params: params::Params,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
 }

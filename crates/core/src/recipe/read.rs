@@ -12,6 +12,7 @@ const KEYS: &[&str] = &[
     "title",
     "description",
     "system",
+    "messages",
     "prompt",
     "checks",
     "language",
@@ -36,6 +37,8 @@ const KEYS: &[&str] = &[
     "compare",
     "cases",
 ];
+const ROLE_KEYS: &[&str] =
+    &["model", "temperature", "max_tokens", "max_answer_tokens", "params", "prompt", "human"];
 const MAX_TOKENS: u32 = 1_000_000_000;
 const MAX_SECONDS: f64 = 86_400.0;
 
@@ -47,6 +50,7 @@ pub(super) fn shape(document: &Value) -> (Recipe, Vec<Problem>) {
         title: fields.text("title").unwrap_or_default(),
         description: fields.text("description").unwrap_or_default(),
         system: fields.text("system").unwrap_or_default(),
+        messages: fields.list("messages", turns::read),
         prompt: fields.text("prompt").unwrap_or_default(),
         checks: fields.list("checks", check),
         language: fields.named("language").unwrap_or_default(),
@@ -117,16 +121,14 @@ fn stop_rules(recipe: &mut Fields) -> StopRules {
 fn roles(recipe: &mut Fields) -> Roles {
     let mut roles = recipe.nested("roles", &["actor", "reflector", "judge", "tester"]);
     let mut role = |name| {
-        let mut fields = roles.nested(
-            name,
-            &["model", "temperature", "max_tokens", "max_answer_tokens", "prompt", "human"],
-        );
+        let mut fields = roles.nested(name, ROLE_KEYS);
         RoleSettings {
             human: fields.flag("human").unwrap_or(false),
             model: fields.text("model").map(|model| model.trim().to_owned()),
             temperature: fields.number("temperature", 0.0, 2.0),
             max_tokens: fields.whole("max_tokens", 1, MAX_TOKENS),
             max_answer_tokens: fields.whole("max_answer_tokens", 1, MAX_TOKENS),
+            params: params::read(name, fields.mapping("params"), fields.problems),
             prompt: fields.text("prompt"),
         }
     };

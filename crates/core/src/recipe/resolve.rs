@@ -32,6 +32,7 @@ impl Recipe {
             title: self.title.clone(),
             description: self.description.clone(),
             system: self.system.clone(),
+            messages: self.messages.clone(),
             prompt: self.prompt.clone(),
             checks: self.checks.clone(),
             memory: self.memory.clone(),
