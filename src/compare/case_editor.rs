@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use reflexion_core::recipe::{Place, Recipe, describe, edits, json, read_checks, template};
+use reflexion_core::recipe::{
+    Check, CheckKind, Place, Recipe, describe, edits, json, read_checks, template,
+};
 use reflexion_core::text::{self, Message};
 use serde_json::Value;
 
@@ -184,10 +186,21 @@ fn fields(desk: Desk) -> AnyView {
         let place = Place::at("/checks").index(at);
         let read = read_checks(&vec![written.clone()].into()).unwrap_or_default();
         let title = read.first().map_or_else(|| t("form.checks"), describe::title);
-        let value = field(desk, place.key("value"), title, Look::Template);
-        let hide =
-            move |hidden: bool| desk.set(&place.key("hidden"), hidden.then_some(true.into()));
-        (value, checkbox(t("check-form.hidden"), (written["hidden"] == true).into(), hide))
+        let kind = read.first().map(|check| check.kind);
+        let labels = written["value"].as_object().filter(|_| kind == Some(CheckKind::JsonFields));
+        let label = |path: &String| {
+            let title = Message::new("labels.of").with("path", path).to_string();
+            field(desk, place.key("value").key(path), title, Look::Template)
+        };
+        let values: Vec<_> = match labels {
+            Some(labels) => labels.keys().map(label).collect(),
+            None => vec![field(desk, place.key("value"), title, Look::Template)],
+        };
+        let is_said = kind.is_some_and(CheckKind::starts_hidden);
+        let hide = move |hidden: bool| {
+            desk.set(&place.key("hidden"), (hidden || is_said).then_some(hidden.into()))
+        };
+        (values, checkbox(t("check-form.hidden"), Check::is_hidden(written).into(), hide))
     };
     let checks = case["checks"].as_array().into_iter().flatten().enumerate().map(check);
     (names.into_iter().map(variable).collect_view(), checks.collect_view()).into_any()

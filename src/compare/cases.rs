@@ -103,10 +103,11 @@ fn read(setup: Setup, file: RwSignal<Blob>, name: String) -> Preview {
         setup.editor.document.read()["checks"].as_array().cloned().unwrap_or_default()
     });
     let language = Memo::new(move |_| setup.editor.recipe.read().language.tag().to_owned());
+    let wording = Memo::new(move |_| names::wording(&setup.editor.recipe.read()));
     let choices = RwSignal::new(Choices::default());
     let question = Memo::new(move |_| {
         let (wanted, task, language) = (wanted.get(), Some(shared.get()), language.get());
-        (file.get(), Choices { wanted, task, language, ..choices.get() })
+        (file.get(), Choices { wanted, task, language, wording: wording.get(), ..choices.get() })
     });
     let answer = latest(LocalResource::new(move || {
         let ((file, choices), name) = (question.get(), name.clone());

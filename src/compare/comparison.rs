@@ -14,6 +14,7 @@ use reflexion_workbench::files::stored;
 use serde_json::Value;
 
 use super::arrivals::Arrivals;
+use super::failures::Bookmark;
 use super::following::{Behind, keep_looking};
 use super::setup::Setup;
 use super::terms::TermFields;
@@ -54,6 +55,7 @@ pub struct Comparison {
     pub(super) filter: RwSignal<Option<Filter>>,
     /// The run that was last opened from the grid, to come back to.
     pub(super) visited: StoredValue<Option<usize>>,
+    pub(super) bookmark: Bookmark,
     pub(super) pane: RwSignal<Pane>,
     pub(super) behind: Behind,
     restored: StoredValue<bool>,
@@ -86,6 +88,7 @@ impl Comparison {
             refusal: RwSignal::new(None),
             filter: RwSignal::new(None),
             visited: StoredValue::new(None),
+            bookmark: Bookmark::default(),
             pane: RwSignal::new(Pane::Run),
             behind: Behind::default(),
             restored: StoredValue::new(false),
@@ -212,6 +215,7 @@ impl Comparison {
         self.elsewhere.set(None);
         self.filter.set(None);
         self.visited.set_value(None);
+        self.bookmark.clear();
     }
 
     /// After the experiment `id` has been deleted.

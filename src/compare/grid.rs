@@ -18,6 +18,10 @@ const ABOVE: usize = 8;
 
 /// `open` is given the run whose mark is pressed.
 pub fn grid(comparison: Comparison, outline: Outline, open: Callback<usize>) -> AnyView {
+    let open = Callback::new(move |run| {
+        comparison.visited.set_value(Some(run));
+        open.run(run);
+    });
     let total = outline.cases.len();
     let (arms, repeats) = (outline.arms.len(), outline.repeats);
     let heads =

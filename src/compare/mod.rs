@@ -4,6 +4,7 @@ mod arrivals;
 mod case_editor;
 mod cases;
 mod comparison;
+mod failures;
 mod following;
 mod forms;
 mod grid;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use reflexion_core::cases::{Choices, Column, DELIMITERS, Doubt, ENCODINGS, Reading, Use, names};
 use reflexion_core::recipe::{CheckKind, Named, Takes};
-use reflexion_core::text::Message;
+use reflexion_core::text::{self, Message};
 
 use crate::recipe::options;
 use crate::t;
@@ -110,7 +110,7 @@ pub fn table(preview: Preview, reading: &Reading) -> AnyView {
             .into_iter()
             .filter(|name| !name.is_empty())
             .chain(preview.wanted.get_untracked());
-        view! { <th scope="col">{purpose(label, column.used_as.clone(), names.collect(), change)}</th> }
+        view! { <th scope="col">{purpose(label, column, names.collect(), change)}</th> }
     };
     let row = |cells: &Vec<String>| {
         view! { <tr>{cells.iter().map(|cell| view! { <td>{cell.clone()}</td> }).collect_view()}</tr> }
@@ -122,21 +122,42 @@ pub fn table(preview: Preview, reading: &Reading) -> AnyView {
                 <tbody>{reading.preview.iter().map(row).collect_view()}</tbody>
             </table>
         </div>
+        {offer(preview, &reading.columns)}
     }
     .into_any()
+}
+
+/// One press that makes fields of the columns that look like labels.
+fn offer(preview: Preview, columns: &[Column]) -> Option<AnyView> {
+    let labels = columns.iter().filter(|column| column.is_label);
+    let paths: Vec<_> = labels.map(|column| text::excerpt(&column.field, 30)).collect();
+    let as_field = |column: &Column| match column.is_label {
+        true => Use::Field(column.field.clone()),
+        false => column.used_as.clone(),
+    };
+    let uses: Vec<_> = columns.iter().map(as_field).collect();
+    let label = match paths.len() {
+        0 => return None,
+        1..=6 => Message::new("labels.offer").with_arg("names", text::all_of(&paths)),
+        count => Message::new("labels.offer-many").with("count", count),
+    };
+    let press = move || preview.choices.write().columns = Some(uses.clone());
+    Some(button("label-offer", Some(Icon::Tick), label.to_string(), press))
 }
 
 /// What one column is for. `names` are the variables that it could be.
 fn purpose(
     label: String,
-    current: Use,
+    column: &Column,
     names: Vec<String>,
     change: impl Fn(Use) + Copy + 'static,
 ) -> AnyView {
+    let (current, path) = (column.used_as.clone(), column.field.clone());
     let variable = |name: &String| format!("{{{{{name}}}}}");
     let (chosen, hidden) = match &current {
         Use::Variable(name) => (variable(name), None),
         Use::Expected { hidden, .. } => ("expected".into(), Some(*hidden)),
+        Use::Field(_) => ("field".into(), None),
         Use::Checks { hidden } => ("checks".into(), Some(*hidden)),
         Use::Skip => ("skip".into(), None),
     };
@@ -148,13 +169,15 @@ fn purpose(
         }
     }
     choices.extend(
-        ["expected", "checks", "skip"].map(|name| (name.into(), t(&format!("use.{name}")))),
+        ["expected", "field", "checks", "skip"]
+            .map(|name| (name.into(), t(&format!("use.{name}")))),
     );
     let choose = move |value: String| {
         change(match value.as_str() {
             "expected" => {
                 Use::Expected { check_type: CheckKind::ExactMatch.name().into(), hidden: true }
             }
+            "field" => Use::Field(path.clone()),
             "checks" => Use::Checks { hidden: true },
             "skip" => Use::Skip,
             name => Use::Variable(name.trim_matches(['{', '}']).into()),
@@ -170,6 +193,12 @@ fn purpose(
             let retype = move |check_type| change(Use::Expected { check_type, hidden });
             Some(labelled("bare", t("check-form.type"), |id| {
                 select(id, kinds, check_type.into(), retype)
+            }))
+        }
+        Use::Field(path) => {
+            let rename = move |event| change(Use::Field(event_target_value(&event)));
+            Some(labelled("bare", t("fields.name"), |id| {
+                view! { <input id=id type="text" autocapitalize="none" prop:value=path on:change=rename /> }.into_any()
             }))
         }
         _ => None,

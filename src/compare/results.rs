@@ -8,6 +8,7 @@ use reflexion_core::recipe::{Named, Place};
 use reflexion_core::text::{self, Message};
 
 use super::comparison::Comparison;
+use super::failures::failures;
 use super::grid::grid;
 use super::markup::markup;
 use super::sitting::Sitting;
@@ -66,6 +67,8 @@ fn experiment(comparison: Comparison, outline: Outline, open_run: Callback<usize
         {move || can_go_on.get().then(|| going_on(comparison, unfinished))}
         {changed_forms(comparison)}
         {markup(Memo::new(move |_| snapshot.read().results.clone()))}
+        {failures(comparison, outline.id.clone(), outline.arms.clone(), open_run)}
+        {markup(Memo::new(move |_| snapshot.read().details.clone()))}
         {tools(comparison, &outline)}
         {grid(comparison, outline, open_run)}
     }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion_core::cases::sight;
-use reflexion_core::recipe::{Actor, Place, Recipe, edits};
+use reflexion_core::recipe::{Actor, Check, Named, Place, Recipe, Strategy, edits};
 use serde_json::Value;
 
 use super::setup::Setup;
@@ -14,7 +14,7 @@ pub fn advice(setup: Setup) -> AnyView {
     let own = Memo::new(move |_| {
         let has = |case: &Value, hidden: bool| {
             let mut checks = case["checks"].as_array().into_iter().flatten();
-            checks.any(|check| (check["hidden"] == true) == hidden)
+            checks.any(|check| Check::is_hidden(check) == hidden)
         };
         let cases = setup.cases.read();
         let lacks = cases.is_empty() || cases.iter().any(|case| !has(case, false));
@@ -51,6 +51,9 @@ fn choices(setup: Setup, is_code: bool) -> AnyView {
         editor.edit(sight::right_or_wrong);
         setup.change_cases(|cases| cases.iter_mut().for_each(sight::right_or_wrong));
     };
+    let single = move || {
+        editor.set(&Place::at("/compare/strategies"), Some(vec![Strategy::Single.name()].into()));
+    };
     let choice = |label, about, press: Box<dyn Fn()>| {
         view! { <div>{button("", None, label, press)} {hint(about)}</div> }.into_any()
     };
@@ -58,6 +61,7 @@ fn choices(setup: Setup, is_code: bool) -> AnyView {
         <div class="steering" role="group" aria-label=t("steering.title")>
             <strong>{t("steering.title")}</strong>
             {hint(t("steering.why"))}
+            {choice(t("steering.single"), t("steering.single-hint"), Box::new(single))}
             {choice(t("steering.format"), t("steering.format-hint"), Box::new(format))}
             {is_code.then(|| choice(t("self-tests.name"), t("steering.tests-hint"), Box::new(self_tests)))}
             {choice(t("steering.verdict"), t("steering.verdict-hint"), Box::new(right_or_wrong))}

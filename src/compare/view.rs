@@ -42,7 +42,6 @@ pub fn view(
 /// Shows a run of the experiment in the Playground.
 fn open_run(comparison: Comparison, playground: Playground, run: usize) {
     let Some(id) = comparison.id() else { return };
-    comparison.visited.set_value(Some(run));
     let recorded = id == RECORDED;
     spawn_local(async move {
         let record = experiments::tell(Command::Record(id, run)).await;

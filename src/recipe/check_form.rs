@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::editor::Editor;
 use super::fields::{Field, has_mistake, mistakes, options};
-use super::{agents, code, rubric, schema, try_check};
+use super::{agents, check_labels, code, rubric, schema, try_check};
 use crate::t;
 use crate::widgets::*;
 
@@ -16,6 +16,7 @@ use crate::widgets::*;
 pub fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: bool) -> AnyView {
     let field = move |key| Field::new(editor, place.read_value().key(key));
     let kind = Memo::new(move |_| check.read().kind);
+    let starts_hidden = Memo::new(move |_| kind.get().starts_hidden());
     let retype = move |to: CheckKind, negated: bool| {
         editor.retype(&place.get_value(), [kind.get_untracked(), to], negated)
     };
@@ -55,7 +56,7 @@ pub fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: 
             {labelled("", t("check-form.type"), type_choice)}
             {move || hint(t(&format!("kind-hint.{}", kind.get().name())))}
             {move || value_fields(editor, place.get_value(), kind.get())}
-            {field("hidden").flag(t("check-form.hidden"), false)}
+            {move || field("hidden").flag(t("check-form.hidden"), starts_hidden.get())}
             {move || check.read().hidden.then(|| hint(t("check-form.hidden-hint")))}
             {move || (kind.get() != CheckKind::Human).then(|| fold(t("check-form.try"), false.into(), try_check::try_check(editor, check)))}
             {fold(t("check-form.more"), wrong_inside, more.into_any())}
@@ -70,6 +71,7 @@ fn value_fields(editor: Editor, check: Place, kind: CheckKind) -> AnyView {
     let value = Field::new(editor, place.clone());
     match kind.takes() {
         Takes::Schema => schema::schema(editor, place),
+        Takes::Fields => check_labels::labels(editor, place),
         Takes::Rubric => rubric::fields(editor, &check, kind),
         Takes::Tests(_) | Takes::Script(_) => code::fields(editor, &check, kind),
         Takes::List => value.codec(Codec::Lines).area("", t("check-form.list"), Look::Template),

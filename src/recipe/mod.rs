@@ -4,6 +4,7 @@ mod agents;
 mod bundled;
 mod cases;
 mod check_form;
+mod check_labels;
 mod checks;
 mod code;
 mod documents;

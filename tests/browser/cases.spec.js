@@ -38,6 +38,7 @@ test("an imported answer reaches no prompt and stops no loop", async ({ app, mod
   await expect(app.locator(".field.title")).toContainText("Q3 v1.2 eval");
   await expect(app.getByLabel("Task", { exact: true })).toHaveValue("{{country}}");
   await expect(choices(app).getByRole("button")).toHaveText([
+    "Do not try again",
     "A format check",
     "Right or wrong only",
   ]);

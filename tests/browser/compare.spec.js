@@ -99,8 +99,10 @@ test("the grid filters, errors run again, and the baseline and prices can change
   await prepareComparison(app, model, withCases("easy", "taught", "never", "sly", "broken"));
   await runComparison(app, 15);
   await expect(app.locator(".remarks")).toContainText(/3 runs ended in an error.*No such luck/);
+  const failures = app.getByRole("region", { name: "Why it fails" });
+  await expect(failures).toContainText("8 runs failed");
+  await expect(failures).not.toContainText("broken");
   for (const [filter, rows] of [
-    ["Failed 3", [/taught/, /never/, /sly/]],
     ["Different 1", [/taught/]],
     ["Recovered 1", [/taught/]],
     ["False pass 1", [/sly/]],

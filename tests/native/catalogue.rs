@@ -68,6 +68,7 @@ fn the_catalogue_has_every_code_in_the_source() {
         "ablation-column",
         "ablation-source",
     ]));
+    codes.extend(named::<reflexion_engine::compare::failures::Kind>(&["failure-kind"]));
     codes.extend(named::<view::Mark>(&["mark"]));
     codes.extend(named::<view::Filter>(&["filter"]));
     codes.extend(named::<view::Export>(&["export"]));

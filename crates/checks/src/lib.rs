@@ -23,6 +23,7 @@ use reflexion_core::text::Message;
 use reflexion_core::worlds::household;
 
 pub use answer::{graded, wants_markers};
+pub use json::fields::{Field, fields};
 
 /// Does a check that needs no sandbox, model or person. The variables in `check` are already substituted.
 pub fn run(reply: &str, check: &Check) -> Verdict {
@@ -64,6 +65,7 @@ fn judge(answer: &str, check: &Check) -> Result<Verdict, Message> {
             }
             vec![is_equal(answer)]
         }
+        Rule::Fields(labels) => return json::fields::verdict(answer, labels, check),
         Rule::Household(chore) => household::findings(answer, chore, negated),
         Rule::Citations(retrieved) => citations::sound(answer, &retrieved, negated),
         Rule::Tests(..) | Rule::Script(..) | Rule::Judge(_) | Rule::Human(_) => {

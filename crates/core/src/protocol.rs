@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::connection::{Connection, Diagnosis};
+use crate::experiment::failures::Query;
 use crate::experiment::view::Export;
 use crate::experiment::{Design, Pace, Terms};
 use crate::link::qr::Qr;
@@ -43,6 +44,8 @@ pub enum Command {
     Setup(String),
     /// Gives a snapshot.
     Look(String),
+    /// Gives a window on its failures.
+    Failures(String, Query),
     /// Takes in what another tab has saved of it, and gives how it stands with storage, unless
     /// another has been opened since.
     Follow(String),

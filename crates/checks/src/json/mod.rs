@@ -2,6 +2,7 @@
 
 mod broken;
 pub mod fault;
+pub mod fields;
 pub mod find;
 pub mod scan;
 pub mod tree;

@@ -1,6 +1,7 @@
 mod dialects;
 mod field_cases;
 mod finding_json;
+mod labels;
 mod large;
 mod numbers;
 mod patterns;

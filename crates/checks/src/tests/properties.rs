@@ -54,6 +54,7 @@ fn value_for(kind: CheckKind) -> Value {
         _ if kind.is_json() => needs_n(),
         _ if kind.takes_bounds() => json!({"min": 1, "max": 3}),
         _ if kind.takes_list() => json!(["s", "i"]),
+        CheckKind::JsonFields => json!({"n": "1", "[0]": ""}),
         CheckKind::NoRepeats => Value::Null,
         CheckKind::FinalNumber => json!(1),
         _ => json!("é1"),

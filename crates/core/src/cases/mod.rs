@@ -66,6 +66,8 @@ pub struct Choices {
     pub task: Option<Vec<Value>>,
     /// The tag of that task's language, in which its numbers are written.
     pub language: String,
+    /// All that the task tells the model, in which it may name the fields of its answer.
+    pub wording: String,
 }
 
 named! {
@@ -89,6 +91,8 @@ pub enum Use {
         check_type: String,
         hidden: bool,
     },
+    /// The label of the field at this path. Such columns together are one hidden `json-fields` check.
+    Field(String),
     /// Whole checks: promptfoo's `type: value`, a list in JSON, or a published format's own tests.
     /// `hidden` hides all that ask for more than a format, unless their case says which to hide.
     Checks {
@@ -102,6 +106,10 @@ pub struct Column {
     /// Empty if the column has none.
     pub header: String,
     pub used_as: Use,
+    /// The path that it has, or would have, as a [`Use::Field`].
+    pub field: String,
+    /// It is no field yet, and is likely to be meant as one.
+    pub is_label: bool,
 }
 
 /// A file as it was understood. A setting that does not apply to its format is `None`.

@@ -1,5 +1,6 @@
 //! From headers to variable names.
 
+use crate::recipe::Recipe;
 use crate::recipe::template::{self, Piece};
 
 /// Headers so usual that a line of prose above one is a title.
@@ -30,6 +31,12 @@ pub fn title(file_name: &str) -> &str {
     }
     let once = stem(file_name);
     if file_name[once.len()..].eq_ignore_ascii_case(".gz") { stem(once) } else { once }
+}
+
+/// All that `recipe` tells the actor, in which it may name the fields of an answer.
+pub fn wording(recipe: &Recipe) -> String {
+    let turns = recipe.messages.iter().map(|turn| turn.content.as_str());
+    Vec::from_iter([&*recipe.system].into_iter().chain(turns).chain([&*recipe.prompt])).join("\n")
 }
 
 /// What two spellings of one name have in common.

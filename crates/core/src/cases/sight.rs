@@ -39,13 +39,21 @@ pub fn label_readers(document: &Value, case: &Value) -> (Vec<Place>, Vec<String>
 /// Has each hidden check of a recipe or a case tell the loop right or wrong, and no more.
 pub fn right_or_wrong(holder: &mut Value) {
     let checks = holder.get_mut("checks").and_then(Value::as_array_mut).into_iter().flatten();
-    for check in checks.filter_map(Value::as_object_mut) {
-        let kind = check.get("type").and_then(|name| CheckKind::parse(name.as_str()?).ok());
-        if kind.is_none_or(CheckKind::can_withhold)
-            && check.shift_remove("hidden").is_some_and(|hidden| hidden == true)
-        {
-            check.insert("reveal".into(), false.into());
+    for check in checks.filter(|check| Check::is_hidden(check)) {
+        let kind = check["type"].as_str().and_then(|name| CheckKind::parse(name).ok());
+        if kind.is_none_or(CheckKind::can_withhold) {
+            set_hidden(check, false);
+            check["reveal"] = false.into();
         }
+    }
+}
+
+/// Hides or shows a check as a document has it. A shown one says so only if its type needs that.
+pub fn set_hidden(check: &mut Value, hidden: bool) {
+    let key = Place::at("/hidden");
+    key.remove(check);
+    if hidden || Check::is_hidden(check) {
+        key.set(check, hidden.into());
     }
 }
 

@@ -1,6 +1,7 @@
 //! An experiment as the page knows it: what is to be compared, on what terms, and how it stands.
 
 mod design;
+pub mod failures;
 mod lens;
 mod paper;
 pub mod setup;

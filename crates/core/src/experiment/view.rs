@@ -85,6 +85,8 @@ pub struct Snapshot {
     pub baseline: usize,
     /// Markup, as `[tag, attributes, ...children]`, in which a string is only ever text.
     pub results: Value,
+    /// The same for what stands below the failures.
+    pub details: Value,
     /// Two letters a run: its [`Mark`], and its number of trials counted from `0`.
     pub marks: String,
     /// A letter a case: a bit for each [`Filter`] that holds, counted from `0`.
@@ -106,7 +108,6 @@ named! {
 named! {
     /// What can be true of a case.
     pub enum Filter {
-        Failed = "failed",
         Different = "different",
         Recovered = "recovered",
         FalsePass = "false-pass",

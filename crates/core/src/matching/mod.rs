@@ -7,6 +7,7 @@
 mod cache;
 mod finding;
 pub(crate) mod gist;
+pub mod label;
 pub mod likeness;
 pub(crate) mod numbers;
 pub mod pattern;

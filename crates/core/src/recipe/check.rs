@@ -69,7 +69,7 @@ impl Check {
             value,
             weight: 1.0,
             threshold: None,
-            hidden: false,
+            hidden: kind.starts_hidden(),
             assert_formats: true,
             setup: None,
             entry_point: None,
@@ -79,6 +79,15 @@ impl Check {
             reveal: true,
             language: None,
         }
+    }
+
+    /// Whether the check that a document has as `written` is hidden.
+    pub fn is_hidden(written: &Value) -> bool {
+        written["hidden"].as_bool().unwrap_or_else(|| {
+            let name = written["type"].as_str().unwrap_or_default().trim();
+            let name = name.strip_prefix("not-").unwrap_or(name);
+            CheckKind::ALL.iter().any(|kind| kind.starts_hidden() && kind.name() == name)
+        })
     }
 
     /// This check in a recipe whose language is `locale`.
@@ -173,7 +182,7 @@ pub(super) fn read(value: &Value, place: Place, problems: &mut Vec<Problem>) -> 
         value: fields.raw("value").clone(),
         weight: fields.number("weight", 0.0, MAX_WEIGHT).unwrap_or(1.0),
         threshold: fields.number("threshold", 0.0, if judged { 1.0 } else { MAX_WEIGHT }),
-        hidden: fields.flag("hidden").unwrap_or(false),
+        hidden: fields.flag("hidden").unwrap_or_else(|| Check::is_hidden(value)),
         assert_formats: fields.flag("assert_formats").unwrap_or(true),
         setup: fields.text("setup"),
         entry_point: fields.text("entry_point").map(|name| name.trim().to_owned()),
@@ -193,7 +202,7 @@ impl Serialize for Check {
             ("value", (!self.value.is_null()).then(|| self.value.clone())),
             ("weight", (self.weight != 1.0).then(|| self.weight.into())),
             ("threshold", self.threshold.map(Value::from)),
-            ("hidden", self.hidden.then_some(true.into())),
+            ("hidden", (self.hidden || self.kind.starts_hidden()).then_some(self.hidden.into())),
             ("assert_formats", (!self.assert_formats).then_some(false.into())),
             ("setup", self.setup.clone().map(Value::from)),
             ("entry_point", self.entry_point.clone().map(Value::from)),

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::prompts::Prompt;
-use super::{MAX_TRIALS, Named, Place, Problem, Recipe, Roles, read, template};
+use super::{Check, MAX_TRIALS, Named, Place, Problem, Recipe, Roles, read, template};
 use crate::named;
 use crate::text::Message;
 
@@ -154,10 +154,10 @@ impl Exercise {
         // With the hidden checks in the case, which is always locked, `checks` can be left open.
         let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
         let (mut own, shared): (Vec<_>, Vec<_>) =
-            items(&document["checks"]).into_iter().partition(|check| check["hidden"] == true);
+            items(&document["checks"]).into_iter().partition(Check::is_hidden);
         own.extend(items(&document["cases"][index]["checks"]));
         let mut case = document["cases"][index].as_object().cloned().unwrap_or_default();
-        if own.iter().all(|check| check["hidden"] != true) {
+        if own.iter().all(|check| !Check::is_hidden(check)) {
             exercise.locked.push(Lock::Checks);
         }
         case.insert("checks".into(), own.into());

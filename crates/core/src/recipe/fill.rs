@@ -69,7 +69,7 @@ impl Check {
         let mut check = self.clone();
         // What is given as text is parsed first, so that a variable cannot change its structure.
         match &self.value {
-            Value::String(text) if self.kind.is_json() => {
+            Value::String(text) if matches!(self.kind.takes(), Takes::Schema | Takes::Fields) => {
                 check.value = json::parse(text).unwrap_or(check.value);
             }
             Value::String(text)
@@ -83,7 +83,7 @@ impl Check {
         }
         let part = match self.kind.takes() {
             Takes::Pattern => Part::Pattern,
-            Takes::Data | Takes::Number => Part::Data,
+            Takes::Data | Takes::Number | Takes::Fields => Part::Data,
             Takes::Schema => Part::Schema,
             _ => Part::Text,
         };

@@ -3,7 +3,7 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
-use super::{Plan, Tally};
+use super::{Plan, Pool, Tally};
 use reflexion_core::experiment::{Spent, Terms};
 use reflexion_core::record::{Event, Happening, Record};
 
@@ -13,6 +13,7 @@ pub struct Experiment {
     pub terms: RefCell<Terms>,
     statuses: RefCell<Vec<Status>>,
     finished: Cell<usize>,
+    pool: Pool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,6 +53,7 @@ impl Experiment {
             terms: RefCell::default(),
             statuses,
             finished: Cell::new(0),
+            pool: Pool::default(),
         }
     }
 
@@ -66,7 +68,8 @@ impl Experiment {
 
     /// Takes note of how far `record`, which is run number `run`, has come.
     pub fn note(&self, run: usize, record: &Record) {
-        let finished = record.is_finished().then(|| Status::Finished(Tally::of(record).into()));
+        let finished =
+            record.is_finished().then(|| Status::Finished(Tally::of(record, &self.pool).into()));
         self.set(run, finished.unwrap_or_else(|| Status::begun(&record.events)));
     }
 

@@ -3,14 +3,18 @@
 //!
 //! A [`Plan`] fixes the runs, and an [`Experiment`] holds the [`Status`] of each. [`run`] works
 //! through them in a [`Lab`], as fast as a [`Gate`] lets it and until that has a [`Pause`].
-//! [`Results`] are the figures, [`report`] puts them into words, and [`archive`] is the whole as a file.
+//! [`Results`] are the figures and [`failures`] the reasons. [`report`] puts both into words, and
+//! [`archive`] is the whole as a file.
 
 pub mod archive;
 mod experiment;
+pub mod failures;
+mod fields;
 mod gate;
 mod lab;
 mod meters;
 mod plan;
+mod pool;
 pub mod report;
 mod results;
 mod schedule;
@@ -24,6 +28,7 @@ pub use experiment::{Experiment, Status};
 pub use gate::{Gate, Pause};
 pub use lab::Lab;
 pub use plan::Plan;
+pub use pool::Pool;
 pub use results::Results;
 pub use schedule::run;
 use tally::Tally;

@@ -1,5 +1,8 @@
-//! A finished run, cut down to what the statistics need.
+//! A finished run, cut down to what the statistics and the list of failures need.
 
+use super::Pool;
+use super::failures::{self, Failure};
+use super::fields::{self, Graded};
 use reflexion_core::record::{stop, *};
 use reflexion_core::text::Message;
 
@@ -21,6 +24,10 @@ pub struct Tally {
     pub by_trial: Vec<Stage>,
     pub calls: u32,
     pub spend: Vec<Spend>,
+    /// At least one, unless it is solved or ended in an error.
+    pub failures: Vec<Failure>,
+    /// None after an error.
+    pub fields: Vec<Graded>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +52,7 @@ pub struct Spend {
 }
 
 impl Tally {
-    pub(super) fn of(record: &Record) -> Self {
+    pub(super) fn of(record: &Record, pool: &Pool) -> Self {
         let (recipe, state) = (&record.header.recipe, record.state());
         let task = recipe.task(0);
         let solves = |number: Option<u32>| match number.and_then(|number| state.trial(number)) {
@@ -70,9 +77,14 @@ impl Tally {
         let mut pitfalls = state.trials.iter().flat_map(|trial| &trial.pitfalls);
         let stopped = state.stop() == Some(StopReason::Stopped);
         let first = state.trial(1).and_then(|trial| trial.score);
+        let error = state.error().cloned().or(stopped.then(|| Message::new("reply.cancelled")));
+        let solved = state.error().is_none() && solves(state.chosen) == Some(true);
+        let has_failed = error.is_none() && !solved;
         Self {
-            error: state.error().cloned().or(stopped.then(|| Message::new("reply.cancelled"))),
-            solved: state.error().is_none() && solves(state.chosen) == Some(true),
+            failures: if has_failed { failures::of_run(recipe, &state, pool) } else { Vec::new() },
+            fields: if error.is_none() { fields::grade(&task, &state, pool) } else { Vec::new() },
+            error,
+            solved,
             visible_passed: state.outcome() == Outcome::Passed,
             hidden_passed: state.hidden_passed(),
             was_checked: !task.visible.is_empty() || recipe.self_tests.is_some(),

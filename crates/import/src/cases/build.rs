@@ -10,11 +10,11 @@ use super::notes::{Notes, listed, short};
 use super::published::Published;
 use super::raw;
 use super::table::{Cell, Origin, Row, Table};
-use super::{checks, columns, decimals, promptfoo};
+use super::{checks, columns, decimals, labels, promptfoo};
 use reflexion_core::cases::{Doubt, Use, names};
 use reflexion_core::recipe::template::{self, Piece};
 use reflexion_core::recipe::{CheckKind, Takes, Vars};
-use reflexion_core::text::{self, Message};
+use reflexion_core::text::{self, Locale, Message};
 
 /// Enough to act on.
 const NAMED_PROBLEMS: usize = 5;
@@ -40,8 +40,11 @@ pub fn cases(
     let has_commas = |(at, used_as): (usize, &Use)| {
         let is_number =
             |name: &String| checks::kind(name).map(CheckKind::takes) == Ok(Takes::Number);
-        matches!(used_as, Use::Expected { check_type, .. } if is_number(check_type))
-            && decimals::has_decimal_commas(table, at, notes)
+        let may_be_numbers = match used_as {
+            Use::Expected { check_type, .. } => is_number(check_type),
+            other => matches!(other, Use::Field(_)),
+        };
+        may_be_numbers && decimals::has_decimal_commas(table, at, notes)
     };
     let decimal_commas = uses.iter().enumerate().map(has_commas).collect();
     let mut builder =
@@ -98,7 +101,7 @@ fn placed(table: &Table, index: usize, column: Option<usize>, problem: Message) 
 }
 
 /// Why a row cannot run, and in which column.
-type Flaw = (Option<usize>, Message);
+pub type Flaw = (Option<usize>, Message);
 
 struct Builder<'a> {
     table: &'a Table,
@@ -122,9 +125,10 @@ impl Builder<'_> {
         for at in 0..self.uses.len() {
             checks.extend(self.checks(row, at, &vars).map_err(|problem| (Some(at), problem))?);
         }
-        let has_checks = |it: &Use| matches!(it, Use::Expected { .. } | Use::Checks { .. });
+        checks.extend(self.fields(row, &vars)?);
+        let has_checks = |it: &Use| !matches!(it, Use::Variable(_) | Use::Skip);
         if let Some(at) = self.uses.iter().position(has_checks).filter(|_| checks.is_empty()) {
-            let is_answer = matches!(self.uses[at], Use::Expected { .. });
+            let is_answer = matches!(self.uses[at], Use::Expected { .. } | Use::Field(_));
             if is_answer || self.demands.is_some_and(|demands| demands.own_check) {
                 return Err((Some(at), Message::new("cases.row.no-check")));
             }
@@ -164,7 +168,7 @@ impl Builder<'_> {
     fn checks(&mut self, row: &Row, at: usize, vars: &Vars) -> Result<Vec<Value>, Message> {
         let cell = row.cells.get(at).filter(|cell| !cell.is_blank());
         let published = self.published.filter(|published| published.tests() == at);
-        let is_check = matches!(self.uses[at], Use::Expected { .. } | Use::Checks { .. });
+        let is_check = !matches!(self.uses[at], Use::Variable(_) | Use::Skip);
         if is_check && SHEET_ERRORS.contains(&row.text(at).trim()) {
             return Err(Message::new("cases.row.error").with("text", row.text(at).trim()));
         }
@@ -201,6 +205,24 @@ impl Builder<'_> {
             }
         }
         Ok(found)
+    }
+
+    /// The one check of all the columns that are fields.
+    fn fields(&mut self, row: &Row, vars: &Vars) -> Result<Option<Value>, Flaw> {
+        let Some(mut check) = labels::check(self.table, self.uses, row, &mut self.budget)? else {
+            return Ok(None);
+        };
+        let columns = (0..self.uses.len()).filter(|at| matches!(self.uses[*at], Use::Field(_)));
+        let columns: Vec<_> = columns.collect();
+        // The labels stay as they were typed, since 1,2 may as well be a list.
+        if columns.iter().any(|at| self.decimal_commas[*at]) {
+            check["language"] = Locale::Dutch.tag().into();
+        }
+        if columns.len() > 1 && columns.iter().all(|at| row.text(*at).trim().is_empty()) {
+            self.notes.add(Message::new("labels.note-empty").with("line", row.line));
+        }
+        checks::validate(&check, vars, Locale::default()).map_err(|problem| (None, problem))?;
+        Ok(Some(check))
     }
 
     fn expected(&mut self, check_type: &str, cell: &Cell) -> Result<Value, Message> {

@@ -21,7 +21,7 @@ pub fn kind(type_name: &str) -> Result<CheckKind, Message> {
 /// Text stays text, unless the type wants a list, a schema or bounds.
 pub fn value(kind: CheckKind, text: &str, budget: &mut Budget) -> Result<Value, Message> {
     let is_structured = match text.trim_start().chars().next() {
-        Some('{') => kind.is_json() || kind.takes_bounds(),
+        Some('{') => kind.is_json() || kind.takes_bounds() || kind == CheckKind::JsonFields,
         Some('[') => kind.takes_list() || kind.takes_tests(),
         _ => false,
     };

@@ -2,16 +2,24 @@
 
 use std::collections::HashMap;
 
+use serde_json::Value;
+
 use super::json::keys::{CHECK_KEYS, DEFAULTS};
 use super::notes::{Notes, at_line, short};
 use super::published::Published;
 use super::table::{Cell, Origin, Table};
-use super::{checks, promptfoo};
+use super::{checks, labels, promptfoo};
 use reflexion_core::cases::{Choices, Use, names};
-use reflexion_core::recipe::{CheckKind, Named};
+use reflexion_core::recipe::{Check, CheckKind, Named};
 use reflexion_core::text::Message;
 
-pub fn propose(table: &Table, published: Option<Published>, choices: &Choices) -> Vec<Use> {
+/// `named` has, for each column, the field that the task names it as.
+pub fn propose(
+    table: &Table,
+    published: Option<Published>,
+    named: &[Option<String>],
+    choices: &Choices,
+) -> Vec<Use> {
     let wanted = &choices.wanted;
     let task: String = choices.task.iter().flatten().map(ToString::to_string).collect();
     let holds_checks =
@@ -46,6 +54,20 @@ pub fn propose(table: &Table, published: Option<Published>, choices: &Choices) -
         }
     };
     let mut uses: Vec<_> = (0..table.headings.len()).map(used_as).collect();
+
+    if with_checks.is_empty() && labels::are_meant(named, &uses, wanted) {
+        for (used_as, path) in uses.iter_mut().zip(named) {
+            // A script of the task may read it as a variable.
+            if let (Use::Variable(name), Some(path)) = (&*used_as, path)
+                && !spellings.contains_key(&names::key(name))
+            {
+                *used_as = Use::Field(path.clone());
+            }
+        }
+    }
+    if uses.iter().any(|it| matches!(it, Use::Field(_))) {
+        return uses;
+    }
 
     let is_free = |name: &String| !wanted.contains(name) && !task.contains(name.as_str());
     let is_answer =
@@ -135,6 +157,11 @@ pub fn remark(table: &Table, uses: &[Use], notes: &mut Notes) {
         }
     }
     notes.add_naming(Message::new("cases.note.skipped"), &skipped);
+    let fields = uses.iter().filter_map(|used_as| match used_as {
+        Use::Field(path) => Some(path),
+        _ => None,
+    });
+    notes.add_naming(Message::new("labels.note"), &Vec::from_iter(fields));
     let is_shown = |it: &Use| {
         matches!(it, Use::Checks { hidden: false } | Use::Expected { hidden: false, .. })
     };
@@ -144,7 +171,7 @@ pub fn remark(table: &Table, uses: &[Use], notes: &mut Notes) {
 }
 
 pub fn validate(table: &Table, uses: &[Use]) -> Result<(), Message> {
-    let mut seen = HashMap::new();
+    let (mut seen, mut paths) = (HashMap::new(), HashMap::new());
     for (at, used_as) in uses.iter().enumerate() {
         match used_as {
             Use::Variable(name) if !names::is_valid(name) => {
@@ -161,6 +188,15 @@ pub fn validate(table: &Table, uses: &[Use]) -> Result<(), Message> {
                 }
             }
             Use::Expected { check_type, .. } => drop(checks::kind(check_type)?),
+            Use::Field(path) => {
+                // Refused here, a bad path is named once and not for every row.
+                let alone = Value::from_iter([(path.trim(), "")]);
+                Check::new(CheckKind::JsonFields, alone).rule()?;
+                if let Some(first) = paths.insert(path.trim(), at) {
+                    let problem = Message::new("labels.twice").with("path", short(path));
+                    return Err(problem.with("first", first + 1).with("second", at + 1));
+                }
+            }
             Use::Checks { .. } | Use::Skip => {}
         }
     }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::checks;
 use super::notes::short;
 use reflexion_core::cases::{Choices, Use, names};
-use reflexion_core::recipe::{Check, Named, Vars, read_checks, template};
+use reflexion_core::recipe::{Check, CheckKind, Named, Vars, read_checks, template};
 use reflexion_core::text::{Locale, Message};
 
 #[derive(Default)]
@@ -56,7 +56,9 @@ impl Demands {
         for (check, read) in &self.varying {
             let is_answer =
                 |name: &&String| names::is_answer(name) || check.expected_answer().is_some();
-            read.iter().filter(is_answer).find(|name| is_blank(name)).map_or(Ok(()), lacks)?;
+            // An empty label of a field stands for null.
+            let needed = read.iter().filter(|_| check.kind != CheckKind::JsonFields);
+            needed.filter(is_answer).find(|name| is_blank(name)).map_or(Ok(()), lacks)?;
             checks::lint(check, vars, self.language)?;
         }
         Ok(())

@@ -11,6 +11,7 @@ mod dialect;
 mod encoding;
 mod header;
 mod json;
+mod labels;
 mod limits;
 mod notes;
 mod promptfoo;
@@ -25,7 +26,7 @@ mod workbook;
 use demands::Demands;
 use notes::Notes;
 use published::Published;
-use reflexion_core::cases::{Choices, Column, Reading};
+use reflexion_core::cases::{Choices, Column, Reading, Use};
 use reflexion_core::text::{Message, excerpt};
 use source::Source;
 use table::Table;
@@ -42,7 +43,8 @@ pub fn read(bytes: &[u8], file_name: &str, choices: &Choices) -> Result<Reading,
 
     let chosen = choices.columns.clone().filter(|uses| uses.len() == table.headings.len());
     let misfit = choices.columns.is_some() && chosen.is_none();
-    let uses = chosen.unwrap_or_else(|| columns::propose(&table, published, choices));
+    let named = labels::named(&table, choices);
+    let uses = chosen.unwrap_or_else(|| columns::propose(&table, published, &named, choices));
     columns::remark(&table, &uses, &mut notes);
 
     let prompt = match published {
@@ -61,7 +63,16 @@ pub fn read(bytes: &[u8], file_name: &str, choices: &Choices) -> Result<Reading,
         None => build::cases(&table, published, &uses, demands.as_ref(), &mut notes),
     };
     let (notes, doubts) = notes.finish();
-    let headers = table.headings.iter().map(|heading| excerpt(&heading.text, PREVIEW_CHARS));
+    let offered =
+        labels::offered(&named, &uses, &choices.wanted, prompt.as_deref().unwrap_or_default());
+    let column = |(at, used_as): (usize, Use)| {
+        let header = &table.headings[at].text;
+        let field = match &used_as {
+            Use::Field(path) => path.clone(),
+            _ => named[at].clone().unwrap_or_else(|| labels::guessed_path(header, at)),
+        };
+        Column { header: excerpt(header, PREVIEW_CHARS), used_as, field, is_label: offered[at] }
+    };
     Ok(Reading {
         format: published.map_or(format, Published::format),
         encoding,
@@ -70,7 +81,7 @@ pub fn read(bytes: &[u8], file_name: &str, choices: &Choices) -> Result<Reading,
         sheets,
         sheet,
         prompt,
-        columns: headers.zip(uses).map(|(header, used_as)| Column { header, used_as }).collect(),
+        columns: uses.into_iter().enumerate().map(column).collect(),
         preview: preview(&table),
         notes,
         doubts,

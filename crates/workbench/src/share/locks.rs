@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use reflexion_core::recipe::exercise::{self, Exercise};
-use reflexion_core::recipe::{Place, Recipe, edits};
+use reflexion_core::recipe::{Check, Place, Recipe, edits};
 use reflexion_core::text::Message;
 
 /// Whether `document` is an attendee's copy of an exercise.
@@ -58,7 +58,7 @@ pub fn set_free(mut document: Value) -> Value {
         case.key("vars").key(name).remove(&mut document);
     }
     if let Some(Value::Array(checks)) = document.pointer_mut(case.key("checks").pointer()) {
-        checks.retain(|check| check["hidden"] != true);
+        checks.retain(|check| !Check::is_hidden(check));
     }
     document
 }

@@ -62,6 +62,11 @@ async fn perform(
             snapshot.notes.extend(lack);
             json!(snapshot)
         }
+        Command::Failures(id, query) => {
+            let open = open(&id).await?;
+            load_readers_language().await;
+            json!(report::failures(&open.shelf.experiment, &query))
+        }
         Command::Follow(id) if is_displaced(&id) => Value::Null,
         Command::Follow(id) => json!(open(&id).await?.shelf.saving()),
         Command::Adjust(id, terms) => {

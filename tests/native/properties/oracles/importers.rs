@@ -148,6 +148,7 @@ fn read_experiment(bytes: &[u8]) -> Result<(), Message> {
     report::listing(&experiment);
     report::outline(&experiment.plan);
     report::snapshot(&experiment, &lens, None);
+    report::failures(&experiment, &Default::default());
     report::setup(&experiment);
     for kind in [Export::Report, Export::ByTrial, Export::ByTokens] {
         let file = report::file(&experiment, &lens, kind).to_lowercase();

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::kind::{Key, Kind, Knows, Rule, Takes, Written};
+use super::values;
 use crate::matching::pattern::literals;
 use crate::recipe::wrappers::unwrapped;
 use crate::recipe::{json, schema_fields, template};
@@ -38,16 +39,10 @@ impl Kind for Json {
     }
 
     fn summary(&self, schema: Option<Value>) -> Vec<String> {
-        const MAX_LINES: usize = 6;
         let Some(fields) = schema_fields::read(schema.as_ref()) else {
             return vec![Message::new("summary.schema").to_string()];
         };
-        let mut lines: Vec<_> = fields.iter().map(schema_fields::Field::describe).collect();
-        if lines.len() > MAX_LINES {
-            let more = Message::new("summary.more").with("count", lines.len() - MAX_LINES + 1);
-            lines.splice(MAX_LINES - 1.., [more.to_string()]);
-        }
-        lines
+        values::first_lines(fields.iter().map(schema_fields::Field::describe).collect())
     }
 
     fn rule(&self, schema: Option<Value>) -> Rule {

@@ -1,6 +1,6 @@
 //! What a type of check says about itself.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::matching::Finding;
 use crate::recipe::chore::Chore;
@@ -24,6 +24,11 @@ pub trait Kind {
     /// Whether it takes `reveal: false`.
     fn can_withhold(&self) -> bool {
         true
+    }
+
+    /// Whether it is hidden from the loop unless it says `hidden: false`.
+    fn starts_hidden(&self) -> bool {
+        false
     }
 
     /// Reads the value, or says what is wrong with it. A recipe with such a mistake does not open,
@@ -118,6 +123,8 @@ pub enum Takes {
     /// A count, or `{min, max}`.
     Bounds,
     Schema,
+    /// An expected value for each of some paths.
+    Fields,
     Tests(Language),
     Script(Language),
     Rubric,
@@ -175,6 +182,8 @@ pub enum Rule {
     },
     /// The answer is JSON with this value.
     EqualsJson(Value),
+    /// The answer's JSON has these values, by path.
+    Fields(Map<String, Value>),
     /// The answer's code passes these tests.
     Tests(Language, Tests),
     /// The user's own expression or function body says so.

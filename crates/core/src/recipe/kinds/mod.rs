@@ -9,6 +9,7 @@ mod exact_match;
 mod final_number;
 mod household;
 mod is_json;
+mod json_fields;
 mod judged;
 mod kind;
 mod levenshtein;
@@ -58,6 +59,7 @@ macro_rules! kinds {
 kinds! {
     IsJson = "is-json" => is_json::Json { whole: true },
     ContainsJson = "contains-json" => is_json::Json { whole: false },
+    JsonFields = "json-fields" => json_fields::JsonFields,
     Equals = "equals" => equals::Equals,
     Contains = "contains" => contains::Contains::ONE,
     IContains = "icontains" => contains::Contains::ONE.in_any_case(),
@@ -96,6 +98,10 @@ impl CheckKind {
 
     pub fn can_withhold(self) -> bool {
         ask!(self, |kind| kind.can_withhold())
+    }
+
+    pub fn starts_hidden(self) -> bool {
+        ask!(self, |kind| kind.starts_hidden())
     }
 
     pub fn topic(self) -> Option<&'static str> {

@@ -66,3 +66,13 @@ pub fn first_line(text: &str) -> String {
 pub fn series(items: Arg) -> String {
     text::excerpt(&items.to_string(), 200)
 }
+
+/// A summary with a line for each field, of which the last counts those that do not fit.
+pub fn first_lines(mut lines: Vec<String>) -> Vec<String> {
+    const MAX_LINES: usize = 6;
+    if lines.len() > MAX_LINES {
+        let more = Message::new("summary.more").with("count", lines.len() - MAX_LINES + 1);
+        lines.splice(MAX_LINES - 1.., [more.to_string()]);
+    }
+    lines
+}

@@ -36,7 +36,6 @@ fn holds(filter: Filter, case: &[Status], arms: usize) -> bool {
         |runs: &[Status], holds: fn(&Tally) -> bool| runs.iter().flat_map(Status::tally).any(holds);
     let failed = |run: &Tally| run.error.is_none() && !run.solved;
     match filter {
-        Filter::Failed => any(case, failed),
         Filter::Different => {
             case.chunks(arms).any(|group| any(group, failed) && any(group, |run| run.solved))
         }

@@ -2,6 +2,8 @@
 
 mod basis;
 mod chart;
+mod failures;
+mod fields;
 mod grid;
 mod markup;
 mod numbers;
@@ -13,6 +15,7 @@ mod tables;
 use std::collections::BTreeSet;
 
 use chart::Axis;
+pub use failures::failures;
 use markup::{Node, el};
 use numbers::grouped;
 pub use outlook::outlook;
@@ -100,6 +103,8 @@ pub fn snapshot(experiment: &Experiment, lens: &Lens, seconds_left: Option<f64>)
         Message::new("report.errors").with("count", errors.len()).with_message("cause", cause)
     };
     let left = || seconds_left.map(|seconds| format!(" · {}", numbers::time_left(seconds)));
+    let [findings, details] =
+        Locale::readers().during(|| findings(experiment, lens, &results).map(Node::json));
     Locale::readers().during(|| Snapshot {
         finished: experiment.finished(),
         errors: errors.len(),
@@ -107,7 +112,8 @@ pub fn snapshot(experiment: &Experiment, lens: &Lens, seconds_left: Option<f64>)
         notes: Vec::from_iter(first_error.map(errors_note)),
         terms: experiment.terms.borrow().clone(),
         baseline: results.baseline,
-        results: findings(experiment, lens, &results).json(),
+        results: findings,
+        details,
         marks: grid::marks(&statuses),
         flags: grid::flags(&experiment.plan, &statuses),
         ..Snapshot::default()
@@ -128,8 +134,9 @@ fn headline(experiment: &Experiment, results: &Results) -> Message {
     sentence(&experiment.plan, results, experiment.finished() == experiment.plan.runs())
 }
 
-/// The sentence, what qualifies it, the charts, the tables, and what they all came from.
-fn findings(experiment: &Experiment, lens: &Lens, results: &Results) -> Node {
+/// First the sentence, what qualifies it, the charts and each field's accuracy. Then the other
+/// tables, and what they all came from. In the page, the failures stand between the two.
+fn findings(experiment: &Experiment, lens: &Lens, results: &Results) -> [Node; 2] {
     let plan = &experiment.plan;
     let is_whole = experiment.finished() == plan.runs();
     let steered = results.arms.iter().any(|arm| arm.steered);
@@ -147,15 +154,22 @@ fn findings(experiment: &Experiment, lens: &Lens, results: &Results) -> Node {
         let mut counts = results.arms.iter().flat_map(|arm| arm.classes.iter().flatten());
         *axis != Axis::Class || counts.any(|count| *count > 0)
     };
-    let details = [
-        el("div").class("charts").children(Axis::ALL.iter().copied().filter(is_drawn).map(figure)),
-        tables::pairings(plan, results),
-        tables::metrics(plan, results),
-    ];
     let has_runs = results.arms.iter().any(|arm| !arm.curve.is_empty());
+    // One attempt in one arm would be a chart of one point, and a table about loops that it has not.
+    let is_plain = matches!(&plan.arms[..], [only] if only.recipe.trial_limit() == 1);
+    let axes = Axis::ALL.iter().copied().filter(is_drawn);
+    let charts =
+        (has_runs && !is_plain).then(|| el("div").class("charts").children(axes.map(figure)));
+    let labelled = super::fields::of(experiment);
+    let first = [verdict].into_iter().chain(charts).chain([fields::accuracy(plan, &labelled)]);
+    let details = [
+        fields::confusions(plan, results, &labelled),
+        tables::pairings(plan, results),
+        tables::metrics(plan, results).only_if(!is_plain),
+    ];
     let details = details.into_iter().chain(tables::ablations(plan, results));
     let details = details.filter(|_| has_runs).chain([basis::card(experiment, lens, results)]);
-    el("div").class("findings").children([verdict]).children(details)
+    [el("div").class("findings").children(first), el("div").class("findings").children(details)]
 }
 
 /// A chart or the report, as a file that needs nothing else.
@@ -187,10 +201,12 @@ fn document(experiment: &Experiment, lens: &Lens, results: &Results) -> Node {
         el("title").text(plan.title()),
         Node::Style(&STYLE),
     ]);
+    let [findings, details] = findings(experiment, lens, results);
     let body = el("body").class("report").children([
         el("h1").text(plan.title()),
         el("p").class("hint").text(format!("{} · {}", source(plan), progress(experiment))),
-        findings(experiment, lens, results),
+        findings,
+        details,
         grid::table(plan, &experiment.statuses()),
         el("p").class("hint").text(t("report.made-with")),
     ]);

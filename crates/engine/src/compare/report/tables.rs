@@ -37,7 +37,7 @@ fn detailed(figure: String, detail: String) -> Node {
     cell(figure).children([el("small").text(detail)])
 }
 
-fn share(ratio: Ratio) -> Node {
+pub(super) fn share(ratio: Ratio) -> Node {
     if ratio.1 == 0 { cell(rate(ratio)) } else { detailed(rate(ratio), fraction(ratio)) }
 }
 

@@ -209,10 +209,7 @@ fn the_grid_marks_each_run_and_filters_each_case() {
     assert_eq!(reflexion, [(Solved, 1), (Solved, 2), (Unsolved, 3), (FalsePass, 1), (Error, 1)]);
     let kept =
         |filter: &Filter| (0..5).filter(|case| snapshot.holds(*case, *filter)).collect::<Vec<_>>();
-    assert_eq!(
-        Vec::from_iter(Filter::ALL.iter().map(kept)),
-        [&[1, 2, 3][..], &[1], &[1], &[3], &[4], &[]]
-    );
+    assert_eq!(Vec::from_iter(Filter::ALL.iter().map(kept)), [&[1][..], &[1], &[3], &[4], &[]]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Experiments on a scripted server, the real checks and a virtual clock.
 
+mod failing;
 mod figures;
 mod files;
 mod owning;
@@ -154,7 +155,11 @@ impl Model for Bench {
         let text = (self.script)(&request.messages.last().unwrap().content, number)?;
         let usage = Usage { total: CALL_TOKENS, prompt: Some(7), ..Usage::default() };
         let usage = Some(usage).filter(|_| !text.contains("uncounted"));
-        let ending = if text == "thinking" { Ending::Reasoning } else { Ending::Complete };
+        let ending = match &*text {
+            "thinking" => Ending::Reasoning,
+            text if text.ends_with("cut off") => Ending::Length,
+            _ => Ending::Complete,
+        };
         Ok(Reply { text, usage, ending, total_ms: CALL_MS, ..Reply::default() })
     }
 }

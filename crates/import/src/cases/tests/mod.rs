@@ -4,6 +4,7 @@ mod encodings;
 mod field_cases;
 mod fixtures;
 mod json;
+mod labels;
 mod layouts;
 mod limits;
 mod mapping;

@@ -1,0 +1,135 @@
+//! The failures in words: their groups, and a window of their rows.
+
+use super::{arm_label, t};
+use crate::compare::failures::{Cause, Failure, Group, Source, groups};
+use crate::compare::{Experiment, Plan};
+use reflexion_core::experiment::failures::{Heading, Query, ROWS, Row, Window};
+use reflexion_core::recipe::{Named, Place, template};
+use reflexion_core::text::{Locale, Message, excerpt};
+
+const MAX_GROUPS: usize = 50;
+/// Characters that are shown of each variable, and how many variables.
+const INPUT: usize = 600;
+const MAX_VARIABLES: usize = 8;
+
+/// Every finished run counts here, whether or not the other arms have finished its case.
+pub fn failures(experiment: &Experiment, query: &Query) -> Window {
+    let (plan, statuses) = (&experiment.plan, experiment.statuses());
+    let runs = statuses.iter().enumerate().filter_map(|(run, it)| Some((run, it.tally()?)));
+    let failed: Vec<_> = runs.filter(|(_, tally)| !tally.failures.is_empty()).collect();
+
+    let sought = query.text.trim().to_lowercase();
+    let has = |text: &str| text.to_lowercase().contains(&sought);
+    let mut found = Vec::new();
+    // The runs of a case follow each other, so its variables are searched once.
+    let (mut searched, mut is_in_case) = (None, false);
+    for &(run, tally) in &failed {
+        let (case, _, arm) = plan.locate(run);
+        if query.arm.is_some_and(|wanted| wanted != arm) {
+            continue;
+        }
+        if searched.replace(case) != Some(case) {
+            let mut values = plan.recipe.cases[case].vars.values();
+            is_in_case = sought.is_empty() || values.any(|value| has(&template::as_text(value)));
+        }
+        let fits =
+            |it: &&Failure| is_in_case || has(&it.got) || it.expected.as_deref().is_some_and(has);
+        found.extend(tally.failures.iter().filter(fits).map(|failure| (run, failure)));
+    }
+
+    let all = groups(found);
+    let is_chosen = |group: &Group| query.group.as_ref() == Some(&key(group.cause));
+    let chosen = query.group.as_ref().and_then(|_| all.iter().position(is_chosen));
+    let shown = chosen.map_or(&all[..], |at| &all[at..=at]);
+    let total: usize = shown.iter().map(|group| group.members.len()).sum();
+    let from = query.from.min(total.saturating_sub(1)) / ROWS * ROWS;
+    let members = shown.iter().flat_map(|group| group.members.iter().enumerate());
+    let window = members.skip(from).take(ROWS).enumerate();
+    Locale::readers().during(|| Window {
+        failed: failed.len(),
+        groups: all.iter().take(MAX_GROUPS).map(|group| heading(plan, group)).collect(),
+        unlisted: all.len().saturating_sub(MAX_GROUPS),
+        group: chosen.and(query.group.clone()),
+        total,
+        from,
+        rows: window
+            .map(|(at, (nth, &(run, it)))| row(plan, run, it, at == 0 || nth == 0))
+            .collect(),
+    })
+}
+
+fn key(Cause { check, field, kind }: &Cause) -> String {
+    let check = check.as_ref().map(|it| (&*it.type_name, it.name.as_deref(), it.hidden, it.shared));
+    serde_json::json!([check, field.as_deref(), kind.name()]).to_string()
+}
+
+fn heading(plan: &Plan, Group { cause, members }: &Group) -> Heading {
+    let check = cause.check.as_ref().map(|check| check_title(plan, check)).unwrap_or_default();
+    Heading { key: key(cause), title: title(cause), check, count: members.len() }
+}
+
+fn title(cause: &Cause) -> String {
+    let kind = t(&format!("failure-kind.{}", cause.kind.name()));
+    match &cause.field {
+        Some(field) => {
+            let title = Message::new("failures.in-field").with("field", excerpt(field, 60));
+            title.with("kind", kind).to_string()
+        }
+        None => kind,
+    }
+}
+
+fn check_title(plan: &Plan, check: &Source) -> String {
+    let title = match (&check.name, check.type_name.strip_prefix("not-")) {
+        (Some(name), _) => excerpt(name, 60),
+        (None, Some(plain)) => t(&format!("kind-not.{plain}")),
+        (None, None) => t(&format!("kind.{}", check.type_name)),
+    };
+    // Nothing else would tell two unnamed checks of one type apart.
+    let twins = plan.recipe.checks.iter().filter(|it| it.type_name() == *check.type_name).count();
+    let title = match check.shared.filter(|_| twins > 1 && check.name.is_none()) {
+        Some(at) => {
+            Message::new("failures.nth-check").with("n", at + 1).with("check", title).to_string()
+        }
+        None => title,
+    };
+    if check.hidden { format!("{title} ({})", t("check-form.hidden-badge")) } else { title }
+}
+
+fn row(plan: &Plan, run: usize, failure: &Failure, opens_group: bool) -> Row {
+    let (case, repeat, arm) = plan.locate(run);
+    let name = [
+        Some(Message::new("failures.case").with("n", case + 1).to_string()),
+        (plan.arms.len() > 1).then(|| arm_label(plan, arm)),
+        (plan.repeats() > 1)
+            .then(|| Message::new("failures.repeat").with("n", repeat + 1).to_string()),
+    ];
+    let opens = opens_group.then(|| {
+        let check = failure.cause.check.as_ref().map(|check| check_title(plan, check));
+        Vec::from_iter([title(&failure.cause)].into_iter().chain(check)).join(" · ")
+    });
+    Row {
+        opens,
+        run,
+        name: Vec::from_iter(name.into_iter().flatten()).join(" · "),
+        input: input(plan, case, arm),
+        expected: failure.expected.as_deref().map(String::from),
+        why: failure.why().map(|why| why.to_string()),
+        got: failure.got.to_string(),
+    }
+}
+
+/// The variables of `case` that the prompts of `arm` use.
+fn input(plan: &Plan, case: usize, arm: usize) -> String {
+    let mut uses = plan.arms[arm].recipe.variables(0);
+    uses.retain(|(place, _)| !Place::at("/checks").contains(place));
+    let vars = plan.recipe.cases[case].vars.iter();
+    let told = vars.filter(|(name, _)| uses.iter().any(|(_, used)| used == *name));
+    let told = told.map(|(name, value)| (name, excerpt(template::as_text(value).trim(), INPUT)));
+    let told: Vec<_> = told.take(MAX_VARIABLES).collect();
+    match &told[..] {
+        [] => plan.case_label(case),
+        [(_, only)] => only.clone(),
+        _ => Vec::from_iter(told.iter().map(|(name, value)| format!("{name}: {value}"))).join("\n"),
+    }
+}
