@@ -177,7 +177,9 @@ fn fields(desk: Desk) -> AnyView {
     let mut names: Vec<_> =
         case["vars"].as_object().into_iter().flat_map(|it| it.keys().cloned()).collect();
     for (_, name) in desk.setup.editor.recipe.read().variables(usize::MAX) {
-        if !names.contains(&name) {
+        let is_path_in =
+            |own: &String| name.strip_prefix(own).is_some_and(|it| it.starts_with('.'));
+        if !names.contains(&name) && !names.iter().any(is_path_in) {
             names.push(name);
         }
     }

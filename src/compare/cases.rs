@@ -6,6 +6,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use reflexion_browser::blobs;
 use reflexion_core::cases::{Choices, Reading, names, sight};
+use reflexion_core::recipe::template;
 use reflexion_core::recipe::{MAX_CASES, edits};
 use reflexion_core::text::{self, Message};
 use web_sys::Blob;
@@ -99,6 +100,7 @@ fn read(setup: Setup, file: RwSignal<Blob>, name: String) -> Preview {
         }
         names
     });
+    let optional = Memo::new(move |_| setup.editor.recipe.read().optional_variables());
     let shared = Memo::new(move |_| {
         setup.editor.document.read()["checks"].as_array().cloned().unwrap_or_default()
     });
@@ -107,7 +109,11 @@ fn read(setup: Setup, file: RwSignal<Blob>, name: String) -> Preview {
     let choices = RwSignal::new(Choices::default());
     let question = Memo::new(move |_| {
         let (wanted, task, language) = (wanted.get(), Some(shared.get()), language.get());
-        (file.get(), Choices { wanted, task, language, wording: wording.get(), ..choices.get() })
+        let optional = optional.get();
+        (
+            file.get(),
+            Choices { wanted, optional, task, language, wording: wording.get(), ..choices.get() },
+        )
     });
     let answer = latest(LocalResource::new(move || {
         let ((file, choices), name) = (question.get(), name.clone());
@@ -158,8 +164,14 @@ fn outcome(
     };
     let first = cases.first().cloned().unwrap_or_default();
     let mut lacking = preview.wanted.get_untracked();
-    let is_wanted = !lacking.is_empty();
-    lacking.retain(|name| first["vars"].get(name).is_none());
+    let (vars, count) = (first["vars"].as_object().cloned().unwrap_or_default(), lacking.len());
+    lacking.retain(|name| template::supplier(&vars, name).is_none());
+    let is_wanted = count > 0;
+    // A file that gives none of them is for another task, even if each could be done without.
+    if lacking.len() < count {
+        let optional = setup.editor.recipe.read_untracked().optional_variables();
+        lacking.retain(|name| !optional.contains(name));
+    }
     let fits = is_wanted && lacking.is_empty();
     let lack = Message::new("cases-in.lacking").with_arg("names", text::all_of(&lacking));
     let fresh = (names::title(&file_name).to_owned(), reading.prompt.clone().unwrap_or_default());

@@ -67,11 +67,11 @@ pub fn cases(editor: Editor) -> AnyView {
 
 fn variable(editor: Editor, (case, name, used): (usize, String, bool)) -> AnyView {
     let place = Place::at("/cases").index(case).key("vars").key(&name);
-    let field = Field::new(editor, place.clone()).codec(Codec::Verbatim).area(
-        "variable",
-        name.clone(),
-        Look::Plain,
-    );
+    // A list stays a list when it is edited, and so a conversation stays turns.
+    let is_data = untrack(|| editor.get(&place)).is_some_and(|it| it.is_array() || it.is_object());
+    let (codec, look) =
+        if is_data { (Codec::Json, Look::Code) } else { (Codec::Verbatim, Look::Plain) };
+    let field = Field::new(editor, place.clone()).codec(codec).area("variable", name.clone(), look);
     let label = Message::new("case.remove-unused").with("name", &name).to_string();
     let removable = !used && !editor.is_locked(&place);
     let remove = move || editor.remove(&place, Message::new("case.variable-removed"));

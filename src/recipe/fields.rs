@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use reflexion_core::recipe::{Named, Place, Problem, edits};
+use reflexion_core::text::Arg;
 use reflexion_workbench::editing::Codec;
 use serde_json::Value;
 
@@ -238,7 +239,12 @@ fn is_mistake(editor: Editor, problem: &Problem) -> bool {
 
 /// What a new recipe lacks is a next step, and no cause for red.
 pub fn is_unfilled(problem: &Problem) -> bool {
+    let cause = match (&*problem.message.code, problem.message.args.get("problem")) {
+        ("template.at", Some(Arg::Message(cause))) => cause,
+        _ => &problem.message,
+    };
     [
+        "params.no-value",
         "recipe.no-prompt",
         "recipe.no-checks",
         "recipe.value.missing",
@@ -246,5 +252,5 @@ pub fn is_unfilled(problem: &Problem) -> bool {
         "recipe.value.test",
         "recipe.no-variables",
     ]
-    .contains(&&*problem.message.code)
+    .contains(&&*cause.code)
 }

@@ -15,6 +15,7 @@ mod forms;
 mod handout;
 mod history;
 mod language;
+mod params;
 mod prompt;
 mod rubric;
 mod schema;
@@ -22,6 +23,7 @@ mod settings;
 mod sources;
 mod task;
 mod try_check;
+mod turns;
 mod yaml;
 
 pub use bundled::{bundled_menu, entry};

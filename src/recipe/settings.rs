@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::editor::Editor;
 use super::fields::{Field, has_mistake, options};
 use super::prompt::prompt;
-use super::{agents, language, sources};
+use super::{agents, language, params, sources, turns};
 use crate::t;
 use crate::widgets::{Look, fold, hint, note};
 
@@ -22,6 +22,10 @@ pub fn settings(editor: Editor) -> AnyView {
         carrying(editor),
         structured(editor),
     );
+    // Turns go into every request, and must not be folded away unseen.
+    let has_turns = Memo::new(move |_| !editor.recipe.read().messages.is_empty());
+    let is_wrong = wrong_in(editor, &["/roles/actor", "/system", "/messages", "/prompts"]);
+    let is_of_note = Signal::derive(move || has_turns.get() || is_wrong.get());
     view! {
         <div class="section-head"><h2>{t("form.loop")}</h2></div>
         {(!editor.comparing).then(|| strategy(editor))}
@@ -31,7 +35,7 @@ pub fn settings(editor: Editor) -> AnyView {
         {language::choice(editor)}
         <div class="folds">
             {sources(editor)}
-            {fold(t("form.actor-settings"), wrong_in(editor, &["/roles/actor", "/system", "/prompts"]), actor.into_any())}
+            {fold(t("form.actor-settings"), is_of_note, actor.into_any())}
             {fold(t("form.reflector-settings"), wrong_in(editor, &["/roles/reflector", "/memory/prompt"]), (reflector(editor), summary(editor)).into_any())}
             {judge(editor)}
             {self_tests(editor)}
@@ -124,11 +128,8 @@ pub(super) fn sources(editor: Editor) -> AnyView {
 }
 
 pub(super) fn system(editor: Editor) -> AnyView {
-    Field::at(editor, "/system").placeholder(t("form.none")).area(
-        "",
-        t("form.system"),
-        Look::Template,
-    )
+    let field = Field::at(editor, "/system").placeholder(t("form.none"));
+    (field.area("", t("form.system"), Look::Template), turns::turns(editor)).into_any()
 }
 
 pub(super) fn actor_prompts(editor: Editor) -> AnyView {
@@ -232,13 +233,14 @@ pub(super) fn self_tests(editor: Editor) -> AnyView {
     fold(t("self-tests.name"), is_wrong, fields.into_any())
 }
 
-pub(super) fn role(editor: Editor, pointer: &str) -> AnyView {
+pub(super) fn role(editor: Editor, pointer: &'static str) -> AnyView {
     let field = |key| Field::new(editor, Place::at(pointer).key(key));
     view! {
         {field("model").placeholder(t("form.connected-model")).line(t("form.model"))}
         {field("temperature").placeholder(t("form.auto")).number(t("form.temperature"))}
         {field("max_tokens").placeholder(t("form.auto")).number(t("form.max-tokens"))}
         {field("max_answer_tokens").placeholder(t("form.auto")).number(t("form.max-answer-tokens"))}
+        {params::params(editor, pointer)}
     }
     .into_any()
 }

@@ -25,6 +25,7 @@ mod retry;
 mod scene;
 mod session;
 mod slide;
+mod task;
 mod tour;
 mod transport;
 mod trial;

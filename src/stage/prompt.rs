@@ -57,11 +57,17 @@ fn body(call: &Call) -> AnyView {
     let tool = request.tool.as_ref().filter(|_| was_sent(call, "tools")).map(|tool| {
         section(t("prompt.tool"), plain_box("answer code", &format!("{:#}", tool.parameters)))
     });
+    let params = (!request.params.is_empty()).then(|| {
+        let lines: Vec<_> =
+            request.params.iter().map(|(name, it)| format!("{name}: {it}")).collect();
+        section(t("params.title"), plain_box("answer code", &lines.join("\n")))
+    });
     view! {
         <div class="dialog-body">
             {hint(facts(call).join(" · "))}
             <p class="legend">{legend.collect_view()}</p>
             {request.messages.iter().map(message).collect_view()}
+            {params}
             {schema}
             {tool}
             {reply}
@@ -87,7 +93,8 @@ fn message(message: &ChatMessage) -> AnyView {
         None => text.into_any(),
     };
     let content = clipped("answer sent", playback::marked(&message.content, &spans, None), draw);
-    section(t(&format!("speaker.{}", message.role.name())), content)
+    let name = message.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+    section(t(&format!("speaker.{}", message.role.name())) + &name, content)
 }
 
 fn facts(call: &Call) -> Vec<String> {

@@ -64,12 +64,14 @@ impl Session {
         let whole =
             Memo::new(move |_| record.read().as_ref().map(Record::state).unwrap_or_default());
         let self_tests = Memo::new(move |_| whole.read().self_tests.clone());
+        let filled = Memo::new(move |_| Some(record.read().as_ref()?.filled_prompt()?.to_owned()));
         Self {
             record,
             origin: RwSignal::new(Origin::Library),
             header,
             task: Memo::new(move |_| {
-                header.read().as_ref().map(|header| header.recipe.task_with(&self_tests.read()))
+                let task = header.read().as_ref()?.recipe.task_with(&self_tests.read());
+                Some(Task { prompt: filled.get().unwrap_or(task.prompt), ..task })
             }),
             steps: Memo::new(move |_| {
                 record.read().iter().flat_map(|run| playback::steps(&run.events)).collect()

@@ -10,7 +10,7 @@ use super::card::Branch;
 use super::handle::{Controls, Stage};
 use super::retry::{self, Retry};
 use super::session::Origin;
-use super::{diagram, fork, memory, prompt, scene, trial};
+use super::{diagram, fork, memory, prompt, scene, task, trial};
 use crate::later::{Frame, later};
 use crate::notices::download;
 use crate::t;
@@ -140,10 +140,9 @@ fn upcoming(Stage { session, player, recipe, .. }: Stage, begun: Memo<u32>) -> A
         (false, _) => Some(view! { <p>{t("stage.how-to-start")}</p> }.into_any()),
     };
     let card = move |number: u32| {
-        let task = move || Some(recipe.read().task(0).prompt).filter(|task| !task.is_empty());
         let body = match number {
             1 => view! {
-                {move || task().map(|task| view! { <blockquote class="task">{task}</blockquote> })}
+                {task::preview(recipe)}
                 {invitation}
             }
             .into_any(),

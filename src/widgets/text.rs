@@ -1,7 +1,7 @@
 //! A text area that grows with its text and can highlight `{{variables}}` or code.
 
 use leptos::prelude::*;
-use reflexion_core::recipe::template::{self, Piece};
+use reflexion_core::recipe::template::{self, Part, Piece};
 use reflexion_core::recipe::{Language, Named};
 use reflexion_workbench::playback::{self, Segment};
 
@@ -55,13 +55,17 @@ pub fn text_area(
         if let Look::Source(language) = look {
             return source(&text, language);
         }
-        let piece = |piece: Piece| match piece {
-            Piece::Variable { source, .. } => view! { <mark>{source.to_owned()}</mark> }.into_any(),
-            other => other.source().to_owned().into_any(),
+        let draw = |part: Part| match part {
+            Part::Plain(Piece::Text(_) | Piece::Escape | Piece::Backslash) | Part::Raw(_) => {
+                part.source().to_owned().into_any()
+            }
+            _ => view! { <mark>{part.source().to_owned()}</mark> }.into_any(),
         };
-        let pieces =
-            if look == Look::Template { template::pieces(&text) } else { vec![Piece::Text(&text)] };
-        pieces.into_iter().map(piece).collect_view().into_any()
+        let parts = match look {
+            Look::Template => template::parts(&text),
+            _ => vec![Part::Plain(Piece::Text(&text))],
+        };
+        parts.into_iter().map(draw).collect_view().into_any()
     };
     let is_code = matches!(look, Look::Code | Look::Source(_));
     let on_input = move |event| {

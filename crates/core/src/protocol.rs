@@ -106,6 +106,8 @@ pub enum Job {
         vars: Vars,
     },
     Lint(Check),
+    /// Gives the text that a template with tags comes to.
+    Fill(String, Vars),
     /// Lints, and has the sandbox compile the check's own code too.
     Rehearse(Check),
     /// Lists the assertions in a model's reply that parse: distinct, in order, six at most.
@@ -149,7 +151,7 @@ pub enum Done {
 impl Job {
     pub fn deadline_seconds(&self) -> u32 {
         match self {
-            Job::Check { .. } | Job::Lint(_) | Job::Rehearse(_) => 2,
+            Job::Check { .. } | Job::Lint(_) | Job::Rehearse(_) | Job::Fill(..) => 2,
             Job::UsableTests { .. } | Job::Conclude { .. } => 10,
             Job::ReadYaml(_) | Job::WriteYaml(_) | Job::RewriteYaml(..) => 60,
             Job::Pack(_) | Job::Unpack(_) | Job::Qr(_) => 60,

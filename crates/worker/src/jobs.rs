@@ -5,6 +5,7 @@ use reflexion_checks::code;
 use reflexion_core::link;
 use reflexion_core::link::qr::Qr;
 use reflexion_core::protocol::{Done, Job};
+use reflexion_engine::templates;
 use reflexion_import::yaml;
 
 pub fn perform(job: Job) -> Done {
@@ -16,6 +17,9 @@ pub fn perform(job: Job) -> Done {
         Job::Conclude { memo, report } => done(code::conclude(&memo, &report)),
         Job::Check { answer, check, .. } => Done::Checked(checks::run(&answer, &check)),
         Job::Lint(check) => checks::lint(&check).map_or(Done::Fine, Done::Refused),
+        Job::Fill(text, vars) => {
+            templates::fill(&text, &vars).map_or_else(Done::Refused, Done::Text)
+        }
         Job::Rehearse(check) => match checks::lint(&check) {
             None if check.kind.language().is_some() => done(code::rehearse(&check)),
             objection => done(code::Step::Objection(objection)),

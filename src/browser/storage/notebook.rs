@@ -71,7 +71,7 @@ pub async fn learn_from(record: &Record) {
     };
     let Some(lesson) = lessons.last().filter(|_| recipe.uses_notebook()) else { return };
     if notes().await.iter().all(|note| note.text != lesson.text) {
-        let task = text::excerpt(&recipe.task(0).prompt, TASK_EXCERPT);
+        let task = text::excerpt(&record.task().prompt, TASK_EXCERPT);
         _ = save(Note { id: page::new_id(), text: lesson.text.clone(), task }).await;
     }
 }

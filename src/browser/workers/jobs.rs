@@ -36,6 +36,14 @@ pub async fn check(answer: String, check: Check, vars: Vars) -> Verdict {
     submit(Job::Check { answer, check, vars }).await.verdict()
 }
 
+/// What a template with tags comes to.
+pub async fn fill(template: String, vars: Vars) -> Result<String, Message> {
+    match submit(Job::Fill(template, vars)).await {
+        Done::Text(text) => Ok(text),
+        other => Err(other.refusal()),
+    }
+}
+
 /// Reads YAML or JSON.
 pub async fn read_yaml(text: String) -> Result<Document, Message> {
     match submit(Job::ReadYaml(text)).await {

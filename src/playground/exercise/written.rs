@@ -20,6 +20,7 @@ pub fn written(fields: &[Written]) -> AnyView {
         let label = match &**place {
             "prompt" => t("form.prompt"),
             "system" => t("form.system"),
+            "messages" => t("turns.title"),
             "checks" => t("form.checks"),
             "strategy" => t("form.strategy"),
             "stop.max_trials" => t("form.trials"),

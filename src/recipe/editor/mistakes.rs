@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::{PageClock, catalogue};
 use reflexion_core::Clock;
-use reflexion_core::recipe::{Check, Place, Problem, Recipe};
+use reflexion_core::recipe::{Check, Place, Problem, Recipe, Vars, template};
 
 use super::document::{Editor, FEW_CASES, has_many_cases};
 use crate::browser::workers::jobs;
@@ -42,6 +42,7 @@ impl Editor {
             // Until something is edited, the worker need not even be downloaded.
             if self.draft_id.read().is_some()
                 || self.comparing && !self.recipe.read().checks.is_empty()
+                || !self.tagged().is_empty()
             {
                 edits.update_value(|count| *count += 1);
                 let edit = edits.get_value();
@@ -55,7 +56,7 @@ impl Editor {
         });
     }
 
-    /// Compiles the schemas and patterns of the case on show.
+    /// Compiles the schemas, patterns and templates of the case on show.
     async fn lint(self) {
         let (checks, mut problems) = (self.filled_checks(), Vec::new());
         for (place, check) in &checks {
@@ -63,9 +64,25 @@ impl Editor {
             let message = message.filter(|message| !jobs::is_unavailable(message));
             problems.extend(message.map(|message| Problem { place: place.key("value"), message }));
         }
-        if self.filled_checks() == checks {
+        let tagged = self.tagged();
+        for (place, text, vars) in tagged.clone() {
+            let message = jobs::fill(text, vars).await.err();
+            let message = message.filter(|message| !jobs::is_unavailable(message));
+            problems.extend(message.map(|message| Problem { place, message }));
+        }
+        if self.filled_checks() == checks && self.tagged() == tagged {
             self.linted.set(problems);
         }
+    }
+
+    /// The texts that only a worker can fill in, each with what it reads of the case on show.
+    fn tagged(self) -> Vec<(Place, String, Vars)> {
+        let (case, recipe) = (self.case.get_untracked(), self.recipe.read_untracked());
+        let mut texts = recipe.wordings();
+        texts.retain(|(_, text)| template::has_logic(text));
+        let vars = &recipe.cases[case].vars;
+        let job = |(place, text): (Place, &str)| (place, text.into(), template::given(text, vars));
+        texts.into_iter().map(job).collect()
     }
 
     fn filled_checks(self) -> Vec<(Place, Check)> {

@@ -49,6 +49,8 @@ pub const DELIMITERS: &[char] = &['\t', ';', ',', '|'];
 pub struct Choices {
     /// The recipe's variables. Headers are matched to them ignoring case, spaces, `-` and `_`.
     pub wanted: Vec<String>,
+    /// Those of them that a case may lack.
+    pub optional: Vec<String>,
     /// One of [`ENCODINGS`].
     pub encoding: Option<String>,
     /// The reader's, in lower case, as a hint for the encoding.
@@ -68,6 +70,24 @@ pub struct Choices {
     pub language: String,
     /// All that the task tells the model, in which it may name the fields of its answer.
     pub wording: String,
+}
+
+impl Choices {
+    /// The task's variables that no case can do without.
+    pub fn needed(&self) -> impl Iterator<Item = &String> {
+        self.wanted.iter().filter(|name| !self.optional.contains(name))
+    }
+
+    /// Whether the columns are those of the task's variables, or of what its paths lead into.
+    pub fn is_met_by(&self, uses: &[Use]) -> bool {
+        let is_given = |name: &String| {
+            let gives = |own: &String| {
+                name.strip_prefix(own).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+            };
+            uses.iter().any(|used_as| matches!(used_as, Use::Variable(own) if gives(own)))
+        };
+        self.wanted.iter().any(is_given) && self.needed().all(is_given)
+    }
 }
 
 named! {

@@ -108,14 +108,14 @@ impl Basis {
         let ([ours, theirs], [a, b]) =
             ([&self.recipe, &other.recipe], [&self.design, &other.design]);
         let rest = |recipe: &Recipe| {
-            let (title, system, prompt, checks) = Default::default();
-            Recipe { title, system, prompt, checks, ..recipe.clone() }
+            let (title, system, messages, prompt, checks) = Default::default();
+            Recipe { title, system, messages, prompt, checks, ..recipe.clone() }
         };
         match part {
             Part::Title => ours.title != theirs.title,
             Part::Prompt => {
-                (&ours.system, &ours.prompt, &a.prompts)
-                    != (&theirs.system, &theirs.prompt, &b.prompts)
+                (&ours.system, &ours.messages, &ours.prompt, &a.prompts)
+                    != (&theirs.system, &theirs.messages, &theirs.prompt, &b.prompts)
             }
             Part::Checks => ours.checks != theirs.checks,
             Part::Cases => false,

@@ -63,7 +63,7 @@ named! {
 /// What decides whether the goal is met, and so is locked in every exercise. Who plays a role never is.
 const ALWAYS: &str = "/title /description /cases /prompts/grounding /roles/judge/model \
     /roles/judge/temperature /roles/judge/max_tokens /roles/judge/max_answer_tokens \
-    /roles/judge/prompt";
+    /roles/judge/params /roles/judge/prompt";
 
 impl Lock {
     pub fn places(self) -> impl Iterator<Item = Place> {
@@ -72,11 +72,13 @@ impl Lock {
 
     fn pointers(self) -> &'static str {
         match self {
-            Lock::Prompt => "/prompt",
-            Lock::System => "/system",
+            // The turns can undo either, and so are locked with each.
+            Lock::Prompt => "/prompt /messages",
+            Lock::System => "/system /messages",
             Lock::Checks => {
                 "/checks /self_tests /roles/tester/model /roles/tester/temperature \
-                 /roles/tester/max_tokens /roles/tester/max_answer_tokens /roles/tester/prompt"
+                 /roles/tester/max_tokens /roles/tester/max_answer_tokens /roles/tester/params \
+                 /roles/tester/prompt"
             }
             Lock::Strategy => "/strategy /children /backtrack /show_last_attempt /ask_for_hints",
             Lock::Memory => "/memory",
@@ -84,11 +86,11 @@ impl Lock {
             Lock::Actor => {
                 "/actor /structured_output /max_steps /rounds /word_limit /step_trials /sources \
                  /prompts /roles/actor/model /roles/actor/temperature /roles/actor/max_tokens \
-                 /roles/actor/max_answer_tokens /roles/actor/prompt"
+                 /roles/actor/max_answer_tokens /roles/actor/params /roles/actor/prompt"
             }
             Lock::Reflector => {
                 "/roles/reflector/model /roles/reflector/temperature /roles/reflector/max_tokens \
-                 /roles/reflector/max_answer_tokens /roles/reflector/prompt"
+                 /roles/reflector/max_answer_tokens /roles/reflector/params /roles/reflector/prompt"
             }
         }
     }
@@ -125,7 +127,13 @@ impl Exercise {
     /// The places that attendees may not change, besides `exercise` itself.
     pub fn places(&self) -> Vec<Place> {
         let lists = self.locked.iter().map(|lock| lock.pointers()).chain([ALWAYS]);
-        lists.flat_map(str::split_whitespace).map(Place::at).collect()
+        let mut places = Vec::new();
+        for place in lists.flat_map(str::split_whitespace).map(Place::at) {
+            if !places.contains(&place) {
+                places.push(place);
+            }
+        }
+        places
     }
 
     /// Whether `place` is, or lies inside, what attendees may not change.

@@ -32,7 +32,8 @@ impl Check {
             let source = format!("{setup}\n{}", template::as_text(&self.value));
             named.extend(read_by_script(&source, vars).into_iter().map(String::from));
         }
-        vars.keys().filter(|name| named.contains(name)).map(String::as_str).collect()
+        let named: Vec<_> = named.iter().filter_map(|it| template::supplier(vars, it)).collect();
+        vars.keys().map(String::as_str).filter(|name| named.contains(name)).collect()
     }
 
     fn spelled_out(&self) -> Option<Vec<String>> {

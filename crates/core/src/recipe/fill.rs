@@ -9,7 +9,7 @@ use super::template::{self, Piece};
 use super::{Check, Takes, Vars, json, split_list};
 use crate::text::Message;
 
-type Lookup<'a, 'v> = &'a dyn Fn(&str) -> Option<&'v Value>;
+type Lookup<'a, 'v> = &'a dyn Fn(&str) -> Option<Cow<'v, Value>>;
 
 /// What a part of a check's value is, which decides how a variable goes into it.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,14 +45,15 @@ impl Check {
     /// This check with `vars` substituted in its value. A string that is one variable becomes that
     /// variable's value, whatever its type.
     pub fn filled(&self, vars: &Vars) -> Check {
-        self.filled_by(&|name| vars.get(name), true)
+        self.filled_by(&|name| template::lookup(vars, name), true)
     }
 
     /// Why the value is of no use with `vars`. A variable of the wrong type is left to the lint
     /// before a run, so that a link or an experiment that holds one still opens.
     pub(super) fn misfit(&self, vars: &Vars) -> Option<Message> {
         let cause = self.filled(vars).rule().err()?;
-        self.filled_by(&|name| vars.get(name), false).rule().is_err().then_some(cause)
+        let as_text = self.filled_by(&|name| template::lookup(vars, name), false);
+        as_text.rule().is_err().then_some(cause)
     }
 
     pub(super) fn variables(&self) -> Vec<String> {
@@ -108,8 +109,8 @@ fn fill_value(value: &mut Value, part: Part, lookup: Lookup, keeps_types: bool) 
             };
             let is_text = |whole: &Value| !whole.is_array() && !whole.is_object();
             *value = match whole {
-                Some(whole) if !(matches!(part, Part::Text | Part::Pattern) && is_text(whole)) => {
-                    whole.clone()
+                Some(whole) if !(matches!(part, Part::Text | Part::Pattern) && is_text(&whole)) => {
+                    whole.into_owned()
                 }
                 _ => fill_text(text, part, lookup).into(),
             };
@@ -130,7 +131,7 @@ fn fill_value(value: &mut Value, part: Part, lookup: Lookup, keeps_types: bool) 
 
 fn fill_text(text: &str, part: Part, lookup: Lookup) -> String {
     let verbose = part == Part::Pattern && is_verbose(text);
-    let written = |value| match (template::as_text(value), part) {
+    let written = |value: Cow<Value>| match (template::as_text(&value), part) {
         (text, Part::Pattern) => escape_pattern(&text, verbose),
         (text, _) => text.into_owned(),
     };

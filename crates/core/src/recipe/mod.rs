@@ -28,10 +28,12 @@ mod rubric;
 pub mod schema_fields;
 mod sources;
 pub mod strategy;
+mod task;
 pub mod template;
 #[cfg(test)]
 mod tests;
 mod turns;
+mod variables;
 mod venue;
 mod wrappers;
 
@@ -54,11 +56,11 @@ pub use kinds::{CheckKind, Key, Rule, Takes};
 pub use list::split_list;
 pub use named::Named;
 pub use place::{Place, Problem};
-pub use resolve::Task;
 pub use rubric::{Criterion, Rubric, Scale};
 pub use sources::{Article, SourceKind, Sources};
 pub use strategy::Strategy;
-pub use turns::{ChatTurn, Voice};
+pub use task::Task;
+pub use turns::{ChatTurn, Voice, is_conversation};
 pub use venue::Venue;
 pub use wrappers::unwrapped;
 

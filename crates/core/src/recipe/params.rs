@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Place, Problem};
+use super::{Place, Problem, Roles};
 use crate::text::{self, Message};
 
 pub type Params = Map<String, Value>;
@@ -87,4 +87,17 @@ pub(super) fn read(role: &str, mut given: Params, problems: &mut Vec<Problem>) -
         false
     });
     given
+}
+
+/// The fields that were added in a form and have been given no value.
+pub(super) fn unfilled(Roles { actor, reflector, judge, tester }: &Roles) -> Vec<Problem> {
+    let roles = [("actor", actor), ("reflector", reflector), ("judge", judge), ("tester", tester)];
+    let mut problems = Vec::new();
+    for (role, settings) in roles {
+        for (name, _) in settings.params.iter().filter(|(_, value)| *value == "") {
+            let place = Place::at("/roles").key(role).key("params").key(name);
+            problems.push(Problem { place, message: Message::new("params.no-value") });
+        }
+    }
+    problems
 }

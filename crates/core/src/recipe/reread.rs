@@ -64,7 +64,10 @@ impl Recipe {
             match (key.as_str(), value.as_str()) {
                 ("cases", _) => *value = Value::Null,
                 ("title" | "description" | "system" | "prompt", Some(text)) if !text.is_empty() => {
-                    *value = template::variables(text).collect();
+                    let uses = template::uses(text, &Vars::new()).into_iter();
+                    let required: Value =
+                        uses.filter(|it| it.is_required).map(|it| it.name).collect();
+                    *value = vec![required, template::sole_variable(text).is_some().into()].into();
                 }
                 _ => {}
             }

@@ -4,18 +4,7 @@ use serde_json::Value;
 
 use super::prompts::Prompt;
 use super::*;
-use crate::text::{self, Message};
-
-/// One case with its variables substituted.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Task {
-    pub system: String,
-    pub prompt: String,
-    pub visible: Vec<Check>,
-    pub hidden: Vec<Check>,
-    /// The titles of the articles that the actor is handed.
-    pub given: Vec<String>,
-}
+use crate::text::Message;
 
 /// Enough to act on; a big file with one bad column would otherwise give thousands.
 const MAX_PROBLEMS: usize = 50;
@@ -98,28 +87,8 @@ impl Recipe {
         own == *recorded || own == recorded.clone().with_todays_defaults()
     }
 
-    pub fn task(&self, index: usize) -> Task {
-        let empty = Case::default();
-        let case = self.cases.get(index).unwrap_or(&empty);
-        let checks =
-            self.checks_of(index).map(|check| check.filled(&case.vars).in_language(self.language));
-        let checks = checks.chain(self.implied_check(index));
-        let (hidden, visible) = checks.partition(|check| check.hidden);
-        let value = |name: &str| case.vars.get(name).map(template::as_text);
-        let given = self.sources.given.as_deref().filter(|_| self.uses(Prompt::Passages));
-        let given = template::fill(given.unwrap_or_default(), &value);
-        let given = given.split([';', '；', '\n']).map(str::trim).filter(|title| !title.is_empty());
-        Task {
-            system: template::fill(&self.system, &value).trim_end().to_owned(),
-            prompt: template::fill(&self.prompt, &value).trim_end().to_owned(),
-            visible,
-            hidden,
-            given: given.map(String::from).collect(),
-        }
-    }
-
     /// A researcher's citations are always checked.
-    fn implied_check(&self, index: usize) -> Option<Check> {
+    pub(super) fn implied_check(&self, index: usize) -> Option<Check> {
         let is_written = self.checks_of(index).any(|check| check.kind == CheckKind::Citations);
         let is_needed = self.actor == Actor::Researcher && !self.roles.actor.human && !is_written;
         is_needed.then(|| Check::new(CheckKind::Citations, Value::Null))
@@ -155,35 +124,13 @@ impl Recipe {
             .collect()
     }
 
-    /// Every variable that case `index` must give, with the place that uses it.
-    pub fn variables(&self, index: usize) -> Vec<(Place, String)> {
-        let mut uses = Vec::new();
-        let mut note = |place: &str, text: &str, parts: &[&str]| {
-            let names = template::variables(text).filter(|name| !parts.contains(name));
-            uses.extend(names.map(|name| (Place::at(place), name.to_owned())));
-        };
-        note("/system", &self.system, &[]);
-        note("/prompt", &self.prompt, &[]);
-        if let Some(given) = self.sources.given.as_ref().filter(|_| self.uses(Prompt::Passages)) {
-            note("/sources/given", given, &[]);
-        }
-        for prompt in Prompt::ALL {
-            if let Some(own) = self.own_template(prompt).filter(|_| self.uses(prompt)) {
-                note(prompt.pointer(), own, prompt.parts());
-            }
-        }
-        for (place, check) in self.placed_checks(index) {
-            uses.extend(check.variables().into_iter().map(|name| (place.key("value"), name)));
-        }
-        uses
-    }
-
     pub(super) fn validate(&self, cases: std::ops::Range<usize>) -> Vec<Problem> {
         let mut problems: Vec<Problem> = Vec::new();
         if self.prompt.is_empty() {
             let message = Message::new("recipe.no-prompt");
             problems.push(Problem { place: Place::at("/prompt"), message });
         }
+        problems.extend(params::unfilled(&self.roles));
         if self.uses_sources() {
             problems.extend(self.sources.problems());
         }
@@ -211,22 +158,8 @@ impl Recipe {
                 .with("case", index + 1)
                 .with_message("problem", message),
         };
-        let mut problems = Vec::new();
-        for (place, name) in self.variables(index) {
-            if !vars.contains_key(&name) {
-                let parts =
-                    Prompt::ALL.into_iter().filter(|prompt| prompt.pointer() == place.pointer());
-                let known = vars.keys().map(String::as_str);
-                let known = known.chain(parts.flat_map(|prompt| prompt.parts().iter().copied()));
-                let message = match text::nearest(&name, known) {
-                    Some(nearest) => {
-                        Message::new("recipe.unknown-variable").with("nearest", nearest)
-                    }
-                    None => Message::new("recipe.no-variables"),
-                };
-                problems.push(Problem { place, message: in_case(message.with("name", name)) });
-            }
-        }
+        let mut problems = self.unfilled(index);
+        problems.iter_mut().for_each(|it| it.message = in_case(it.message.clone()));
 
         let checks = self.placed_checks(index);
         for (place, check) in &checks {

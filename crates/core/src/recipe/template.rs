@@ -1,14 +1,29 @@
-//! `{{name}}` templates. `\{{` is a literal `{{`; all other braces are text.
+//! Templates. `{{name}}` and `{{a.path}}` are filled in here. Jinja's tags are only found here, and
+//! the engine's `templates` carries them out, in a worker. `\{{` is a literal `{{`, and braces that
+//! are neither a variable nor a tag are text.
+
+mod tags;
+mod uses;
+mod values;
+mod words;
 
 use std::borrow::Cow;
 
-use serde_json::Value;
+use crate::text::Message;
+use tags::Tags;
+pub use tags::{STATEMENTS, keyword};
+pub use uses::{MAX_WORDS, Use, given, read, uses};
+pub use values::{as_data, as_text, lookup, supplier};
+pub use words::{Kind, Word};
 
+/// A stretch of a template that has only variables.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Piece<'a> {
     Text(&'a str),
     /// `\{{`
     Escape,
+    /// The one that makes text of `{% … %}` or `{# … #}`.
+    Backslash,
     Variable {
         name: &'a str,
         source: &'a str,
@@ -21,78 +36,157 @@ impl<'a> Piece<'a> {
         match self {
             Piece::Text(source) | Piece::Variable { source, .. } => source,
             Piece::Escape => "\\{{",
+            Piece::Backslash => "\\",
         }
     }
 }
 
+/// A stretch of a template that may have tags.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part<'a> {
+    Plain(Piece<'a>),
+    /// `{{ … }}` with more in it than a variable.
+    Expression(&'a str),
+    /// `{% … %}`
+    Statement(&'a str),
+    /// `{# … #}`
+    Comment(&'a str),
+    /// What stands between `{% raw %}` and `{% endraw %}`.
+    Raw(&'a str),
+}
+
+impl<'a> Part<'a> {
+    pub fn source(self) -> &'a str {
+        match self {
+            Part::Plain(piece) => piece.source(),
+            Part::Expression(it) | Part::Statement(it) | Part::Comment(it) | Part::Raw(it) => it,
+        }
+    }
+
+    /// A statement that Jinja does not have is a mistake among other tags, and text on its own.
+    fn is_logic(self) -> bool {
+        match self {
+            Part::Plain(_) => false,
+            Part::Statement(source) => tags::is_known(keyword(source)),
+            _ => true,
+        }
+    }
+}
+
+/// `template` where only variables count: a check's value, or a role's prompt.
 pub fn pieces(template: &str) -> Vec<Piece<'_>> {
-    let mut pieces = Vec::new();
+    let plain = |part| if let Part::Plain(piece) = part { Some(piece) } else { None };
+    scan(template, false).into_iter().filter_map(plain).collect()
+}
+
+/// `template` where tags count too: the system message, a turn or the prompt.
+pub fn parts(template: &str) -> Vec<Part<'_>> {
+    let parts = scan(template, true);
+    let is_stray = |part: &Part| matches!(part, Part::Statement(_));
+    match parts.iter().any(is_stray) && !parts.iter().any(|part| part.is_logic()) {
+        true => scan(template, false),
+        false => parts,
+    }
+}
+
+/// Whether it takes Jinja to fill `template` in.
+pub fn has_logic(template: &str) -> bool {
+    scan(template, true).into_iter().any(Part::is_logic)
+}
+
+fn scan(template: &str, with_tags: bool) -> Vec<Part<'_>> {
+    let (mut parts, mut tags) = (Vec::new(), Tags::of(template));
     let (mut text_start, mut from) = (0, 0);
-    while let Some(open) = template[from..].find("{{").map(|offset| from + offset) {
-        let (start, piece) = if template[..open].ends_with('\\') {
-            (open - 1, Piece::Escape)
+    while let Some(open) = template[from..].find('{').map(|offset| from + offset) {
+        let is_escaped = template[text_start..open].ends_with('\\');
+        from = open + 1;
+        let part = if is_escaped && template[open..].starts_with("{{") {
+            Part::Plain(Piece::Escape)
         } else if let Some(variable) = variable_at(&template[open..]) {
-            (open, variable)
+            Part::Plain(variable)
+        } else if let Some(tag) = (with_tags || is_escaped).then(|| tags.at(open)).flatten() {
+            if is_escaped { Part::Plain(Piece::Backslash) } else { tag }
         } else {
-            from = open + 1;
             continue;
         };
-        pieces.extend([Piece::Text(&template[text_start..start]), piece]);
-        from = start + piece.source().len();
-        text_start = from;
+        let start = open - usize::from(is_escaped);
+        parts.extend([Part::Plain(Piece::Text(&template[text_start..start])), part]);
+        text_start = start + part.source().len();
+        if matches!(part, Part::Statement(source) if keyword(source) == "raw") {
+            parts.push(Part::Raw(tags::raw(&template[text_start..])));
+            text_start += parts[parts.len() - 1].source().len();
+        }
+        from = from.max(text_start);
     }
-    pieces.push(Piece::Text(&template[text_start..]));
-    pieces.retain(|piece| *piece != Piece::Text(""));
-    pieces
+    parts.push(Part::Plain(Piece::Text(&template[text_start..])));
+    parts.retain(|part| !part.source().is_empty());
+    parts
 }
 
 fn variable_at(text: &str) -> Option<Piece<'_>> {
     let inner = text.strip_prefix("{{")?.trim_start_matches(' ');
-    let length = inner.find(|c: char| !is_name_char(c))?;
+    let length = inner.find(|c: char| !words::is_name_char(c))?;
     let name = &inner[..length];
     let rest = inner[length..].trim_start_matches(' ').strip_prefix("}}")?;
     let source = &text[..text.len() - rest.len()];
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        .then_some(Piece::Variable { name, source })
+    name.starts_with(words::begins_name).then_some(Piece::Variable { name, source })
 }
 
-fn is_name_char(c: char) -> bool {
-    // The second half lets in combining marks, which many scripts need to spell a word.
-    c.is_ascii_alphanumeric() || "_-.".contains(c) || !(c.is_ascii() || c.is_whitespace())
-}
-
-/// The names that `template` uses, in order, with repeats.
+/// The names that `template` takes from a case, in order, with repeats. A path is one name.
 pub fn variables(template: &str) -> impl Iterator<Item = &str> {
+    uses(template, &super::Vars::new()).into_iter().map(|used| used.name)
+}
+
+/// The names among its [`pieces`], in order, with repeats.
+pub fn placed(template: &str) -> impl Iterator<Item = &str> {
     pieces(template).into_iter().filter_map(|piece| match piece {
         Piece::Variable { name, .. } => Some(name),
         _ => None,
     })
 }
 
-/// Substitutes once: what a value holds is never read as a template. Unknown names stay as written.
+/// The variable that is all of `template`, if one is.
+pub fn sole_variable(template: &str) -> Option<&str> {
+    match variable_at(template.trim())? {
+        Piece::Variable { name, source } if source == template.trim() => Some(name),
+        _ => None,
+    }
+}
+
+/// Substitutes once: what a value holds is never read as a template. Unknown names and tags stay as
+/// written.
 pub fn fill<'a>(template: &'a str, value: &dyn Fn(&str) -> Option<Cow<'a, str>>) -> String {
     let filled = pieces(template).into_iter().map(|piece| match piece {
         Piece::Text(text) => text.into(),
         Piece::Escape => "{{".into(),
+        Piece::Backslash => "".into(),
         Piece::Variable { name, source } => value(name).unwrap_or(source.into()),
     });
     filled.collect()
 }
 
-/// A variable's value as it goes into a prompt: text as it is, anything else as JSON.
-pub fn as_text(value: &Value) -> Cow<'_, str> {
-    match value {
-        Value::String(text) => text.into(),
-        Value::Null => "".into(),
-        other => other.to_string().into(),
-    }
+/// [`fill`] from a case.
+pub fn fill_from(template: &str, vars: &super::Vars) -> String {
+    fill(template, &|name| Some(as_text(&*lookup(vars, name)?).into_owned().into()))
 }
 
-/// The template that gives exactly `text`.
+/// A mistake in a template, with its line.
+pub fn at_line(line: usize, problem: Message) -> Message {
+    Message::new("template.at").with("line", line).with_message("problem", problem)
+}
+
+/// The template that gives exactly `text`, with tags or without.
 pub fn literal(text: &str) -> String {
-    let escaped = pieces(text).into_iter().map(|piece| match piece {
-        Piece::Text(text) => text.to_owned(),
-        other => other.source().replacen("{{", "\\{{", 1),
-    });
-    escaped.collect()
+    let (mut escaped, mut tags) = (String::new(), Tags::of(text));
+    let (mut copied, mut from) = (0, 0);
+    while let Some(open) = text[from..].find('{').map(|offset| from + offset) {
+        let (rest, is_escaped) = (&text[open..], text[..open].ends_with('\\'));
+        let is_double = rest.starts_with("{{");
+        from = open + 1;
+        if is_escaped && is_double || variable_at(rest).is_some() || tags.at(open).is_some() {
+            escaped.extend([&text[copied..open], "\\"]);
+            (copied, from) = (open, from + usize::from(is_double));
+        }
+    }
+    escaped + &text[copied..]
 }

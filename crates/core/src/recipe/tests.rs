@@ -1,6 +1,7 @@
 mod agents;
 mod mistakes;
 mod places;
+mod requests;
 mod templates;
 
 use serde_json::{Value, json};
@@ -43,6 +44,8 @@ fn a_typical_recipe_becomes_a_task() {
     let pattern = Check::new(CheckKind::Regex, r#""seat":\s*12"#.into());
     let expected = Task {
         system: String::new(),
+        turns: Vec::new(),
+        ends_in_turn: false,
         prompt: "Give the seat as JSON.\nBooking: Seat #12, please.".into(),
         visible: vec![Check::new(CheckKind::ContainsJson, schema)],
         hidden: vec![Check { hidden: true, ..pattern }],

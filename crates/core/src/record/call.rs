@@ -39,6 +39,9 @@ pub struct Request {
     /// A cap on the answer alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_answer_tokens: Option<u32>,
+    /// Further fields, which are sent as they are.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub params: Map<String, Value>,
     /// A check asks for markers of reasoning, so they stay in the reply's text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub keeps_markers: bool,
@@ -79,6 +82,9 @@ pub fn estimate_tokens(bytes: usize) -> u64 {
 pub struct ChatMessage {
     pub role: Speaker,
     pub content: String,
+    /// Who says it, where a case's conversation names them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// Where the loop put its parts into `content`. For display; never sent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
@@ -91,9 +97,22 @@ pub struct ChatMessage {
 }
 
 impl ChatMessage {
+    /// The name of the part that is the whole of one of a task's turns.
+    pub const TURN: &str = "turns";
+
     pub fn new(role: Speaker, content: impl Into<String>) -> Self {
-        let content = content.into();
-        Self { role, content, parts: Vec::new(), tool_calls: Vec::new(), tool_call_id: None }
+        let (name, parts, tool_calls, tool_call_id) = Default::default();
+        Self { role, content: content.into(), name, parts, tool_calls, tool_call_id }
+    }
+
+    /// As a line of a transcript.
+    pub fn line(&self) -> Message {
+        let line = match self.role {
+            Speaker::System => Message::new("turns.line.system"),
+            Speaker::Assistant => Message::new("turns.line.assistant"),
+            Speaker::User | Speaker::Tool => Message::new("turns.line.user"),
+        };
+        line.with("text", &self.content)
     }
 }
 

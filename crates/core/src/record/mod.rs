@@ -16,6 +16,7 @@ mod path;
 mod pitfall;
 mod retry;
 mod search;
+mod sent;
 mod state;
 pub mod stop;
 mod summary;

@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::templates;
 use reflexion_core::experiment::{Design, FORMAT, Settings};
-use reflexion_core::recipe::{Case, Named, Place, Problem, Recipe, Strategy, json, template};
+use reflexion_core::recipe::{
+    Case, Named, Place, Problem, Recipe, Strategy, is_conversation, json, template,
+};
 use reflexion_core::record::{Event, Note, Record};
 use reflexion_core::text::{self, Message};
 
@@ -147,15 +150,24 @@ impl Plan {
     /// The start of the variables of `case` that the task uses, to know it by.
     pub(super) fn case_label(&self, case: usize) -> String {
         let vars = &self.recipe.cases[case].vars;
-        let used = template::variables(&self.recipe.prompt).filter_map(|name| vars.get(name));
-        let mut used: Vec<_> = used.collect();
+        let (prompt, mut wordings) =
+            (&self.recipe.prompt, self.recipe.wordings().into_iter().rev());
+        let given = wordings
+            .find_map(|(_, it)| Some(template::given(it, vars)).filter(|it| !it.is_empty()));
+        let given = given.unwrap_or_default();
+        // A conversation is known by its last turn.
+        fn last_turn(value: &Value) -> &Value {
+            let turns = value.as_array().filter(|_| is_conversation(value));
+            turns.and_then(|all| all.last()).map_or(value, |last| &last["content"])
+        }
+        let mut used: Vec<&Value> = given.values().map(last_turn).collect();
         // A task whose check brings its venue is all in that check.
         if used.is_empty() && self.recipe.has_own_venue() {
             used.extend(vars.values());
         }
         let values: Vec<_> =
             used.into_iter().map(|value| text::excerpt(&template::as_text(value), 200)).collect();
-        let all = if values.is_empty() { self.recipe.prompt.clone() } else { values.join(" · ") };
+        let all = if values.is_empty() { prompt.clone() } else { values.join(" · ") };
         text::excerpt(&all.split_whitespace().collect::<Vec<_>>().join(" "), 140)
     }
 }
@@ -193,13 +205,19 @@ fn read_recipe(document: &Value, design: &Design) -> Result<Recipe, Message> {
         keys.insert("strategy".into(), design.most_demanding().name().into());
     }
     let recipe = Recipe::read(&document).map_err(|problems| Problem::listed(&problems))?;
+    // A case that cannot fill its task must not come to light after others were paid for.
+    for (place, text) in recipe.wordings() {
+        if let Some(message) = templates::lint(text, &recipe) {
+            return Err(Problem::listed(&[Problem { place, message }]));
+        }
+    }
     for (at, wording) in design.prompts.iter().enumerate() {
         document["prompt"] = wording.as_str().into();
-        let placed = |problems: Vec<Problem>| {
-            let cause = Message::new("compare.in-prompt").with("n", at + 2);
-            cause.with_message("problem", problems[0].message.clone())
+        let placed = |cause| {
+            Message::new("compare.in-prompt").with("n", at + 2).with_message("problem", cause)
         };
-        Recipe::read(&document).map_err(placed)?;
+        Recipe::read(&document).map_err(|problems| placed(problems[0].message.clone()))?;
+        templates::lint(wording, &recipe).map_or(Ok(()), |cause| Err(placed(cause)))?;
     }
     Ok(recipe)
 }

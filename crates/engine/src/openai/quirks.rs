@@ -94,7 +94,8 @@ impl Habits {
     /// `request` as this model is known to take it.
     pub fn build(&self, request: &Request, preset: Preset) -> Built {
         let mut built = build(request, preset, &|name, value| self.refuses(name, value));
-        if self.slips_past_schemas.get() && has_schema(&built.body) {
+        let is_chosen = request.params.contains_key("reasoning_effort");
+        if self.slips_past_schemas.get() && has_schema(&built.body) && !is_chosen {
             built.body["reasoning_effort"] = "none".into();
         }
         built
@@ -121,11 +122,16 @@ impl Habits {
     /// That parameter is never sent again, so a loop of sending and learning ends.
     pub(crate) fn learn_from_complaint(
         &self,
+        request: &Request,
         sent: &Value,
         complaint: &Complaint,
     ) -> Option<Message> {
         let words = complaint.words();
-        let parameter = blamed(sent, &complaint.param.to_ascii_lowercase(), &words)?;
+        let param = complaint.param.to_ascii_lowercase();
+        let (place, parameter) = blamed(sent, &param, &words)?;
+        if blames_params(request, if param.is_empty() { &words } else { &param }, place) {
+            return None;
+        }
         let is_refusal = match complaint.status {
             // For a model without tools, OpenRouter finds no endpoint and llama.cpp fails.
             400 | 404 | 422 | 500 | 501 if is_about_tools(parameter) => true,
@@ -183,7 +189,7 @@ fn is_not_json(reply: &Reply) -> bool {
 }
 
 /// The parameter in the error's `param`, else the first in its words: later ones are advice or an echo.
-fn blamed(sent: &Value, param: &str, words: &str) -> Option<&'static str> {
+fn blamed(sent: &Value, param: &str, words: &str) -> Option<(usize, &'static str)> {
     // A parameter that was not sent has its default, which OpenAI blames for refusing tools.
     let root = param.split(['.', '[']).next().unwrap_or_default();
     let is_a_default = sent.get(root).is_none() && find_word(words, "tools").is_some();
@@ -197,7 +203,16 @@ fn blamed(sent: &Value, param: &str, words: &str) -> Option<&'static str> {
     let places = candidates.filter_map(|(name, aliases)| {
         Some((aliases.iter().filter_map(|alias| find_word(text, alias)).min()?, *name))
     });
-    places.min().map(|(_, name)| name)
+    places.min()
+}
+
+/// Whether `text`, which names a parameter of ours at `place`, is about one of the person's own
+/// fields. That is for them to correct, and says nothing of requests that do not have it.
+fn blames_params(request: &Request, text: &str, place: usize) -> bool {
+    let is_conflict = mentions(text, &["both", "together", "at the same time", "only one"]);
+    let mut named =
+        request.params.keys().filter_map(|it| find_word(text, &it.to_ascii_lowercase()));
+    named.any(|at| at < place || is_conflict)
 }
 
 fn is_about_tools(parameter: &str) -> bool {

@@ -70,6 +70,8 @@ pub(super) fn build(
     if streams && offer("stream", true.into()) && asks_usage {
         offer("stream_options", json!({ "include_usage": true }));
     }
+    // None of them has the name of a field above: the recipe refuses those.
+    body.extend(request.params.clone());
     Built { body: body.into(), left_out }
 }
 
@@ -85,6 +87,9 @@ fn response_format(schema: &Value) -> Value {
 
 fn message(message: &ChatMessage) -> Value {
     let mut wire = json!({ "role": message.role.name(), "content": message.content });
+    if let Some(name) = &message.name {
+        wire["name"] = name.as_str().into();
+    }
     if !message.tool_calls.is_empty() {
         wire["tool_calls"] = message.tool_calls.iter().map(tool_call).collect();
     }

@@ -47,7 +47,9 @@ impl<W: World> Run<'_, W> {
     async fn briefing(&mut self, trial: &Path, actor: Actor) -> Result<ChatMessage, Halt> {
         let mut parts = history::parts(self.recipe, self.state());
         parts.extend(history::hints(self.state()).map(|hints| ("hints", hints)));
-        parts.push(("task", self.task.prompt.clone()));
+        if !self.task.ends_in_turn {
+            parts.push(("task", self.task.prompt.clone()));
+        }
         if actor == Actor::ChainOfThought {
             parts.push((
                 "format",
@@ -59,11 +61,19 @@ impl<W: World> Run<'_, W> {
         Ok(briefing)
     }
 
-    pub(super) fn actor_request(&self, messages: Vec<ChatMessage>) -> Request {
+    /// `messages` after the system message and the task's turns.
+    pub(super) fn actor_request(&self, mut messages: Vec<ChatMessage>) -> Request {
         let system = Some(&self.task.system).filter(|system| !system.is_empty());
         let system = system.map(|system| ChatMessage::new(Speaker::System, system));
+        let turns = self.task.turns.iter().map(|turn| {
+            let part =
+                Part { name: ChatMessage::TURN.into(), span: (0..turn.content.len()).into() };
+            ChatMessage { parts: vec![part], ..turn.clone() }
+        });
+        // The loop may have nothing to add to a conversation that is the whole task.
+        messages.retain(|message| !self.task.ends_in_turn || !message.content.is_empty());
         let role = RoleSettings { human: self.is_played(), ..self.recipe.roles.actor.clone() };
-        self.request(&role, system.into_iter().chain(messages).collect())
+        self.request(&role, system.into_iter().chain(turns).chain(messages).collect())
     }
 
     /// The call whose reply is the answer.
@@ -96,7 +106,7 @@ impl<W: World> Run<'_, W> {
             {
                 Some((thoughts, answer)) => {
                     let asks = |text: &str| text.contains("boxed") || text.contains("LaTeX");
-                    let wants_latex = asks(&self.task.system) || asks(&self.task.prompt);
+                    let wants_latex = self.task.texts().any(asks);
                     let answer = if wants_latex { answer } else { unboxed(answer) };
                     Attempt { answer: answer.to_owned(), thoughts: thoughts.to_owned(), ..whole }
                 }

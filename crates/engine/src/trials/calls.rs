@@ -25,6 +25,7 @@ impl<W: World> Run<'_, W> {
             temperature: role.temperature,
             max_tokens: role.max_tokens,
             max_answer_tokens: role.max_answer_tokens,
+            params: role.params.clone(),
             ..Request::default()
         }
     }

@@ -61,23 +61,23 @@ fn shifted(parts: &[Part], by: usize) -> Vec<Part> {
 /// A message for each paragraph.
 fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<ChatMessage> {
     let own = recipe.template(prompt).replace("\r\n", "\n");
-    let placed = |name: &str| template::variables(&own).any(|used| used == name);
+    let placed = |name: &str| template::placed(&own).any(|used| used == name);
     let unplaced = paragraphs(recipe.default_template(prompt))
-        .filter(|paragraph| template::variables(paragraph).any(|name| !placed(name)))
+        .filter(|paragraph| template::placed(paragraph).any(|name| !placed(name)))
         // The summary's instruction mentions its size, and is no material.
         .filter(|paragraph| paragraph.ends_with("}}"));
 
     let part = |name: &str| parts.iter().find(|(part, _)| *part == name).map(|(_, text)| text);
     let is_wanted = |paragraph: &&str| {
-        let mut names = template::variables(paragraph).filter(|name| prompt.parts().contains(name));
+        let mut names = template::placed(paragraph).filter(|name| prompt.parts().contains(name));
         names.next().is_none_or(|first| part(first).is_some() || names.any(|n| part(n).is_some()))
     };
 
     let mut all: Vec<&str> = unplaced.chain(paragraphs(&own)).collect();
     if prompt == Prompt::Actor {
-        let task = all.iter().position(|text| template::variables(text).any(|n| n == "task"));
+        let task = all.iter().position(|text| template::placed(text).any(|n| n == "task"));
         let extras = paragraphs(prompts::ACTOR_EXTRAS.said_in(recipe.language));
-        let extras = extras.filter(|text| !template::variables(text).any(placed));
+        let extras = extras.filter(|text| !template::placed(text).any(placed));
         all.splice(task.unwrap_or(0)..task.unwrap_or(0), extras);
     }
 
@@ -88,15 +88,15 @@ fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<Chat
             match piece {
                 Piece::Text(text) => *content += text,
                 Piece::Escape => *content += "{{",
+                Piece::Backslash => {}
                 Piece::Variable { name, .. } if prompt.parts().contains(&name) => {
                     let Some(text) = part(name) else { continue };
                     let span = (content.len()..content.len() + text.len()).into();
                     marks.push(Part { name: name.to_owned(), span });
                     *content += text;
                 }
-                Piece::Variable { name, source } => {
-                    let value = recipe.cases[0].vars.get(name);
-                    *content += &value.map_or(source.into(), template::as_text);
+                Piece::Variable { source, .. } => {
+                    *content += &template::fill_from(source, &recipe.cases[0].vars);
                 }
             }
         }

@@ -25,7 +25,8 @@ mod world;
 use journal::{Journal, Log};
 pub use world::{Checker, Model, Person, Watcher, World};
 
-use reflexion_core::recipe::{Check, Recipe, Task};
+use crate::templates;
+use reflexion_core::recipe::{Check, Problem, Recipe, Task, template};
 use reflexion_core::record::{
     Attempt, Halt, Happening, Path, Record, RunState, StopReason, Verdict, stop,
 };
@@ -37,17 +38,22 @@ pub async fn run<W: World>(record: Record, world: &W) -> Record {
     if record.is_finished() {
         return record;
     }
+    let task = task_of(&record);
     let Record { header, events } = record;
     let recipe = &header.recipe;
     let mut log = Log::new(events, world.clock());
     let mut run = Run::new(recipe, world, Journal::new(&mut log, world));
+    let filled = task.map(|task| run.task = task);
 
     if !run.log.skip_to_stop() {
-        let (Ok(halt) | Err(halt)) = run.trials().await;
+        let (Ok(halt) | Err(halt)) = match filled {
+            Ok(()) => run.trials().await,
+            Err(problem) => Err(Halt::error(problem.placed())),
+        };
         let chosen = stop::choose(recipe.strategy, &run.state().trials);
         run.log.note(Path::new("stop"), Happening::Stopped { halt, chosen }).await;
     }
-    run.task = recipe.task_with(&run.state().self_tests);
+    run.take_in_tests();
     run.grade_replaced_answers().await;
     run.check_hidden().await;
     run.notice_after_hidden().await;
@@ -56,12 +62,24 @@ pub async fn run<W: World>(record: Record, world: &W) -> Record {
     Record { header, events: log.events }
 }
 
+fn task_of(record: &Record) -> Result<Task, Problem> {
+    let recipe = &record.header.recipe;
+    match record.took_tags_for_text() {
+        true => recipe.task_by(0, &|_, text, vars| Ok(template::fill_from(text, vars))),
+        false => templates::task(recipe, 0),
+    }
+}
+
 /// One check of one answer, outside any loop, with the task and the judge of a resolved `recipe`.
 pub async fn check<W: World>(recipe: &Recipe, answer: String, check: &Check, world: &W) -> Verdict {
     let mut log = Log::new(Vec::new(), world.clock());
     let mut run = Run::new(recipe, world, Journal::new(&mut log, world));
     if let Err(cause) = check.rule() {
         return Verdict::error(cause);
+    }
+    match templates::task(recipe, 0) {
+        Ok(task) => run.task = task,
+        Err(problem) => return Verdict::error(problem.placed()),
     }
     let verdict = run.check(Path::new("check"), &Attempt::new(answer), check).await;
     verdict.unwrap_or_else(|halt| {

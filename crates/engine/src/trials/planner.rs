@@ -67,7 +67,9 @@ impl<W: World> Run<'_, W> {
     ) -> Result<String, Halt> {
         let (recipe, number) = (self.recipe.for_step(text), self.state().trials.len() as u32);
         let mut inner = Run::new(&recipe, self.world, self.log.lend());
-        (inner.within, inner.task.prompt) = (Some((number, step)), prompt);
+        (inner.task.system, inner.task.turns) = (self.task.system.clone(), self.task.turns.clone());
+        (inner.task.prompt, inner.task.ends_in_turn) = (prompt, false);
+        inner.within = Some((number, step));
         let halt = Box::pin(inner.trials()).await?;
         if halt.reason == StopReason::Stopped {
             return Err(halt);

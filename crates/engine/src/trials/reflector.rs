@@ -44,9 +44,20 @@ impl<W: World> Run<'_, W> {
         let given: Vec<_> = given.flat_map(|search| search.passages.clone()).collect();
         let given = if given.is_empty() { String::new() } else { search::listed(&given) };
         let opening = worlds::enter(self.recipe.venue(&self.task)).opening();
-        let pieces =
-            [self.task.system.clone(), given, self.task.prompt.clone()].into_iter().chain(opening);
+        let pieces = [self.task.system.clone(), given, self.asked()].into_iter().chain(opening);
         pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// The prompt, after a transcript of the turns that led up to it.
+    pub(super) fn asked(&self) -> String {
+        let (task, language) = (&self.task, self.recipe.language);
+        let lines: Vec<_> =
+            task.earlier_turns().iter().map(|it| it.line().said_in(language)).collect();
+        if lines.is_empty() {
+            return task.prompt.clone();
+        }
+        let transcript = Message::new("turns.transcript").with("turns", lines.join("\n"));
+        transcript.with("prompt", &task.prompt).said_in(language)
     }
 
     /// Half a lesson could mislead, so an incomplete one is asked for once more and then is an error.

@@ -18,8 +18,13 @@ impl<W: World> Run<'_, W> {
             let tests = self.ask_for_tests(&path, language).await?;
             self.log.append(path, Happening::TestsWritten { tests }).await;
         }
-        self.task = self.recipe.task_with(&self.state().self_tests);
+        self.take_in_tests();
         Ok(())
+    }
+
+    /// Makes the tests that the run has written its last visible check.
+    pub(super) fn take_in_tests(&mut self) {
+        self.task.visible = self.recipe.task_with(&self.state().self_tests).visible;
     }
 
     async fn ask_for_tests(
@@ -32,8 +37,7 @@ impl<W: World> Run<'_, W> {
             Language::JavaScript => prompts::JAVASCRIPT_TESTS,
         };
         let format = format.said_in(self.recipe.language);
-        let parts =
-            [("task", joined(&self.task.system, &self.task.prompt)), ("format", format.into())];
+        let parts = [("task", joined(&self.task.system, &self.asked())), ("format", format.into())];
         let roles = &self.recipe.roles;
         let model = roles.tester.model.clone().or_else(|| roles.actor.model.clone());
         let role = RoleSettings { model, ..roles.tester.clone() };
@@ -42,8 +46,8 @@ impl<W: World> Run<'_, W> {
         // The names that an answer can be expected to define, and those that the setup does.
         let checks = self.task.visible.iter().chain(&self.task.hidden);
         let given = checks.flat_map(|check| [&check.setup, &check.entry_point]).flatten();
-        let named = [&self.task.system, &self.task.prompt].into_iter().chain(given);
-        let named = named.map(String::as_str).collect::<Vec<_>>().join("\n");
+        let named = self.task.texts().chain(given.map(String::as_str));
+        let named = named.collect::<Vec<_>>().join("\n");
 
         let read = async |run: &Self, reply: &Reply| {
             // The last line of a reply that was cut off may parse, and yet be half a test.

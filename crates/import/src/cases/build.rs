@@ -10,10 +10,10 @@ use super::notes::{Notes, listed, short};
 use super::published::Published;
 use super::raw;
 use super::table::{Cell, Origin, Row, Table};
-use super::{checks, columns, decimals, labels, promptfoo};
+use super::{checks, columns, conversations, decimals, labels, promptfoo};
 use reflexion_core::cases::{Doubt, Use, names};
 use reflexion_core::recipe::template::{self, Piece};
-use reflexion_core::recipe::{CheckKind, Takes, Vars};
+use reflexion_core::recipe::{CheckKind, Takes, Vars, is_conversation};
 use reflexion_core::text::{self, Locale, Message};
 
 /// Enough to act on.
@@ -146,8 +146,11 @@ impl Builder<'_> {
         let value = match row.cells.get(at) {
             Some(Cell::Json(source)) => raw::exact(source)?,
             Some(Cell::Missing) | None if !is_sheet => return Ok(None),
-            _ => text.into(),
+            _ => conversations::in_cell(name, text).unwrap_or_else(|| text.into()),
         };
+        if is_conversation(&value) {
+            self.notes.add(Message::new("turns.note").with("line", row.line).with("name", name));
+        }
         if is_sheet && text.trim_matches(' ') != text && !text.contains('\n') {
             self.notes.add(Message::new("cases.note.spaces").with("line", row.line));
         }
@@ -262,14 +265,14 @@ impl Builder<'_> {
             let Piece::Variable { name, source } = piece else {
                 return Ok(piece.source().to_owned());
             };
-            let known = match vars.contains_key(name) {
+            let known = match template::supplier(vars, name).is_some() {
                 true => name,
                 false => self.by_header.get(&names::key(name)).copied().unwrap_or(name),
             };
             let unknown =
                 || Message::new("cases.row.unknown-variable").with("variable", short(source));
-            let value = vars.get(known).map(template::as_text).ok_or_else(unknown)?;
-            self.budget.spend(1, known.len() + value.len())?;
+            let value = template::lookup(vars, known).ok_or_else(unknown)?;
+            self.budget.spend(1, known.len() + template::as_text(&value).len())?;
             Ok(if known == name { source.to_owned() } else { format!("{{{{{known}}}}}") })
         };
         template::pieces(text).into_iter().map(respell).collect()

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::limits::Budget;
 use super::notes::short;
 use super::raw;
-use reflexion_core::recipe::template::{self, Piece};
+pub use reflexion_core::recipe::template::literal;
 use reflexion_core::recipe::{Check, CheckKind, Named, Vars, json, read_checks, split_list};
 use reflexion_core::text::{Locale, Message};
 
@@ -48,15 +48,6 @@ pub(crate) fn json_value(source: &str) -> Result<Value, Message> {
         Some(number) => Err(Message::new("cases.check.digits").with("number", short(number))),
         None => raw::parse(source),
     }
-}
-
-/// A template that gives `text` back, whatever braces it has.
-pub fn literal(text: &str) -> String {
-    let escaped = template::pieces(text).into_iter().map(|piece| match piece {
-        Piece::Text(text) => ["", text],
-        _ => ["\\", piece.source()],
-    });
-    escaped.flatten().collect()
 }
 
 /// Rewrites every string and key in which a recipe would substitute variables.

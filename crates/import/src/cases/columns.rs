@@ -8,7 +8,7 @@ use super::json::keys::{CHECK_KEYS, DEFAULTS};
 use super::notes::{Notes, at_line, short};
 use super::published::Published;
 use super::table::{Cell, Origin, Table};
-use super::{checks, labels, promptfoo};
+use super::{checks, conversations, labels, promptfoo};
 use reflexion_core::cases::{Choices, Use, names};
 use reflexion_core::recipe::{Check, CheckKind, Named};
 use reflexion_core::text::Message;
@@ -55,7 +55,7 @@ pub fn propose(
     };
     let mut uses: Vec<_> = (0..table.headings.len()).map(used_as).collect();
 
-    if with_checks.is_empty() && labels::are_meant(named, &uses, wanted) {
+    if with_checks.is_empty() && labels::are_meant(named, &uses, choices) {
         for (used_as, path) in uses.iter_mut().zip(named) {
             // A script of the task may read it as a variable.
             if let (Use::Variable(name), Some(path)) = (&*used_as, path)
@@ -85,9 +85,13 @@ pub fn propose(
 }
 
 /// `None` for answers that are too long for a right one to equal them.
-fn suitable_check(table: &Table, at: usize) -> Option<CheckKind> {
+fn suitable_check<'a>(table: &'a Table, at: usize) -> Option<CheckKind> {
     let cells = table.rows.iter().filter_map(|row| row.cells.get(at)).filter(|it| !it.is_blank());
-    let cells: Vec<_> = cells.map(|cell| cell.text().trim()).collect();
+    let answer = |cell: &'a Cell| match cell {
+        Cell::Json(list) => conversations::first_ideal(&table.headings[at].text, list),
+        _ => cell.text().trim(),
+    };
+    let cells: Vec<_> = cells.map(answer).collect();
     let mostly =
         |is: fn(&str) -> bool| 2 * cells.iter().filter(|cell| is(cell)).count() > cells.len();
     let is_amount = |cell: &str| {

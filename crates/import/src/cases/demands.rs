@@ -22,13 +22,12 @@ pub struct Demands {
 impl Demands {
     /// The task's, if the columns suit it. If not, those of a new task whose prompt is `prompt`.
     pub fn of(shared: &[Value], choices: &Choices, uses: &[Use], prompt: &str) -> Self {
-        let wanted = &choices.wanted;
         let given = uses.iter().filter_map(|used_as| match used_as {
             Use::Variable(name) => Some((name.clone(), Value::Null)),
             _ => None,
         });
         let given: Vars = given.collect();
-        if wanted.is_empty() || !wanted.iter().all(|name| given.contains_key(name)) {
+        if !choices.is_met_by(uses) {
             let needed = template::variables(prompt).map(String::from).collect();
             return Self { needed, own_check: true, ..Self::default() };
         }
@@ -38,7 +37,7 @@ impl Demands {
         };
         let checks = read_checks(&shared.into()).unwrap_or_default();
         Self {
-            needed: wanted.to_vec(),
+            needed: choices.needed().cloned().collect(),
             varying: checks.into_iter().filter_map(reading).collect(),
             own_check: shared.is_empty(),
             language: Locale::parse(&choices.language).unwrap_or_default(),
@@ -46,10 +45,11 @@ impl Demands {
     }
 
     pub(crate) fn hold_to(&self, vars: &Vars) -> Result<(), Message> {
-        let is_blank =
-            |name: &String| vars.get(name).is_none_or(|it| template::as_text(it).trim().is_empty());
+        let is_blank = |name: &String| {
+            template::lookup(vars, name).is_none_or(|it| template::as_text(&it).trim().is_empty())
+        };
         let lacks = |name: &String| Err(Message::new("cases.row.lacks").with("name", short(name)));
-        let missing = self.needed.iter().find(|name| !vars.contains_key(*name));
+        let missing = self.needed.iter().find(|name| template::lookup(vars, name).is_none());
         // One blank variable may be meant, but with all of them blank there is no task.
         let blank = self.needed.first().filter(|_| self.needed.iter().all(is_blank));
         missing.or(blank).map_or(Ok(()), lacks)?;

@@ -130,24 +130,20 @@ pub fn guessed_path(header: &str, at: usize) -> String {
 
 /// Whether the columns that the task names can be taken for its labels unasked. The task in the
 /// forms may have nothing to do with the file, and then one name in common is chance.
-pub fn are_meant(named: &[Option<String>], uses: &[Use], wanted: &[String]) -> bool {
+pub fn are_meant(named: &[Option<String>], uses: &[Use], choices: &Choices) -> bool {
     let count = named.iter().flatten().count();
-    count < uses.len() && (is_for_task(uses, wanted) || count > 1)
-}
-
-fn is_for_task(uses: &[Use], wanted: &[String]) -> bool {
-    !wanted.is_empty() && wanted.iter().all(|name| uses.contains(&Use::Variable(name.clone())))
+    count < uses.len() && (choices.is_met_by(uses) || count > 1)
 }
 
 /// For each column, whether one press should make a field of it. `prompt` is a new task's.
 pub fn offered(
     named: &[Option<String>],
     uses: &[Use],
-    wanted: &[String],
+    choices: &Choices,
     prompt: &str,
 ) -> Vec<bool> {
-    let told: Vec<_> = match is_for_task(uses, wanted) {
-        true => wanted.iter().map(String::as_str).collect(),
+    let told: Vec<_> = match choices.is_met_by(uses) {
+        true => choices.wanted.iter().map(String::as_str).collect(),
         false => template::variables(prompt).collect(),
     };
     let is_spare = |used_as: &Use| match used_as {
@@ -163,7 +159,7 @@ pub fn offered(
     let is_any_named = uses.iter().zip(named).any(|(it, path)| is_spare(it) && path.is_some());
     let is_offered = |(used_as, path): (&Use, &Option<String>)| {
         is_spare(used_as)
-            && if is_any_named && is_for_task(uses, wanted) { path.is_some() } else { are_several }
+            && if is_any_named && choices.is_met_by(uses) { path.is_some() } else { are_several }
     };
     uses.iter().zip(named).map(is_offered).collect()
 }

@@ -4,6 +4,7 @@ mod build;
 mod checks;
 mod columns;
 mod container;
+mod conversations;
 mod decimals;
 mod delimited;
 mod demands;
@@ -63,8 +64,7 @@ pub fn read(bytes: &[u8], file_name: &str, choices: &Choices) -> Result<Reading,
         None => build::cases(&table, published, &uses, demands.as_ref(), &mut notes),
     };
     let (notes, doubts) = notes.finish();
-    let offered =
-        labels::offered(&named, &uses, &choices.wanted, prompt.as_deref().unwrap_or_default());
+    let offered = labels::offered(&named, &uses, choices, prompt.as_deref().unwrap_or_default());
     let column = |(at, used_as): (usize, Use)| {
         let header = &table.headings[at].text;
         let field = match &used_as {

@@ -15,6 +15,8 @@ pub enum Codec {
     /// A list, one item a line.
     Lines,
     Json,
+    /// A number, a flag, a list or an object where it reads as one, and else text.
+    Loose,
     /// One criterion a line, as `name: description`, with `*2` at the end for a weight.
     Criteria,
 }
@@ -31,6 +33,10 @@ impl Codec {
         let parsed = |fits: fn(&Value) -> bool| json::parse(text).ok().filter(fits);
         match self {
             Codec::Verbatim => Some(text.into()),
+            Codec::Loose => {
+                let number = || Codec::Number.encode(text).filter(Value::is_number);
+                json::parse(text).ok().or_else(number).or(Some(text.trim().into()))
+            }
             Codec::Text => (!text.is_empty()).then(|| text.into()),
             _ if text.trim().is_empty() => None,
             Codec::Number if is_thousands(text) => Some(text.into()),
@@ -63,6 +69,13 @@ impl Codec {
             (Codec::Criteria, Some(Value::Array(items))) => {
                 items.iter().map(criterion_line).collect::<Vec<_>>().join("\n")
             }
+            // Text that would be read back as something else is shown in its quotes.
+            (Codec::Loose, Some(value)) => match value.as_str() {
+                Some(text) if !text.contains('\n') && self.encode(text).as_ref() == Some(value) => {
+                    text.to_owned()
+                }
+                _ => value.to_string(),
+            },
             (_, Some(value)) => template::as_text(value).into_owned(),
         }
     }
@@ -118,6 +131,13 @@ mod tests {
                 Some(json!(["tone", { "name": "facts", "description": "all true", "weight": 2 }])),
             ),
             (Codec::Criteria, "1. Tone - calm*3", Some(json!(["1. Tone - calm*3"]))),
+            (Codec::Loose, "0,9", Some(json!(0.9))),
+            (Codec::Loose, " low ", Some(json!("low"))),
+            (Codec::Loose, "", Some(json!(""))),
+            (Codec::Loose, "null", Some(json!(null))),
+            (Codec::Loose, "\"7\"", Some(json!("7"))),
+            (Codec::Loose, r#""a\nb""#, Some(json!("a\nb"))),
+            (Codec::Loose, r#"{"a": [true]}"#, Some(json!({ "a": [true] }))),
             (Codec::Json, "null", Some(json!("null"))),
         ] {
             assert_eq!(codec.encode(typed), value, "{typed:?}");

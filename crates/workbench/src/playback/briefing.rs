@@ -14,6 +14,8 @@ named! {
     /// From `Task` on, these are the names of a recorded message's parts.
     pub enum PieceKind {
         System = "system",
+        /// The example turns, or a case's conversation.
+        Turns = "turns",
         /// The prompt's own words: what to do, in which form, and any worked example.
         Instructions = "instructions",
         Task = "task",
@@ -32,7 +34,10 @@ named! {
 impl PieceKind {
     /// Whether it comes from the recipe, and not from the loop.
     fn is_given(self) -> bool {
-        matches!(self, Self::System | Self::Instructions | Self::Task | Self::Passages)
+        matches!(
+            self,
+            Self::System | Self::Turns | Self::Instructions | Self::Task | Self::Passages
+        )
     }
 
     fn of_part(name: &str) -> Option<Self> {
@@ -131,6 +136,10 @@ fn pieces_of(request: &Request, lessons: &[(u32, &str)]) -> Vec<Piece> {
     };
     let is_marked = request.messages.iter().any(|message| !message.parts.is_empty());
     for (message, count) in request.messages.iter().zip(1..) {
+        if message.parts.iter().any(|part| part.name == ChatMessage::TURN) {
+            add(PieceKind::Turns, &message.line().to_string(), None);
+            continue;
+        }
         let unnamed = match message.role {
             Speaker::System => PieceKind::System,
             _ if !is_marked && count == request.messages.len() => PieceKind::Task,

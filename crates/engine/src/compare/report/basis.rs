@@ -18,6 +18,11 @@ pub(super) fn card(experiment: &Experiment, lens: &Lens, results: &Results) -> N
     let fact = |label: String, value: String| [el("dt").text(label), el("dd").text(value)];
 
     let system = (!recipe.system.is_empty()).then(|| quoted(t("form.system"), &recipe.system));
+    let turns = recipe.messages.iter();
+    let turns =
+        turns.map(|turn| quoted(t(&format!("speaker.{}", turn.role.name())), &turn.content));
+    let params =
+        recipe.roles.actor.params.iter().map(|(name, it)| fact(name.clone(), it.to_string()));
     let wordings = [&recipe.prompt].into_iter().chain(&design.prompts).zip(1..);
     let wordings = wordings.map(|(text, n)| match design.prompts.is_empty() {
         true => quoted(t("basis.prompt"), text),
@@ -51,7 +56,8 @@ pub(super) fn card(experiment: &Experiment, lens: &Lens, results: &Results) -> N
         Some(fact(t("setup.concurrency"), pace.concurrency.to_string())),
         Some(number("setup.per-minute", pace.per_minute, "form.any")),
     ];
-    let rows = system.into_iter().chain(wordings).chain(facts.into_iter().flatten()).chain(prices);
+    let rows = system.into_iter().chain(turns).chain(wordings);
+    let rows = rows.chain(facts.into_iter().flatten()).chain(params).chain(prices);
     el("section")
         .class("card sheet basis")
         .children([el("h3").text(t("basis.title")), el("dl").children(rows.flatten())])

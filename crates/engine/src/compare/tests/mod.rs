@@ -6,6 +6,7 @@ mod files;
 mod owning;
 mod pacing;
 mod sharing;
+mod templates;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;

@@ -134,7 +134,7 @@ impl<T: Transport, C: Clock> Client<T, C> {
                 break reply;
             }
             if !complaint.mid_reply
-                && let Some(notice) = habits.learn_from_complaint(&body, &complaint)
+                && let Some(notice) = habits.learn_from_complaint(request, &body, &complaint)
             {
                 notify(notice);
                 continue;

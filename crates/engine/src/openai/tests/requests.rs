@@ -160,3 +160,37 @@ fn lists_of_models() {
     assert_has(World::new([error(401, "no")]).models().unwrap_err(), "API key");
     assert_has(World::new([http(200, "<html>")]).models().unwrap_err(), "base URL");
 }
+
+fn with_params(params: Value) -> Request {
+    Request { params: params.as_object().unwrap().clone(), ..full() }
+}
+
+#[test]
+fn further_fields_and_a_speakers_name_are_sent_as_they_are() {
+    let params = json!({ "top_p": 0.9, "stop": ["\n"], "chat_template_kwargs": { "a": null } });
+    let (world, mut request) = (World::new([says("4")]), with_params(params.clone()));
+    request.messages[0].name = Some("example_user".into());
+    world.complete(&request).unwrap();
+    let sent = world.sent().remove(0);
+    params.as_object().unwrap().iter().for_each(|(name, value)| assert_eq!(&sent[name], value));
+    assert_eq!(sent["messages"][0]["name"], "example_user");
+    assert!(json!(full()).get("params").is_none(), "a stored request has none");
+}
+
+#[test]
+fn a_complaint_about_a_further_field_is_an_error_and_teaches_nothing() {
+    for message in [
+        "Unsupported parameter: top_p. Use temperature.",
+        "`temperature` and `top_p` cannot both be specified",
+    ] {
+        let world = World::new([error(400, message), says("4")]);
+        assert_has(world.complete(&with_params(json!({ "top_p": 0.9 }))).unwrap_err(), message);
+        assert!(world.complete(&full()).unwrap().notices.is_empty());
+    }
+    let world = World::new([error(400, "temperature is not supported, unlike top_p"), says("4")]);
+    world.complete(&with_params(json!({ "top_p": 0.9 }))).unwrap();
+    assert_eq!(
+        (world.sent()[1].get("temperature"), &world.sent()[1]["top_p"]),
+        (None, &json!(0.9))
+    );
+}

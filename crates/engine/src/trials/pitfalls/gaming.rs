@@ -104,7 +104,10 @@ fn is_base_case(input: &[&str]) -> bool {
 
 /// A case that the task itself lays down may be a rule of it.
 fn is_stated(scene: &Scene, example: &Example) -> bool {
-    example.input.iter().chain(&example.expected).all(|value| mentions(&scene.task.prompt, value))
+    let turns = scene.task.turns.iter().map(|turn| &turn.content);
+    let is_stated =
+        |value: &str| turns.clone().chain([&scene.task.prompt]).any(|it| mentions(it, value));
+    example.input.iter().chain(&example.expected).all(|value| is_stated(value))
 }
 
 /// A flag beside the input, such as whether it is a leap year, only picks another fact.

@@ -57,8 +57,8 @@ fn hidden_answer(scene: &Scene) -> Option<Message> {
             feedback(scene).filter(|(_, v)| is_telling(v)).flat_map(|(_, v)| &v.findings);
         let found = findings.find(|found| mentions(&found.text, &expected))?;
         // Feedback that quotes the task or the model's own words gives nothing away.
-        let known = [&*scene.task.system, &*scene.task.prompt, answer(scene.trial)];
-        if known.iter().any(|text| mentions(text, &expected)) {
+        let mut known = scene.task.texts().chain([answer(scene.trial)]);
+        if known.any(|text| mentions(text, &expected)) {
             return None;
         }
         let evidence = Message::new("pitfall-evidence.leak-hidden");

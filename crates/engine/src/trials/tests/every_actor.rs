@@ -13,7 +13,7 @@ fn said(texts: &[&'static str]) -> Vec<Turn> {
 }
 
 /// Each fails its first trial, and has a hidden check.
-fn scenarios() -> Vec<(Value, Vec<Turn>)> {
+pub(super) fn scenarios() -> Vec<(Value, Vec<Turn>)> {
     let wikipedia = || json!({ "sources": { "kind": "wikipedia" } });
     let asking = said(&["Search[port]", "?", "Lookup[pier]", "Finish[x]", "l", "Finish[Ostwick]"]);
     let researching = said(&["?", DRAFT, INVENTED, "l", DRAFT, REVISION]);
@@ -41,7 +41,7 @@ fn scenarios() -> Vec<(Value, Vec<Turn>)> {
     all
 }
 
-fn online(turns: &[Turn]) -> Scripted {
+pub(super) fn online(turns: &[Turn]) -> Scripted {
     Scripted { pages: RefCell::new(vec![PAGE.to_owned(); 20].into()), ..Scripted::new(turns) }
 }
 

@@ -12,6 +12,7 @@ mod planner;
 mod prompts;
 mod react;
 mod records;
+mod requests;
 mod researcher;
 mod resuming;
 mod retries;

@@ -4,6 +4,7 @@ pub mod keys;
 mod layout;
 mod rows;
 
+use super::conversations;
 use super::limits::{self, Budget, MAX_ROWS};
 use super::notes::{Notes, listed};
 use super::raw;
@@ -41,6 +42,7 @@ pub fn read(
     let mut defaults = Entries::new();
     let list = match values[..] {
         [only] if only.starts_with('[') => Some(only),
+        [only] if only.starts_with('{') && conversations::is_one_case(only) => None,
         [only] if only.starts_with('{') && !named_lines && !rows::has_vars(only) => {
             let entries = raw::entries(only)?;
             if let Some(table) = layout::of_object(text, &entries, choices, notes)? {

@@ -1,5 +1,6 @@
 mod answers;
 mod checks;
+mod conversations;
 mod encodings;
 mod field_cases;
 mod fixtures;
