@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::editor::Editor;
 use super::fields::{Field, mistakes};
 use crate::later::later;
-use crate::widgets::{Icon, button, hint, icon_button, labelled, list, note, unique_id};
+use crate::widgets::{Icon, Look, button, hint, icon_button, labelled, list, note, unique_id};
 use crate::{focus, t};
 
 const USUAL: [&str; 6] =
@@ -42,7 +42,11 @@ pub(super) fn params(editor: Editor, role: &'static str) -> AnyView {
 fn rows(editor: Editor, role: &'static str, names: Memo<Vec<String>>) -> AnyView {
     let row = move |name: String| {
         let place = StoredValue::new(Place::at(role).key("params").key(&name));
-        let field = Field::new(editor, place.get_value()).codec(Codec::Loose).line(name.clone());
+        let field = Field::new(editor, place.get_value()).codec(Codec::Loose);
+        let field = match untrack(|| editor.get(&place.get_value())) {
+            Some(Value::Object(_)) => field.area("", name.clone(), Look::Code),
+            _ => field.line(name.clone()),
+        };
         let remove = move || editor.remove(&place.get_value(), Message::new("params.removed"));
         let label = Message::new("params.remove").with("name", &name).to_string();
         let is_open = !editor.is_locked(&place.read_value());

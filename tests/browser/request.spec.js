@@ -131,6 +131,7 @@ test("a file of OpenAI's evals is sent as turns", async ({ app, model }) => {
   await upload(app, "capitals.jsonl", JSON.stringify({ input, ideal: ["Paris", "Lutetia"] }));
   await expect(app.getByRole("dialog")).toContainText("It is sent as turns");
   await app.getByRole("dialog").locator("button.primary").click();
+  await press(app, "Do not try again");
   await press(app, "Run");
   await expect.poll(() => model.requests[0]?.body.messages).toEqual(input);
 });

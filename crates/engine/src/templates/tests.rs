@@ -66,7 +66,7 @@ fn filters_conditions_and_loops_read_as_in_promptfoo() {
             "{{ 'one two three' | truncate(9) }} {{ name.strip() }} {{ '-'.join(items) }}",
             "one two... Ada a-b",
         ),
-        ("a\n{%- if n -%}\n b {# no #}{%- endif %}", "ab"),
+        ("a\n{%- if n -%}\n b {#- no #} {%- endif %}", "ab"),
         ("{% raw %}{{name}} {% if %}\\{% endraw %}{{ '{{' }}", "{{name}} {% if %}\\{{"),
         ("{% filter upper %}a{% endfilter %}{% set s %}b{% endset %}{{s}}{{ '-' * n }}", "Ab---"),
     ]);
