@@ -56,6 +56,7 @@ fn page() -> impl IntoView {
     router.announce_views();
     if !is_embedded() {
         dropped::accept_drops(import);
+        dropped::accept_pastes(import, playground.presenting);
     }
 
     let content = move || {

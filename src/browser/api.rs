@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
-use web_sys::Blob;
+use web_sys::File;
 
 use super::workers::{experiments, importer, jobs, runner};
 use super::{files, page};
@@ -24,7 +24,7 @@ type Answer = Result<JsValue, Message>;
 
 pub fn install() {
     let api = Object::new();
-    for name in ["check", "run", "compare", "readCases"] {
+    for name in ["check", "run", "compare", "readCases", "readRecipe"] {
         let function =
             Closure::<dyn Fn(JsValue, JsValue, JsValue) -> Promise>::new(move |a, b, c| {
                 let rejection =
@@ -43,6 +43,7 @@ async fn call(name: &str, [first, second, third]: [JsValue; 3]) -> Answer {
         "check" => check(first, second, third).await,
         "run" => run(first, second).await,
         "compare" => compare(first, second, third).await,
+        "readRecipe" => read_recipe(first, second, third).await,
         _ => read_cases(first, second).await,
     }
 }
@@ -134,13 +135,34 @@ async fn compare(recipe: JsValue, connection: JsValue, options: JsValue) -> Answ
     as_js(&experiments::tell(Command::Once(proposal, settings.pace, connection)).await?)
 }
 
-async fn read_cases(bytes: JsValue, name: JsValue) -> Answer {
-    let is_bytes = ArrayBuffer::is_view(&bytes) || bytes.is_instance_of::<ArrayBuffer>();
-    let file = Blob::new_with_u8_array_sequence(&Array::of1(&bytes)).ok().filter(|_| is_bytes);
-    let file = file.ok_or_else(|| Message::new("api.bytes"))?;
+fn as_file(bytes: &JsValue, name: &JsValue) -> Result<File, Message> {
+    let is_bytes = ArrayBuffer::is_view(bytes) || bytes.is_instance_of::<ArrayBuffer>();
+    let parts = is_bytes.then(|| Array::of1(bytes)).ok_or_else(|| Message::new("api.bytes"))?;
     let name = name.as_string().or(name.is_undefined().then(String::new));
     let name = name.ok_or_else(|| Message::new("api.file-name"))?;
-    let reading = importer::read(&file, &name, &Choices::default()).await?;
+    File::new_with_u8_array_sequence(&parts, &name).map_err(|_| Message::new("api.bytes"))
+}
+
+async fn read_recipe(bytes: JsValue, name: JsValue, companions: JsValue) -> Answer {
+    let mut files = vec![as_file(&bytes, &name)?];
+    if !companions.is_undefined() && !companions.is_null() {
+        let misshapen = || Message::new("api.companions");
+        let companions = companions.dyn_ref::<Object>().filter(|it| !Array::is_array(it));
+        for entry in Object::entries(companions.ok_or_else(misshapen)?) {
+            let entry = Array::from(&entry);
+            files.push(as_file(&entry.get(1), &entry.get(0)).map_err(|_| misshapen())?);
+        }
+    }
+    let brought = importer::recipe(&files).await?;
+    let mut result = Value::default();
+    result["recipe"] = brought.recipe;
+    result["notes"] = brought.notes.iter().map(|note| note.said_in(Locale::English)).collect();
+    as_js(&result)
+}
+
+async fn read_cases(bytes: JsValue, name: JsValue) -> Answer {
+    let file = as_file(&bytes, &name)?;
+    let reading = importer::read(&file, &file.name(), &Choices::default()).await?;
     let cases = as_js(&reading.cases?.into())?;
     let notes: Value = reading.notes.iter().map(|note| note.said_in(Locale::English)).collect();
     // It is not enumerable, so the cases are still a plain list to whatever copies or compares them.

@@ -1,12 +1,13 @@
 //! Files in and out.
 
+use js_sys::Array;
 use reflexion_browser::blobs::blob;
 use reflexion_core::recipe::{Document, Problem, Recipe};
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
 use serde_json::Value;
 use wasm_bindgen::JsCast;
-use web_sys::{Blob, HtmlAnchorElement, Url};
+use web_sys::{Blob, File, HtmlAnchorElement, Url};
 
 use super::page::window;
 use super::workers::jobs;
@@ -19,6 +20,22 @@ pub enum Imported {
         text: String,
     },
     Run(Box<Record>),
+}
+
+/// How a request, a config or a prompt came in. It is never saved, since its files may hold a key.
+#[derive(Clone)]
+pub struct Report {
+    /// The one that was brought, and then those that it refers to.
+    pub files: Vec<File>,
+    /// Empty once they have been dismissed.
+    pub notes: Vec<Message>,
+    /// The paths for which no file has come yet.
+    pub missing: Vec<String>,
+}
+
+/// Pasted text, as a file with no name.
+pub fn pasted(text: &str) -> File {
+    File::new_with_str_sequence(&Array::of1(&text.into()), "").expect("text makes a file")
 }
 
 /// Reads and validates a recipe's text. Mistakes are given with their lines.

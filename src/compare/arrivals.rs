@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use leptos::prelude::*;
-use reflexion_browser::blobs;
-use web_sys::{Blob, File};
+use web_sys::File;
+
+use crate::browser::files;
 
 #[derive(Clone)]
 pub(super) struct Incoming {
-    pub file: Blob,
+    pub file: File,
     /// Empty for pasted text.
     pub name: String,
     pub pasted: String,
@@ -30,15 +31,18 @@ impl Arrivals {
         }
     }
 
-    pub(super) fn paste(self, pasted: String) {
-        self.shown.set(Some(Incoming { file: blobs::blob(&pasted), name: String::new(), pasted }));
+    pub fn paste(self, pasted: String) {
+        self.shown.set(Some(Incoming {
+            file: files::pasted(&pasted),
+            name: String::new(),
+            pasted,
+        }));
     }
 
     /// Gives the dialog the next file that waits, or closes it.
     pub(super) fn next(self) {
         let next = self.waiting.write_value().pop_front();
-        let incoming =
-            |file: File| Incoming { name: file.name(), file: file.into(), pasted: String::new() };
+        let incoming = |file: File| Incoming { name: file.name(), file, pasted: String::new() };
         self.shown.set(next.map(incoming));
     }
 

@@ -1,19 +1,20 @@
-//! The dialog in which a file or pasted text becomes cases.
+//! The dialog in which a file or pasted text becomes cases. Text that is no rows goes on to `brought`.
 
 use std::sync::Arc;
 
-use leptos::ev;
 use leptos::prelude::*;
-use reflexion_browser::blobs;
+use reflexion_core::brought::{Shape, keys_in};
 use reflexion_core::cases::{Choices, Reading, names, sight};
 use reflexion_core::recipe::template;
 use reflexion_core::recipe::{MAX_CASES, edits};
 use reflexion_core::text::{self, Message};
-use web_sys::Blob;
+use web_sys::File;
 
 use super::arrivals::{Arrivals, Incoming};
+use super::brought::{as_prompt, offer};
 use super::preview::{Preview, dialect, doubts, table};
 use super::setup::Setup;
+use crate::browser::files;
 use crate::browser::storage::settings::Scope;
 use crate::browser::workers::importer;
 use crate::t;
@@ -21,21 +22,6 @@ use crate::widgets::*;
 
 /// Where the tab keeps the rows that were typed and have not become cases.
 const UNSENT: &str = "unsent:cases";
-
-/// Rows pasted anywhere but in a field open the dialog.
-pub fn accept_pastes(arrivals: Arrivals) {
-    let listener = window_event_listener(ev::paste, move |event| {
-        let target: web_sys::Element = event_target(&event);
-        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
-        if let (Ok(None), Some(pasted)) =
-            (target.closest("input, textarea, dialog"), text.filter(|text| !text.is_empty()))
-        {
-            event.prevent_default();
-            arrivals.paste(pasted);
-        }
-    });
-    on_cleanup(move || listener.remove());
-}
 
 /// `pane` turns to the forms when they have taken the cases.
 pub fn dialogs(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>) -> AnyView {
@@ -46,7 +32,9 @@ pub fn dialogs(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>) -> AnyVie
 fn dialog(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>, incoming: Incoming) -> AnyView {
     let Incoming { file, name, pasted } = incoming;
     let unsent = Scope::Tab.get(UNSENT).filter(|_| name.is_empty() && pasted.is_empty());
-    let (file, pasted) = unsent.map_or((file, pasted), |text| (blobs::blob(&text), text));
+    let (file, pasted) = unsent.map_or((file, pasted), |text| (files::pasted(&text), text));
+    let shape = RwSignal::new(Shape::of("", &pasted));
+    let is_rows = Memo::new(move |_| shape.get().is_none());
     let file = RwSignal::new(file);
     let preview = read(setup, file, name.clone());
     let (is_pasted, name) = (name.is_empty(), StoredValue::new(name));
@@ -56,10 +44,24 @@ fn dialog(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>, incoming: Inco
     };
     let typed = move |text: String| {
         preview.choices.write().columns = None;
-        file.set(blobs::blob(&text));
-        Scope::Tab.set(UNSENT, Some(&text));
+        file.set(files::pasted(&text));
+        shape.set(Shape::of("", &text));
+        // A request may hold a key, which must not reach storage.
+        let is_harmless = shape.get_untracked().is_none() && keys_in(&text).next().is_none();
+        Scope::Tab.set(UNSENT, is_harmless.then_some(text.as_str()));
     };
-    let body = move || match preview.reading.get().as_deref() {
+    let opened = move || {
+        if is_pasted {
+            Scope::Tab.set(UNSENT, None);
+        }
+        taken();
+    };
+    let is_text = is_pasted || [".txt", ".md"].iter().any(|end| name.read_value().ends_with(end));
+    let may_be_prose = Memo::new(move |_| match preview.reading.get().as_deref() {
+        Some(Ok(reading)) => is_text && (reading.columns.len() < 2 || reading.cases.is_err()),
+        reading => is_text && reading.is_some(),
+    });
+    let rows = move || match preview.reading.get().as_deref() {
         Some(Ok(reading)) => (
             dialect(preview, reading),
             // Above the table, or on a phone the buttons would cover them.
@@ -71,6 +73,13 @@ fn dialog(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>, incoming: Inco
         Some(Err(cause)) => (note("bad", cause.to_string()), start_over(preview)).into_any(),
         None if is_pasted => ().into_any(),
         None => hint(t("cases-in.reading")),
+    };
+    let body = move || match is_rows.get() {
+        true => {
+            let other = move || may_be_prose.get().then(|| as_prompt(setup, file.into(), opened));
+            (other, rows).into_any()
+        }
+        false => offer(setup, file.into(), opened),
     };
     let title = if is_pasted {
         t("cases-in.paste")
@@ -90,7 +99,7 @@ fn dialog(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>, incoming: Inco
 }
 
 /// Reads `file` for the task in the forms, and again whenever it or a choice changes.
-fn read(setup: Setup, file: RwSignal<Blob>, name: String) -> Preview {
+fn read(setup: Setup, file: RwSignal<File>, name: String) -> Preview {
     let wanted = Memo::new(move |_| {
         let mut names = Vec::new();
         for (_, name) in setup.editor.recipe.read().variables(usize::MAX) {

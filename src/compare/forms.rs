@@ -57,6 +57,7 @@ pub fn panel(
     view! {
         <section class="recipe" aria-label=t("pane.setup")>
             <div class="recipe-head">{menus(comparison, playground)} {recipe::history_buttons(editor)}</div>
+            {crate::dropped::notes(editor, Some(setup), import)}
             <div class="recipe-forms">
                 <fieldset>
                     {Field::at(editor, "/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}

@@ -1,6 +1,7 @@
 //! Compare: the forms of the next experiment, beside the results of one.
 
 mod arrivals;
+mod brought;
 mod case_editor;
 mod cases;
 mod comparison;
@@ -18,4 +19,5 @@ mod terms;
 mod view;
 
 pub use comparison::Comparison;
+pub use setup::Setup;
 pub use view::view;

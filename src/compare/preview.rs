@@ -187,8 +187,10 @@ fn purpose(
         Use::Expected { check_type, hidden } => {
             let mut kinds = options::<CheckKind>("kind");
             kinds.retain(|(name, _)| {
-                CheckKind::parse(name)
-                    .is_ok_and(|kind| kind.takes() != Takes::Nothing && kind != CheckKind::Human)
+                CheckKind::parse(name).is_ok_and(|kind| {
+                    kind.takes() != Takes::Nothing
+                        && ![CheckKind::Human, CheckKind::Unsupported].contains(&kind)
+                })
             });
             let retype = move |check_type| change(Use::Expected { check_type, hidden });
             Some(labelled("bare", t("check-form.type"), |id| {

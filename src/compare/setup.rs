@@ -15,6 +15,7 @@ use reflexion_workbench::files::stored::Draft;
 use reflexion_workbench::share::locks;
 use serde_json::{Map, Value};
 
+use crate::browser::files::Report;
 use crate::browser::page;
 use crate::browser::storage::settings::Scope;
 use crate::browser::storage::{backlog, library};
@@ -52,6 +53,7 @@ struct Rest {
     cases: Vec<Value>,
     kept: Option<Value>,
     borrowed: Map<String, Value>,
+    report: Option<Report>,
 }
 
 impl Setup {
@@ -136,7 +138,7 @@ impl Setup {
             let borrowed = borrowed.and_then(|text| json::parse_stored(&text).ok());
             let (kept, borrowed) =
                 (is_kept.then(|| document.clone()), borrowed.unwrap_or_default());
-            self.open(document, Rest { cases, kept, borrowed });
+            self.open(document, Rest { cases, kept, borrowed, report: None });
             self.stamp.set_value(stamp);
             self.saved.set_value(Some(saved));
             self.case_changes.set_value([0, 0]);
@@ -197,7 +199,7 @@ impl Setup {
         let kept = is_kept.then(|| setup::with_settings(&document, own.clone()));
         own.shift_remove("prompts");
         let borrowed = if is_kept { own } else { self.borrowed.get_value() };
-        let rest = Rest { cases, kept, borrowed };
+        let rest = Rest { cases, kept, borrowed, report: None };
         if !self.is_chosen() {
             return self.open(document, rest);
         }
@@ -215,7 +217,8 @@ impl Setup {
         let mut cases = self.cases.get_untracked();
         change(&mut cases);
         let first = cases.iter().take(1).cloned().collect();
-        let rest = Rest { cases, kept: None, borrowed: self.borrowed.get_value() };
+        let (borrowed, report) = (self.borrowed.get_value(), self.editor.report.get_untracked());
+        let rest = Rest { cases, kept: None, borrowed, report };
         self.step(rest, |document| document["cases"] = first);
     }
 
@@ -234,6 +237,7 @@ impl Setup {
         swap(&mut rest.cases, &mut self.cases.write());
         swap(&mut rest.kept, &mut self.kept.write());
         swap(&mut rest.borrowed, &mut self.borrowed.write_value());
+        swap(&mut rest.report, &mut self.editor.report.write());
         self.case_changes.write_value()[0] += 1;
         self.saved.set_value(None);
         self.chosen.set(true);

@@ -22,7 +22,6 @@ pub fn view(
 ) -> AnyView {
     let Comparison { setup, arrivals, pane, loading, .. } = comparison;
     comparison.restore_once();
-    cases::accept_pastes(arrivals);
     let open_run = Callback::new(move |run| open_run(comparison, playground, run));
     view! {
         <main

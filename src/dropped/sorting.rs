@@ -58,18 +58,26 @@ pub fn accept_drops(import: Callback<Vec<File>>) {
 }
 
 #[derive(Clone, Copy)]
-struct Sorter {
-    playground: Playground,
-    comparison: Comparison,
+pub(super) struct Sorter {
+    pub playground: Playground,
+    pub comparison: Comparison,
     class: Class,
     paper: Paper,
-    notices: Notices,
-    router: Router,
+    pub notices: Notices,
+    pub router: Router,
 }
+
+/// A file with its kind, and with its text if that was needed to tell.
+pub(super) type Sorted = (File, Kind, Result<String, Message>);
 
 impl Sorter {
     /// Recipes come first, since documents and cases are for the recipe that is open then.
     async fn import(self, files: Vec<File>) {
+        if let [file] = &files[..]
+            && file.name().is_empty()
+        {
+            return self.take_pasted(file).await;
+        }
         let (is_alone, mut batch) = (files.len() == 1, Batch::of(files.len()));
         let comparing = self.router.is_at(Route::Compare);
         let wants_logs = self.router.is_at(Route::Paper);
@@ -83,7 +91,7 @@ impl Sorter {
             return self.take_hand_ins(files).await;
         }
 
-        let (mut texts, mut tables, mut has_news) = (Vec::new(), Vec::new(), false);
+        let mut sorted = Vec::new();
         for (file, kind) in files.into_iter().zip(kinds) {
             let (kind, text) = match kind {
                 Some(Kind::HandIn) | None => {
@@ -96,6 +104,14 @@ impl Sorter {
                 }
                 Some(kind) => (kind, Ok(String::new())),
             };
+            sorted.push((file, kind, text));
+        }
+        if let Some((name, cause)) = self.bring_among(&mut sorted).await {
+            batch.note(name, Err(cause));
+        }
+
+        let (mut texts, mut tables, mut has_news) = (Vec::new(), Vec::new(), false);
+        for (file, kind, text) in sorted {
             // There, the reader of logs says on which line such a file is not one.
             let is_stray = wants_logs && matches!(kind, Kind::Text | Kind::Unknown);
             match if is_stray { Kind::Log } else { kind } {
@@ -117,6 +133,12 @@ impl Sorter {
             let (count, outcomes) = read_documents(editor, texts).await;
             outcomes.into_iter().for_each(|(name, outcome)| batch.note(name, outcome));
             documents = Some(Message::new("sources.added").with("count", count));
+        } else if is_alone && texts.len() == 1 && self.is_prompt(&texts[0]).await {
+            let name = texts[0].name();
+            let said = Message::new("bring.opened-text").with("name", &name);
+            if let Err(cause) = self.bring(texts, &[], said).await {
+                batch.note(name, Err(cause));
+            }
         } else if comparing {
             tables.append(&mut texts);
         } else {

@@ -95,6 +95,7 @@ fn menus(playground: Playground, import: Callback<Vec<File>>) -> AnyView {
     };
     let files = view! {
         {import_button("entry", t("action.import"), import)}
+        {button("entry", None, t("setup.paste"), move || import.run(vec![crate::browser::files::pasted("")]))}
         {button("entry", None, t("action.export-recipe"), export)}
     };
     view! {

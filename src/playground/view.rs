@@ -30,7 +30,7 @@ pub fn view(playground: Playground, import: Callback<Vec<File>>) -> AnyView {
             class:on-recipe=move || pane.get() == Pane::Recipe
         >
             {toolbar(playground, import)}
-            {move || is_open.get().then(|| panel(playground))}
+            {move || is_open.get().then(|| panel(playground, import))}
             {run(playground)}
             {stage::transport(player, Some(present_button(presenting)))}
         </main>

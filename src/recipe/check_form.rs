@@ -28,7 +28,12 @@ pub fn form(editor: Editor, place: StoredValue<Place>, check: Memo<Check>, own: 
                 .for_each(|to| retype(to, check.read_untracked().negated))
         };
         let mistakes = mistakes(editor, &id, place.read_value().key("type")).1;
-        (select(id, options::<CheckKind>("kind"), chosen, choose), mistakes).into_any()
+        // Only an import makes a check that cannot run.
+        let offers = |name: &str| {
+            name != CheckKind::Unsupported.name() || name == kind.get_untracked().name()
+        };
+        let kinds = options::<CheckKind>("kind").into_iter().filter(|(name, _)| offers(name));
+        (select(id, kinds.collect(), chosen, choose), mistakes).into_any()
     };
     let move_check = move |to_case: bool| {
         let case = Place::at("/cases").index(editor.case.get_untracked());

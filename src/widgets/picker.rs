@@ -38,7 +38,7 @@ pub fn file_button(
 
 /// Asks for files of any kind that may be dropped on the page.
 pub fn import_button(class: &'static str, label: String, import: Callback<Vec<File>>) -> AnyView {
-    let accept = ".yaml,.yml,.json,.txt,.md,.csv,.tsv,.xlsx,.jsonl,.ndjson,.gz";
+    let accept = ".yaml,.yml,.json,.txt,.md,.csv,.tsv,.xlsx,.jsonl,.ndjson,.gz,.sh,.j2,.js,.py";
     file_button(class, label, accept, move |files| import.run(files))
 }
 

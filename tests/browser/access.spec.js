@@ -91,7 +91,7 @@ const TOURS = {
     await page.locator(".sentence").waitFor();
     await look("recorded comparison");
     await pane(page, "Setup");
-    await press(page, "Paste rows");
+    await press(page, "Paste");
     await page.getByLabel("Rows from").fill("note,__expected\nRoom 1,is-json");
     await page.getByRole("cell", { name: "Room 1", exact: true }).waitFor();
     await dialog("cases");

@@ -94,7 +94,7 @@ test("pasted rows are mapped, and those that cannot run are named and left out",
   model,
 }) => {
   await prepareComparison(app, model, withCases("a"));
-  await press(app, "Paste rows");
+  await press(app, "Paste");
   const rows = dialog(app).getByLabel("Rows from");
   await rows.fill("Country,Capital\nPeru,Lima\nAustralia,Canberra,extra");
   await expect(dialog(app)).toContainText("Line 3");

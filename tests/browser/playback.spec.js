@@ -170,7 +170,7 @@ for (const [width, height, colorScheme] of [
     await page.getByRole("link", { name: "Compare" }).click();
     await expect(page.locator("main:not([aria-busy]) .sentence")).toBeVisible();
     await inspect("results");
-    await press(page, "Paste rows");
+    await press(page, "Paste");
     await page.getByLabel("Rows from").fill("note,__expected\nRoom 1,is-json");
     await expect(page.getByRole("cell", { name: "Room 1", exact: true })).toBeVisible();
     await inspect("cases");

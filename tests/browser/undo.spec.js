@@ -149,16 +149,16 @@ test("half-typed rows outlast Escape and a reload, until they are cases", async 
 }) => {
   const rows = app.getByLabel("Rows from a spreadsheet");
   await prepareComparison(app, model, withCases("a"));
-  await press(app, "Paste rows");
+  await press(app, "Paste");
   await rows.fill("q\none\ntwo");
   await app.keyboard.press("Escape");
   await app.reload();
   await expect(app.locator(".drop")).toContainText("1 case");
-  await press(app, "Paste rows");
+  await press(app, "Paste");
   await expect(rows).toHaveValue("q\none\ntwo");
   await app.getByRole("dialog").locator(".primary").click();
   await expect(app.locator(".drop")).toContainText("2 cases");
-  await press(app, "Paste rows");
+  await press(app, "Paste");
   await expect(rows).toHaveValue("");
 });
 

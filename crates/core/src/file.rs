@@ -16,6 +16,9 @@ pub enum Request {
     Cases { name: String, choices: Box<Choices> },
     /// Gives a [`Log`](crate::paper::Log), or a refusal.
     Log,
+    /// Gives a [`Brought`](crate::brought::Brought), or a refusal. A file follows for each name, and
+    /// the first may refer to the others.
+    Recipe { names: Vec<String> },
 }
 
 /// The refusal for a file of this size, if any. Ask before reading the file into memory.

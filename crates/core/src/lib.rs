@@ -11,10 +11,11 @@
 //! | [`text`] | Translatable messages, and reading a model's text |
 //! | [`connection`] | Where requests go. It alone can read a key. |
 //! | [`experiment`] | An experiment's design, and what the page is shown of it |
-//! | [`cases`], [`mod@file`] | What the page asks of the importer, and what it gets back |
+//! | [`cases`], [`brought`], [`mod@file`] | What the page asks of the importer, and what it gets back |
 //! | [`link`] | Links, and their QR codes |
 //! | [`protocol`] | The messages between the page and the worker |
 
+pub mod brought;
 pub mod cases;
 mod clock;
 pub mod connection;

@@ -4,12 +4,13 @@
 use std::cell::RefCell;
 
 use reflexion_browser::within;
+use reflexion_core::brought::Brought;
 use reflexion_core::cases::{Choices, Reading};
 use reflexion_core::file::Request;
 use reflexion_core::paper::Log;
 use reflexion_core::text::Message;
 use serde::de::DeserializeOwned;
-use web_sys::Blob;
+use web_sys::{Blob, File};
 
 use super::thread::Thread;
 use crate::browser::page;
@@ -26,30 +27,38 @@ thread_local! {
 pub async fn read(file: &Blob, name: &str, choices: &Choices) -> Result<Reading, Message> {
     let choices = Box::new(Choices { country: page::country(), ..choices.clone() });
     let too_much = Message::new("cases-in.gave-up").with("seconds", DEADLINE_SECONDS);
-    ask(Request::Cases { name: name.to_owned(), choices }, file).await?.ok_or(too_much)?
+    ask(Request::Cases { name: name.to_owned(), choices }, &[file]).await?.ok_or(too_much)?
 }
 
 /// The text of a recipe, a run, a hand-in or a document.
 pub async fn text(file: &Blob) -> Result<String, Message> {
-    ask(Request::Text, file).await?.ok_or_else(|| Message::new("import.unreadable"))?
+    ask(Request::Text, &[file]).await?.ok_or_else(|| Message::new("import.unreadable"))?
 }
 
 /// A log of the paper's authors.
 pub async fn log(file: &Blob) -> Result<Log, Message> {
-    ask(Request::Log, file).await?.ok_or_else(|| Message::new("import.unreadable"))?
+    ask(Request::Log, &[file]).await?.ok_or_else(|| Message::new("import.unreadable"))?
+}
+
+/// A recipe of what the first of `files` holds, which may refer to the others.
+pub async fn recipe(files: &[File]) -> Result<Brought, Message> {
+    let request = Request::Recipe { names: files.iter().map(File::name).collect() };
+    let blobs: Vec<&Blob> = files.iter().map(|file| &**file).collect();
+    ask(request, &blobs).await?.ok_or_else(|| Message::new("import.unreadable"))?
 }
 
 /// `None` if the worker crashed or was too late.
-async fn ask<T: DeserializeOwned>(request: Request, file: &Blob) -> Result<Option<T>, Message> {
+async fn ask<T: DeserializeOwned>(request: Request, files: &[&Blob]) -> Result<Option<T>, Message> {
     let thread = match IDLE.take() {
         Some(thread) => thread,
         None => Thread::start("importer").await?,
     };
     let (outbox, mut inbox) = thread.connect();
     outbox.send(&request);
-    outbox.attach(file);
+    files.iter().for_each(|file| outbox.attach(file));
     let answer = within(DEADLINE_SECONDS * 1000, thread.unless_crashed(inbox.next())).await;
     let answer = answer.flatten().flatten();
-    IDLE.set(Some(thread).filter(|_| answer.is_some() && file.size() < SMALL_BYTES));
+    let bytes: f64 = files.iter().map(|file| file.size()).sum();
+    IDLE.set(Some(thread).filter(|_| answer.is_some() && bytes < SMALL_BYTES));
     Ok(answer)
 }

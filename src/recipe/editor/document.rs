@@ -12,6 +12,7 @@ use reflexion_workbench::files::stored::Draft;
 use reflexion_workbench::share::locks;
 use serde_json::Value;
 
+use crate::browser::files::Report;
 use crate::browser::page;
 use crate::browser::storage::drafts::{self, Saver};
 use crate::browser::storage::library;
@@ -47,6 +48,8 @@ pub struct Editor {
     pub open_check: RwSignal<Option<Place>>,
     /// What was last removed, for those who cannot see it go.
     pub told: RwSignal<Option<Message>>,
+    /// How this recipe came in, if it was made of a request, a config or a prompt.
+    pub report: RwSignal<Option<Report>>,
     pub(super) chosen_case: RwSignal<usize>,
     pub(super) linted: RwSignal<Vec<Problem>>,
     /// Among many cases, the mistakes of those that are not on show.
@@ -133,6 +136,7 @@ impl Editor {
             insisted: RwSignal::new(false),
             open_check: RwSignal::new(None),
             told: RwSignal::new(None),
+            report: RwSignal::new(None),
             chosen_case,
             linted,
             surveyed,
@@ -156,6 +160,7 @@ impl Editor {
         self.history.set(History::default());
         self.retyping.write_value().clear();
         self.binned.set_value(None);
+        self.report.set(None);
         self.draft_id.set(Some(draft.id).filter(|id| !id.is_empty()));
         self.updated.set_value(draft.updated);
         *self.document.write_untracked() = draft.document;

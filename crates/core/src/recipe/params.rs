@@ -60,6 +60,10 @@ fn private_in<'a>(name: &'a str, value: &'a Value) -> Option<&'a str> {
 
 /// Why the field `name` may not be among the `params` of `role`, if it may not.
 pub fn objection(role: &str, name: &str, value: &Value) -> Option<Message> {
+    // `structured_output` sends a schema, and JSON mode has none.
+    if name == "response_format" && *value == serde_json::json!({ "type": "json_object" }) {
+        return None;
+    }
     let own = plain(name);
     let message = if let Some((_, key)) = OWN_KEYS.iter().find(|(field, _)| *field == own) {
         let within = if key.starts_with('.') { format!("roles.{role}") } else { String::new() };

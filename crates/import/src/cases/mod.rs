@@ -15,7 +15,7 @@ mod json;
 mod labels;
 mod limits;
 mod notes;
-mod promptfoo;
+pub(crate) mod promptfoo;
 mod published;
 mod raw;
 mod source;
@@ -25,6 +25,7 @@ mod tests;
 mod workbook;
 
 use demands::Demands;
+pub(crate) use limits::too_many_cases;
 use notes::Notes;
 use published::Published;
 use reflexion_core::cases::{Choices, Column, Reading, Use};

@@ -4,10 +4,11 @@ use serde_json::{Map, Value, json};
 
 use super::checks;
 use super::limits::Budget;
-use super::notes::{Notes, short};
+use super::notes::{Notes, at_line, short};
 use super::raw;
-use super::table::{Cell, Heading, Origin};
-use reflexion_core::cases::names;
+use super::source::Source;
+use super::table::{Cell, Heading, Origin, Row, Table};
+use reflexion_core::cases::{Choices, Doubt, names};
 use reflexion_core::recipe::CheckKind;
 use reflexion_core::text::Message;
 
@@ -32,7 +33,7 @@ pub(crate) fn is_typed(cell: &str) -> bool {
 }
 
 /// The name of a test's setting in `cell` which would change its verdict, and which we do not have.
-pub(crate) fn lacking_setting(heading: &Heading, cell: &Cell) -> Option<String> {
+pub(super) fn lacking_setting(heading: &Heading, cell: &Cell) -> Option<String> {
     let key = match heading.origin {
         Origin::Plain => heading.text.strip_prefix("__")?,
         Origin::BesideVars => &heading.text,
@@ -67,7 +68,7 @@ pub(crate) fn file_in(value: &Value) -> Option<&str> {
 }
 
 /// `type: value`, `type(threshold): value` or `type`. Anything else is the text to equal.
-pub fn cell(
+pub(super) fn cell(
     text: &str,
     line: usize,
     budget: &mut Budget,
@@ -111,8 +112,102 @@ pub fn cell(
     Ok(check)
 }
 
+/// Tests as a config would spell them, each with its line.
+type Tests = Vec<(usize, Value)>;
+
+/// The table that a config names as its `tests`, and the notes on how it was read. Every row is a
+/// test, and a header is a variable's name as it stands.
+pub(crate) fn tests_in_table(
+    bytes: &[u8],
+    file_name: &str,
+    sheet: Option<&str>,
+) -> Result<(Tests, Vec<Message>), Message> {
+    let read = |header_line| {
+        let mut notes = Notes::new(&[Doubt::Extras, Doubt::HiddenRows]);
+        let choices = Choices { header_line, sheet: sheet.map(String::from), ..Choices::default() };
+        Source::read(bytes, file_name, &choices, &mut notes).map(|source| (source.table, notes))
+    };
+    let (table, mut notes) = match read(None)? {
+        (table, _) if table.header_line == Some(0) => read(Some(1))?,
+        read => read,
+    };
+    table.fault.clone().map_or(Ok(()), Err)?;
+    let (mut budget, mut tests) = (Budget::default(), Vec::new());
+    let header_bytes = table.headings.iter().map(|heading| heading.text.len()).sum();
+    for row in &table.rows {
+        budget.spend(table.headings.len(), header_bytes)?;
+        let test = test_in_row(&table, row, &mut budget, &mut notes);
+        tests.push((row.line, test.map_err(|problem| at_line(row.line, problem))?));
+    }
+    Ok((tests, notes.finish().0))
+}
+
+fn test_in_row(
+    table: &Table,
+    row: &Row,
+    budget: &mut Budget,
+    notes: &mut Notes,
+) -> Result<Value, Message> {
+    let (mut test, mut asserts, mut settings) = (json!({ "vars": {} }), Vec::new(), Vec::new());
+    for (at, heading) in table.headings.iter().enumerate() {
+        let (header, text) = (heading.text.trim(), row.text(at));
+        match header.strip_prefix("__").map(|key| key.split(':').next().unwrap_or(key)) {
+            _ if header.is_empty() => {}
+            None if !is_checks_header(header) => test["vars"][header] = text.into(),
+            _ if text.trim().is_empty() => {}
+            _ if is_checks_header(header) => {
+                asserts.push(assertion(text, row.line, budget, notes)?)
+            }
+            Some(key @ ("prefix" | "suffix")) => test["options"][key] = text.into(),
+            Some("metric" | "config") => settings.push((header, text)),
+            Some(key @ ("description" | "metadata" | "threshold" | "providerOutput")) => {
+                test[key] = text.into()
+            }
+            _ => test[header] = text.into(),
+        }
+    }
+    for (header, text) in settings {
+        // `__config:__expected2:threshold` is for the second assertion.
+        let (targets, key) = match header.split(':').collect::<Vec<_>>()[..] {
+            [_, column, key] => {
+                let place = column.trim_start_matches("__expected").parse().unwrap_or(1usize);
+                (asserts.get_mut(place.saturating_sub(1)..place).unwrap_or_default(), key)
+            }
+            _ => (&mut asserts[..], header.trim_start_matches('_')),
+        };
+        targets.iter_mut().for_each(|target: &mut Value| target[key] = text.into());
+    }
+    test["assert"] = asserts.into();
+    Ok(test)
+}
+
+/// As [`cell`], but it keeps a type that we lack and a file's path, for the config's reader to deal with.
+fn assertion(
+    text: &str,
+    line: usize,
+    budget: &mut Budget,
+    notes: &mut Notes,
+) -> Result<Value, Message> {
+    let text = text.trim();
+    let (head, value) = text.split_once(':').unwrap_or((text, ""));
+    let (name, value) = match with_threshold(head).0 {
+        "file" if text.contains(".py") => ("python", text),
+        "file" | "fn" | "eval" => ("javascript", if head == "file" { text } else { value.trim() }),
+        "grade" => ("llm-rubric", value.trim()),
+        name => (name, value.trim()),
+    };
+    match cell(text, line, budget, notes) {
+        Err(cause)
+            if ["cases.check.lacking", "cases.check.file"].contains(&cause.code.as_str()) =>
+        {
+            Ok(json!({ "type": name, "value": value, "threshold": with_threshold(head).1 }))
+        }
+        read => read,
+    }
+}
+
 /// Checks in JSON: a list of objects, or of text as in a cell, or one object alone.
-pub fn list(
+pub(super) fn list(
     source: &str,
     line: usize,
     budget: &mut Budget,

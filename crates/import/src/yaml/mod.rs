@@ -12,5 +12,6 @@ mod values;
 mod write;
 
 pub use read::read;
+pub(crate) use read::read_plain;
 pub use rewrite::rewrite;
 pub use write::write;

@@ -13,6 +13,11 @@ pub fn read(text: &str) -> Result<Document, Message> {
     values::document(root.as_deref())
 }
 
+/// The same for another tool's file, in which a number is a number wherever it stands.
+pub(crate) fn read_plain(text: &str) -> Result<Document, Message> {
+    values::plain_document(tree::parse(&json::printable(text))?.as_deref())
+}
+
 /// A recipe copied from a chat comes in a Markdown fence. Its line break stays, so no line moves.
 pub(crate) fn inside_fence(text: &str) -> Option<&str> {
     let inner = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;

@@ -78,9 +78,17 @@ fn kind_of(check: &[(Rc<str>, Child)]) -> Option<CheckKind> {
 }
 
 pub fn document(root: Option<&Node>) -> Result<Document, Message> {
+    document_of(root, Part::Settings)
+}
+
+pub fn plain_document(root: Option<&Node>) -> Result<Document, Message> {
+    document_of(root, Part::Other)
+}
+
+fn document_of(root: Option<&Node>, part: Part) -> Result<Document, Message> {
     let mut lines = Lines::default();
     let Some(root) = root else { return Ok(Document { value: Value::Null, lines }) };
-    let (value, table) = convert(root, Part::Settings, &mut lines)?;
+    let (value, table) = convert(root, part, &mut lines)?;
     lines.root = Some((root.start.line(), table));
     Ok(Document { value, lines })
 }

@@ -1,5 +1,6 @@
 //! Telling what a file that someone brings is.
 
+use reflexion_core::brought::Shape;
 use reflexion_core::experiment;
 use reflexion_core::recipe::json;
 use reflexion_core::record::{self, Record};
@@ -22,6 +23,8 @@ pub enum Kind {
     /// A HotpotQA log of the paper's authors.
     Log,
     Recipe,
+    /// A promptfoo config, or a request.
+    Brought(Shape),
     Cases,
     /// Prose, or one column of cases.
     Text,
@@ -44,7 +47,7 @@ impl Kind {
             _ if experiment::is_claimed_by(&opening) => Self::Experiment,
             _ if is_log => Self::Log,
             _ if ends_in(name, TABLES) => Self::Cases,
-            _ if ends_in(name, ".md .markdown") => Self::Text,
+            _ if ends_in(name, ".md .markdown .j2 .jinja .prompt") => Self::Text,
             _ => return None,
         })
     }
@@ -60,9 +63,13 @@ impl Kind {
         let has_key = |key| text.lines().any(|line| line.starts_with(key));
         let has_tabs =
             || text.lines().take(2).filter(|line| line.trim().contains('\t')).count() == 2;
-        match () {
-            _ if Record::is_claimed_by(&document) => Self::Run,
-            _ if is_cut_run && !ends_in(name, ".txt") => Self::Run,
+        if Record::is_claimed_by(&document) || is_cut_run && !ends_in(name, ".txt") {
+            return Self::Run;
+        }
+        match Shape::of(name, text) {
+            Some(shape @ (Shape::Config | Shape::Curl | Shape::Request | Shape::OtherCall)) => {
+                Self::Brought(shape)
+            }
             _ if ends_in(name, RECIPES_AND_RUNS) => Self::Recipe,
             _ if experiment::is_claimed_by(&document["format"].to_string()) => Self::Experiment,
             _ if has("checks") && !has("vars") => Self::Recipe,
@@ -135,6 +142,9 @@ mod tests {
             ("a.txt", "prompt: is only a word here\n", Kind::Text),
             ("a.txt", "question\tanswer\nwhy\tso\n", Kind::Cases),
             ("a.png", "", Kind::Unknown),
+            ("a.yaml", "prompts: [hi]\ntests: []\n", Kind::Brought(Shape::Config)),
+            ("a.json", r#"{"messages":[{"role":"user"}]}"#, Kind::Brought(Shape::Request)),
+            ("a.sh", "#!/bin/sh\ncurl -d @a.json\n", Kind::Brought(Shape::Curl)),
         ] {
             assert_eq!(kind(name, text), expected, "{name}: {text}");
         }

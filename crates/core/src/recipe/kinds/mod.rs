@@ -18,6 +18,7 @@ mod regex;
 mod starts_with;
 #[cfg(test)]
 mod tests;
+mod unsupported;
 mod values;
 
 use serde_json::Value;
@@ -83,6 +84,7 @@ kinds! {
     Human = "human" => judged::Judged::ByPerson,
     Household = "household" => household::Household,
     Citations = "citations" => citations::Citations,
+    Unsupported = "unsupported" => unsupported::Unsupported,
 }
 
 /// [`Kind`] says what each question means.
