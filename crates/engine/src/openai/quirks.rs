@@ -129,7 +129,8 @@ impl Habits {
         let words = complaint.words();
         let param = complaint.param.to_ascii_lowercase();
         let (place, parameter) = blamed(sent, &param, &words)?;
-        if blames_params(request, if param.is_empty() { &words } else { &param }, place) {
+        let text = if param.is_empty() { &words } else { &param };
+        if request.params.contains_key(parameter) || blames_params(request, text, place) {
             return None;
         }
         let is_refusal = match complaint.status {
@@ -175,8 +176,9 @@ impl Habits {
     }
 }
 
+/// JSON mode is the person's own field, which is never left out or worked around.
 fn has_schema(sent: &Value) -> bool {
-    sent.get("response_format").is_some()
+    sent["response_format"]["type"] == "json_schema"
 }
 
 pub(super) fn has_reasoned(reply: &Reply) -> bool {

@@ -70,7 +70,7 @@ pub(super) fn build(
     if streams && offer("stream", true.into()) && asks_usage {
         offer("stream_options", json!({ "include_usage": true }));
     }
-    // None of them has the name of a field above: the recipe refuses those.
+    // The recipe refuses the names above, but for JSON mode, beside which no schema is offered.
     body.extend(request.params.clone());
     Built { body: body.into(), left_out }
 }

@@ -63,8 +63,10 @@ impl<W: World> Run<'_, W> {
         &mut self,
         path: Path,
         role: Role,
-        request: Request,
+        mut request: Request,
     ) -> Result<Arc<Reply>, Halt> {
+        // A request has one format, and the role has asked for JSON mode.
+        request.json_schema.take_if(|_| request.params.contains_key("response_format"));
         let request = Arc::new(request);
         let reply = self.reply_to(path, role, request.clone()).await?;
         let Some(cause) = reply.setback(&request) else { return Ok(reply) };

@@ -194,3 +194,11 @@ fn a_complaint_about_a_further_field_is_an_error_and_teaches_nothing() {
         (None, &json!(0.9))
     );
 }
+
+#[test]
+fn json_mode_that_is_refused_is_not_sent_again() {
+    let params = with_params(json!({ "response_format": { "type": "json_object" } })).params;
+    let world = World::new([error(400, "response_format is not supported"), says("4")]);
+    assert_has(world.complete(&Request { params, ..request() }).unwrap_err(), "not supported");
+    assert_eq!(world.sent().len(), 1);
+}
