@@ -211,7 +211,7 @@ fn row(row: Row, watch: Callback<Row>) -> AnyView {
                     {Icon::Play.view()}{name}
                 </button>
                 <dl>
-                    <div><dt>{t("failures.input")}</dt><dd>{input}</dd></div>
+                    <div><dt class="unseen">{t("failures.input")}</dt><dd>{input}</dd></div>
                     <div class="good"><dt>{t("failures.expected")}</dt><dd>{expected.map(value)}{why.map(hint)}</dd></div>
                     <div class="bad"><dt>{t("failures.got")}</dt><dd>{value(got)}</dd></div>
                 </dl>

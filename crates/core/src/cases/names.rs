@@ -35,8 +35,7 @@ pub fn title(file_name: &str) -> &str {
 
 /// All that `recipe` tells the actor, in which it may name the fields of an answer.
 pub fn wording(recipe: &Recipe) -> String {
-    let turns = recipe.messages.iter().map(|turn| turn.content.as_str());
-    Vec::from_iter([&*recipe.system].into_iter().chain(turns).chain([&*recipe.prompt])).join("\n")
+    Vec::from_iter(recipe.wordings().into_iter().map(|(_, text)| text)).join("\n")
 }
 
 /// What two spellings of one name have in common.

@@ -9,7 +9,7 @@ use crate::compare::Pool;
 use reflexion_checks::Field;
 use reflexion_core::recipe::{Check, CheckKind, Recipe, Takes, json, template};
 use reflexion_core::record::{Finding, Outcome, RunState, Verdict};
-use reflexion_core::text::{Message, excerpt};
+use reflexion_core::text::{Arg, Message, excerpt};
 
 /// Characters that are kept of a label or an answer.
 const KEPT: usize = 300;
@@ -98,12 +98,22 @@ impl Reader<'_> {
         let failure = |found: &Finding| {
             let field = found.subject.as_deref().filter(|_| has_fields);
             let field = field.map(|field| self.short(&any_item(field)));
-            Failure {
-                cause: Cause { check: Some(source.clone()), field, kind: Kind::of(&found.message) },
-                expected: expected.clone(),
-                got: self.around(found.span.map_or(0, |span| span.start)),
-                why: Some(self.pool.share(&json::write(&found.message))),
-            }
+            let cause =
+                Cause { check: Some(source.clone()), field, kind: Kind::of(&found.message) };
+            // Where a schema faults one value, the rest of the answer is in the way.
+            let is_of_value =
+                check.kind.is_json() && cause.field.is_some() && cause.kind == Kind::Wrong;
+            let value =
+                found.span.filter(|_| is_of_value).and_then(|it| self.answer.get(it.range()));
+            let got = match value {
+                Some(value) => self.short(value),
+                None => self.around(found.span.map_or(0, |span| span.start)),
+            };
+            let (expected, why) = match value.and(found.message.args.get("wanted")) {
+                Some(Arg::Text(wanted)) => (Some(self.short(wanted)), None),
+                _ => (expected.clone(), Some(self.pool.share(&json::write(&found.message)))),
+            };
+            Failure { cause, expected, got, why }
         };
         // A review's first finding only sums up the criteria that follow it.
         let summary = usize::from(verdict.review.is_some() && verdict.findings.len() > 1);

@@ -1,10 +1,12 @@
 //! The failures in words: their groups, and a window of their rows.
 
+use serde_json::Value;
+
 use super::{arm_label, t};
 use crate::compare::failures::{Cause, Failure, Group, Source, groups};
 use crate::compare::{Experiment, Plan};
 use reflexion_core::experiment::failures::{Heading, Query, ROWS, Row, Window};
-use reflexion_core::recipe::{Named, Place, template};
+use reflexion_core::recipe::{Named, Vars, is_conversation, template};
 use reflexion_core::text::{Locale, Message, excerpt};
 
 const MAX_GROUPS: usize = 50;
@@ -121,15 +123,19 @@ fn row(plan: &Plan, run: usize, failure: &Failure, opens_group: bool) -> Row {
 
 /// The variables of `case` that the prompts of `arm` use.
 fn input(plan: &Plan, case: usize, arm: usize) -> String {
-    let mut uses = plan.arms[arm].recipe.variables(0);
-    uses.retain(|(place, _)| !Place::at("/checks").contains(place));
-    let vars = plan.recipe.cases[case].vars.iter();
-    let told = vars.filter(|(name, _)| uses.iter().any(|(_, used)| used == *name));
-    let told = told.map(|(name, value)| (name, excerpt(template::as_text(value).trim(), INPUT)));
+    let (wordings, vars) = (plan.arms[arm].recipe.wordings(), &plan.recipe.cases[case].vars);
+    let told: Vars = wordings.iter().flat_map(|(_, text)| template::given(text, vars)).collect();
+    let told = told.iter().map(|(name, value)| (name, excerpt(as_read(value).trim(), INPUT)));
     let told: Vec<_> = told.take(MAX_VARIABLES).collect();
     match &told[..] {
         [] => plan.case_label(case),
         [(_, only)] => only.clone(),
         _ => Vec::from_iter(told.iter().map(|(name, value)| format!("{name}: {value}"))).join("\n"),
     }
+}
+
+/// A conversation is known by its last turn, which is the one that was answered.
+fn as_read(value: &Value) -> String {
+    let last = value.as_array().filter(|_| is_conversation(value)).and_then(|turns| turns.last());
+    template::as_text(last.map_or(value, |turn| &turn["content"])).into_owned()
 }

@@ -82,11 +82,12 @@ pub fn outline(plan: &Plan) -> Outline {
 
 fn source(plan: &Plan) -> String {
     let counted = |code, count: usize| Message::new(code).with("count", grouped(count as u64));
+    let trials = plan.arms.iter().map(|arm| arm.recipe.trial_limit()).max();
     let mut facts = vec![
         plan.models().join(", "),
         date::day(&plan.created),
         counted("library.cases", plan.cases()).to_string(),
-        counted("report.trials", plan.recipe.stop.max_trials as usize).to_string(),
+        counted("report.trials", trials.unwrap_or(1) as usize).to_string(),
     ];
     facts.extend(
         (plan.repeats() > 1).then(|| counted("report.repeats", plan.repeats()).to_string()),

@@ -192,3 +192,14 @@ fn a_window_is_a_part_of_the_rows_that_an_arm_a_text_and_a_group_leave() {
     assert_eq!(ask(Some(0), "SALES", keys.get(1), 0), (60, 0, ROWS, Some(0)));
     assert_eq!(ask(None, "nowhere", None, 0), (0, 0, 0, None));
 }
+
+#[test]
+fn a_schemas_failure_shows_the_one_value_beside_the_one_that_it_wants() {
+    let schema = json!({ "properties": { "team": { "const": "billing" } } });
+    let checks = json!([{ "type": "is-json", "value": schema }]);
+    let row = window(&routed(&[(SALES, "")], checks, single()).0).rows.remove(0);
+    assert_eq!(
+        (row.expected.as_deref(), &*row.got, row.why),
+        (Some(r#""billing""#), r#""sales""#, None)
+    );
+}
