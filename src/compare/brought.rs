@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::brought::Brought;
-use reflexion_core::recipe::{Recipe, template};
+use reflexion_core::recipe::{Recipe, edits, template};
 use reflexion_core::text::{Message, grouped};
 use serde_json::Value;
 use web_sys::File;
@@ -38,7 +38,14 @@ fn take(setup: Setup, mut recipe: Value, mut report: Report) {
     if keeps {
         let shared = setup.editor.document.read_untracked()["checks"].as_array().cloned();
         if let Some(checks) = recipe["checks"].as_array_mut() {
-            let others = shared.into_iter().flatten().filter(|check| !checks.contains(check));
+            // The schema of a revised request takes the place of the one before.
+            let is_schema = |check: &Value| {
+                check["type"] == "is-json" && !check["value"].is_null() && check["hidden"] != true
+            };
+            let is_replaced = |old: &Value| {
+                checks.contains(old) || is_schema(old) && checks.iter().any(is_schema)
+            };
+            let others = shared.into_iter().flatten().filter(|check| !is_replaced(check));
             let others: Vec<_> = others.collect();
             checks.extend(others);
         }
@@ -46,6 +53,10 @@ fn take(setup: Setup, mut recipe: Value, mut report: Report) {
         let kept = Message::new("bring.cases-kept").with("count", grouped(cases.len() as u64));
         report.notes.insert(0, kept);
         recipe["cases"] = cases.into();
+    }
+    // The first recipe in the forms is no step of their history.
+    if !setup.is_chosen() {
+        setup.adopt(edits::blank(), true);
     }
     setup.adopt(recipe, !keeps);
     setup.editor.report.set(Some(report));

@@ -171,6 +171,10 @@ impl Comparison {
         for scope in [Scope::Tab, Scope::Device] {
             scope.set(OPEN, Some(&id));
         }
+        // The view was opened for a prompt that was brought, which a phone must go on showing.
+        if self.id().is_some() || self.setup.editor.report.read_untracked().is_none() {
+            self.pane.set(Pane::Run);
+        }
         if self.id() != Some(id) {
             if self.running.get_untracked() {
                 self.notices.say(Message::new("notice.comparison-stopped"));
@@ -179,7 +183,6 @@ impl Comparison {
             self.outline.set(Some(outline));
         }
         self.unopened.set(None);
-        self.pane.set(Pane::Run);
         self.look().await;
         spawn_local(self.follow());
     }

@@ -27,7 +27,9 @@ pub fn notes(editor: Editor, setup: Option<Setup>, import: Callback<Vec<File>>) 
 }
 
 fn report(editor: Editor, import: Callback<Vec<File>>) -> Option<AnyView> {
-    let report = editor.report.get().filter(|report| !report.notes.is_empty())?;
+    let mut report = editor.report.get().filter(|report| !report.notes.is_empty())?;
+    // What stands right above has said that already.
+    report.notes.sort_by_key(is_about_unsupported);
     // The files stay, so that a missing one still completes them.
     let dismiss = move || editor.report.update(|it| it.iter_mut().for_each(|it| it.notes.clear()));
     let title = match report.files[0].name().as_str() {
@@ -49,6 +51,10 @@ fn report(editor: Editor, import: Callback<Vec<File>>) -> Option<AnyView> {
         </section>
     };
     Some(view.into_any())
+}
+
+fn is_about_unsupported(note: &Message) -> bool {
+    note.code == "bring.unsupported"
 }
 
 fn is_unsupported(check: &Value) -> bool {
@@ -92,6 +98,9 @@ fn unsupported(editor: Editor, setup: Option<Setup>) -> AnyView {
         });
         if let Some(setup) = setup.filter(|_| has_own) {
             setup.change_cases(|cases| cases.iter_mut().for_each(remove_from));
+        }
+        if let Some(report) = &mut *editor.report.write() {
+            report.notes.retain(|note| !is_about_unsupported(note));
         }
     };
     let content = move || {

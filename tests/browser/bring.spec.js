@@ -102,9 +102,13 @@ test("a config waits for its files, and for a word on what cannot run", async ({
   await drop(app, { "tests.csv": TESTS });
   await expect(app.locator(".drop strong")).toHaveText("3 cases");
   await expect(notes(app)).not.toContainText("Missing");
+  await expect(app.locator("main.compare:not([aria-busy])")).toHaveCSS("opacity", "1");
   expect(await faultsOf(app)).toEqual([]);
   await press(app, "Undo");
   await expect(notes(app)).toContainText("Missing: tests.csv.");
+  await press(app, "Undo");
+  await expect(task(app)).toHaveValue("");
+  await press(app, "Redo");
   await press(app, "Redo");
 
   await press(app, "Close the notes");
@@ -123,6 +127,7 @@ test("a config waits for its files, and for a word on what cannot run", async ({
 
 test("on a phone, the dialog takes a request or a prompt as it does rows", async ({ app }) => {
   await app.setViewportSize({ width: 360, height: 740 });
+  await press(app, "Recipe");
   await press(app, "File");
   await press(app, "Paste");
   const field = app.getByRole("dialog").getByRole("textbox");
@@ -132,6 +137,7 @@ test("on a phone, the dialog takes a request or a prompt as it does rows", async
   expect(await app.evaluate(() => JSON.stringify({ ...sessionStorage }))).not.toContain(KEY);
   await press(app, "Open it");
   await expect(task(app)).toHaveValue("Route: {{ticket}}");
+  await expect(app.locator("main.compare:not([aria-busy])")).toHaveCSS("opacity", "1");
   await expect(notes(app)).toBeInViewport({ ratio: 1 });
   expect(await faultsOf(app)).toEqual([]);
 

@@ -31,10 +31,12 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// Whether `path`, in which `*` is any text, may mean that file. A browser tells no folders.
+/// Whether `path`, in which `*` is any text, may mean that file. A browser tells no folders, and on
+/// Windows and macOS a name's case does not count.
 pub fn stands_for(path: &str, file_name: &str) -> bool {
-    let mut parts = base_name(path).split('*');
-    let Some(mut rest) = base_name(file_name).strip_prefix(parts.next().unwrap_or_default()) else {
+    let [path, name] = [path, file_name].map(|it| base_name(it).to_ascii_lowercase());
+    let mut parts = path.split('*');
+    let Some(mut rest) = name.strip_prefix(parts.next().unwrap_or_default()) else {
         return false;
     };
     let Some(last) = parts.next_back() else { return rest.is_empty() };
@@ -69,6 +71,7 @@ mod tests {
         for (path, name, expected) in [
             ("prompts/a.txt", "a.txt", true),
             ("prompts\\a.txt", "a.txt", true),
+            ("a.txt", "A.TXT", true),
             ("a.txt", "aa.txt", false),
             ("a.txt", "a.txt.bak", false),
             ("tests/*.yaml", "one.yaml", true),

@@ -117,5 +117,5 @@ impl<'a> Files<'a> {
 fn may_be_one(ours: &str, theirs: &str) -> bool {
     let is_step = |step: &&str| !["", ".", ".."].contains(step);
     let [ours, theirs] = [ours, theirs].map(|path| path.rsplit(['/', '\\']).filter(is_step));
-    ours.zip(theirs).all(|(a, b)| a == b || a == "**" || b == "**")
+    ours.zip(theirs).all(|(a, b)| a.eq_ignore_ascii_case(b) || a == "**" || b == "**")
 }

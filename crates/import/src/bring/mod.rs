@@ -56,7 +56,10 @@ pub fn read(files: &[File]) -> Result<Brought, Message> {
             let recipe = own(text).map_err(|cause| reader.secrets.hidden_in(cause))?;
             return Ok(reader.finish(recipe));
         }
-        _ => Ok(plain(text)),
+        _ => {
+            reader.secrets.learn_from_code(text);
+            Ok(plain(text))
+        }
     };
     let mut recipe = recipe.map_err(|cause| reader.secrets.hidden_in(cause))?;
     if recipe.get("title").is_none() && !name.is_empty() {

@@ -59,6 +59,17 @@ impl Secrets {
         }
     }
 
+    /// As in `api_key="…"`, in a program that was pasted as if it were a prompt.
+    pub fn learn_from_code(&mut self, text: &str) {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
+        let words = words.filter(|word| !word.is_empty());
+        for (name, value) in words.clone().zip(words.skip(1)) {
+            if value.contains(|c: char| c.is_ascii_digit()) && ends_in(name, "apikey bearer") {
+                self.add(value);
+            }
+        }
+    }
+
     /// A dummy such as `not-needed` may well be a word of the prompt.
     fn add(&mut self, key: &str) {
         let is_odd =

@@ -220,7 +220,6 @@ impl Maker<'_, '_> {
                 return because(option);
             }
             let Some(rubric) = rubric(name, &value) else { return because("value") };
-            self.reader.notes.name(Message::new("bring.judged"), name);
             value = rubric.into();
             threshold = threshold.or((name == "g-eval").then_some(G_EVAL_MARK));
             // Without a threshold, promptfoo's judge says yes or no.
@@ -259,6 +258,9 @@ impl Maker<'_, '_> {
         }
         if !value.is_null() {
             check["value"] = value;
+        }
+        if kind == CheckKind::LlmRubric {
+            self.reader.notes.name(Message::new("bring.judged"), name);
         }
         Ok(Ok(Made { check, is_graded }))
     }

@@ -36,7 +36,10 @@ pub fn read(top: &Spot, reader: &mut Reader) -> Result<Provider, Message> {
         reader.secrets.learn("", spot.value());
         let (id, spot) = identified(spot);
         let id = id.split_whitespace().next().unwrap_or_default();
-        note_model(id, reader);
+        match id.contains("://") || id.starts_with("exec:") || ["http", "https"].contains(&id) {
+            true => reader.notes.left(&format!("{key} ({})", refs::shown(id))),
+            false => note_model(id, reader),
+        }
         match &first {
             None => {
                 provider.is_openai = id.starts_with("openai") || id.starts_with("azure");

@@ -89,7 +89,7 @@ tests: [file://tests/*.yaml, file://more.jsonl, rows.csv]";
         ("default.yaml", "assert: [{ type: not-contains, value: file://word.md }]"),
         ("word.md", "sorry\n"),
         ("b.yaml", "- vars: { q: file://long.md }"),
-        ("long.md", "two\n"),
+        ("Long.MD", "two\n"),
         ("a.yaml", "vars: { q: one }"),
         ("more.jsonl", "{\"vars\": {\"q\": \"three\"}}\n\n{\"q\": \"four\"}\n"),
         (

@@ -58,6 +58,7 @@ fn a_plain_prompt_stays_text_unless_it_has_variables() {
         json!({ "version": 1, "prompt": "Route:\n{{ticket}}", "checks": [], "title": "Route v2" });
     assert_eq!(brought.recipe, expected);
     assert_notes(&brought, &["Before it can run", "Add a check"]);
+    assert_private(&bring(&format!("client = Client(api_key=\"{KEY}\")")));
 }
 
 #[test]
