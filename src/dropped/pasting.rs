@@ -39,7 +39,7 @@ pub(super) fn accept_in_task(import: Callback<Vec<File>>) {
         else {
             return;
         };
-        if matches!(Shape::of("", &text), Some(Shape::Curl | Shape::Request | Shape::Config)) {
+        if !matches!(Shape::of("", &text), None | Some(Shape::Recipe | Shape::Prompt)) {
             event.prevent_default();
             import.run(vec![pasted(&text)]);
         }

@@ -55,7 +55,9 @@ impl Shape {
         let indent = &first[..first.len() - first.trim_start().len()];
         let keys = lines().filter_map(|line| Some(line.strip_prefix(indent)?.split_once(':')?.0));
         let keys: Vec<_> = keys.filter(|key| !key.starts_with([' ', '-'])).collect();
-        let is_prompt = || !is_yaml && template::variables(text).next().is_some();
+        let tabs = |line: &str| line.matches('\t').count();
+        let is_sheet = first.trim().contains('\t') && lines().nth(1).map(tabs) == Some(tabs(first));
+        let is_prompt = || !is_yaml && !is_sheet && template::variables(text).next().is_some();
         by_keys(&|key| keys.contains(&key), is_yaml)
             .or_else(|| (!is_header(first) && is_prompt()).then_some(Self::Prompt))
     }
@@ -102,8 +104,14 @@ fn of_json(text: &str) -> Option<Shape> {
         _ => {}
     }
     let has = |key: &str| parsed.as_ref().map_or_else(|| mentions(key), |it| it.get(key).is_some());
-    // promptfoo's tests alone are cases.
-    let is_tests = !["prompts", "providers", "targets"].into_iter().any(has);
+    // promptfoo's tests alone are cases, and so is a column of prompts beside other columns.
+    let is_column = |keys: &Value| {
+        let has_others = keys.as_object().is_some_and(|keys| keys.len() > 1);
+        (has_others || keys["prompts"][0].is_object())
+            && CONFIG_KEYS.into_iter().filter(|key| has(key)).count() < 2
+    };
+    let is_tests = !["prompts", "providers", "targets"].into_iter().any(has)
+        || parsed.as_ref().is_some_and(is_column);
     by_keys(&has, true).filter(|shape| *shape != Shape::Config || !is_tests)
 }
 
@@ -189,6 +197,9 @@ mod tests {
             ("a.yaml", "prompt: a\nprompts: {plan: b}\n", None),
             ("", "prompt: a\nmessages: []\nchecks: []\n", Some(Recipe)),
             ("", "Route this, please: {{ticket}}", Some(Prompt)),
+            ("", "Text of the ticket\tTeam\nHi {{name}}\tbilling\n", None),
+            ("", r#"{"prompts":["Peru?"],"answers":["Lima"]}"#, None),
+            ("", r#"{"prompts":[{"question":"Peru?","answer":"Lima"}]}"#, None),
             ("", "name,greeting\nAda,Hi {{name}}\n", None),
         ] {
             assert_eq!(Shape::of(name, text), expected, "{text}");

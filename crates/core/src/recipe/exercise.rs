@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::prompts::Prompt;
+use super::variables::covers;
 use super::{Check, MAX_TRIALS, Named, Place, Problem, Recipe, Roles, read, template};
 use crate::named;
 use crate::text::Message;
@@ -308,6 +309,12 @@ impl Recipe {
             hidden.iter().any(|(check, _)| check.contains(place))
                 || judge.contains(place) && self.judges_in_secret()
         };
+        let (vars, paths) = (&self.cases[0].vars, self.paths(0));
+        let (secret, open): (Vec<_>, Vec<_>) = paths.iter().partition(|it| is_secret(&it.0));
+        let has_secret_field = |name: &str| {
+            let mut fields = secret.iter().filter(|it| it.1 != name && covers(vars, name, &it.1));
+            fields.any(|field| !open.iter().any(|it| covers(vars, &it.1, &field.1)))
+        };
         let is_answer = |(name, value): &(&String, &Value)| {
             let is_implied = hidden.iter().any(|(_, check)| {
                 let code = || check.value.to_string() + check.setup.as_deref().unwrap_or_default();
@@ -316,8 +323,9 @@ impl Recipe {
             });
             let mut places = uses.iter().filter(|(_, used)| used == *name).peekable();
             (is_implied || places.peek().is_some()) && places.all(|(place, _)| is_secret(place))
+                || has_secret_field(name)
         };
-        self.cases[0].vars.iter().filter(is_answer).map(|(name, _)| name.clone()).collect()
+        vars.iter().filter(is_answer).map(|(name, _)| name.clone()).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::kinds::Knows;
 use super::prompts::Prompt;
+use super::variables::covers;
 use super::{Check, CheckKind, Place, Recipe, Takes, Task, Vars, template};
 
 impl Check {
@@ -26,14 +27,20 @@ impl Check {
 
     /// The variables among `vars` that it reads: as `{{name}}`, or through a script's context.
     pub fn reads<'a>(&self, vars: &'a Vars) -> Vec<&'a str> {
+        let paths = self.paths(vars);
+        let named: Vec<_> = paths.iter().filter_map(|it| template::supplier(vars, it)).collect();
+        vars.keys().map(String::as_str).filter(|name| named.contains(name)).collect()
+    }
+
+    /// The same, as the paths that it reads.
+    fn paths(&self, vars: &Vars) -> Vec<String> {
         let mut named = self.variables();
         if matches!(self.kind.takes(), Takes::Script(_)) {
             let setup = self.setup.as_deref().unwrap_or_default();
             let source = format!("{setup}\n{}", template::as_text(&self.value));
             named.extend(read_by_script(&source, vars).into_iter().map(String::from));
         }
-        let named: Vec<_> = named.iter().filter_map(|it| template::supplier(vars, it)).collect();
-        vars.keys().map(String::as_str).filter(|name| named.contains(name)).collect()
+        named
     }
 
     fn spelled_out(&self) -> Option<Vec<String>> {
@@ -64,10 +71,11 @@ impl Recipe {
                 || is(Prompt::Judge) && is_judged && self.checks_steer()
         };
         let told = self.told(0);
-        let is_tipped_off =
-            |(place, name): &(Place, String)| looks_back(place) && !told.contains(name);
+        let is_tipped_off = |(place, path): &(Place, String)| {
+            looks_back(place) && !told.iter().any(|it| covers(&self.cases[0].vars, it, path))
+        };
         self.checks_steer() && self.knowing_checks(0).iter().any(steers)
-            || self.trial_limit() > 1 && self.variables(0).iter().any(is_tipped_off)
+            || self.trial_limit() > 1 && self.paths(0).iter().any(is_tipped_off)
     }
 
     /// The checks of case `index`, hidden ones too, that know something of its answer which the actor
@@ -76,8 +84,8 @@ impl Recipe {
     pub(crate) fn knowing_checks(&self, index: usize) -> Vec<(Place, &Check)> {
         let Some(case) = self.cases.get(index) else { return Vec::new() };
         let told = self.told(index);
-        let stated = told.iter().filter_map(|name| case.vars.get(name));
-        let stated: Vec<_> = stated.map(|value| template::as_text(value).to_lowercase()).collect();
+        let stated = told.iter().filter_map(|path| template::lookup(&case.vars, path));
+        let stated: Vec<_> = stated.map(|value| template::as_text(&value).to_lowercase()).collect();
         let knows = |(at, (_, check)): &(usize, (Place, &Check))| {
             let is_own = *at >= self.checks.len();
             !check.is_format()
@@ -92,23 +100,27 @@ impl Recipe {
 
     /// The variables of case `index` that `check` reads and the actor is not told.
     pub fn untold_reads(&self, index: usize, check: &Check) -> Vec<&str> {
-        let case = self.cases.get(index).filter(|_| !check.is_format());
-        let mut names = case.map(|case| check.reads(&case.vars)).unwrap_or_default();
+        let Some(case) = self.cases.get(index).filter(|_| !check.is_format()) else {
+            return Vec::new();
+        };
+        let mut names = check.reads(&case.vars);
         if !names.is_empty() {
-            let told = self.told(index);
-            names.retain(|name| told.iter().all(|known| known != name));
+            let (told, mut untold) = (self.told(index), check.paths(&case.vars));
+            untold.retain(|path| !told.iter().any(|it| covers(&case.vars, it, path)));
+            let is_in = |name: &str, path: &str| template::supplier(&case.vars, path) == Some(name);
+            names.retain(|name| untold.iter().any(|path| is_in(name, path)));
         }
         names
     }
 
-    /// The variables that the actor's own prompts use.
+    /// The variables and paths that the actor's own prompts use.
     fn told(&self, index: usize) -> Vec<String> {
         let others = [Prompt::Reflector, Prompt::Summary, Prompt::Judge, Prompt::Tests];
         let is_told = |(place, _): &(Place, String)| {
             !["/checks", "/cases"].iter().any(|list| Place::at(list).contains(place))
                 && others.iter().all(|prompt| prompt.pointer() != place.pointer())
         };
-        self.variables(index).into_iter().filter(is_told).map(|(_, name)| name).collect()
+        self.paths(index).into_iter().filter(is_told).map(|(_, name)| name).collect()
     }
 }
 
@@ -243,6 +255,16 @@ mod tests {
         ] {
             let recipe = recipe(json!([{ "type": "no-repeats" }]), json!([check]), json!({}));
             assert_eq!(recipe.is_steered_by_answer(), steered, "{check}");
+        }
+    }
+
+    #[test]
+    fn a_field_steers_unless_that_field_or_its_whole_variable_is_told() {
+        for (prompt, steered) in [("{{row.q}}", true), ("{{row.a}}", false), ("{{row}}", false)] {
+            let cases = json!([{ "vars": { "row": { "q": "Capital?", "a": "Lima" } } }]);
+            let extra = json!({ "prompt": prompt, "cases": cases });
+            let check = json!([{ "type": "contains", "value": "{{row.a}}" }]);
+            assert_eq!(recipe(check, json!([]), extra).is_steered_by_answer(), steered, "{prompt}");
         }
     }
 

@@ -175,6 +175,20 @@ pub fn at_line(line: usize, problem: Message) -> Message {
     Message::new("template.at").with("line", line).with_message("problem", problem)
 }
 
+/// `template` with its tags made text, and its variables left as they are.
+pub fn without_tags(template: &str) -> String {
+    let mut escaped = template.to_owned();
+    // A comment or a raw block may have hidden further tags.
+    while has_logic(&escaped) {
+        let with_backslash = |part: Part| match part {
+            Part::Plain(_) | Part::Raw(_) => part.source().to_owned(),
+            tag => format!("\\{}", tag.source()),
+        };
+        escaped = parts(&escaped).into_iter().map(with_backslash).collect();
+    }
+    escaped
+}
+
 /// The template that gives exactly `text`, with tags or without.
 pub fn literal(text: &str) -> String {
     let (mut escaped, mut tags) = (String::new(), Tags::of(text));

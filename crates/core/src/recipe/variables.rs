@@ -28,6 +28,13 @@ impl Recipe {
         self.readings(index, vars).into_iter().map(named).collect()
     }
 
+    /// The same with each path whole, since one field of a variable may be told and another not.
+    pub(super) fn paths(&self, index: usize) -> Vec<(Place, String)> {
+        let (none, case) = (Vars::new(), self.cases.get(index));
+        let readings = self.readings(index, case.map_or(&none, |case| &case.vars));
+        readings.into_iter().map(|it| (it.place, it.name)).collect()
+    }
+
     /// The names that a case may lack, as they are only read under a condition or with a default.
     pub fn optional_variables(&self) -> Vec<String> {
         let readings = self.readings(usize::MAX, &Vars::new());
@@ -134,4 +141,10 @@ fn holds_tag(value: &Value, vars: &Vars) -> bool {
         Value::Object(fields) => fields.values().any(|field| holds_tag(field, vars)),
         _ => false,
     }
+}
+
+/// Whether to read `outer` is to read all of `path`, which is so if that leads into it.
+pub(super) fn covers(vars: &Vars, outer: &str, path: &str) -> bool {
+    let leads_in = path.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.'));
+    outer == path || leads_in && template::supplier(vars, outer) == template::supplier(vars, path)
 }

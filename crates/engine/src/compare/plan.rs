@@ -30,6 +30,9 @@ pub struct Plan {
     pub arms: Vec<Arm>,
     /// As it stood at the start, so that no run learns from another.
     pub notebook: Vec<Note>,
+    /// Without it, what reads as a tag was text to the runs that were made, and is to the rest.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    tags: bool,
 }
 
 /// One strategy, on one model, with one wording of the task.
@@ -62,7 +65,9 @@ impl Plan {
         }
         notebook.retain(|_| arms.iter().any(|arm| arm.recipe.uses_notebook()));
         let (format, version) = (FORMAT.to_owned(), VERSION);
-        Ok(Self { format, version, id, created, model, design, recipe, arms, notebook })
+        let has_tags = |arm: &Arm| arm.recipe.wordings().iter().any(|it| template::has_logic(it.1));
+        let tags = arms.iter().any(has_tags);
+        Ok(Self { format, version, id, created, model, design, recipe, arms, notebook, tags })
     }
 
     /// Reads a plan of any format version up to this build's, or says what is wrong with it.
@@ -115,7 +120,11 @@ impl Plan {
     /// `run` as a record that stands alone.
     pub fn record(&self, run: usize, events: Vec<Event>) -> Record {
         let (case, _, arm) = self.locate(run);
-        let recipe = self.arms[arm].recipe.with_case(self.recipe.cases[case].clone());
+        let mut recipe = self.arms[arm].recipe.with_case(self.recipe.cases[case].clone());
+        if !self.tags {
+            recipe.system = template::without_tags(&recipe.system);
+            recipe.prompt = template::without_tags(&recipe.prompt);
+        }
         let (id, recipe) = (format!("{}-{run}", self.id), recipe.with_explicit_prompts());
         Record { events, ..Record::of_resolved(id, self.created.clone(), recipe, case) }
     }

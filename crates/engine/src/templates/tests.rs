@@ -129,6 +129,7 @@ fn a_mistake_has_its_line_and_its_cause() {
         ("{{ items | join(“,”) }}", "A tag cannot hold “"),
         ("{{ items | join(',' }}", "never closed"),
         ("{{ name | uper }}", "uper is unknown"),
+        ("{{name|uper}}", "uper is unknown"),
         ("{% for x in name %}{% endfor %}", "A list is wanted"),
         ("{{ name > 5 }}", "A number is wanted"),
     ]);
@@ -181,7 +182,7 @@ fn as_before(text: &str) -> String {
     filled
 }
 
-const OLD: [&str; 28] = [
+const OLD: [&str; 32] = [
     "{{name}}",
     "{{ items }}",
     "{{none}}",
@@ -197,6 +198,10 @@ const OLD: [&str; 28] = [
     "{{}}",
     "{{1}}",
     "{{1-5}}",
+    "{{ 1-5 }}",
+    "{{yes/no}}",
+    "{{first|second|none}}",
+    r"\frac{{a+b}}{2}",
     "{{a b}}",
     "{{color: red}}",
     "{{#each x}}",

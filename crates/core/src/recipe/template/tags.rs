@@ -24,6 +24,11 @@ pub const STATEMENTS: [&str; 13] = [
 const REFUSED: [&str; 9] =
     ["include", "import", "from", "extends", "block", "macro", "call", "with", "autoescape"];
 
+/// The filters that make sense without an argument.
+const BARE_FILTERS: &str = "abs bool capitalize count d default dictsort dump e escape first float \
+    indent int items join last length lines list load lower max min pprint reverse round safe sort \
+    split string sum title tojson trim truncate unique upper urlencode wordcount";
+
 pub(super) fn is_known(keyword: &str) -> bool {
     STATEMENTS.contains(&keyword) || REFUSED.contains(&keyword)
 }
@@ -88,6 +93,9 @@ fn expression_length(text: &str) -> Option<usize> {
     if !first.is_value() && !["(", "[", "-", "not"].contains(&first.text) {
         return None;
     }
+    if is_blank_to_fill(&text[2..]) {
+        return None;
+    }
     // Whatever follows a name and a bar is a filter, and a slip in it must be named.
     let misspelt = || {
         Word::next(text, first.end()).filter(|it| first.kind == Kind::Name && it.text == "|")?;
@@ -95,6 +103,22 @@ fn expression_length(text: &str) -> Option<usize> {
         Some(inner[..inner.find("{{").unwrap_or(inner.len())].find("}}")? + 4)
     };
     well_formed_length(text, first).or_else(misspelt)
+}
+
+/// Whether `inner` starts with the rest of `{{yes/no}}`, `{{good|bad}}`, `{{a+b}}` or `{{ 1-5 }}`.
+fn is_blank_to_fill(inner: &str) -> bool {
+    let (is_spaced, inner) = (inner.starts_with(' '), inner.trim_start_matches(' '));
+    let length = inner.find(|c: char| !c.is_alphanumeric() && !"_/|+-".contains(c));
+    let (blank, rest) = inner.split_at(length.unwrap_or(inner.len()));
+    let is_filter = |word: &str| {
+        let is_near = |filter: &str| filter.len() > 4 && strsim::osa_distance(word, filter) < 2;
+        BARE_FILTERS.split(' ').any(|filter| filter == word || is_near(filter))
+    };
+    let is_filtered = blank.contains('|') && blank.split('|').skip(1).all(is_filter);
+    let is_word = |it: &str| it.starts_with(char::is_alphabetic);
+    let are_words = !is_filtered && blank.split(['/', '|', '+']).all(is_word);
+    let are_numbers = blank.split(['-', '/', '|']).all(|it| it.parse::<u64>().is_ok());
+    rest.trim_start_matches(' ').starts_with("}}") && (are_numbers || are_words && !is_spaced)
 }
 
 fn well_formed_length(text: &str, first: Word) -> Option<usize> {
