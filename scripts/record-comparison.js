@@ -13,7 +13,7 @@ import { MODEL_OPTIONS, openConnected, store } from "./lib/recording.js";
 import { serve } from "./lib/serve.js";
 import { fail, root } from "./lib/shell.js";
 
-const SET = "Room bookings to JSON";
+const SET = "Writing to rules";
 const RULE = "One experiment on every case of the set, kept whatever it showed.";
 
 const { values } = parseArgs({ options: MODEL_OPTIONS });

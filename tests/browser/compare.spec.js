@@ -70,7 +70,7 @@ test("it opens on the real recording, whose cells open in the Playground", async
   const [recording, provenance, set] = [
     "recording.json",
     "provenance.json",
-    "json-extraction/recipe.json",
+    "constrained-writing/recipe.json",
   ].map((name) => readFileSync(new URL(name, folder), "utf8"));
   expect(createHash("sha256").update(recording).digest("hex")).toBe(JSON.parse(provenance).sha256);
   const { recipe, created } = JSON.parse(recording);
@@ -79,7 +79,7 @@ test("it opens on the real recording, whose cells open in the Playground", async
 
   await openCompare(app);
   await expect(app.locator(".results-head").first()).toContainText(
-    `Recording · smollm2:1.7b · ${created.slice(0, 10)}`,
+    `Recording · smollm3:3b · ${created.slice(0, 10)}`,
   );
   await finished(app, 3 * recipe.cases.length);
   await expect(sentence(app)).toContainText(`of ${recipe.cases.length}`);

@@ -20,7 +20,7 @@ use super::bench::sit;
 use super::open::{Open, fresh, halt, is_displaced, keep, open, run, store};
 use super::shelf::Shelf;
 
-const RECORDED_SET: &str = "sets/json-extraction/recipe.json";
+const RECORDED_SET: &str = "sets/constrained-writing/recipe.json";
 
 pub async fn obey(command: Command, outbox: &Outbox, inbox: &mut Inbox) {
     let mut file = None;
