@@ -15,7 +15,8 @@ use crate::text::Locale;
 pub fn matches(label: &Value, found: &str, locale: Locale) -> bool {
     match label {
         Value::String(text) => is_spelled_by(text.trim(), found, locale),
-        Value::Null | Value::Bool(_) => label.to_string() == found,
+        Value::Null => found == "null",
+        Value::Bool(flag) => found.parse() == Ok(*flag),
         Value::Number(number) => is_number(&number.to_string(), found, Locale::English),
         Value::Array(labels) => serde_json::from_str::<Vec<&RawValue>>(found).is_ok_and(|items| {
             let mut pairs = labels.iter().zip(&items);
