@@ -74,8 +74,7 @@ test("it opens on the real recording, whose cells open in the Playground", async
   ].map((name) => readFileSync(new URL(name, folder), "utf8"));
   expect(createHash("sha256").update(recording).digest("hex")).toBe(JSON.parse(provenance).sha256);
   const { recipe, created } = JSON.parse(recording);
-  // To a model that does not reason, the two caps are one request.
-  expect(recipe).toMatchObject(JSON.parse(set.replaceAll("max_answer_tokens", "max_tokens")));
+  expect(recipe).toMatchObject(JSON.parse(set));
 
   await openCompare(app);
   await expect(app.locator(".results-head").first()).toContainText(

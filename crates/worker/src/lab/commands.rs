@@ -53,7 +53,7 @@ async fn perform(
             outline(import(inbox.attachment().await, spare_id).await?).await
         }
         Command::Outline(id) => outline(fresh(&id).await?).await,
-        // Its task set is the same task, kept fit for today's models.
+        // Its task set is the same task, without the slow pace that it was recorded at.
         Command::Setup(id) if id == RECORDED => json::parse(&site::text(RECORDED_SET).await?)?,
         Command::Setup(id) => report::setup(&open(&id).await?.shelf.experiment),
         Command::Look(id) => {
