@@ -1,6 +1,7 @@
 // Pasting or dropping a request, a promptfoo config or a prompt.
 
 import { forms, openCompare, runComparison } from "./support/compare.js";
+import { drop } from "./support/drop.js";
 import { connect, expect, prepare, press, runToEnd, test } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 import { dumpStorage } from "./support/storage.js";
@@ -25,14 +26,6 @@ const TESTS = "ticket,__expected\nNo invoice,billing\nMail is down,similar: an o
 
 const task = (page) => page.getByLabel("Task", { exact: true });
 const notes = (page) => page.getByRole("region", { name: /^Notes on/ });
-
-function drop(page, files) {
-  return page.evaluate((named) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of named) dataTransfer.items.add(new File([text], name));
-    window.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-  }, Object.entries(files));
-}
 
 /** Gives whether the browser was left to paste it. */
 function paste(target, text) {

@@ -9,6 +9,7 @@ import {
   sentence,
   withCases,
 } from "./support/compare.js";
+import { drop } from "./support/drop.js";
 import { RECIPE, connect, expect, prepare, press, test, upload } from "./support/fixtures.js";
 
 const CAPITALS = "Country,Answer\nPeru,Lima\nAustralia,Canberra";
@@ -16,14 +17,6 @@ const dialog = (page) => page.getByRole("dialog");
 const choices = (page) =>
   page.getByRole("group", { name: "How should the loop know when to try again?" });
 const sent = (model) => JSON.stringify(model.requests.map(({ body }) => body));
-
-function drop(page, files) {
-  return page.evaluate((named) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of named) dataTransfer.items.add(new File([text], name));
-    window.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-  }, Object.entries(files));
-}
 
 async function startTask(page, model, name, text) {
   await connect(page, model.connection);

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
+import { drop } from "./support/drop.js";
 import { expect, press, ready, skipToEnd, test, trial, upload } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 import { goTo, saved } from "./support/work.js";
@@ -32,14 +33,6 @@ async function open(page, site) {
   await page.goto(`${site.url}#/paper`);
   await ready(page);
   await page.getByRole("button", { name: FETCH }).waitFor();
-}
-
-function drop(page, files) {
-  return page.evaluate((named) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of named) dataTransfer.items.add(new File([text], name));
-    window.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-  }, Object.entries(files));
 }
 
 test("one press fetches both logs, with no cookie and no referrer, and nothing before it", async ({
