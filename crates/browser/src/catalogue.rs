@@ -25,7 +25,7 @@ macro_rules! install_english {
         $crate::install_english!($folder:
             "agents" "bin" "bring" "caps" "cases" "checks" "client" "code" "compare" "failures" "files"
             "judge" "language" "learn" "offline" "paper" "pitfalls" "present" "recipe" "request"
-            "rescue" "run" "scene" "share" "ui" "worlds"
+            "rescue" "run" "scene" "share" "ui" "worlds" "versions" "connections" "export" "improve" "improving"
         )
     };
     ($folder:literal: $($name:literal)*) => {
