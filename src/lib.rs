@@ -4,6 +4,7 @@
 mod browser;
 mod class;
 mod clicks;
+mod code;
 mod compare;
 mod connect;
 mod dropped;
