@@ -3,7 +3,7 @@
 fn main() {
     #[cfg(target_arch = "wasm32")]
     {
-        reflexion_browser::install_english!("../public/locales/en");
+        reflexion_browser::install_english!("../public/locales/en", opening);
         reflexion_page::start();
     }
     #[cfg(not(target_arch = "wasm32"))]

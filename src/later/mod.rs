@@ -3,6 +3,7 @@
 
 mod view;
 
+use std::sync::Once;
 use std::time::Duration;
 
 use leptos::ev;
@@ -36,8 +37,13 @@ macro_rules! later {
         let fetch = later!(@fetch Draw, $($function)::+);
         $crate::later::view(&DRAW, fetch, move |draw| draw($(Clone::clone(&$name)),*), $frame)
     }};
-    // This is what `#[lazy]` stands for, but that panics when the module cannot be fetched.
     (@fetch $type:ty, $value:expr) => {{
+        let fetch: $crate::later::Fetch<$type> =
+            || Box::pin($crate::later::in_time(later!(@split $type, $value)));
+        fetch
+    }};
+    // This is what `#[lazy]` stands for, but that panics when the module cannot be fetched.
+    (@split $type:ty, $value:expr) => {{
         #[cfg(release)]
         #[leptos::wasm_split::wasm_split(later, wasm_split_path = leptos::wasm_split, fallible)]
         fn fetch() -> Result<$type, leptos::wasm_split::SplitLoaderError> {
@@ -47,8 +53,7 @@ macro_rules! later {
         async fn fetch() -> Result<$type, leptos::wasm_split::SplitLoaderError> {
             Ok($value)
         }
-        let fetch: $crate::later::Fetch<$type> = || Box::pin($crate::later::in_time(fetch()));
-        fetch
+        fetch()
     }};
 }
 pub(crate) use later;
@@ -56,7 +61,22 @@ pub(crate) use later;
 /// For [`later!`] alone.
 pub async fn in_time<T, E>(fetch: impl Future<Output = Result<T, E>>) -> Result<T, Message> {
     let fetched = within(DEADLINE_MS, fetch).await.and_then(Result::ok);
-    fetched.ok_or_else(|| Message::new("later.unreachable"))
+    let fetched = fetched.ok_or_else(|| Message::new("later.unreachable"))?;
+    take_words().await;
+    Ok(fetched)
+}
+
+/// The module has come by now, so this cannot fail.
+async fn take_words() {
+    if let Ok(install) = later!(@split fn(), install_words).await {
+        install();
+    }
+}
+
+/// The English that only the second module says.
+fn install_words() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| reflexion_browser::install_english!("../../public/locales/en", later));
 }
 
 /// Waits until the second module is there.

@@ -10,34 +10,51 @@ use crate::site;
 /// What a world says is parsed, and is echoed in commands, so it is English in every language.
 const STAYS_ENGLISH: &str = "worlds";
 
-/// The name and the text of each file of the English catalogue.
-type Files = &'static [(&'static str, &'static str)];
-
 thread_local! {
-    static ENGLISH: Cell<Files> = const { Cell::new(&[]) };
+    static NAMES: Cell<&'static [&'static str]> = const { Cell::new(&[]) };
 }
 
 /// Compiles the English catalogue in from `$folder`, and installs it. Each binary's `main` begins
 /// with this, so that a changed string recompiles no library.
+///
+/// The page takes the files in two parts, `opening` and `later`. No code that the opening screen
+/// links may use a file of the second list.
 #[macro_export]
 macro_rules! install_english {
     ($folder:literal) => {
+        $crate::install_english!($folder, opening);
+        $crate::install_english!($folder, later);
+    };
+    ($folder:literal, $part:ident) => {
         $crate::install_english!($folder:
-            "agents" "bin" "bring" "caps" "cases" "checks" "client" "code" "compare" "failures" "files"
-            "judge" "language" "learn" "offline" "paper" "pitfalls" "present" "recipe" "request"
-            "rescue" "run" "scene" "share" "ui" "worlds" "versions" "connections" "export" "improve" "improving"
+            $part
+            [
+                "agents" "bin" "bring" "caps" "checks" "client" "code" "compare" "connections"
+                "failures" "files" "judge" "language" "learn" "offline" "paper" "pitfalls" "present"
+                "recipe" "request" "rescue" "run" "scene" "share" "ui" "worlds"
+            ]
+            ["cases" "export" "improve" "improving" "versions"]
         )
     };
-    ($folder:literal: $($name:literal)*) => {
-        $crate::catalogue::install(&[$(($name, include_str!(concat!($folder, "/", $name, ".json")))),*])
+    ($folder:literal: opening [$($name:literal)*] [$($other:literal)*]) => {
+        $crate::catalogue::install(
+            &[$($name,)* $($other),*],
+            &[$(include_str!(concat!($folder, "/", $name, ".json"))),*],
+        )
+    };
+    ($folder:literal: later [$($other:literal)*] [$($name:literal)*]) => {
+        $crate::catalogue::install(
+            &[$($other,)* $($name),*],
+            &[$(include_str!(concat!($folder, "/", $name, ".json"))),*],
+        )
     };
 }
 
-/// For [`install_english`] alone.
+/// For [`install_english`] alone. `names` are those of all files, and `texts` are of some.
 #[doc(hidden)]
-pub fn install(english: Files) {
-    ENGLISH.set(english);
-    text::install_catalogue(Locale::English, &Vec::from_iter(english.iter().map(|file| file.1)));
+pub fn install(names: &'static [&'static str], texts: &[&str]) {
+    NAMES.set(names);
+    text::install_catalogue(Locale::English, texts);
 }
 
 /// Fetches the catalogue of `locale` unless that has been done, and gives whether it is there now.
@@ -46,7 +63,7 @@ pub async fn load(locale: Locale) -> bool {
     if text::has_catalogue(locale) {
         return true;
     }
-    let names = ENGLISH.get().iter().map(|(name, _)| *name).filter(|name| *name != STAYS_ENGLISH);
+    let names = NAMES.get().iter().filter(|name| **name != STAYS_ENGLISH);
     let paths: Vec<_> = names.map(|name| format!("locales/{}/{name}.json", locale.tag())).collect();
     let answers = join_all(paths.iter().map(|path| site::words(path))).await;
     let files: Vec<_> = answers.iter().flatten().filter_map(Option::as_deref).collect();

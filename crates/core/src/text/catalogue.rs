@@ -13,11 +13,12 @@ thread_local! {
     static INSTALLED: RefCell<[Option<Entries>; Locale::ALL.len()]> = RefCell::default();
 }
 
-/// Makes `files`, the texts of the files in its folder of `public/locales/`, the catalogue of `locale`.
+/// Adds `files`, texts from its folder of `public/locales/`, to the catalogue of `locale`.
 pub fn install_catalogue(locale: Locale, files: &[&str]) {
-    let mut entries = Entries::new();
-    files.iter().for_each(|file| add(&mut entries, file));
-    INSTALLED.with_borrow_mut(|all| all[locale as usize] = Some(entries));
+    INSTALLED.with_borrow_mut(|all| {
+        let entries = all[locale as usize].get_or_insert_default();
+        files.iter().for_each(|file| add(entries, file));
+    });
 }
 
 /// Whether a catalogue has been installed for `locale`.
