@@ -10,6 +10,7 @@ mod following;
 mod forms;
 mod grid;
 mod markup;
+mod next;
 mod preview;
 mod results;
 mod setup;

@@ -172,7 +172,14 @@ impl Setup {
         self.replace(recipe, true, Map::new());
     }
 
-    /// The same, unless that would displace anything that was typed.
+    /// Takes over another wording of the task, under the settings as they stand.
+    pub(super) fn revise(self, recipe: Value) {
+        let mut staying = setup::given_settings(&self.editor.document.read_untracked());
+        staying.shift_remove("prompts");
+        self.replace(recipe, false, staying);
+    }
+
+    /// [`Self::copy`], unless that would displace anything that was typed.
     pub(super) fn copy_unless_typed(self, recipe: Value) {
         if !self.is_chosen() || untrack(|| self.is_kept()) {
             self.copy(recipe);
