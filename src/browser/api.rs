@@ -4,7 +4,7 @@ use futures::FutureExt;
 use futures::channel::oneshot;
 use js_sys::{Array, ArrayBuffer, JSON, Object, Promise, Reflect};
 use reflexion_core::cases::Choices;
-use reflexion_core::connection::Connection;
+use reflexion_core::connection::{Connection, Connections, name_objection};
 use reflexion_core::experiment::{Settings, setup};
 use reflexion_core::protocol::Command;
 use reflexion_core::recipe::{CheckKind, Place, Problem, Recipe, json, read_checks};
@@ -21,6 +21,9 @@ use super::{files, page};
 use crate::later::later;
 
 type Answer = Result<JsValue, Message>;
+
+/// Of the default connection, unless the caller gives it one.
+const DEFAULT_NAME: &str = "default";
 
 pub fn install() {
     let api = Object::new();
@@ -131,7 +134,7 @@ async fn compare(recipe: JsValue, connection: JsValue, options: JsValue) -> Answ
     if !problems.is_empty() {
         return Err(Problem::listed(&problems));
     }
-    let proposal = experiments::propose(document, settings.design, connection.model.clone()).await;
+    let proposal = experiments::propose(document, settings.design, &connection).await;
     as_js(&experiments::tell(Command::Once(proposal, settings.pace, connection)).await?)
 }
 
@@ -177,13 +180,41 @@ fn as_js(value: &Value) -> Answer {
     Ok(JSON::parse(&value.to_string()).unwrap_or_default())
 }
 
-fn read_connection(given: &Value) -> Result<Connection, Message> {
+/// The default connection, with those under its `connections` by their names.
+fn read_connection(given: &Value) -> Result<Connections, Message> {
+    let mut all = Connections::from(read_server(given, true)?);
+    let misshapen = || Message::new("connections.api-shape");
+    all.default.name = match &given["name"] {
+        Value::Null => DEFAULT_NAME,
+        name => name.as_str().ok_or_else(misshapen)?.trim(),
+    }
+    .to_owned();
+    let named = Some(&given["connections"]).filter(|named| !named.is_null());
+    let named = named.map(|named| named.as_object().ok_or_else(misshapen)).transpose()?;
+    for (name, server) in named.into_iter().flatten() {
+        let name = name.trim().to_owned();
+        // Before any refusal repeats it.
+        name_objection(&name).map_or(Ok(()), Err)?;
+        let placed = |cause| {
+            Message::new("client.on-connection").with("name", &name).with_message("cause", cause)
+        };
+        let server = read_server(server, false).map_err(placed)?;
+        all.others.push(Connection { name, ..server });
+    }
+    let list: Vec<_> = all.iter().cloned().collect();
+    (0..list.len()).find_map(|at| list[at].clash(&list[..at])).map_or(Ok(all), Err)
+}
+
+/// A recipe names the model on a named connection, so only the default `needs_model`.
+fn read_server(given: &Value, needs_model: bool) -> Result<Connection, Message> {
     let missing = |name| Message::new("api.connection").with("name", name);
     let text = |name| {
         given[name].as_str().filter(|text| !text.trim().is_empty()).ok_or_else(|| missing(name))
     };
     let key = if given["apiKey"].is_null() { Some("") } else { given["apiKey"].as_str() };
-    Connection::new(text("baseUrl")?, text("model")?, key.ok_or_else(|| missing("apiKey"))?)
+    let base_url = text("baseUrl")?;
+    let model = if needs_model { text("model")? } else { "" };
+    Connection::new(base_url, model, key.ok_or_else(|| missing("apiKey"))?)
 }
 
 /// By way of JSON text, which refuses cycles and keeps to the nesting limit.

@@ -149,12 +149,14 @@ impl Comparison {
 
     /// Gives its recipe and settings, unless another has been opened meanwhile.
     async fn load(self, id: String) -> Result<Option<Value>, Message> {
+        crate::connect::ask_anew();
         self.show(experiments::ask(Command::Outline(id)).await?).await;
         self.learn_basis().await
     }
 
     pub async fn import(self, file: &web_sys::Blob) -> Result<(), Message> {
         let outline = experiments::import(file).await?;
+        crate::connect::ask_anew();
         bin::take_out(bin::Kind::Experiment, &outline.id);
         self.restored.set_value(true);
         self.setup.restore().await;

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion_core::connection::Served;
 use reflexion_core::experiment::view::RECORDED;
 use reflexion_core::experiment::{Ablation, Settings, setup};
 use reflexion_core::recipe::{Named, Place, Strategy, describe, edits};
@@ -213,11 +214,8 @@ fn variants(editor: Editor) -> AnyView {
         let own = editor.recipe.read_untracked().prompt.as_str().into();
         editor.edit(|document| edits::append(document, &setting("prompts"), own));
     };
-    let models = Field::new(editor, setting("models"))
-        .codec(Codec::Lines)
-        .placeholder(t("form.connected-model"));
     view! {
-        {models.area("", t("setup.models"), Look::Plain)}
+        {recipe::compared_models(editor)}
         {list(move || (0..count().unwrap_or(0)).collect(), wording)}
         {mistakes(editor, "prompts", setting("prompts")).1}
         {button("quiet add", Some(Icon::Plus), t("setup.add-prompt"), add)}
@@ -240,11 +238,13 @@ fn estimate(setup: Setup) -> String {
     let calls = calls.with("count", text::grouped(most));
     let (recipe, wordings) = (setup.editor.recipe.read(), settings.design.prompts.len() + 1);
     let (models, connected) = (setup::models(&settings.design, &recipe), t("form.connected-model"));
-    let names: Vec<_> = models.iter().map(|model| model.unwrap_or(&connected)).collect();
+    let name =
+        |one: &Served| if one.model.is_empty() { connected.clone() } else { one.to_string() };
+    let names: Vec<_> = models.iter().map(name).collect();
     let facts = [
         Some(t_count("setup.runs", runs)),
         Some(calls.to_string()),
-        (models != [None]).then(|| text::excerpt(&names.join(", "), 60)),
+        (models != [Served::default()]).then(|| text::excerpt(&names.join(", "), 120)),
         (wordings > 1).then(|| Message::new("setup.prompts").with("count", wordings).to_string()),
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

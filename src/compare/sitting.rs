@@ -5,12 +5,12 @@ use std::pin::pin;
 use futures::future::select;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_core::connection::Connection;
-use reflexion_core::experiment::setup::Basis;
+use reflexion_core::connection::Connections;
+use reflexion_core::experiment::setup::{self, Basis};
 use reflexion_core::experiment::view::Saving;
 use reflexion_core::experiment::{Pace, Settings, Terms};
 use reflexion_core::protocol::Command;
-use reflexion_core::recipe::Language;
+use reflexion_core::recipe::{Language, Recipe};
 use reflexion_core::text::Message;
 
 use super::comparison::Comparison;
@@ -41,23 +41,24 @@ impl Comparison {
         }
         self.loading.set(true);
         spawn_local(async move {
-            let connection = self.connector.connection.get_untracked();
-            let pace = match sitting {
-                Sitting::First => self.start(connection.as_ref()).await,
-                _ => self.terms.pace(),
+            let ready = match sitting {
+                Sitting::First => self.start().await,
+                _ => self.terms.pace().and_then(|pace| {
+                    let models = self.outline.read_untracked().as_ref()?.served.clone();
+                    Some((
+                        pace,
+                        self.connector.connections_for(&models, move || self.begin(sitting))?,
+                    ))
+                }),
             };
             self.loading.set(false);
-            match (pace, connection) {
-                (None, _) => {}
-                (_, None) => self.connector.open_then(move || self.begin(sitting)),
-                (Some(pace), Some(to)) => {
-                    self.run_experiment(pace, to, sitting == Sitting::Rerun).await
-                }
+            if let Some((pace, to)) = ready {
+                self.run_experiment(pace, to, sitting == Sitting::Rerun).await;
             }
         });
     }
 
-    async fn run_experiment(self, pace: Pace, connection: Connection, rerun: bool) {
+    async fn run_experiment(self, pace: Pace, connection: Connections, rerun: bool) {
         let Some(id) = self.id() else { return };
         self.pausing.set(false);
         self.running.set(true);
@@ -85,32 +86,33 @@ impl Comparison {
         spawn_local(async move { _ = self.notices.found(experiments::tell(command).await) });
     }
 
-    /// Gives the pace of the forms if they can run. With a `connection`, their experiment is then on show.
-    async fn start(self, connection: Option<&Connection>) -> Option<Pace> {
+    /// Gives the pace of the forms if they can run, with their connections. Their experiment is then on show.
+    async fn start(self) -> Option<(Pace, Connections)> {
         self.refusal.set(None);
         let is_sound = self.setup.editor.runnable().await.is_some();
         let settings = self.setup.settings.get_untracked();
         let pace = settings.pace;
-        let made = match connection.filter(|_| is_sound) {
-            Some(to) => self.create(settings, to.model.clone()).await,
-            None => Ok(()),
-        };
-        if is_sound && made.is_ok() {
-            return Some(pace);
+        if is_sound {
+            let models =
+                setup::models(&settings.design, &Recipe::read_unchecked(&self.setup.recipe()));
+            let to = self.connector.connections_for(&models, move || self.begin(Sitting::First))?;
+            match self.create(settings, &to).await {
+                Ok(()) => return Some((pace, to)),
+                Err(cause) => self.refusal.set(Some(cause)),
+            }
         }
-        self.refusal.set(made.err());
         self.pane.set(Pane::Recipe);
         None
     }
 
-    async fn create(self, settings: Settings, model: String) -> Result<(), Message> {
+    async fn create(self, settings: Settings, to: &Connections) -> Result<(), Message> {
         let Settings { design, pace, prices } = settings;
         let (document, cases) =
             (self.setup.editor.document.get_untracked(), self.setup.cases.get_untracked());
         // A model costs what it did in the last experiment.
         let prices = self.snapshot.read_untracked().terms.prices.clone().into_iter().chain(prices);
         let terms = Terms { pace, prices: prices.collect(), baseline: None };
-        let proposal = experiments::propose(self.setup.recipe(), design, model).await;
+        let proposal = experiments::propose(self.setup.recipe(), design, to).await;
         self.show(experiments::ask(Command::Create(proposal, terms)).await?).await;
         let basis = Basis::of(&document);
         self.setup.mark_kept(document, &cases);
@@ -122,7 +124,7 @@ impl Comparison {
         self,
         id: String,
         pace: Pace,
-        connection: Connection,
+        connection: Connections,
         rerun: bool,
     ) -> Result<(), Message> {
         let _lock = Lock::take(&id).await?;

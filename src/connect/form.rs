@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_core::connection::{Connection, Diagnosis, Preset, normalise_base_url};
+use reflexion_core::connection::{Connection, Connections, Diagnosis, Preset, normalise_base_url};
 use reflexion_core::text::Message;
 
+use super::consent;
 use super::state::Connector;
 use crate::browser::sign_in;
 use crate::browser::storage::connections;
@@ -22,8 +23,30 @@ pub enum Status {
     Tested(Diagnosis),
 }
 
+/// The connection that the dialog is about.
+#[derive(Clone, PartialEq)]
+pub enum Subject {
+    /// By its base URL.
+    Saved(String),
+    /// With the name that a recipe wants for it, if one does.
+    New(Option<String>),
+}
+
+impl Subject {
+    pub fn base_url(&self) -> Option<&str> {
+        match self {
+            Self::Saved(base_url) => Some(base_url),
+            Self::New(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Form {
+    subject: StoredValue<Subject>,
+    /// The connections that it is not about.
+    others: StoredValue<Vec<Connection>>,
+    pub name: RwSignal<String>,
     pub preset: RwSignal<Preset>,
     pub url: RwSignal<String>,
     pub key: RwSignal<String>,
@@ -36,12 +59,25 @@ pub struct Form {
 
 impl Form {
     /// About the `saved` connection, or else the server at `url`.
-    pub fn new(saved: Option<Connection>, url: &str) -> Self {
+    pub fn new(
+        subject: Subject,
+        others: Vec<Connection>,
+        saved: Option<Connection>,
+        url: &str,
+    ) -> Self {
         let url = saved.as_ref().map_or(url, |saved| &saved.base_url);
         let silence = saved
             .as_ref()
             .map_or(Connection::DEFAULT_SILENCE_SECONDS, |saved| saved.silence_seconds);
+        let name = match (&saved, &subject) {
+            (Some(saved), _) => saved.name.clone(),
+            (_, Subject::New(Some(wanted))) => wanted.clone(),
+            _ => Connection::suggested_name(url, &others),
+        };
         Self {
+            subject: StoredValue::new(subject),
+            others: StoredValue::new(others),
+            name: RwSignal::new(name),
             preset: RwSignal::new(Preset::of(url)),
             url: RwSignal::new(url.to_owned()),
             key: RwSignal::new(connections::key_for(url)),
@@ -51,6 +87,15 @@ impl Form {
             models: RwSignal::default(),
             status: RwSignal::new(Status::Idle),
         }
+    }
+
+    /// Whether there are others to tell it from, or a recipe that asks for it.
+    pub fn needs_name(self) -> bool {
+        !self.others.read_value().is_empty() || self.is_wanted()
+    }
+
+    fn is_wanted(self) -> bool {
+        matches!(*self.subject.read_value(), Subject::New(Some(_)))
     }
 
     /// A key never follows a change of address: the field takes the one saved for the new address.
@@ -63,6 +108,11 @@ impl Form {
             self.preset.set(Preset::of(&text));
             self.models.set(Vec::new());
             self.status.set(Status::Idle);
+        }
+        // A name that was only suggested follows the provider.
+        let suggested = |url: &str| Connection::suggested_name(url, &self.others.read_value());
+        if !self.is_wanted() && self.name.get_untracked() == suggested(&self.url.get_untracked()) {
+            self.name.set(suggested(&text));
         }
         self.url.set(text);
     }
@@ -135,6 +185,7 @@ impl Form {
             return self.status.set(Status::Mistake(Message::new("sign-in.running")));
         }
         let remember = self.remember.get_untracked();
+        connections::note_edited(self.subject.read_value().base_url());
         spawn_local(async move {
             if let Err(cause) = sign_in::start(remember).await {
                 self.status.try_set(Status::Mistake(cause));
@@ -169,10 +220,28 @@ impl Form {
     }
 
     pub fn save(self, connector: Connector) {
-        let Some(connection) = self.checked() else { return };
+        let Some(mut connection) = self.checked() else { return };
         if connection.model.is_empty() {
             return self.status.set(Status::Mistake(Message::new("connect.no-model")));
         }
-        connector.save(connection, &self.key.get_untracked(), self.remember.get_untracked());
+        let (base_url, subject) = (connection.base_url.clone(), self.subject.get_value());
+        connection.name = match self.name.get_untracked().trim() {
+            "" => Connection::suggested_name(&base_url, &self.others.read_value()),
+            name => name.to_owned(),
+        };
+        let mut named = connector.named();
+        named.retain(|model| model.connection.as_ref() == Some(&connection.name));
+        match Connections::with(untrack(|| connector.connections()), subject.base_url(), connection)
+        {
+            Ok(all) => {
+                // It was added for these.
+                named.iter().for_each(|model| consent::give(&all, model));
+                connector.keep(all);
+                let remember = self.remember.get_untracked();
+                connections::save_key(&base_url, &self.key.get_untracked(), remember);
+                connector.go_on();
+            }
+            Err(mistake) => self.status.set(Status::Mistake(mistake)),
+        }
     }
 }

@@ -8,16 +8,26 @@ use reflexion_core::text::Message;
 use super::form::{Form, Status};
 use super::state::Connector;
 use crate::t;
-use crate::widgets::{button, fold, labelled, note};
+use crate::widgets::{button, fold, hint, labelled, note};
 
 pub fn more_settings(form: Form) -> AnyView {
     let typed = Box::new(move |text| form.silence.set(text));
-    fold(t("connect.more"), false.into(), input(t("connect.silence"), "text", form.silence, typed))
+    let silence = input(t("connect.silence"), "text", form.silence, typed);
+    let (shown, folded) =
+        if form.needs_name() { (Some(name(form)), None) } else { (None, Some(name(form))) };
+    (shown, fold(t("connect.more"), false.into(), (silence, folded).into_any())).into_any()
+}
+
+fn name(form: Form) -> AnyView {
+    let field =
+        input(t("connections.name"), "text", form.name, Box::new(move |it| form.name.set(it)));
+    (field, hint(t("connections.name-hint"))).into_any()
 }
 
 pub fn disconnect(connector: Connector) -> Option<AnyView> {
-    let forget = || button("quiet", None, t("connect.forget"), move || connector.disconnect());
-    connector.connection.read_untracked().is_some().then(forget)
+    let is_one = untrack(|| connector.connections())?.others.is_empty();
+    let label = if is_one { t("connect.forget") } else { t("connections.forget-all") };
+    Some(button("quiet", None, label, move || connector.disconnect()))
 }
 
 pub fn input(

@@ -1,21 +1,30 @@
-//! The connection to a model, and asking the person for one.
+//! The connections to models, and asking the person for one.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use reflexion_core::connection::Connection;
+use reflexion_core::connection::{Connection, Connections, Served};
 
+use super::consent;
 use crate::browser::storage::connections;
 use crate::t;
 
 /// What the person was about to do when they were asked to connect a model, if anything.
 type Sequel = Option<Arc<dyn Fn() + Send + Sync>>;
 
+#[derive(Clone, Default)]
+struct Asking {
+    sequel: Sequel,
+    /// The models on named connections that the person is to see first.
+    named: Vec<Served>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Connector {
+    /// The default one. It is set again whenever any other changes.
     pub connection: RwSignal<Option<Connection>>,
     /// The dialog is open while this is set.
-    asking: RwSignal<Option<Sequel>>,
+    asking: RwSignal<Option<Asking>>,
 }
 
 pub fn connector() -> Connector {
@@ -27,14 +36,42 @@ impl Connector {
         Self { connection: RwSignal::new(connections::load()), asking: RwSignal::new(None) }
     }
 
+    /// All of them, under their names. To make calls, use [`Connector::connections_for`].
+    pub fn connections(self) -> Option<Connections> {
+        self.connection.get().map(connections::with_others)
+    }
+
+    /// The connections for work that calls `models`, such as `Recipe::models`. If one is lacking, or
+    /// the person has yet to see which will be spent on, it asks them and calls `then` afterwards.
+    /// Keep it behind `later!`.
+    pub fn connections_for(
+        self,
+        models: &[Served],
+        then: impl Fn() + Send + Sync + 'static,
+    ) -> Option<Connections> {
+        self.cleared_for(models, Some(Arc::new(then)))
+    }
+
+    /// The same, where the person may have to press again.
+    pub fn cleared_for(self, models: &[Served], sequel: Sequel) -> Option<Connections> {
+        let all = untrack(|| self.connections());
+        let mut named = models.to_vec();
+        named.retain(|model| model.connection.is_some());
+        let all = all.filter(|all| named.iter().all(|model| consent::is_given(all, model)));
+        if all.is_none() {
+            self.asking.set(Some(Asking { sequel, named }));
+        }
+        all
+    }
+
     pub fn open(self) {
-        self.asking.set(Some(None));
+        self.asking.set(Some(Asking::default()));
     }
 
     /// Opens the dialog, and calls `then` if a connection is saved in it. The caller's view may be
     /// gone by that time.
     pub fn open_then(self, then: impl Fn() + Send + Sync + 'static) {
-        self.asking.set(Some(Some(Arc::new(then))));
+        self.asking.set(Some(Asking { sequel: Some(Arc::new(then)), named: Vec::new() }));
     }
 
     /// Words the dialog anew, after a change of language.
@@ -50,16 +87,29 @@ impl Connector {
         self.asking.set(None);
     }
 
-    pub(super) fn save_label(self) -> String {
-        let will_run = matches!(*self.asking.read_untracked(), Some(Some(_)));
-        if will_run { t("connect.save-and-run") } else { t("connect.save") }
+    pub(super) fn named(self) -> Vec<Served> {
+        self.asking.read_untracked().as_ref().map(|it| it.named.clone()).unwrap_or_default()
     }
 
-    pub(super) fn save(self, connection: Connection, key: &str, remember: bool) {
-        connections::save(&connection, key, remember);
-        self.connection.set(Some(connection));
-        let sequel = self.asking.write().take().flatten();
-        sequel.inspect(|then| then());
+    pub(super) fn will_run(self) -> bool {
+        self.asking.read_untracked().as_ref().is_some_and(|it| it.sequel.is_some())
+    }
+
+    pub(super) fn save_label(self) -> String {
+        if self.will_run() { t("connect.save-and-run") } else { t("connect.save") }
+    }
+
+    /// Keeps `all` in place of the present ones.
+    pub(super) fn keep(self, all: Connections) {
+        connections::save_list(&all);
+        connections::save_default(&all.default);
+        self.connection.set(Some(all.default));
+    }
+
+    /// Closes the dialog, and goes on with what it was opened for.
+    pub(super) fn go_on(self) {
+        let asking = self.asking.write().take();
+        asking.and_then(|it| it.sequel).inspect(|then| then());
     }
 
     pub(super) fn disconnect(self) {

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use reflexion_core::connection::Connections;
 use reflexion_core::recipe::prompts::Prompt;
 use reflexion_core::record::{Edit, Record};
 use reflexion_core::text::Message;
@@ -149,6 +150,11 @@ impl Runner {
 
     /// Starts the fork in the dialog. A run that is still live is stopped for it.
     fn fork(self) {
+        let runner = self;
+        self.spawn(later!(async Runner::branch_off(runner: Runner) -> ()));
+    }
+
+    async fn branch_off(self) {
         let Some(Forking { edit, trial, text }) = self.forking.get_untracked() else { return };
         let identity = (page::new_id(), page::timestamp());
         let record = self.player.session.record.get_untracked();
@@ -159,30 +165,34 @@ impl Runner {
         fork.call_as(&self.editor.recipe.get_untracked());
         // A rewritten attempt may pass as it stands, and then no model is ever called.
         let checks_first = edit == Edit::Attempt && !fork.header.recipe.uses(Prompt::Judge);
-        if checks_first || self.has_model_for(&fork, Self::fork) {
-            self.launch(fork, 0);
+        if checks_first && !untrack(|| self.has_model()) {
+            self.launch(fork, 0, None);
+        } else {
+            self.launch_if_served(fork, 0, Self::fork);
         }
     }
 
     fn start(self, record: Record, saved: usize, again: fn(Self)) {
         // A second press may arrive while the first is still compiling its checks.
-        if !self.player.session.running.get_untracked() && self.has_model_for(&record, again) {
-            self.launch(record, saved);
+        if !self.player.session.running.get_untracked() {
+            self.launch_if_served(record, saved, again);
         }
     }
 
-    /// If `record` needs a model and there is none, asks for one, and calls `again` once it is there.
-    fn has_model_for(self, record: &Record, again: fn(Self)) -> bool {
-        let is_met = untrack(|| self.has_model()) || record.header.recipe.call_limit(0) == 0;
-        if !is_met {
-            self.connector.open_then(move || again(self));
+    /// If the person must first be asked about the models of `record`, `again` is called afterwards.
+    fn launch_if_served(self, record: Record, saved: usize, again: fn(Self)) {
+        let recipe = &record.header.recipe;
+        if recipe.call_limit(0) == 0 && !untrack(|| self.has_model()) {
+            return self.launch(record, saved, None);
         }
-        is_met
+        if let Some(to) = self.connector.connections_for(&recipe.models(), move || again(self)) {
+            self.launch(record, saved, Some(to));
+        }
     }
 
-    fn launch(self, record: Record, saved: usize) {
+    fn launch(self, record: Record, saved: usize, to: Option<Connections>) {
         self.forking.set(None);
-        self.player.session.start(record, saved, self.connector.connection.get_untracked());
+        self.player.session.start(record, saved, to);
         self.player.follow();
         self.arrive.run(Pane::Run);
     }

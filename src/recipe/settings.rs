@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::editor::Editor;
 use super::fields::{Field, has_mistake, options};
 use super::prompt::prompt;
-use super::{agents, language, params, sources, turns};
+use super::{agents, language, models, params, sources, turns};
 use crate::t;
 use crate::widgets::{Look, fold, hint, note};
 
@@ -236,7 +236,7 @@ pub(super) fn self_tests(editor: Editor) -> AnyView {
 pub(super) fn role(editor: Editor, pointer: &'static str) -> AnyView {
     let field = |key| Field::new(editor, Place::at(pointer).key(key));
     view! {
-        {field("model").placeholder(t("form.connected-model")).line(t("form.model"))}
+        {models::of_role(editor, Place::at(pointer))}
         {field("temperature").placeholder(t("form.auto")).number(t("form.temperature"))}
         {field("max_tokens").placeholder(t("form.auto")).number(t("form.max-tokens"))}
         {field("max_answer_tokens").placeholder(t("form.auto")).number(t("form.max-answer-tokens"))}

@@ -32,15 +32,16 @@ pub fn try_check(editor: Editor, check: Memo<Check>) -> AnyView {
     });
     let (result, busy) = (RwSignal::new(None::<(Question, Verdict)>), RwSignal::new(false));
     let ask = move |question: Question| {
-        let connection = connector.connection.get_untracked();
         let is_judged = question.check.kind == CheckKind::LlmRubric;
+        let judge = || [editor.recipe.read_untracked().roles.judge.served()];
+        let connection = is_judged.then(|| connector.cleared_for(&judge(), None)).flatten();
         if is_judged && connection.is_none() {
-            return connector.open();
+            return;
         }
         busy.set(true);
         spawn_local(async move {
             let Question { answer, check, vars } = question.clone();
-            let verdict = match connection.filter(|_| is_judged) {
+            let verdict = match connection {
                 Some(connection) => {
                     let mut recipe =
                         editor.recipe.read_untracked().resolved(editor.case.get_untracked());

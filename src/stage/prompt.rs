@@ -116,7 +116,7 @@ fn facts(call: &Call) -> Vec<String> {
         None => Message::new("prompt.no-usage"),
     };
     [
-        Some(request.model.clone()),
+        Some(request.served().to_string()),
         fact("prompt.temperature", temperature.map(|n| n.to_string())),
         fact("prompt.cap", cap(request.max_tokens)),
         fact("prompt.answer-cap", cap(request.max_answer_tokens)),

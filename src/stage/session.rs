@@ -8,7 +8,7 @@ use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_core::connection::Connection;
+use reflexion_core::connection::Connections;
 use reflexion_core::recipe::Task;
 use reflexion_core::record::{Advice, Header, Progress, Record, RunState, Streaming};
 use reflexion_core::text::Message;
@@ -112,7 +112,7 @@ impl Session {
     }
 
     /// Shows `record` and runs it to its end. Its first `saved` events are in the library.
-    pub fn start(self, record: Record, saved: usize, connection: Option<Connection>) {
+    pub fn start(self, record: Record, saved: usize, connections: Option<Connections>) {
         self.show(Some(record.clone()), Origin::Library);
         let (stop, stopped) = oneshot::channel();
         self.stop.set_value(Some(stop));
@@ -127,7 +127,7 @@ impl Session {
         let running = later!(async Live::follow(
             audience: Rc<Live>,
             record: Record,
-            connection: Option<Connection>,
+            connections: Option<Connections>,
             stopped: oneshot::Receiver<()>
         ) -> Result<Record, Message>);
         spawn_local(async move {
@@ -169,10 +169,10 @@ impl Live {
     async fn follow(
         self: Rc<Self>,
         record: Record,
-        connection: Option<Connection>,
+        connections: Option<Connections>,
         stopped: oneshot::Receiver<()>,
     ) -> Result<Record, Message> {
-        runner::run(record, connection, Some(&*self), stopped).await
+        runner::run(record, connections, Some(&*self), stopped).await
     }
 
     fn is_on_stage(&self) -> bool {

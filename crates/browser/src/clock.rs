@@ -15,6 +15,7 @@ extern "C" {
 }
 
 /// The real clock, in the page or in a worker.
+#[derive(Clone, Copy)]
 pub struct PageClock;
 
 impl Clock for PageClock {

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::connection::{Connection, Diagnosis};
+use crate::connection::{Connection, Connections, Diagnosis, Roster};
 use crate::experiment::failures::Query;
 use crate::experiment::view::Export;
 use crate::experiment::{Design, Pace, Terms};
@@ -36,7 +36,7 @@ pub enum Command {
     /// Saves a new one and gives its outline. Nothing runs yet.
     Create(Box<Proposal>, Terms),
     /// Runs one to its end without saving it, and gives its totals.
-    Once(Box<Proposal>, Pace, Connection),
+    Once(Box<Proposal>, Pace, Connections),
     /// The file follows. The id is for it if its own is taken. Gives its outline.
     Import(String),
     Outline(String),
@@ -53,7 +53,7 @@ pub enum Command {
     /// Writes what storage has refused of it so far. It need not be the open one.
     Store(String),
     /// The conversation lasts until it finishes, pauses or is stopped. The pace becomes its own.
-    Run(String, Pace, Connection),
+    Run(String, Pace, Connections),
     Pause(String),
     Stop(String),
     /// Takes the runs that ended in an error back to before it.
@@ -72,13 +72,14 @@ pub struct Proposal {
     pub document: Value,
     pub design: Design,
     pub model: String,
+    pub roster: Roster,
     pub notebook: Vec<Note>,
 }
 
 /// What the engine has to work with.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Setting {
-    pub connection: Option<Connection>,
+    pub connections: Option<Connections>,
     pub notebook: Vec<Note>,
     /// Whether a person is there to ask.
     pub attended: bool,

@@ -29,6 +29,8 @@ async fn obey(outbox: &Outbox, inbox: &mut Inbox) -> Result<Option<Done>, Messag
         Some(Order::TestConnection(to)) => Done::Tested(client(to).test().await),
         Some(Order::Run(record, setting)) => {
             let record = Record::read(&record)?;
+            let models = record.header.recipe.models();
+            setting.connections.iter().try_for_each(|all| all.serve(&models))?;
             catalogue::load_for_model(record.header.recipe.language).await?;
             let work = async |world: &Remote| drop(trials::run(record, world).await);
             remotely(setting, outbox, inbox, work).await;

@@ -5,7 +5,7 @@ use std::pin::pin;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::{LocalBoxFuture, select};
-use reflexion_core::connection::{Connection, Diagnosis};
+use reflexion_core::connection::{Connection, Connections, Diagnosis};
 use reflexion_core::protocol::{Done, Order, Report, Setting};
 use reflexion_core::recipe::{Check, Recipe, json};
 use reflexion_core::record::{Advice, Progress, Record, Verdict};
@@ -48,9 +48,9 @@ pub async fn judge(
     recipe: Recipe,
     answer: String,
     check: Check,
-    connection: Connection,
+    connections: Connections,
 ) -> Verdict {
-    let setting = Setting { connection: Some(connection), ..Setting::default() };
+    let setting = Setting { connections: Some(connections), ..Setting::default() };
     let order = Order::Judge(Box::new(recipe), answer, check, setting);
     ask(order).await.unwrap_or_else(Done::Refused).verdict()
 }
@@ -59,7 +59,7 @@ pub async fn judge(
 /// An `Err` means that the engine could not begin, or was lost; the events so far stand.
 pub async fn run(
     record: Record,
-    connection: Option<Connection>,
+    connections: Option<Connections>,
     audience: Option<&dyn Audience>,
     stop: oneshot::Receiver<()>,
 ) -> Result<Record, Message> {
@@ -70,7 +70,7 @@ pub async fn run(
     let notebook = if recipe.uses_notebook() { notebook::notes().await } else { Vec::new() };
     // A baseline that is stuck ends, as it does in Compare, and is handed over to nobody.
     let attended = audience.is_some() && record.header.retry_of.is_none();
-    let setting = Setting { connection, notebook, attended };
+    let setting = Setting { connections, notebook, attended };
 
     let mut conversation = Conversation::open(&Order::Run(json::write(&record), setting)).await?;
     let outbox = conversation.outbox.clone();

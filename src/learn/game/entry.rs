@@ -54,7 +54,7 @@ fn form(setting: StoredValue<Setting>, play: Play, kept: Typed) -> AnyView {
         refusal.set(None);
     });
     let send = move || {
-        let connection = connector.connection.get_untracked();
+        let connection = untrack(|| connector.connections());
         let Some(connection) = connection.filter(|_| !play.running.get_untracked()) else { return };
         match stars::lesson(&typed.get_untracked()) {
             Ok(lesson) => play.send(setting.get_value(), lesson, connection, notices),

@@ -8,7 +8,7 @@ use futures::channel::oneshot;
 use futures::future::{LocalBoxFuture, ready};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use reflexion_core::connection::Connection;
+use reflexion_core::connection::Connections;
 use reflexion_core::recipe::{Recipe, json};
 use reflexion_core::record::{Advice, Next, Progress, Record, Streaming};
 use reflexion_core::text::Message;
@@ -144,8 +144,8 @@ impl Play {
         });
     }
 
-    /// Gives `lesson` to the model of `connection`.
-    pub fn send(self, setting: Setting, lesson: String, connection: Connection, notices: Notices) {
+    /// Gives `lesson` to the default model of `to`.
+    pub fn send(self, setting: Setting, lesson: String, to: Connections, notices: Notices) {
         let number = self.begin(Some(lesson.clone()));
         let (stop, stopped) = oneshot::channel();
         self.stop.set_value(Some(stop));
@@ -163,7 +163,7 @@ impl Play {
                 spawn_local(stopped.clone().map(|_| _ = stop.send(())));
                 let (lesson, saver) = (lesson.clone(), Saver::new(0));
                 let live = Live { play: self, number, case, lesson, saver, notices };
-                runner::run(record, Some(connection.clone()), Some(&live), own).await
+                runner::run(record, Some(to.clone()), Some(&live), own).await
             };
             self.decide(number, &setting, &lesson, run).await;
         });

@@ -153,6 +153,7 @@ impl Editor {
 
     /// A draft with no id has not been saved.
     pub fn open(self, draft: Draft) {
+        crate::connect::ask_anew();
         self.notices.withdraw_undo();
         let stored = draft.source.as_deref().map(Arc::from);
         self.saver.set_value(Saver::of(&draft, &stored));

@@ -17,6 +17,7 @@ use crate::browser::storage::library;
 use crate::browser::{examples, page};
 use crate::connect::Connector;
 use crate::focus;
+use crate::later::later;
 use crate::notices::Notices;
 
 /// The run that it is for, by its id. A recording is not its copy in the library.
@@ -191,12 +192,24 @@ impl Retry {
         }
     }
 
-    /// Without a model it asks for one, and then calls `again`.
-    fn launch(self, retry: Record, saved: usize, again: fn(Self)) {
-        match self.connector.connection.get_untracked() {
-            _ if self.session.running.get_untracked() => {}
-            None => self.connector.open_then(move || again(self)),
-            connection => self.session.start(retry, saved, connection),
+    fn launch(self, record: Record, saved: usize, again: fn(Self)) {
+        let retry = self;
+        let launched = later!(async Retry::launch_if_served(
+            retry: Retry, record: Record, saved: usize, again: fn(Retry)
+        ) -> ());
+        spawn_local(async move { _ = self.notices.found(launched.await) });
+    }
+
+    /// If the person must first be asked about its models, `again` is called afterwards.
+    async fn launch_if_served(self, retry: Record, saved: usize, again: fn(Self)) {
+        // The stage may have gone on to another run while this code was fetched.
+        let is_wanted = self.wanted_for.get_untracked() == self.subject.get_untracked();
+        if self.session.running.get_untracked() || !is_wanted {
+            return;
+        }
+        let models = retry.header.recipe.models();
+        if let Some(to) = self.connector.connections_for(&models, move || again(self)) {
+            self.session.start(retry, saved, Some(to));
         }
     }
 

@@ -28,6 +28,11 @@ impl Key {
         Some(self.0.as_str()).filter(|key| !key.is_empty())
     }
 
+    /// The order in which keys are taken out: the longer first, since it may hold the other.
+    pub fn order(&self, other: &Self) -> std::cmp::Ordering {
+        other.0.len().cmp(&self.0.len())
+    }
+
     /// `text` without the key, however it is escaped. A short key is only taken as a whole word.
     pub fn hide(&self, text: &str) -> String {
         let bytes = text.as_bytes();

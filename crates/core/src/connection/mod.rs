@@ -2,7 +2,10 @@
 
 mod diagnosis;
 mod key;
+mod name;
 mod preset;
+mod served;
+mod several;
 mod url;
 
 use std::fmt;
@@ -12,7 +15,10 @@ use serde::{Deserialize, Serialize};
 use crate::text::Message;
 pub use diagnosis::{Diagnosis, DiagnosisKind};
 pub use key::Key;
+pub use name::name_objection;
 pub use preset::Preset;
+pub use served::{Roster, Served};
+pub use several::Connections;
 pub use url::{Url, normalise_base_url};
 
 /// A POST if it has a body, else a GET. It is not `Debug`, because its headers hold the key.
@@ -26,6 +32,10 @@ pub struct HttpRequest {
 /// It is serialised only to cross to the worker that makes the calls.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Connection {
+    /// What recipes call it.
+    pub name: String,
+    /// What it was once called, and the missing ones for which the person has chosen it.
+    pub other_names: Vec<String>,
     pub base_url: String,
     pub model: String,
     pub key: Key,
@@ -44,6 +54,8 @@ impl Connection {
             return Err(Message::new("client.url.azure-resource"));
         }
         Ok(Self {
+            name: String::new(),
+            other_names: Vec::new(),
             base_url,
             model: model.trim().to_owned(),
             key: Key::new(key)?,

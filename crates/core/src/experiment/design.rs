@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::lens::{Lens, Prices, price};
-use crate::recipe::{Fields, Named, Place, Problem, Recipe, Strategy};
+use crate::connection::Served;
+use crate::recipe::{Fields, Named, Place, Problem, Recipe, Strategy, connection_in};
 use crate::text::Message;
 
 const KEYS: &[&str] = &[
@@ -38,7 +39,7 @@ pub struct Design {
     pub strategies: Vec<Strategy>,
     pub repeats: u32,
     /// Empty for the recipe's own.
-    pub models: Vec<String>,
+    pub models: Vec<Served>,
     /// Other wordings of the task, beside the recipe's own.
     pub prompts: Vec<String>,
 }
@@ -116,7 +117,7 @@ impl Settings {
         let design = Design {
             strategies: strategies(&mut fields),
             repeats: fields.whole("repeats", 1, MAX_REPEATS).unwrap_or(1),
-            models: texts(&mut fields, "models"),
+            models: models(&mut fields),
             prompts: texts(&mut fields, "prompts"),
         };
         if design.arms() > MAX_ARMS {
@@ -150,6 +151,35 @@ fn strategies(fields: &mut Fields) -> Vec<Strategy> {
     }
     let parsed = |name: &String| Strategy::parse(name).map_err(|m| fields.refuse("strategies", m));
     names.iter().flat_map(parsed).collect()
+}
+
+/// Distinct models, each a name or a name with its connection. Blank ones count as unset.
+fn models(fields: &mut Fields) -> Vec<Served> {
+    let read = |item: &Value, place, problems: &mut Vec<Problem>| {
+        if !item.is_object() {
+            return Some(Served { model: item.as_str()?.trim().to_owned(), connection: None });
+        }
+        let mut fields = Fields::open(item, place, &["model", "connection"], problems);
+        let model = fields.text("model").unwrap_or_default().trim().to_owned();
+        let connection = connection_in(&mut fields);
+        if let Some(name) = connection.as_ref().filter(|_| model.is_empty()) {
+            fields.refuse("model", Message::new("connections.no-model").with("name", name));
+        }
+        Some(Served { model, connection })
+    };
+    let mut models = Vec::new();
+    for listed in fields.list("models", read) {
+        match listed {
+            Some(listed) if listed.model.is_empty() => {}
+            Some(listed) if !models.contains(&listed) => models.push(listed),
+            Some(listed) => {
+                let name = crate::text::excerpt(&listed.to_string(), 80);
+                fields.refuse("models", Message::new("compare.twice").with("name", name));
+            }
+            None => fields.refuse("models", Message::new("compare.want-texts")),
+        }
+    }
+    models
 }
 
 /// A list of distinct texts. Blank ones count as unset.

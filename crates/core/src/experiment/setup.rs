@@ -4,6 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Design, Settings};
+use crate::connection::Served;
 use crate::named;
 use crate::recipe::prompts::Prompt;
 use crate::recipe::{Case, CheckKind, Named, Place, Problem, Recipe};
@@ -141,30 +142,28 @@ fn read_case(case: &Value) -> Case {
     Recipe::read_leniently(&json!({ "cases": [case] })).0.cases.remove(0)
 }
 
-/// Every model that a run may call, once, the actors' first. `None` is the connected one.
-pub fn models<'a>(design: &'a Design, recipe: &'a Recipe) -> Vec<Option<&'a str>> {
-    let roles = &recipe.roles;
-    let is_used = |prompt| {
-        let under = |&strategy| Recipe { strategy, ..recipe.with_case(Case::default()) };
-        design.strategies.iter().map(under).any(|one| one.uses(prompt))
+/// Every model that a run may call, once, the actors' first.
+pub fn models(design: &Design, recipe: &Recipe) -> Vec<Served> {
+    let casts = match design.models.is_empty() {
+        true => vec![recipe.roles.clone()],
+        false => design.models.iter().map(|listed| recipe.roles.with_actor(listed)).collect(),
     };
-    let mut actors: Vec<_> = design.models.iter().map(|model| Some(model.as_str())).collect();
-    // A listed model is the reflector too, unless the recipe names one.
-    let reflector = roles.reflector.model.as_deref().or(actors.first().copied().flatten());
-    if actors.is_empty() {
-        actors.push(roles.actor.model.as_deref());
-    }
-    let others = [
-        is_used(Prompt::Reflector).then_some(reflector),
-        recipe.uses(Prompt::Judge).then_some(roles.judge.model.as_deref()),
-        recipe.uses(Prompt::Tests).then_some(roles.tester.model.as_deref().or(actors[0])),
-    ];
-    for model in others.into_iter().flatten() {
-        if !actors.contains(&model) {
-            actors.push(model);
+    let mut called: Vec<_> = casts.iter().map(|roles| roles.actor.served()).collect();
+    for roles in &casts {
+        for &strategy in &design.strategies {
+            let (roles, caseless) = (roles.clone(), recipe.with_case(Case::default()));
+            called.extend(Recipe { strategy, roles, ..caseless }.models());
         }
     }
-    actors
+    // Only some of the cases may have a judge.
+    called.extend(recipe.uses(Prompt::Judge).then(|| recipe.roles.judge.served()));
+    let mut models = Vec::new();
+    for model in called {
+        if !models.contains(&model) {
+            models.push(model);
+        }
+    }
+    models
 }
 
 /// [`Design::most_calls`] for all of `cases`. `recipe` has the first.

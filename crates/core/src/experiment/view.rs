@@ -59,6 +59,8 @@ pub struct Outline {
     pub cases: Vec<String>,
     /// The models of all roles.
     pub models: Vec<String>,
+    /// Those that its runs may call.
+    pub served: Vec<crate::connection::Served>,
     /// Whether any check runs Python.
     pub python: bool,
 }

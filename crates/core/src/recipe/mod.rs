@@ -17,6 +17,7 @@ pub mod json;
 mod kinds;
 pub mod lexer;
 mod list;
+mod models;
 mod named;
 pub mod params;
 mod place;
@@ -54,6 +55,7 @@ pub use document::Document;
 pub(crate) use fields::Fields;
 pub use kinds::{CheckKind, Key, Rule, Takes};
 pub use list::split_list;
+pub(crate) use models::connection_in;
 pub use named::Named;
 pub use place::{Place, Problem};
 pub use rubric::{Criterion, Rubric, Scale};
@@ -200,6 +202,9 @@ pub struct RoleSettings {
     pub human: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// The name of the connection that serves `model`, if that is not the default one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub connection: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub temperature: Option<f64>,
     /// A cap on all that the model writes, reasoning included.

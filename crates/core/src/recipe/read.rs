@@ -37,8 +37,16 @@ const KEYS: &[&str] = &[
     "compare",
     "cases",
 ];
-const ROLE_KEYS: &[&str] =
-    &["model", "temperature", "max_tokens", "max_answer_tokens", "params", "prompt", "human"];
+const ROLE_KEYS: &[&str] = &[
+    "model",
+    "connection",
+    "temperature",
+    "max_tokens",
+    "max_answer_tokens",
+    "params",
+    "prompt",
+    "human",
+];
 const MAX_TOKENS: u32 = 1_000_000_000;
 const MAX_SECONDS: f64 = 86_400.0;
 
@@ -125,6 +133,7 @@ fn roles(recipe: &mut Fields) -> Roles {
         RoleSettings {
             human: fields.flag("human").unwrap_or(false),
             model: fields.text("model").map(|model| model.trim().to_owned()),
+            connection: connection_in(&mut fields),
             temperature: fields.number("temperature", 0.0, 2.0),
             max_tokens: fields.whole("max_tokens", 1, MAX_TOKENS),
             max_answer_tokens: fields.whole("max_answer_tokens", 1, MAX_TOKENS),

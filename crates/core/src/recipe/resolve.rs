@@ -131,6 +131,7 @@ impl Recipe {
             problems.push(Problem { place: Place::at("/prompt"), message });
         }
         problems.extend(params::unfilled(&self.roles));
+        problems.extend(self.roles.without_models());
         if self.uses_sources() {
             problems.extend(self.sources.problems());
         }

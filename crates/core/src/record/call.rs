@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Span;
+use crate::connection::Served;
 use crate::named;
 use crate::text::Message;
 
@@ -30,6 +31,9 @@ named! {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub model: String,
+    /// The name of the connection that it goes to, unless there is only the default one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub connection: Option<String>,
     pub messages: Vec<ChatMessage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub temperature: Option<f64>,
@@ -65,6 +69,10 @@ pub struct Tool {
 }
 
 impl Request {
+    pub fn served(&self) -> Served {
+        Served { model: self.model.clone(), connection: self.connection.clone() }
+    }
+
     /// The length of its text.
     pub fn bytes(&self) -> usize {
         self.messages.iter().map(|message| message.content.len()).sum()
@@ -171,6 +179,21 @@ pub struct Reply {
     /// What the client did on its own, such as dropping a refused parameter.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Message>,
+    /// Of a reply that later work may take in place of a call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+}
+
+/// What a reply is the reply to, as two fingerprints.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// Of the request, and of which time of asking it was.
+    pub draw: String,
+    /// Of the server's address. Empty if that is not known.
+    pub server: String,
+    /// Earlier work paid for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
 }
 
 impl Reply {

@@ -148,10 +148,10 @@ impl RunState {
         self.turns().filter(|call| !call.request.for_person)
     }
 
-    /// The models that were called, the actor's first.
-    pub fn models(&self) -> Vec<&str> {
+    /// The models that were called, the actor's first, each with its connection if it names one.
+    pub fn models(&self) -> Vec<String> {
         let mut models = Vec::new();
-        for model in self.calls().map(|call| call.request.model.as_str()) {
+        for model in self.calls().map(|call| call.request.served().to_string()) {
             if !models.contains(&model) {
                 models.push(model);
             }

@@ -12,6 +12,7 @@ pub mod failures;
 mod fields;
 mod gate;
 mod lab;
+mod lane;
 mod meters;
 mod plan;
 mod pool;

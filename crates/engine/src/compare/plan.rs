@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::templates;
-use reflexion_core::experiment::{Design, FORMAT, Settings};
+use reflexion_core::connection::{Roster, Served};
+use reflexion_core::experiment::{Design, FORMAT, Prices, Settings, setup};
 use reflexion_core::recipe::{
-    Case, Named, Place, Problem, Recipe, Strategy, is_conversation, json, template,
+    Case, Named, Place, Problem, Recipe, RoleSettings, Strategy, is_conversation, json, template,
 };
 use reflexion_core::record::{Event, Note, Record};
 use reflexion_core::text::{self, Message};
@@ -24,6 +25,9 @@ pub struct Plan {
     pub created: String,
     /// For roles that name none. A resumed experiment keeps it, whatever is connected by then.
     pub model: String,
+    /// It keeps its connections too, whichever is the default by then.
+    #[serde(default, skip_serializing_if = "Roster::is_empty")]
+    pub roster: Roster,
     pub design: Design,
     /// As it was written, with all its cases.
     pub recipe: Recipe,
@@ -67,7 +71,20 @@ impl Plan {
         let (format, version) = (FORMAT.to_owned(), VERSION);
         let has_tags = |arm: &Arm| arm.recipe.wordings().iter().any(|it| template::has_logic(it.1));
         let tags = arms.iter().any(has_tags);
-        Ok(Self { format, version, id, created, model, design, recipe, arms, notebook, tags })
+        let roster = Roster::default();
+        Ok(Self {
+            format,
+            version,
+            id,
+            created,
+            model,
+            roster,
+            design,
+            recipe,
+            arms,
+            notebook,
+            tags,
+        })
     }
 
     /// Reads a plan of any format version up to this build's, or says what is wrong with it.
@@ -130,14 +147,57 @@ impl Plan {
     }
 
     /// The models of the actors, without repeats.
-    pub fn models(&self) -> Vec<&str> {
+    pub fn models(&self) -> Vec<String> {
         let mut models: Vec<_> = (0..self.arms.len()).map(|arm| self.model_of(arm)).collect();
         models.dedup();
         models
     }
 
-    pub(super) fn model_of(&self, arm: usize) -> &str {
-        self.arms[arm].recipe.roles.actor.model.as_deref().unwrap_or(&self.model)
+    /// With its connection, if it names one.
+    pub(super) fn model_of(&self, arm: usize) -> String {
+        self.actor_of(arm).to_string()
+    }
+
+    pub(super) fn actor_of(&self, arm: usize) -> Served {
+        self.serving(&self.arms[arm].recipe.roles.actor)
+    }
+
+    pub(super) fn serving(&self, role: &RoleSettings) -> Served {
+        self.roster.settle(&role.served(), &self.model)
+    }
+
+    /// Every model that a run may call, once, as its requests name it.
+    pub fn served(&self) -> Vec<Served> {
+        let mut models = Vec::new();
+        for wanted in setup::models(&self.design, &self.recipe) {
+            let model = self.roster.settle(&wanted, &self.model);
+            models.extend((!models.contains(&model)).then_some(model));
+        }
+        models
+    }
+
+    /// This plan on the connections of `roster`, unless two of its models then prove to be one.
+    pub fn on(mut self, roster: Roster) -> Result<Self, Message> {
+        self.roster = roster;
+        let each = self.arms.len() / self.design.models.len().max(1);
+        let actors: Vec<_> =
+            (0..self.arms.len()).step_by(each).map(|arm| self.model_of(arm)).collect();
+        match actors.iter().enumerate().find(|(at, actor)| actors[..*at].contains(actor)) {
+            Some((_, twice)) => {
+                Err(Message::new("compare.twice").with("name", text::excerpt(twice, 80)))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// A price under a model's name alone is that of the model on the default connection.
+    pub fn spread_prices(&self, prices: &mut Prices) {
+        let default = self.roster.name_for(None);
+        for served in self.served().into_iter().filter(|it| it.connection == default) {
+            if let Some(price) = prices.get(&served.model).copied() {
+                prices.entry(served.to_string()).or_insert(price);
+            }
+        }
     }
 
     /// What sets `arm` apart from the others. `prefix` picks the strategy's name in the catalogue.
@@ -145,7 +205,10 @@ impl Plan {
         let Arm { prompt, recipe, .. } = &self.arms[arm];
         let wording = Message::new("compare.prompt-number").with("n", prompt + 1);
         let details = [
-            (self.design.models.len() > 1).then(|| text::excerpt(self.model_of(arm), 40)),
+            (self.design.models.len() > 1).then(|| {
+                let actor = self.actor_of(arm);
+                Served { model: text::excerpt(&actor.model, 40), ..actor }.to_string()
+            }),
             (!self.design.prompts.is_empty()).then(|| wording.to_string()),
         ];
         let details: Vec<_> = details.into_iter().flatten().collect();
@@ -187,10 +250,8 @@ impl Arm {
         if let Some(wording) = prompt.checked_sub(1) {
             recipe.prompt = design.prompts[wording].clone();
         }
-        // The judge stays as it is: every arm has the same checks.
-        if let Some(model) = design.models.get(model) {
-            recipe.roles.actor.model = Some(model.clone());
-            recipe.roles.reflector.model.get_or_insert_with(|| model.clone());
+        if let Some(listed) = design.models.get(model) {
+            recipe.roles = recipe.roles.with_actor(listed);
         }
         // Only some of the cases may have a judge or a venue of their own, so all count here.
         recipe.cases = own.cases.clone();

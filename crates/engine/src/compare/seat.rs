@@ -5,7 +5,8 @@ use std::future::pending;
 
 use futures::future::AbortHandle;
 
-use super::gate::{Gate, Pass, is_timeout};
+use super::gate::Gate;
+use super::lane::{Pass, is_timeout};
 use super::meters::{Meter, Stopwatch};
 use super::{Experiment, Lab, Status};
 use crate::trials::{Checker, Model, Person, Watcher, World};
@@ -57,8 +58,9 @@ pub(super) struct Seat<'a, L> {
 
 impl<'a, L: Lab> Seat<'a, L> {
     /// Waits in line for leave to make one request.
-    async fn enter(&self) -> Pass<'a> {
-        let Some(pass) = self.gate.enter(self.lab.clock()).await else { return self.leave().await };
+    async fn enter(&self, request: &Request) -> Pass<'a> {
+        let lane = self.gate.lane(request);
+        let Some(pass) = lane.enter(self.lab.clock()).await else { return self.leave().await };
         // Or a reload would forget the requests under way, and the cap would be passed.
         if self.gate.caps_calls() {
             self.lab.save_spent().await;
@@ -80,6 +82,10 @@ impl<L: Lab> World for Seat<'_, L> {
 
     fn default_model(&self) -> &str {
         &self.experiment.plan.model
+    }
+
+    fn connection(&self, named: Option<&str>) -> Option<String> {
+        self.experiment.plan.roster.name_for(named)
     }
 
     fn checker(&self) -> &impl Checker {
@@ -105,7 +111,7 @@ impl<L: Lab> World for Seat<'_, L> {
     async fn queue(&self, path: &Path, request: &Request) -> Option<CallStatus> {
         let shared = self.shared.result(path, request);
         if shared.is_none() {
-            self.pass.set(Some(self.enter().await));
+            self.pass.set(Some(self.enter(request).await));
         }
         shared
     }
@@ -128,7 +134,7 @@ impl<L: Lab> Model for Seat<'_, L> {
     ) -> Result<Reply, Message> {
         let pass = Cell::new(self.pass.take());
         self.unsaved_call.set(true);
-        let meter = Meter::new(self.gate, request);
+        let (meter, lane) = (Meter::new(self.gate, request), self.gate.lane(request));
         let retry = Cell::new(0);
         let overhear = |news: Progress| {
             meter.hear(&news);
@@ -138,7 +144,7 @@ impl<L: Lab> Model for Seat<'_, L> {
                 && retry.replace(wait.retry) != wait.retry
                 && wait.cause.says("client.rate-limit")
             {
-                self.gate.hold(self.lab.clock().now(), wait.seconds);
+                lane.hold(self.lab.clock().now(), wait.seconds);
             }
             progress(news);
         };
@@ -147,12 +153,12 @@ impl<L: Lab> Model for Seat<'_, L> {
             self.stopwatch.hold(true);
             pass.take();
             leave().await;
-            pass.set(Some(self.enter().await));
+            pass.set(Some(self.enter(request).await));
             self.stopwatch.hold(false);
         };
         let mut requeues = 0..REQUEUES;
         let reply = loop {
-            let (began, had_company) = (self.stopwatch.now(), self.gate.company());
+            let (began, had_company) = (self.stopwatch.now(), lane.company());
             let reply = self.lab.model().complete(request, &overhear, &line_up).await;
             self.stopwatch.hold(false);
             let unheard = reply.as_ref().is_err_and(is_timeout) && !meter.has_heard();
@@ -160,7 +166,7 @@ impl<L: Lab> Model for Seat<'_, L> {
             if !(unheard && had_company() && requeues.next().is_some()) {
                 break reply;
             }
-            self.gate.go_singly();
+            lane.go_singly();
             self.stopwatch.rewind_to(began);
             line_up().await;
         };
@@ -168,10 +174,10 @@ impl<L: Lab> Model for Seat<'_, L> {
         match &reply {
             // A model that never gets to its answer would be paid for case after case.
             Ok(reply) => match reply.setback(request) {
-                Some(cause) => _ = self.gate.failed(&cause),
-                None => self.gate.replied(),
+                Some(cause) => _ = lane.failed(&cause),
+                None => lane.replied(),
             },
-            Err(cause) if self.gate.failed(cause) => {
+            Err(cause) if lane.failed(cause) => {
                 pass.take();
                 self.leave::<()>().await;
             }

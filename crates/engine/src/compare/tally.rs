@@ -139,9 +139,9 @@ impl Tally {
 }
 
 fn spend(state: &RunState) -> Vec<Spend> {
-    let of_model = |model: &str| {
-        let mut spend = Spend { model: model.to_owned(), cost: Some(0.0), ..Spend::default() };
-        for call in state.calls().filter(|call| call.request.model == model) {
+    let of_model = |model: String| {
+        let mut spend = Spend { model: model.clone(), cost: Some(0.0), ..Spend::default() };
+        for call in state.calls().filter(|call| call.request.served().to_string() == model) {
             let usage = call.reply().and_then(|reply| reply.usage);
             let total = call.estimated_tokens();
             let prompt = usage.and_then(|usage| usage.prompt);

@@ -2,7 +2,7 @@
 
 use super::complaint::Complaint;
 use super::{MAX_PIECE_BYTES, MAX_REPLY_BYTES, MEGABYTE, waits};
-use reflexion_core::connection::{Connection, Diagnosis, DiagnosisKind, Preset, Url};
+use reflexion_core::connection::{Connection, Diagnosis, DiagnosisKind, Key, Preset, Url};
 use reflexion_core::text::{self, Message};
 
 /// Characters of a server's own message to show.
@@ -32,8 +32,13 @@ pub(super) enum Fault {
 /// All text from a server becomes a message here, and loses the key on the way.
 pub(super) struct Adviser<'a> {
     pub connection: &'a Connection,
+    pub keys: &'a [Key],
     pub model: &'a str,
     pub origin: String,
+}
+
+pub(super) fn without_keys(text: &str, keys: &[Key]) -> String {
+    keys.iter().fold(text.to_owned(), |text, key| key.hide_secret(&text))
 }
 
 impl Adviser<'_> {
@@ -160,7 +165,7 @@ impl Adviser<'_> {
 
     /// The key goes first: shortening could leave a part of it that no longer matches.
     fn detail(&self, said: &str) -> String {
-        let said = self.connection.key.hide(said);
+        let said = self.connection.key.hide(&without_keys(said, self.keys));
         let words = said.split(|c: char| c.is_whitespace() || c.is_control());
         let words: Vec<_> = words.filter(|word| !word.is_empty()).take(DETAIL_LENGTH).collect();
         text::excerpt(&words.join(" "), DETAIL_LENGTH)
@@ -168,7 +173,7 @@ impl Adviser<'_> {
 
     /// A model's name or a URL, fit to show even if the key was pasted into it.
     pub fn name(&self, name: &str) -> String {
-        text::excerpt(&self.connection.key.hide_secret(name), 200)
+        text::excerpt(&without_keys(name, self.keys), 200)
     }
 
     pub fn kind(&self, kind: DiagnosisKind) -> Diagnosis {

@@ -11,6 +11,7 @@ mod quirks;
 mod reply;
 mod request;
 mod retry;
+mod router;
 mod strict;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ mod waits;
 
 pub use client::Client;
 pub use quirks::Quirks;
+pub use router::Router;
 pub use transport::{Body, HttpResponse, NetworkError, Transport};
 
 const MEGABYTE: usize = 1 << 20;

@@ -21,6 +21,7 @@ impl<W: World> Run<'_, W> {
         }
         Request {
             model: role.model.clone().unwrap_or_else(|| self.world.default_model().to_owned()),
+            connection: self.world.connection(role.connection.as_deref()),
             messages,
             temperature: role.temperature,
             max_tokens: role.max_tokens,

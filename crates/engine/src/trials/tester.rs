@@ -3,8 +3,8 @@
 use super::compose::{compose, joined};
 use super::{Checker, Run, World};
 use reflexion_checks::code;
+use reflexion_core::recipe::Language;
 use reflexion_core::recipe::prompts::{self, Prompt};
-use reflexion_core::recipe::{Language, RoleSettings};
 use reflexion_core::record::*;
 use reflexion_core::text::Message;
 
@@ -39,8 +39,7 @@ impl<W: World> Run<'_, W> {
         let format = format.said_in(self.recipe.language);
         let parts = [("task", joined(&self.task.system, &self.asked())), ("format", format.into())];
         let roles = &self.recipe.roles;
-        let model = roles.tester.model.clone().or_else(|| roles.actor.model.clone());
-        let role = RoleSettings { model, ..roles.tester.clone() };
+        let role = roles.tester.or_model_of(&roles.actor);
         let request = self.request(&role, vec![compose(self.recipe, Prompt::Tests, &parts)]);
 
         // The names that an answer can be expected to define, and those that the setup does.

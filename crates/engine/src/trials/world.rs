@@ -20,6 +20,11 @@ pub trait Model {
         leave: &impl AsyncFn(),
     ) -> Result<Reply, Message>;
 
+    /// The address that `request` would go to. Empty if it has none.
+    fn server(&self, _request: &Request) -> String {
+        String::new()
+    }
+
     /// Streamed text made fit to store. A server may echo a key, and a reply is clean already.
     fn without_secrets(&self, text: &str) -> String {
         text.to_owned()
@@ -57,6 +62,10 @@ pub trait World {
     fn model(&self) -> &impl Model;
     /// The model for roles that name none. Empty if no model is connected.
     fn default_model(&self) -> &str;
+    /// What a request says for a role that names the connection `named`, or none.
+    fn connection(&self, named: Option<&str>) -> Option<String> {
+        named.map(String::from)
+    }
     fn checker(&self) -> &impl Checker;
     fn clock(&self) -> &impl Clock;
     fn watcher(&self) -> &impl Watcher;

@@ -3,7 +3,7 @@
 use reflexion_browser::channel::{Inbox, Outbox};
 use reflexion_browser::{PageClock, catalogue};
 use reflexion_core::Clock;
-use reflexion_core::connection::Connection;
+use reflexion_core::connection::Connections;
 use reflexion_core::protocol::Setting;
 use reflexion_core::record::Event;
 use reflexion_core::text::Message;
@@ -18,14 +18,15 @@ pub async fn sit(
     experiment: &Experiment,
     shelf: Option<&Shelf>,
     gate: &Gate,
-    connection: Connection,
+    connections: Connections,
     outbox: &Outbox,
     inbox: &mut Inbox,
 ) -> Result<(), Message> {
+    connections.serve(&experiment.plan.served())?;
     for arm in &experiment.plan.arms {
         catalogue::load_for_model(arm.recipe.language).await?;
     }
-    let setting = Setting { connection: Some(connection), ..Setting::default() };
+    let setting = Setting { connections: Some(connections), ..Setting::default() };
     let work =
         async |remote: &Remote| compare::run(experiment, &Bench { remote, shelf }, gate).await;
     let ended = remotely(setting, outbox, inbox, work).await;

@@ -39,6 +39,7 @@ async fn perform(
         Command::Create(proposal, mut terms) => {
             let experiment = proposed(*proposal)?;
             let models = report::models(&experiment.plan);
+            experiment.plan.spread_prices(&mut terms.prices);
             terms.prices.retain(|model, _| models.contains(model));
             experiment.terms.replace(terms);
             outline(keep(experiment, BTreeMap::new()).await).await
@@ -119,8 +120,9 @@ async fn outline(open: Rc<Open>) -> Value {
 }
 
 fn proposed(proposal: Proposal) -> Result<Experiment, Message> {
-    let Proposal { identity, document, design, model, notebook } = proposal;
-    Ok(Experiment::new(Plan::new(identity, &document, design, model, notebook)?, Spent::default()))
+    let Proposal { identity, document, design, model, roster, notebook } = proposal;
+    let plan = Plan::new(identity, &document, design, model, notebook)?.on(roster)?;
+    Ok(Experiment::new(plan, Spent::default()))
 }
 
 /// A file never replaces a saved experiment: one that differs comes in beside it.

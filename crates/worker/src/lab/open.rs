@@ -8,7 +8,7 @@ use futures::future::{AbortHandle, Abortable};
 use reflexion_browser::channel::{Inbox, Outbox};
 use reflexion_browser::{PageClock, site};
 use reflexion_core::Clock;
-use reflexion_core::connection::Connection;
+use reflexion_core::connection::Connections;
 use reflexion_core::experiment::Pace;
 use reflexion_core::experiment::view::{RECORDED, Snapshot};
 use reflexion_core::text::{Locale, Message};
@@ -110,12 +110,12 @@ pub async fn store(id: &str) -> Result<(), Message> {
 pub async fn run(
     id: &str,
     pace: Pace,
-    connection: Connection,
+    connections: Connections,
     outbox: &Outbox,
     inbox: &mut Inbox,
 ) -> Result<(), Message> {
     HALTED.set(false);
-    fresh(id).await?.run(pace, connection, outbox, inbox).await
+    fresh(id).await?.run(pace, connections, outbox, inbox).await
 }
 
 /// Lets no further request begin. With `abort`, those under way end too.
@@ -128,7 +128,7 @@ impl Open {
     async fn run(
         self: Rc<Self>,
         pace: Pace,
-        connection: Connection,
+        connections: Connections,
         outbox: &Outbox,
         inbox: &mut Inbox,
     ) -> Result<(), Message> {
@@ -141,7 +141,7 @@ impl Open {
         HALTED.get().then(|| sitting.gate.close(Pause::Asked));
         self.sitting.replace(Some(sitting.clone()));
         self.shelf.save_listing().await;
-        let work = sit(experiment, Some(&self.shelf), &sitting.gate, connection, outbox, inbox);
+        let work = sit(experiment, Some(&self.shelf), &sitting.gate, connections, outbox, inbox);
         let ended = Abortable::new(work, registration).await;
         if self.shelf.store().await.is_err() && held(self.shelf.id()).is_none() {
             self.clone().set_aside_if_behind();

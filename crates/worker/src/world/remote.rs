@@ -15,7 +15,7 @@ use reflexion_core::protocol::{Done, Job, Order, Report, Setting};
 use reflexion_core::recipe::{Check, Language, Vars};
 use reflexion_core::record::{Advice, Event, Note, Progress, Reply, Request, Verdict};
 use reflexion_core::text::Message;
-use reflexion_engine::openai::{Client, Quirks};
+use reflexion_engine::openai::{Client, Quirks, Router};
 use reflexion_engine::trials::{Checker, Model, Person, Watcher, World};
 
 use super::fetch::Fetch;
@@ -32,14 +32,15 @@ pub fn client(connection: Connection) -> Client<Fetch, PageClock> {
 
 /// Does `work` in a world that passes the page's answers on to it.
 pub async fn remotely<T>(
-    Setting { connection, notebook, attended }: Setting,
+    Setting { connections, notebook, attended }: Setting,
     outbox: &Outbox,
     inbox: &mut Inbox,
     work: impl AsyncFnOnce(&Remote) -> T,
 ) -> Option<T> {
     let (stop, stopped) = oneshot::channel::<()>();
     let world = Remote {
-        client: connection.map(client),
+        router: connections
+            .map(|all| QUIRKS.with(|quirks| Router::new(all, |_| Fetch, PageClock, quirks))),
         notebook,
         attended,
         outbox: outbox.clone(),
@@ -65,7 +66,7 @@ pub async fn remotely<T>(
 
 /// The engine's world. The model is called from here; for the rest it asks the page.
 pub struct Remote {
-    client: Option<Client<Fetch, PageClock>>,
+    router: Option<Router<Fetch, PageClock>>,
     notebook: Vec<Note>,
     attended: bool,
     outbox: Outbox,
@@ -109,12 +110,16 @@ impl Model for Remote {
         progress: &dyn Fn(Progress),
         leave: &impl AsyncFn(),
     ) -> Result<Reply, Message> {
-        let client = self.client.as_ref().ok_or_else(|| Message::new("run.not-connected"))?;
-        client.complete(request, progress, leave).await
+        let router = self.router.as_ref().ok_or_else(|| Message::new("run.not-connected"))?;
+        router.complete(request, progress, leave).await
+    }
+
+    fn server(&self, request: &Request) -> String {
+        self.router.as_ref().map(|router| router.server(request)).unwrap_or_default()
     }
 
     fn without_secrets(&self, text: &str) -> String {
-        self.client.as_ref().map_or_else(|| text.to_owned(), |client| client.without_secrets(text))
+        self.router.as_ref().map_or_else(|| text.to_owned(), |router| router.without_secrets(text))
     }
 }
 
@@ -147,7 +152,11 @@ impl World for Remote {
     }
 
     fn default_model(&self) -> &str {
-        self.client.as_ref().map_or("", |client| &client.connection().model)
+        self.router.as_ref().map_or("", |router| &router.connections().default.model)
+    }
+
+    fn connection(&self, named: Option<&str>) -> Option<String> {
+        self.router.as_ref()?.connections().name_for(named)
     }
 
     fn checker(&self) -> &impl Checker {

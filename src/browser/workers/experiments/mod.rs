@@ -4,10 +4,11 @@ mod lock;
 
 pub use lock::Lock;
 use reflexion_browser::database::{self, Change, EXPERIMENTS};
+use reflexion_core::connection::Connections;
 use reflexion_core::experiment::view::{Export, Listing, Outline};
-use reflexion_core::experiment::{Design, Prices};
+use reflexion_core::experiment::{Design, Prices, setup};
 use reflexion_core::protocol::{Command, Done, Order, Proposal};
-use reflexion_core::recipe::json;
+use reflexion_core::recipe::{Recipe, json};
 use reflexion_core::text::Message;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -17,13 +18,15 @@ use super::conversation::{self, Conversation};
 use crate::browser::page;
 use crate::browser::storage::notebook;
 
-pub async fn propose(document: Value, design: Design, model: String) -> Box<Proposal> {
+pub async fn propose(document: Value, design: Design, to: &Connections) -> Box<Proposal> {
+    let roster = to.roster(&setup::models(&design, &Recipe::read_unchecked(&document)));
     let notebook = notebook::notes().await;
     Box::new(Proposal {
         identity: (page::new_id(), page::timestamp()),
         document,
         design,
-        model,
+        model: to.default.model.clone(),
+        roster,
         notebook,
     })
 }

@@ -61,7 +61,9 @@ pub fn listing(experiment: &Experiment) -> Listing {
 pub fn models(plan: &Plan) -> BTreeSet<String> {
     let roles = plan.arms.iter().map(|arm| &arm.recipe.roles);
     let roles = roles.flat_map(|all| [&all.actor, &all.reflector, &all.judge]);
-    roles.map(|role| role.model.as_ref().unwrap_or(&plan.model)).cloned().collect()
+    // With several connections, the model of a role that is never called may be on none of them.
+    let roles = roles.filter(|_| plan.roster.is_empty()).map(|role| plan.serving(role));
+    roles.chain(plan.served()).map(|model| model.to_string()).collect()
 }
 
 pub fn outline(plan: &Plan) -> Outline {
@@ -73,6 +75,7 @@ pub fn outline(plan: &Plan) -> Outline {
         repeats: plan.repeats(),
         cases: (0..plan.cases()).map(|case| plan.case_label(case)).collect(),
         models: models(plan).into_iter().collect(),
+        served: plan.served(),
         python: plan
             .recipe
             .checks_of(0)
@@ -235,7 +238,9 @@ pub fn totals(experiment: &Experiment) -> Value {
             "p": (arm != results.baseline && pairing.cases > 0).then_some(pairing.p),
         });
         if !plan.design.models.is_empty() || !plan.design.prompts.is_empty() {
-            totals["model"] = plan.model_of(arm).into();
+            let actor = plan.actor_of(arm);
+            totals["model"] = actor.model.into();
+            actor.connection.into_iter().for_each(|name| totals["connection"] = name.into());
             totals["prompt"] = (plan.arms[arm].prompt + 1).into();
         }
         totals
@@ -256,5 +261,5 @@ pub fn setup(experiment: &Experiment) -> Value {
 }
 
 fn arm_label(plan: &Plan, arm: usize) -> String {
-    text::excerpt(&plan.label(arm, "strategy"), 80)
+    text::excerpt(&plan.label(arm, "strategy"), 130)
 }

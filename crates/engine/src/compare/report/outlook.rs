@@ -2,7 +2,6 @@
 
 use super::numbers::grouped;
 use crate::compare::{Experiment, Plan, Status};
-use reflexion_core::experiment::setup;
 use reflexion_core::recipe::{CheckKind, Recipe};
 use reflexion_core::text::Message;
 
@@ -11,11 +10,7 @@ pub fn outlook(experiment: &Experiment) -> Vec<Message> {
     let (plan, [unfinished, errors]) = (&experiment.plan, calls_left(experiment));
     let cap = experiment.terms.borrow().pace.calls;
     let room = cap.map(|cap| u64::from(cap.saturating_sub(experiment.spent.get().calls)));
-    let mut models = Vec::new();
-    for model in setup::models(&plan.design, &plan.recipe) {
-        let model = model.unwrap_or(&plan.model);
-        models.extend((!models.contains(&model)).then_some(model));
-    }
+    let models: Vec<_> = plan.served().iter().map(ToString::to_string).collect();
     let up_to = |code, calls| {
         Message::new(code).with("count", grouped(calls)).with("models", models.join(", "))
     };

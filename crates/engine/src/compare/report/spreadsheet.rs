@@ -27,7 +27,8 @@ impl<'a> Writer<'a> {
         let variables: Vec<_> =
             names.map(String::as_str).filter(|name| seen.insert(*name)).collect();
         let more = variables.iter().map(|name| format!(",{}", cell(&format!("var_{name}"))));
-        let text = format!("\u{FEFF}{COLUMNS}{}\r\n", more.collect::<String>());
+        let named = if experiment.plan.roster.is_empty() { "" } else { ",connection" };
+        let text = format!("\u{FEFF}{COLUMNS}{named}{}\r\n", more.collect::<String>());
         Self { experiment, prices, variables, text }
     }
 
@@ -38,11 +39,12 @@ impl<'a> Writer<'a> {
         let ((case, repeat, arm), summary) = (plan.locate(run), plan.record(run, events).summary());
         let flag = |flag: Option<bool>| flag.map_or("", |on| if on { "1" } else { "0" }).to_owned();
         let sound = |holds| flag(Some(holds).filter(|_| tally.error.is_none()));
+        let actor = plan.actor_of(arm);
         let known = [
             (case + 1).to_string(),
             (repeat + 1).to_string(),
             plan.arms[arm].recipe.strategy.name().to_owned(),
-            cell(plan.model_of(arm)),
+            cell(&actor.model),
             (plan.arms[arm].prompt + 1).to_string(),
             grid::mark(&statuses[run]).0.name().to_owned(),
             sound(tally.solved),
@@ -60,7 +62,9 @@ impl<'a> Writer<'a> {
         ];
         let vars = &plan.recipe.cases[case].vars;
         let value = |name: &&str| cell(&vars.get(*name).map(template::as_text).unwrap_or_default());
-        let cells: Vec<_> = known.into_iter().chain(self.variables.iter().map(value)).collect();
+        let named = (!plan.roster.is_empty()).then(|| cell(&actor.connection.unwrap_or_default()));
+        let cells: Vec<_> =
+            known.into_iter().chain(named).chain(self.variables.iter().map(value)).collect();
         self.text += &(cells.join(",") + "\r\n");
     }
 

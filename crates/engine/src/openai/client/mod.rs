@@ -13,14 +13,14 @@ use futures::future::LocalBoxFuture;
 
 use super::Transport;
 use super::complaint::Complaint;
-use super::diagnosis::{Adviser, Fault};
+use super::diagnosis::{Adviser, Fault, without_keys};
 use super::exchange::Exchange;
 use super::quirks::{Habits, Quirks, has_reasoned};
 use super::request::Built;
 use super::retry::{self, Patience};
 use crate::trials::Model;
 use reflexion_core::Clock;
-use reflexion_core::connection::{Connection, Diagnosis, DiagnosisKind, Preset};
+use reflexion_core::connection::{Connection, Diagnosis, DiagnosisKind, Key, Preset};
 use reflexion_core::record::{
     ChatMessage, Ending, Progress, Reply, Request, Speaker, Wait, left_out,
 };
@@ -38,15 +38,17 @@ pub struct Client<T, C> {
     pub(super) transport: T,
     clock: C,
     quirks: Quirks,
+    /// Those to take out of what the server says: its own, and any other connection's.
+    keys: Vec<Key>,
 }
 
 impl<T: Transport, C: Clock> Client<T, C> {
     pub fn new(connection: Connection, transport: T, clock: C, quirks: Quirks) -> Self {
-        Self { connection, transport, clock, quirks }
+        Self { keys: vec![connection.key.clone()], connection, transport, clock, quirks }
     }
 
-    pub fn connection(&self) -> &Connection {
-        &self.connection
+    pub(super) fn hiding(self, keys: &[Key]) -> Self {
+        Self { keys: keys.to_vec(), ..self }
     }
 
     /// The server's models, sorted; only those for chat, where it says which they are.
@@ -151,7 +153,7 @@ impl<T: Transport, C: Clock> Client<T, C> {
             progress(Progress::Reset);
         };
 
-        if self.connection.key.hide_in_reply(&mut reply) {
+        if self.keys.iter().filter(|key| key.hide_in_reply(&mut reply)).count() > 0 {
             progress(Progress::Reset);
             progress(Progress::Reasoning(reply.reasoning.clone()));
             progress(Progress::Text(reply.text.clone()));
@@ -171,7 +173,8 @@ impl<T: Transport, C: Clock> Client<T, C> {
     }
 
     fn adviser<'a>(&'a self, model: &'a str) -> Adviser<'a> {
-        Adviser { connection: &self.connection, model, origin: self.transport.page_origin() }
+        let origin = self.transport.page_origin();
+        Adviser { connection: &self.connection, keys: &self.keys, model, origin }
     }
 }
 
@@ -206,6 +209,6 @@ impl<T: Transport, C: Clock> Model for Client<T, C> {
     }
 
     fn without_secrets(&self, text: &str) -> String {
-        self.connection.key.hide_secret(text)
+        without_keys(text, &self.keys)
     }
 }

@@ -1,0 +1,33 @@
+//! The models on named connections that the person has chosen or been shown, for the work that is open.
+//! A recipe from elsewhere can name a connection that has a key, and must not spend on it unseen.
+
+use std::cell::RefCell;
+
+use reflexion_core::connection::{Connections, Served};
+
+thread_local! {
+    /// Each model with the base URL that its name stood for.
+    static SEEN: RefCell<Vec<(String, String)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Other work has been opened.
+pub fn ask_anew() {
+    SEEN.take();
+}
+
+fn entry(all: &Connections, served: &Served) -> Option<(String, String)> {
+    Some((served.model.clone(), all.find(served.connection.as_deref()).ok()?.base_url.clone()))
+}
+
+pub fn give(all: &Connections, served: &Served) {
+    if !is_given(all, served) {
+        SEEN.with_borrow_mut(|seen| seen.extend(entry(all, served)));
+    }
+}
+
+/// Any recipe may use the default connection, which the header shows.
+pub(super) fn is_given(all: &Connections, served: &Served) -> bool {
+    entry(all, served).is_some_and(|entry| {
+        entry.1 == all.default.base_url || SEEN.with_borrow(|seen| seen.contains(&entry))
+    })
+}
