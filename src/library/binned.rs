@@ -47,6 +47,7 @@ fn row(bin: Bin, item: Item, doomed: RwSignal<Option<Vec<Item>>>) -> AnyView {
         Kind::Run => t("bin.run"),
         Kind::Draft => t("bin.draft"),
         Kind::Experiment => t("bin.experiment"),
+        Kind::Improve => t("improve.name"),
         Kind::Lesson => t("notebook.lesson"),
         Kind::HandIns => t_count("bin.hand-ins", item.ids.len()),
     };

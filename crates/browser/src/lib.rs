@@ -8,6 +8,7 @@ pub mod channel;
 mod clock;
 pub mod database;
 mod embed;
+pub mod improvements;
 pub mod site;
 
 pub use abort::Abort;

@@ -11,6 +11,7 @@
 //! | [`text`] | Translatable messages, and reading a model's text |
 //! | [`connection`] | Where requests go. It alone can read a key. |
 //! | [`experiment`] | An experiment's design, and what the page is shown of it |
+//! | [`improve`] | An Improve's plan, its events and their fold |
 //! | [`cases`], [`brought`], [`mod@file`] | What the page asks of the importer, and what it gets back |
 //! | [`link`] | Links, and their QR codes |
 //! | [`protocol`] | The messages between the page and the worker |
@@ -21,6 +22,7 @@ mod clock;
 pub mod connection;
 pub mod experiment;
 pub mod file;
+pub mod improve;
 pub mod link;
 pub mod literals;
 pub mod matching;

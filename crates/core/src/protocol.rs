@@ -24,6 +24,8 @@ pub enum Order {
     /// One `llm-rubric` check of one answer, with a resolved recipe's task and judge.
     Judge(Box<Recipe>, String, Check, Setting),
     Compare(Command),
+    /// An [`improve::Command`](crate::improve::Command). As a `Value`, its types stay out of the first load.
+    Improve(Value),
     /// During a run: the answer to an `Event`, an `Ask` or a `Listen`, in their order.
     Answer(Done),
     /// During a run.
@@ -91,6 +93,8 @@ pub enum Report {
     Done(Done),
     /// The engine waits for an answer, by which time the event is saved.
     Event(Event),
+    /// The same for an [`improve::Event`](crate::improve::Event).
+    Improving(Value),
     Progress(Progress),
     /// The engine's checks go by way of the page, which can end the worker that does them.
     Ask(Job),

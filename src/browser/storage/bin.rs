@@ -18,6 +18,7 @@ pub enum Kind {
     Experiment,
     Lesson,
     HandIns,
+    Improve,
 }
 
 /// What one press deleted.

@@ -4,7 +4,7 @@ use reflexion_browser::database::{self, Change, ENTRIES, EXPERIMENTS, PLANS};
 use reflexion_core::text::Message;
 
 use super::bin::{self, Item, Kind};
-use super::{backlog, drafts, hand_ins, notebook, runs};
+use super::{backlog, drafts, hand_ins, improvements, notebook, runs};
 
 /// Deletes for good what of `item` is still in the bin.
 pub async fn destroy(item: &Item) -> Result<(), Message> {
@@ -14,6 +14,7 @@ pub async fn destroy(item: &Item) -> Result<(), Message> {
             Kind::Run => runs::delete(id).await,
             Kind::Draft => drafts::delete(id).await,
             Kind::Experiment => delete_experiment(id).await,
+            Kind::Improve => improvements::delete(id).await,
             Kind::Lesson => notebook::delete(id).await,
             Kind::HandIns => hand_ins::delete(id).await,
         }?;

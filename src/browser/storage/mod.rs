@@ -6,6 +6,7 @@ pub mod connections;
 mod destroy;
 pub mod drafts;
 pub mod hand_ins;
+pub mod improvements;
 pub mod library;
 pub mod notebook;
 pub mod runs;

@@ -4,6 +4,7 @@
 mod conversation;
 pub mod experiments;
 pub mod importer;
+pub mod improve;
 pub mod jobs;
 pub mod runner;
 pub mod sandbox;

@@ -134,6 +134,15 @@ pub const REVISION_FORMAT: File = prompt_file!("format-revision");
 pub const RESEARCH_TOOL: File = prompt_file!("tool-research");
 /// What the judge of a plan's `{{step}}` is asked.
 pub(crate) const STEP_RUBRIC: File = prompt_file!("rubric-step");
+/// What Improve's rules stand under.
+pub const RULES_HEADING: File = prompt_file!("improve-heading");
+/// What Improve's proposer is told, a paragraph for each line of a case in that, and its `{{ask}}`:
+/// about a whole answer, a `{{field}}` or a `{{label}}`.
+pub const PROPOSER: File = prompt_file!("improve-proposer");
+pub const PROPOSER_CASE: File = prompt_file!("improve-case");
+pub const ASK_RULE: File = prompt_file!("improve-ask");
+pub const ASK_FIELD_RULE: File = prompt_file!("improve-ask-field");
+pub const ASK_LABEL_RULE: File = prompt_file!("improve-ask-label");
 
 fn default(prompt: Prompt, strategy: Strategy) -> File {
     match prompt {
