@@ -61,7 +61,7 @@ impl Connector {
         if all.is_none() {
             self.asking.set(Some(Asking { sequel, named }));
         }
-        all
+        all.map(|all| Connections { salt: connections::salt(), ..all })
     }
 
     pub fn open(self) {

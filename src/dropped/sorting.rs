@@ -4,6 +4,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::blobs;
+use reflexion_core::brought::{key_note, without_keys};
 use reflexion_core::recipe::{Problem, SourceKind};
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
@@ -24,7 +25,7 @@ use crate::playground::Playground;
 use crate::recipe::{Editor, read_documents};
 use crate::router::{Route, Router, router};
 use crate::share::show_own;
-use crate::widgets::files_in;
+use crate::widgets::{Pane, files_in};
 
 /// What takes in files from any view.
 pub fn importer(
@@ -186,18 +187,39 @@ impl Sorter {
             }
             Kind::Run => Imported::Run(Box::new(Record::read(&text?)?)),
             _ => {
-                let text = text?;
+                // The text is kept too, for its comments, so the keys go before it is read.
+                let given = text?;
+                let text = without_keys(&given);
                 let document = read_recipe(&text).await?;
+                let has_key = text != given;
                 if comparing && !document.is_null() {
                     // One that the next file displaces is kept as a draft.
                     self.comparison.setup.adopt(document, is_alone);
+                    self.note_key(has_key, self.comparison.setup.editor);
                     return Ok(false);
                 }
-                Imported::Recipe { document, text }
+                self.playground.adopt(Imported::Recipe { document, text }).await;
+                self.note_key(has_key, self.playground.editor);
+                return Ok(true);
             }
         };
         self.playground.adopt(imported).await;
         Ok(true)
+    }
+
+    /// Says above the forms of `editor`, where it stays, that its recipe has lost a key.
+    fn note_key(self, has_key: bool, editor: Editor) {
+        if has_key {
+            let notes = vec![key_note()];
+            editor.report.set(Some(files::Report {
+                files: Vec::new(),
+                notes,
+                missing: Vec::new(),
+            }));
+            if !editor.comparing {
+                self.playground.arrive_at(Pane::Recipe);
+            }
+        }
     }
 
     /// The forms in view, if a text file is for their sources.

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::PageClock;
 use reflexion_core::Clock;
+use reflexion_core::brought::{key_note, keys_in, without_keys};
 use reflexion_workbench::share::locks;
 
 use super::editor::Editor;
@@ -16,6 +17,8 @@ use crate::widgets::{Icon, button, icon_button, note};
 /// With more cases than this, the text waits for a pause in typing.
 const MANY_CASES: usize = 500;
 const PAUSE_MS: u32 = 600;
+/// Fewer bytes than any key has.
+const KEY_START: usize = 12;
 
 pub fn yaml_panel(editor: Editor) -> AnyView {
     let notices = notices();
@@ -57,9 +60,15 @@ pub fn yaml_panel(editor: Editor) -> AnyView {
         });
     });
     let typed = move |event| {
-        let text = event_target_value(&event);
-        let old = held.write_value().replace(text.clone());
-        editor.type_yaml(&old.unwrap_or_default(), text);
+        let (mut text, old) = (event_target_value(&event), held.get_value().unwrap_or_default());
+        // One that is typed a letter at a time is meant, and its start was there before.
+        if keys_in(&text).any(|key| !old.contains(&text[key][..KEY_START])) {
+            text = without_keys(&text);
+            event_target::<web_sys::HtmlTextAreaElement>(&event).set_value(&text);
+            notices.say(key_note());
+        }
+        held.set_value(Some(text.clone()));
+        editor.type_yaml(&old, text);
     };
     let mistakes = move || match editor.yaml_read.get() {
         Some(Err(cause)) => {

@@ -7,8 +7,10 @@ use reflexion_core::connection::{Connection, Connections};
 use serde_json::Value;
 
 use super::settings::Scope;
+use crate::browser::page;
 
 const KEYS: &str = "key:";
+const SALT: &str = "salt";
 const LIST: &str = "connections";
 /// The base URL of the connection that was being changed when the page left to sign in.
 const EDITED: &str = "connection-edited";
@@ -34,7 +36,16 @@ pub fn with_others(mut default: Connection) -> Connections {
         }
         None => default.name = Connection::suggested_name(&default.base_url, &others),
     }
-    Connections { default, others }
+    Connections { others, ..default.into() }
+}
+
+/// For [`Connections::salt`]. It outlives the connections, so that saved replies are found again.
+pub fn salt() -> String {
+    Scope::Device.get(SALT).unwrap_or_else(|| {
+        let salt = [page::new_id(), page::new_id(), page::new_id()].concat();
+        Scope::Device.set(SALT, Some(&salt));
+        salt
+    })
 }
 
 fn listed() -> Vec<Connection> {

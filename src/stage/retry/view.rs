@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::is_embedded;
+use reflexion_core::connection::Served;
 use reflexion_core::recipe::Named;
 use reflexion_core::record::{Role, RunState, StopReason, Trial};
 use reflexion_core::text::Message;
@@ -37,7 +38,7 @@ fn offer(stage: Stage, retry: Retry) -> AnyView {
         false => t_count("retry.start", recipe.calls_after_first() as usize),
     };
     let connected = retry.connector.connection.read().as_ref().map(|it| it.model.clone());
-    let own = actor_model(stage.session.whole.read().trials.first());
+    let own = actor_model(stage.session.whole.read().trials.first()).model;
     let remark = match connected.map(|model| recipe.roles.actor.model.clone().unwrap_or(model)) {
         _ if is_free => hint(t("retry.explained")),
         Some(model) if model == own => hint(t("retry.explained")),
@@ -49,9 +50,9 @@ fn offer(stage: Stage, retry: Retry) -> AnyView {
 }
 
 /// The model that made the attempt of `trial`.
-fn actor_model(trial: Option<&Trial>) -> String {
+fn actor_model(trial: Option<&Trial>) -> Served {
     let call = trial.and_then(|trial| trial.last_call(Role::Actor));
-    call.map(|call| call.request.model.clone()).unwrap_or_default()
+    call.map(|call| call.request.served()).unwrap_or_default()
 }
 
 fn other_model(run: &str, retry: &str) -> AnyView {
@@ -95,8 +96,12 @@ fn caveats(stage: Stage, retry: Retry) -> AnyView {
         let own = actor_model(stage.session.whole.read().trials.first());
         let whole = retry.session.whole.read();
         let mut used = whole.trials.iter().map(|trial| actor_model(Some(trial)));
-        let other = used.find(|model| !model.is_empty() && *model != own)?;
-        Some((own, other))
+        // A call made while there was only one connection does not say which it was.
+        let is_elsewhere =
+            |it: &Served| own.connection.is_some() && it.connection.is_some() && *it != own;
+        let other =
+            used.find(|it| !it.model.is_empty() && it.model != own.model || is_elsewhere(it))?;
+        Some((own.to_string(), other.to_string()))
     });
     let was_helped = Memo::new(move |_| {
         let run = stage.player.state.read();

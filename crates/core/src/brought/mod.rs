@@ -15,6 +15,8 @@ pub use shape::{Shape, from_curl, unfenced};
 const KEY_OPENINGS: &str = "sk- sk_ csk- gsk_ xai- hf_ AIza pplx- nvapi- fw_ r8_ tgp_ ghp_";
 /// Letters and digits in a row, which a name such as `sk-learn-model-2` does not have.
 const KEY_RUN: usize = 16;
+/// What stands in a key's place. Plain letters mean the same in a pattern and in code.
+pub const KEY_MASK: &str = "REMOVED_KEY";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Brought {
@@ -60,6 +62,21 @@ pub fn keys_in(text: &str) -> impl Iterator<Item = Range<usize>> {
                 || text[..range.start].ends_with("Bearer "));
         is_key.then_some(range)
     })
+}
+
+/// `text` with [`KEY_MASK`] in place of what looks like an API key.
+pub fn without_keys(text: &str) -> String {
+    let (mut hidden, mut copied) = (String::new(), 0);
+    for key in keys_in(text) {
+        hidden.extend([&text[copied..key.start], KEY_MASK]);
+        copied = key.end;
+    }
+    hidden + &text[copied..]
+}
+
+/// What the person is told when a key has been taken out.
+pub fn key_note() -> Message {
+    Message::new("bring.key-in-text").with("mask", KEY_MASK)
 }
 
 #[cfg(test)]

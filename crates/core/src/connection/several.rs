@@ -12,11 +12,14 @@ pub struct Connections {
     /// For the roles that name none.
     pub default: Connection,
     pub others: Vec<Connection>,
+    /// A saved reply knows its server by a hash, which is exported. With this secret of the browser's
+    /// in it, trying addresses does not find the one behind it.
+    pub salt: String,
 }
 
 impl From<Connection> for Connections {
     fn from(default: Connection) -> Self {
-        Self { default, others: Vec::new() }
+        Self { default, others: Vec::new(), salt: String::new() }
     }
 }
 
@@ -54,7 +57,8 @@ impl Connections {
         let name = new.name.clone();
         list.insert(at.unwrap_or(list.len()), new);
         list.iter_mut().for_each(|one| one.other_names.retain(|other| !is_same(other, &name)));
-        Ok(Self { default: list.remove(0), others: list })
+        let first = Self::from(list.remove(0));
+        Ok(Self { others: list, ..first })
     }
 
     pub fn at(&mut self, base_url: &str) -> Option<&mut Connection> {

@@ -106,7 +106,7 @@ impl<T: Transport, C: Clock> Model for Router<T, C> {
 
     fn server(&self, request: &Request) -> String {
         let found = self.connections.find(request.connection.as_deref());
-        found.map(|to| to.base_url.clone()).unwrap_or_default()
+        found.map(|to| format!("{}{}", self.connections.salt, to.base_url)).unwrap_or_default()
     }
 
     fn without_secrets(&self, text: &str) -> String {

@@ -16,7 +16,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 
-use reflexion_core::brought::{Brought, Shape, base_name, unfenced};
+use reflexion_core::brought::{Brought, Shape, base_name, key_note, unfenced};
 use reflexion_core::cases::names;
 use reflexion_core::experiment::setup;
 use reflexion_core::file::too_large;
@@ -53,6 +53,7 @@ pub fn read(files: &[File]) -> Result<Brought, Message> {
         Some(Shape::OtherCall) => Err(Message::new("bring.other-call")),
         _ if ends_in(name, ".csv .tsv .jsonl .ndjson") => Err(Message::new("bring.cases")),
         _ if shape == Some(Shape::Recipe) || is_data(name, text) => {
+            reader.secrets.learn_from_code(text);
             let recipe = own(text).map_err(|cause| reader.secrets.hidden_in(cause))?;
             return Ok(reader.finish(recipe));
         }
@@ -64,9 +65,6 @@ pub fn read(files: &[File]) -> Result<Brought, Message> {
     let mut recipe = recipe.map_err(|cause| reader.secrets.hidden_in(cause))?;
     if recipe.get("title").is_none() && !name.is_empty() {
         recipe["title"] = names::title(name).into();
-    }
-    if reader.secrets.hide(&mut recipe) {
-        reader.notes.add(Message::new("bring.key-in-text").with("mask", secrets::MASK));
     }
     Ok(reader.finish(recipe))
 }
@@ -89,7 +87,10 @@ impl Reader<'_> {
         }
     }
 
-    fn finish(mut self, recipe: Value) -> Brought {
+    fn finish(mut self, mut recipe: Value) -> Brought {
+        if self.secrets.hide(&mut recipe) {
+            self.notes.add(key_note());
+        }
         let (missing, used) = self.files.finish();
         let mut problems = Recipe::read_leniently(&recipe).1;
         problems.append(&mut setup::settings(&recipe).1);

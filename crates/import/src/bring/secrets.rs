@@ -1,14 +1,12 @@
 //! Keys. No reader carries one over from where keys belong. This finds one that also stands in a
 //! prompt, a case or a message.
 
-use reflexion_core::brought::keys_in;
+use reflexion_core::brought::{KEY_MASK, without_keys};
 use reflexion_core::text::{Arg, Message};
 use serde_json::Value;
 
 use super::rewrite;
 
-/// Plain letters, which mean the same in a pattern and in code.
-pub const MASK: &str = "REMOVED_KEY";
 /// Each is looked for in every text.
 const MAX_KEYS: usize = 64;
 const KEY_NAMES: &str = "key keyid token secret password auth authorization credentials cookie";
@@ -84,15 +82,10 @@ impl Secrets {
         let mut text = text.to_owned();
         for key in &self.0 {
             if text.contains(key.as_str()) {
-                text = text.replace(key.as_str(), MASK);
+                text = text.replace(key.as_str(), KEY_MASK);
             }
         }
-        let (mut hidden, mut copied) = (String::new(), 0);
-        for key in keys_in(&text) {
-            hidden.extend([&text[copied..key.start], MASK]);
-            copied = key.end;
-        }
-        hidden + &text[copied..]
+        without_keys(&text)
     }
 
     /// Gives whether there was a key in `value`.

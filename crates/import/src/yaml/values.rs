@@ -50,7 +50,10 @@ impl Part {
             (Part::Settings, "memory" | "roles" | "actor" | "reflector" | "judge") => self,
             (Part::Settings, "cases") => Part::Cases,
             (Part::Settings | Part::Case, "checks") => Part::Checks,
-            (Part::Settings, "title" | "description" | "system" | "prompt" | "model")
+            (
+                Part::Settings,
+                "title" | "description" | "system" | "prompt" | "model" | "connection",
+            )
             | (Part::Case, "vars")
             | (Part::Check, "name")
             | (Part::Test(_), "call" | "literal")

@@ -1,5 +1,6 @@
 //! Experiments on a scripted server, the real checks and a virtual clock.
 
+mod connections;
 mod failing;
 mod figures;
 mod files;

@@ -4,6 +4,7 @@ mod failures;
 mod field_cases;
 mod reasoning;
 mod requests;
+mod routing;
 mod stream;
 mod tools;
 mod window;

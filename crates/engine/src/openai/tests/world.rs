@@ -23,7 +23,7 @@ pub const DONE: &str = "data: [DONE]\n\n";
 pub struct Time(Rc<(Cell<f64>, Cell<f64>)>);
 
 impl Time {
-    fn run<R>(&self, work: impl Future<Output = R>) -> R {
+    pub fn run<R>(&self, work: impl Future<Output = R>) -> R {
         let (now, alarm) = &*self.0;
         let mut work = pin!(work);
         loop {
@@ -146,6 +146,12 @@ pub struct Server {
     pub denied: bool,
 }
 
+impl Server {
+    pub fn new(answers: Vec<Answer>, time: Time) -> Self {
+        Self { answers, requests: RefCell::default(), time, running: true, denied: false }
+    }
+}
+
 impl Transport for Server {
     type Body = Script;
 
@@ -210,8 +216,8 @@ impl World {
     }
 
     pub fn sharing(base_url: &str, answers: impl Into<Vec<Answer>>, quirks: &Quirks) -> Self {
-        let (time, answers, requests) = (Time::default(), answers.into(), RefCell::default());
-        let server = Server { answers, requests, time: time.clone(), running: true, denied: false };
+        let time = Time::default();
+        let server = Server::new(answers.into(), time.clone());
         let connection = Connection::new(base_url, "tiny", KEY).unwrap();
         let client = Client::new(connection, server, time, quirks.clone());
         Self { client, progress: RefCell::default() }

@@ -114,7 +114,7 @@ fn a_call_made_again_on_another_model_is_recorded_as_that() {
     let Happening::CallStarted { request, .. } = &mut record.events[1].what else { panic!() };
     std::sync::Arc::make_mut(request).model = "yesterday's".into();
     let state = Scripted::new(&[Say("AB")]).run(record).state();
-    assert_eq!((state.models(), state.calls().count()), (vec!["base"], 1));
+    assert_eq!((state.models(), state.calls().count()), (vec!["base".to_owned()], 1));
 }
 
 #[test]

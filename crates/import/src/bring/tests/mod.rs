@@ -62,6 +62,18 @@ fn a_plain_prompt_stays_text_unless_it_has_variables() {
 }
 
 #[test]
+fn a_key_in_one_of_our_own_recipes_is_taken_out() {
+    let known = format!("sk-proj-{}", "a1B2".repeat(6));
+    let brought = bring(&format!(
+        "system: api_key={KEY}\nprompt: Use {known} for {{{{q}}}}\nchecks: [{{type: is-json}}]\n\
+         cases: [{{vars: {{q: x {KEY}}}}}]\n"
+    ));
+    assert_private(&brought);
+    assert_eq!(task(&brought, 0).prompt, "Use REMOVED_KEY for x REMOVED_KEY");
+    assert_notes(&brought, &["replaced by REMOVED_KEY"]);
+}
+
+#[test]
 fn a_recipe_comes_as_it_is_and_other_data_is_no_prompt() {
     let recipe = json!({ "prompt": "Hi", "messages": [], "checks": [{ "type": "is-json" }] });
     let brought = bring(&recipe.to_string());
