@@ -2,7 +2,7 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use reflexion_core::brought::Shape;
+use reflexion_core::brought::{Shape, keys_in};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, File, HtmlTextAreaElement};
 
@@ -39,7 +39,12 @@ pub(super) fn accept_in_task(import: Callback<Vec<File>>) {
         else {
             return;
         };
-        if !matches!(Shape::of("", &text), None | Some(Shape::Recipe | Shape::Prompt)) {
+        let is_opened = match Shape::of("", &text) {
+            None | Some(Shape::Prompt) => false,
+            Some(Shape::Recipe) => keys_in(&text).next().is_some(),
+            Some(_) => true,
+        };
+        if is_opened {
             event.prevent_default();
             import.run(vec![pasted(&text)]);
         }

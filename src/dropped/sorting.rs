@@ -191,15 +191,15 @@ impl Sorter {
                 let given = text?;
                 let text = without_keys(&given);
                 let document = read_recipe(&text).await?;
-                let has_key = text != given;
+                let with_key = (text != given).then_some(file);
                 if comparing && !document.is_null() {
                     // One that the next file displaces is kept as a draft.
                     self.comparison.setup.adopt(document, is_alone);
-                    self.note_key(has_key, self.comparison.setup.editor);
+                    self.note_key(with_key, self.comparison.setup.editor);
                     return Ok(false);
                 }
                 self.playground.adopt(Imported::Recipe { document, text }).await;
-                self.note_key(has_key, self.playground.editor);
+                self.note_key(with_key, self.playground.editor);
                 return Ok(true);
             }
         };
@@ -208,11 +208,11 @@ impl Sorter {
     }
 
     /// Says above the forms of `editor`, where it stays, that its recipe has lost a key.
-    fn note_key(self, has_key: bool, editor: Editor) {
-        if has_key {
+    fn note_key(self, with_key: Option<&File>, editor: Editor) {
+        if let Some(file) = with_key {
             let notes = vec![key_note()];
             editor.report.set(Some(files::Report {
-                files: Vec::new(),
+                files: vec![file.clone()],
                 notes,
                 missing: Vec::new(),
             }));
