@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cases::Choices;
+use crate::code::Format;
 use crate::text::Message;
 
 pub const MAX_FILE_BYTES: usize = 50 << 20;
@@ -19,6 +20,9 @@ pub enum Request {
     /// Gives a [`Brought`](crate::brought::Brought), or a refusal. A file follows for each name, and
     /// the first may refer to the others.
     Recipe { names: Vec<String> },
+    /// Gives [`Code`](crate::code::Code), or a refusal. The file is a recipe as JSON, and `model` is
+    /// for the roles that name none.
+    Code { format: Format, model: Option<String> },
 }
 
 /// The refusal for a file of this size, if any. Ask before reading the file into memory.

@@ -12,13 +12,14 @@
 //! | [`connection`] | Where requests go. It alone can read a key. |
 //! | [`experiment`] | An experiment's design, and what the page is shown of it |
 //! | [`improve`] | An Improve's plan, its events and their fold |
-//! | [`cases`], [`brought`], [`mod@file`] | What the page asks of the importer, and what it gets back |
+//! | [`cases`], [`brought`], [`code`], [`mod@file`] | What the page asks of the importer, and what it gets back |
 //! | [`link`] | Links, and their QR codes |
 //! | [`protocol`] | The messages between the page and the worker |
 
 pub mod brought;
 pub mod cases;
 mod clock;
+pub mod code;
 pub mod connection;
 pub mod experiment;
 pub mod file;

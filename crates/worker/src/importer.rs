@@ -22,6 +22,7 @@ pub fn read_files() {
                 outbox.send(&bytes.and_then(|bytes| cases::read(&bytes, &name, &choices)))
             }
             Request::Recipe { names } => outbox.send(&recipe(bytes, &names, &mut inbox).await),
+            Request::Code { .. } => {}
         }
     });
 }

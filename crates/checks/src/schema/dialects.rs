@@ -1,5 +1,7 @@
 //! A schema as the validator needs it. One with no `$schema` may be in any dialect, or in none.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use super::mistakes::{self, APPLICATORS, TABLES};
@@ -29,6 +31,22 @@ pub fn standard(written: &Value, source: &str, assert_formats: bool) -> Result<V
         }
     }
     Ok(schema)
+}
+
+/// `written` for a validator that knows only the standard, and the keywords in it.
+pub fn portable(written: &Value) -> Result<(Value, BTreeSet<String>), Message> {
+    let (mut schema, mut keywords) =
+        (standard(written, &written.to_string(), false)?, BTreeSet::new());
+    visit(&mut schema, &mut String::new(), &mut |rules, _| {
+        if let Some(pattern) = rules.shift_remove(patterns::KEYWORD) {
+            rules.insert("pattern".into(), pattern);
+        }
+        // It has been spelled out where it counts, and Ajv would heed it anywhere.
+        rules.shift_remove("nullable");
+        keywords.extend(rules.keys().cloned());
+        Ok(())
+    })?;
+    Ok((schema, keywords))
 }
 
 type Change<'a> = dyn FnMut(&mut Map<String, Value>, &str) -> Result<(), Message> + 'a;

@@ -17,6 +17,7 @@ use jsonschema::{Draft, ReferencingError, ValidationError, Validator};
 use serde_json::{Map, Value, json};
 
 use super::json::tree::Tree;
+pub use dialects::portable;
 use explain::Explainer;
 use reflexion_core::matching::Cache;
 use reflexion_core::matching::report::WANTED;

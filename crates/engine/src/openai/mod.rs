@@ -22,6 +22,7 @@ mod waits;
 
 pub use client::Client;
 pub use quirks::Quirks;
+pub use request::response_format;
 pub use router::Router;
 pub use transport::{Body, HttpResponse, NetworkError, Transport};
 

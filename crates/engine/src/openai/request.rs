@@ -75,7 +75,7 @@ pub(super) fn build(
     Built { body: body.into(), left_out }
 }
 
-fn response_format(schema: &Value) -> Value {
+pub fn response_format(schema: &Value) -> Value {
     let mut format = json!({ "type": "json_schema", "json_schema": { "name": "answer" } });
     format["json_schema"]["schema"] = schema.clone();
     // Left out rather than false, which Anthropic refuses.

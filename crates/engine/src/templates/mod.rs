@@ -18,6 +18,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 
 use reflexion_core::recipe::{Problem, Recipe, Task, Vars, template};
 use reflexion_core::text::{self, Message};
+pub use source::rewritten;
 
 /// A step of minijinja's costs one, and so do 64 bytes.
 const FUEL: u64 = 1_000_000;

@@ -49,6 +49,11 @@ pub(super) fn translate(parts: &[(Part, Vec<Word>)], vars: &Vars) -> (String, Va
     (source, known(context))
 }
 
+/// One tag as minijinja is given it, for code that has another engine carry it out.
+pub fn rewritten(tag: &str, words: &[Word]) -> String {
+    Tag::rewrite(tag, words)
+}
+
 /// minijinja's `words`, with the names in them as the template has them.
 pub(super) fn as_written(words: &str) -> String {
     let mut pieces = words.split("_case[");

@@ -58,20 +58,14 @@ fn shifted(parts: &[Part], by: usize) -> Vec<Part> {
     parts.iter().map(moved).collect()
 }
 
-/// A message for each paragraph.
-fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<ChatMessage> {
+/// Every paragraph that `prompt` can have, in order, as a template.
+pub fn layout(recipe: &Recipe, prompt: Prompt) -> Vec<String> {
     let own = recipe.template(prompt).replace("\r\n", "\n");
     let placed = |name: &str| template::placed(&own).any(|used| used == name);
     let unplaced = paragraphs(recipe.default_template(prompt))
         .filter(|paragraph| template::placed(paragraph).any(|name| !placed(name)))
         // The summary's instruction mentions its size, and is no material.
         .filter(|paragraph| paragraph.ends_with("}}"));
-
-    let part = |name: &str| parts.iter().find(|(part, _)| *part == name).map(|(_, text)| text);
-    let is_wanted = |paragraph: &&str| {
-        let mut names = template::placed(paragraph).filter(|name| prompt.parts().contains(name));
-        names.next().is_none_or(|first| part(first).is_some() || names.any(|n| part(n).is_some()))
-    };
 
     let mut all: Vec<&str> = unplaced.chain(paragraphs(&own)).collect();
     if prompt == Prompt::Actor {
@@ -80,8 +74,18 @@ fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<Chat
         let extras = extras.filter(|text| !template::placed(text).any(placed));
         all.splice(task.unwrap_or(0)..task.unwrap_or(0), extras);
     }
+    all.into_iter().map(String::from).collect()
+}
 
-    let fill = |paragraph| {
+/// A message for each paragraph.
+fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<ChatMessage> {
+    let part = |name: &str| parts.iter().find(|(part, _)| *part == name).map(|(_, text)| text);
+    let is_wanted = |paragraph: &&str| {
+        let mut names = template::placed(paragraph).filter(|name| prompt.parts().contains(name));
+        names.next().is_none_or(|first| part(first).is_some() || names.any(|n| part(n).is_some()))
+    };
+
+    let fill = |paragraph: &str| {
         let mut message = ChatMessage::new(Speaker::User, "");
         let ChatMessage { content, parts: marks, .. } = &mut message;
         for piece in template::pieces(paragraph) {
@@ -102,7 +106,7 @@ fn filled(recipe: &Recipe, prompt: Prompt, parts: &[(&str, String)]) -> Vec<Chat
         }
         message
     };
-    all.into_iter().filter(is_wanted).map(fill).collect()
+    layout(recipe, prompt).iter().map(String::as_str).filter(is_wanted).map(fill).collect()
 }
 
 fn paragraphs(template: &str) -> impl Iterator<Item = &str> {

@@ -22,6 +22,7 @@ mod tester;
 mod tests;
 mod world;
 
+pub use compose::layout;
 use journal::{Journal, Log};
 pub use world::{Checker, Model, Person, Watcher, World};
 

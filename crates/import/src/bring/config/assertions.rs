@@ -1,6 +1,7 @@
 //! Assertions as checks. One that cannot run here becomes an `unsupported` check, and never nothing.
 
-use reflexion_core::recipe::{CheckKind, Key, Named, Takes, Vars, template};
+use reflexion_core::code::promptfoo;
+use reflexion_core::recipe::{CheckKind, Key, Named, Takes, Vars, json, template};
 use reflexion_core::text::Message;
 use serde_json::{Value, json};
 
@@ -8,7 +9,7 @@ use super::refs::{self, Found};
 use super::scripts::{self, Transforms};
 use super::suite::number;
 use crate::bring::spot::Spot;
-use crate::bring::{Reader, ends_in, rewrite, templates};
+use crate::bring::{Reader, ends_in, rewrite, size, templates};
 
 const KEYS: &str = "type value threshold weight metric transform rubricPrompt assert";
 /// Of sets within sets.
@@ -107,6 +108,12 @@ impl Maker<'_, '_> {
         let Some(written) = spot.value()["type"].as_str().map(str::trim) else {
             return Err(spot.refuse(Message::new("bring.want-assertion")));
         };
+        // A reply that was cut off never passes here.
+        if written == "not-finish-reason" && spot.value()["value"] == "length" {
+            return Ok(Vec::new());
+        } else if let Some(check) = self.exported(spot)? {
+            return Ok(vec![Made { check, is_graded: false }]);
+        }
         for (key, value) in spot.entries() {
             if KEYS.split(' ').all(|known| known != key) {
                 self.reader.secrets.learn(&key, value.value());
@@ -142,6 +149,37 @@ impl Maker<'_, '_> {
             made.check["weight"] = weight.into();
         }
         Ok(vec![made])
+    }
+
+    /// The check that Get code wrote as this script, if it did.
+    fn exported(&mut self, spot: &Spot) -> Result<Option<Value>, Message> {
+        let config = &spot.value()["config"];
+        let is_plain = spot.value()["type"] == "javascript"
+            && ["transform", "threshold"].iter().all(|key| spot.value()[*key].is_null())
+            && self.setting.transforms.steps.is_empty();
+        let mut check = match config["json"].as_str().map(json::parse) {
+            _ if !is_plain => return Ok(None),
+            Some(Ok(mut check)) => {
+                rewrite(&mut check, &mut template::literal);
+                check
+            }
+            _ => config["check"].clone(),
+        };
+        let is_ours = |script: Spot| {
+            script.value().as_str().is_some_and(|it| it.starts_with(promptfoo::SCRIPT))
+        };
+        if !check.is_object()
+            || !refs::followed(&spot.key("value"), self.reader)?.is_ok_and(is_ours)
+        {
+            return Ok(None);
+        }
+        self.reader.spend(size(&check))?;
+        for (ours, theirs) in [("name", "metric"), ("weight", "weight")] {
+            if let Some(value) = spot.value().get(theirs) {
+                check[ours] = value.clone();
+            }
+        }
+        Ok(Some(check))
     }
 
     fn set(

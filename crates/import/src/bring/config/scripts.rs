@@ -1,5 +1,6 @@
 //! Transforms and scripts. A transform is JavaScript, so an assertion after one becomes a script too.
 
+use reflexion_core::code::promptfoo;
 use reflexion_core::recipe::{CheckKind, Takes, split_list, template};
 use reflexion_core::text::Message;
 use serde_json::{Value, json};
@@ -41,6 +42,7 @@ pub struct Transforms {
 impl Transforms {
     pub fn then(&self, step: Option<&str>) -> Self {
         let step = step.map(|step| step.trim().trim_end_matches(';')).filter(|it| !it.is_empty());
+        let step = step.filter(|step| !promptfoo::is_implied(step));
         let steps = self.steps.iter().cloned().chain(step.map(String::from));
         Self { is_parsed: self.is_parsed, steps: steps.collect() }
     }
