@@ -6,6 +6,7 @@ use js_sys::{Array, ArrayBuffer, JSON, Object, Promise, Reflect};
 use reflexion_core::cases::Choices;
 use reflexion_core::connection::{Connection, Connections, name_objection};
 use reflexion_core::experiment::{Settings, setup};
+use reflexion_core::improve::Options;
 use reflexion_core::protocol::Command;
 use reflexion_core::recipe::{CheckKind, Place, Problem, Recipe, json, read_checks};
 use reflexion_core::record::{Outcome, Record};
@@ -16,7 +17,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::File;
 
-use super::workers::{experiments, importer, jobs, runner};
+use super::workers::{self, experiments, importer, jobs, runner};
 use super::{files, page};
 use crate::later::later;
 
@@ -27,7 +28,7 @@ const DEFAULT_NAME: &str = "default";
 
 pub fn install() {
     let api = Object::new();
-    for name in ["check", "run", "compare", "readCases", "readRecipe"] {
+    for name in ["check", "run", "compare", "improve", "readCases", "readRecipe"] {
         let function =
             Closure::<dyn Fn(JsValue, JsValue, JsValue) -> Promise>::new(move |a, b, c| {
                 let rejection =
@@ -46,6 +47,7 @@ async fn call(name: &str, [first, second, third]: [JsValue; 3]) -> Answer {
         "check" => check(first, second, third).await,
         "run" => run(first, second).await,
         "compare" => compare(first, second, third).await,
+        "improve" => improve(first, second, third).await,
         "readRecipe" => read_recipe(first, second, third).await,
         _ => read_cases(first, second).await,
     }
@@ -134,8 +136,18 @@ async fn compare(recipe: JsValue, connection: JsValue, options: JsValue) -> Answ
     if !problems.is_empty() {
         return Err(Problem::listed(&problems));
     }
-    let proposal = experiments::propose(document, settings.design, &connection).await;
+    let proposal = experiments::propose(document, settings.design, Some(&connection)).await;
     as_js(&experiments::tell(Command::Once(proposal, settings.pace, connection)).await?)
+}
+
+async fn improve(recipe: JsValue, connection: JsValue, options: JsValue) -> Answer {
+    let document = match recipe.as_string() {
+        Some(text) => jobs::read_yaml(text).await?.value,
+        None => from_js("recipe", &recipe)?,
+    };
+    let connections = read_connection(&from_js("connection", &connection)?)?;
+    let options = Options::read(&from_js("options", &options)?)?;
+    as_js(&workers::improve::once(document, options, connections).await?.summary())
 }
 
 fn as_file(bytes: &JsValue, name: &JsValue) -> Result<File, Message> {

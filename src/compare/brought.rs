@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::brought::Brought;
-use reflexion_core::recipe::{Recipe, edits, template};
+use reflexion_core::experiment::setup::as_single_try;
+use reflexion_core::recipe::{Place, Recipe, edits, template};
 use reflexion_core::text::{Message, grouped};
 use serde_json::Value;
 use web_sys::File;
@@ -35,6 +36,16 @@ fn take(setup: Setup, mut recipe: Value, mut report: Report) {
     };
     let keeps =
         recipe["cases"].is_null() && report.missing.is_empty() && cases.first().is_some_and(fits);
+    if keeps {
+        // It is the next version of the same task.
+        for place in ["/title", "/compare/strategies"].map(Place::at) {
+            let own = place.get(&setup.editor.document.read_untracked()).cloned();
+            if let (None, Some(own)) = (place.get(&recipe), own) {
+                place.set(&mut recipe, own);
+            }
+        }
+    }
+    let mut recipe = as_single_try(recipe);
     if keeps {
         let shared = setup.editor.document.read_untracked()["checks"].as_array().cloned();
         if let Some(checks) = recipe["checks"].as_array_mut() {

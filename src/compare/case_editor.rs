@@ -174,13 +174,10 @@ fn fields(desk: Desk) -> AnyView {
     if case.is_null() {
         return ().into_any();
     }
-    let mut names: Vec<_> =
-        case["vars"].as_object().into_iter().flat_map(|it| it.keys().cloned()).collect();
+    let mut vars = case["vars"].as_object().cloned().unwrap_or_default();
     for (_, name) in desk.setup.editor.recipe.read().variables(usize::MAX) {
-        let is_path_in =
-            |own: &String| name.strip_prefix(own).is_some_and(|it| it.starts_with('.'));
-        if !names.contains(&name) && !names.iter().any(is_path_in) {
-            names.push(name);
+        if template::supplier(&vars, &name).is_none() {
+            vars.insert(name, Value::Null);
         }
     }
     let variable = |name: String| field(desk, Place::at("/vars").key(&name), name, Look::Plain);
@@ -205,7 +202,7 @@ fn fields(desk: Desk) -> AnyView {
         (values, checkbox(t("check-form.hidden"), Check::is_hidden(written).into(), hide))
     };
     let checks = case["checks"].as_array().into_iter().flatten().enumerate().map(check);
-    (names.into_iter().map(variable).collect_view(), checks.collect_view()).into_any()
+    (vars.keys().cloned().map(variable).collect_view(), checks.collect_view()).into_any()
 }
 
 /// Text stays text. Anything else is typed as JSON, and is kept as it was while that is broken.

@@ -16,11 +16,12 @@ use serde_json::Value;
 use super::arrivals::Arrivals;
 use super::failures::Bookmark;
 use super::following::{Behind, keep_looking};
+use super::labels::Turns;
 use super::setup::Setup;
 use super::terms::TermFields;
 use crate::browser::files;
+use crate::browser::storage::library;
 use crate::browser::storage::settings::Scope;
-use crate::browser::storage::{bin, library};
 use crate::browser::workers::experiments;
 use crate::connect::{Connector, connector};
 use crate::notices::{Notices, notices};
@@ -56,9 +57,12 @@ pub struct Comparison {
     /// The run that was last opened from the grid, to come back to.
     pub(super) visited: StoredValue<Option<usize>>,
     pub(super) bookmark: Bookmark,
+    pub(super) corrections: Turns,
+    /// The next Run is to take no saved reply.
+    pub(super) afresh: RwSignal<bool>,
     pub(super) pane: RwSignal<Pane>,
     pub(super) behind: Behind,
-    restored: StoredValue<bool>,
+    pub(super) restored: StoredValue<bool>,
     pub(super) connector: Connector,
     pub(super) notices: Notices,
     pub(super) router: Router,
@@ -89,6 +93,8 @@ impl Comparison {
             filter: RwSignal::new(None),
             visited: StoredValue::new(None),
             bookmark: Bookmark::default(),
+            corrections: Turns::default(),
+            afresh: RwSignal::new(false),
             pane: RwSignal::new(Pane::Run),
             behind: Behind::default(),
             restored: StoredValue::new(false),
@@ -100,6 +106,11 @@ impl Comparison {
 
     pub(super) fn id(self) -> Option<String> {
         self.outline.read_untracked().as_ref().map(|outline| outline.id.clone())
+    }
+
+    /// It changes whenever the scores may have.
+    pub(super) fn progress(self) -> Memo<(usize, usize, u32)> {
+        Memo::new(move |_| self.snapshot.with(|it| (it.finished, it.errors, it.saving.corrections)))
     }
 
     /// On first sight of the view.
@@ -148,7 +159,7 @@ impl Comparison {
     }
 
     /// Gives its recipe and settings, unless another has been opened meanwhile.
-    async fn load(self, id: String) -> Result<Option<Value>, Message> {
+    pub(super) async fn load(self, id: String) -> Result<Option<Value>, Message> {
         crate::connect::ask_anew();
         self.show(experiments::ask(Command::Outline(id)).await?).await;
         self.learn_basis().await
@@ -157,7 +168,6 @@ impl Comparison {
     pub async fn import(self, file: &web_sys::Blob) -> Result<(), Message> {
         let outline = experiments::import(file).await?;
         crate::connect::ask_anew();
-        bin::take_out(bin::Kind::Experiment, &outline.id);
         self.restored.set_value(true);
         self.setup.restore().await;
         self.show(outline).await;
@@ -189,7 +199,7 @@ impl Comparison {
         spawn_local(self.follow());
     }
 
-    async fn own_recipe(self) -> Result<Option<Value>, Message> {
+    pub(super) async fn own_recipe(self) -> Result<Option<Value>, Message> {
         let Some(id) = self.id() else { return Ok(None) };
         let recipe = experiments::tell(Command::Setup(id.clone())).await;
         Some(recipe).filter(|_| self.id() == Some(id)).transpose()
@@ -268,6 +278,9 @@ impl Comparison {
         match saving {
             _ if !is_current() => return,
             Ok(Some(saving)) if saving != self.snapshot.read_untracked().saving => {
+                if saving.corrections > self.snapshot.read_untracked().saving.corrections {
+                    _ = self.learn_basis().await;
+                }
                 self.look().await
             }
             Err(cause) if cause.code == "compare.gone" => {
@@ -318,8 +331,14 @@ impl Comparison {
             Export::ByTokens => "by-tokens.svg",
         };
         spawn_local(async move {
-            let file = self.notices.found(experiments::export(id, kind).await);
-            file.inspect(|file| files::download_blob(&stored::file_name(&title, ending), file));
+            let Some((file, left_out)) = self.notices.found(experiments::export(id, kind).await)
+            else {
+                return;
+            };
+            files::download_blob(&stored::file_name(&title, ending), &file);
+            if left_out > 0 {
+                self.notices.error(Message::new("versions.not-exported").with("count", left_out));
+            }
         });
     }
 }

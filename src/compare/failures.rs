@@ -1,14 +1,17 @@
 //! Why runs failed: their causes beside a window of rows, which the worker is asked for.
 
 use leptos::ev::KeyboardEvent;
+use leptos::html;
 use leptos::prelude::*;
 use reflexion_core::experiment::failures::{Heading, Query, ROWS, Row, Window};
+use reflexion_core::experiment::view::RECORDED;
 use reflexion_core::protocol::Command;
 use reflexion_core::text::{self, Message};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::comparison::Comparison;
+use super::labels;
 use crate::browser::workers::experiments;
 use crate::t;
 use crate::widgets::*;
@@ -46,7 +49,7 @@ pub fn failures(
     open: Callback<usize>,
 ) -> AnyView {
     let bookmark = comparison.bookmark;
-    let progress = Memo::new(move |_| comparison.snapshot.with(|it| (it.finished, it.errors)));
+    let progress = comparison.progress();
     let resource = LocalResource::new(move || {
         progress.track();
         let (id, query) = (id.clone(), bookmark.query.get());
@@ -66,17 +69,18 @@ pub fn failures(
             request_animation_frame(move || enter_row(row - from));
         }
     });
-    let has_any = Memo::new(move |_| window.read().failed > 0);
-    let card = move || has_any.get().then(|| untrack(|| card(bookmark, window, &arms, open)));
+    let has_any = Memo::new(move |_| window.with(|it| it.failed + it.corrected > 0));
+    let card = move || has_any.get().then(|| untrack(|| card(comparison, window, &arms, open)));
     (trouble, card).into_any()
 }
 
 fn card(
-    bookmark: Bookmark,
+    comparison: Comparison,
     window: Memo<Window>,
     arms: &[String],
     open: Callback<usize>,
 ) -> AnyView {
+    let bookmark = comparison.bookmark;
     let query = bookmark.query;
     let arm = |id| {
         let each = arms.iter().enumerate().map(|(at, name)| (at.to_string(), name.clone()));
@@ -104,12 +108,10 @@ fn card(
         let count = window.read().unlisted;
         (count > 0).then(|| hint(counted("failures.unlisted", count)))
     };
-    let watch = Callback::new(move |row: Row| {
-        let at =
-            window.with_untracked(|it| Some(it.from + it.rows.iter().position(|own| *own == row)?));
-        bookmark.landing.set_value(at);
-        open.run(row.run);
-    });
+    let rows = move || window.read().rows.iter().map(|it| (it.run, it.cause.clone())).collect();
+    let has_labels = Memo::new(move |_| window.read().rows.iter().any(|it| it.label.is_some()));
+    let can_correct = comparison.id().is_some_and(|id| id != RECORDED);
+    let keys_hint = move || (can_correct && has_labels.get()).then(|| hint(t("label.hint")));
     view! {
         <section class="card sheet failures" aria-label=t("failures.title") on:keydown=move |event| step(bookmark, window, &event)>
             <div class="results-head">
@@ -126,10 +128,11 @@ fn card(
                 </div>
                 <div class="failure-window">
                     {pager(bookmark, window)}
-                    <ul class="failure-rows">{list(move || window.read().rows.clone(), move |it| row(it, watch))}</ul>
+                    <ul class="failure-rows">{list(rows, move |key| row(comparison, window, key, open))}</ul>
                 </div>
             </div>
             {hint(t("failures.hint"))}
+            {keys_hint}
         </section>
     }
     .into_any()
@@ -148,7 +151,7 @@ fn cause(bookmark: Bookmark, window: Memo<Window>, key: String) -> AnyView {
     let part = move |read: fn(Heading) -> String| move || heading.get().map(read);
     let is_open = Memo::new(move |_| window.read().group.as_ref() == Some(&*key.read_value()));
     let share = move || {
-        let most = window.read().groups.first().map_or(1, |largest| largest.count);
+        let most = window.read().groups.iter().map(|group| group.count).fold(1, usize::max);
         format!("{}%", heading.get().map_or(0, |own| 100 * own.count / most))
     };
     let press = move |_| {
@@ -196,27 +199,59 @@ fn pager(bookmark: Bookmark, window: Memo<Window>) -> AnyView {
     .into_any()
 }
 
-fn row(row: Row, watch: Callback<Row>) -> AnyView {
-    let Row { opens, name, input, expected, why, got, .. } = row.clone();
+/// That of a run and a cause. It stays while its label is corrected, and so keeps the keyboard.
+fn row(
+    comparison: Comparison,
+    window: Memo<Window>,
+    key: (usize, String),
+    open: Callback<usize>,
+) -> AnyView {
+    let (run, cause) = (key.0, StoredValue::new(key.1.clone()));
+    let is_own = move |it: &Row| it.run == run && it.cause == *cause.read_value();
+    let row = Memo::new(move |_| window.read().rows.iter().find(|it| is_own(it)).cloned());
+    let label = Memo::new(move |_| row.read().as_ref()?.label.clone());
+    let name = row.read_untracked().as_ref().map(|it| it.name.clone()).unwrap_or_default();
+    let watch = move |_| {
+        let at = window.with_untracked(|it| Some(it.from + it.rows.iter().position(is_own)?));
+        comparison.bookmark.landing.set_value(at);
+        open.run(run);
+    };
+    let first = NodeRef::<html::Button>::new();
+    let rest = Callback::new(move |()| _ = first.get_untracked().map(|button| button.focus()));
+    let has_label = Memo::new(move |_| label.read().is_some());
+    let can_correct = comparison.id().is_some_and(|id| id != RECORDED);
+    let controls = move || {
+        (can_correct && has_label.get())
+            .then(|| labels::controls(comparison, key.clone(), label, rest))
+    };
+    let title = Message::new("failures.watch").with("run", &name).to_string();
+    view! {
+        <li>
+            {move || row.get().and_then(|it| it.opens).map(|title| view! { <h4>{title}</h4> })}
+            <div class="failure-row">
+                <button type="button" class="link" node_ref=first aria-label=title on:click=watch>
+                    {Icon::Play.view()}{name}
+                </button>
+                {move || row.get().map(facts)}
+                {controls}
+            </div>
+        </li>
+    }
+    .into_any()
+}
+
+fn facts(Row { input, expected, why, got, label, .. }: Row) -> AnyView {
     let value = |text: String| match text.trim().is_empty() {
         true => view! { <i class="hint">{t("failures.empty")}</i> }.into_any(),
         false => view! { <samp>{text}</samp> }.into_any(),
     };
-    let label = Message::new("failures.watch").with("run", &name).to_string();
+    let tone = if label.is_some_and(|label| label.is_mended) { "good" } else { "bad" };
     view! {
-        <li>
-            {opens.map(|title| view! { <h4>{title}</h4> })}
-            <div class="failure-row">
-                <button type="button" class="link" aria-label=label on:click=move |_| watch.run(row.clone())>
-                    {Icon::Play.view()}{name}
-                </button>
-                <dl>
-                    <div><dt class="unseen">{t("failures.input")}</dt><dd>{input}</dd></div>
-                    <div class="good"><dt>{t("failures.expected")}</dt><dd>{expected.map(value)}{why.map(hint)}</dd></div>
-                    <div class="bad"><dt>{t("failures.got")}</dt><dd>{value(got)}</dd></div>
-                </dl>
-            </div>
-        </li>
+        <dl>
+            <div><dt class="unseen">{t("failures.input")}</dt><dd>{input}</dd></div>
+            <div class="good"><dt>{t("failures.expected")}</dt><dd>{expected.map(value)}{why.map(hint)}</dd></div>
+            <div class=tone><dt>{t("failures.got")}</dt><dd>{value(got)}</dd></div>
+        </dl>
     }
     .into_any()
 }
@@ -226,7 +261,8 @@ fn step(bookmark: Bookmark, window: Memo<Window>, event: &KeyboardEvent) {
     let target: Element = event_target(event);
     let by = match event.key().as_str() {
         _ if event.alt_key() || event.ctrl_key() || event.meta_key() => return,
-        _ if target.matches("input, select") == Ok(true) => return,
+        _ if target.matches("input, select, textarea") == Ok(true) => return,
+        key @ ("r" | "e" | "u") => return press_in_row(&target, key, event),
         "ArrowDown" | "j" => 1,
         "ArrowUp" | "k" => -1,
         _ => return,
@@ -245,6 +281,17 @@ fn step(bookmark: Bookmark, window: Memo<Window>, event: &KeyboardEvent) {
             bookmark.query.write().from = next;
         }
         None => {}
+    }
+}
+
+/// Presses the button that has `key` as its shortcut, in the row of `target`.
+fn press_in_row(target: &Element, key: &str, event: &KeyboardEvent) {
+    let row = target.closest(".failure-row").ok().flatten();
+    let button =
+        row.and_then(|row| row.query_selector(&format!("[aria-keyshortcuts={key}]")).ok()?);
+    if let Some(button) = button {
+        event.prevent_default();
+        button.unchecked_into::<HtmlElement>().click();
     }
 }
 

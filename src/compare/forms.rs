@@ -14,6 +14,7 @@ use web_sys::File;
 
 use super::arrivals::Arrivals;
 use super::comparison::Comparison;
+use super::forecast::forecast;
 use super::setup::Setup;
 use super::sitting::Sitting;
 use super::{case_editor, steering};
@@ -81,6 +82,7 @@ pub fn panel(
                 {recipe::obstacles(editor)}
                 <div role="alert">{refusal}</div>
                 <div class="estimate">{move || hint(estimate(setup))} {move || consequence(comparison).map(hint)}</div>
+                {forecast(comparison)}
                 <fieldset class="actions" disabled=comparison.running>
                     {button("primary", Some(Icon::Play), t("action.run"), move || comparison.begin(Sitting::First))}
                 </fieldset>
@@ -197,6 +199,7 @@ fn strategies(setup: Setup) -> AnyView {
     .into_any()
 }
 
+/// Other wordings come only from a file: versions are the way to try one.
 fn variants(editor: Editor) -> AnyView {
     let count = move || editor.get(&setting("prompts")).and_then(|all| Some(all.as_array()?.len()));
     let wording = move |at: usize| {
@@ -210,15 +213,11 @@ fn variants(editor: Editor) -> AnyView {
         let remove = move || editor.remove(&place, Message::new("setup.prompt-removed"));
         view! { <div class="beside">{field} {icon_button(Icon::Bin, t("setup.remove-prompt"), remove)}</div> }.into_any()
     };
-    let add = move || {
-        let own = editor.recipe.read_untracked().prompt.as_str().into();
-        editor.edit(|document| edits::append(document, &setting("prompts"), own));
-    };
     view! {
         {recipe::compared_models(editor)}
         {list(move || (0..count().unwrap_or(0)).collect(), wording)}
         {mistakes(editor, "prompts", setting("prompts")).1}
-        {button("quiet add", Some(Icon::Plus), t("setup.add-prompt"), add)}
+        {hint(t("versions.other-wording"))}
     }
     .into_any()
 }

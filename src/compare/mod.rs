@@ -7,8 +7,10 @@ mod cases;
 mod comparison;
 mod failures;
 mod following;
+mod forecast;
 mod forms;
 mod grid;
+mod labels;
 mod markup;
 mod next;
 mod preview;
@@ -17,6 +19,7 @@ mod setup;
 mod sitting;
 mod steering;
 mod terms;
+mod versions;
 mod view;
 
 pub use comparison::Comparison;

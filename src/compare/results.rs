@@ -12,6 +12,7 @@ use super::failures::failures;
 use super::grid::grid;
 use super::markup::markup;
 use super::sitting::Sitting;
+use super::versions::versions;
 use crate::recipe::Field;
 use crate::widgets::*;
 use crate::{notices, t};
@@ -65,7 +66,9 @@ fn experiment(comparison: Comparison, outline: Outline, open_run: Callback<usize
         {notices::download()}
         <div class="remarks" role="status">{list(notes, |text| note("warn", text))}</div>
         {move || can_go_on.get().then(|| going_on(comparison, unfinished))}
-        {changed_forms(comparison)}
+        {changed_forms(comparison, is_recorded)}
+        {crate::improve::caveat(outline.id.clone())}
+        {(!is_recorded).then(|| versions(comparison, outline.id.clone()))}
         {markup(Memo::new(move |_| snapshot.read().results.clone()))}
         {failures(comparison, outline.id.clone(), outline.arms.clone(), open_run)}
         {markup(Memo::new(move |_| snapshot.read().details.clone()))}
@@ -146,7 +149,7 @@ fn term(comparison: Comparison, place: Place) -> Field {
 }
 
 /// Says so when the results are not those of what the forms hold.
-fn changed_forms(comparison: Comparison) -> AnyView {
+fn changed_forms(comparison: Comparison, is_recorded: bool) -> AnyView {
     let forms = comparison.setup;
     let cases_differ = Memo::new(move |_| {
         let basis = comparison.basis.read();
@@ -160,13 +163,23 @@ fn changed_forms(comparison: Comparison) -> AnyView {
             Part::Cases => cases_differ.get(),
             _ => basis.differs_in(**part, &now),
         };
-        Part::ALL.iter().filter(differs).map(|part| t(&format!("part.{}", part.name()))).collect()
+        Part::ALL.iter().filter(differs).copied().collect()
     });
     let draw = move || {
         let parts = Some(parts.get()).filter(|parts| !parts.is_empty())?;
-        let said = Message::new("results.changed").with_arg("parts", text::all_of(&parts));
+        let names: Vec<_> = parts.iter().map(|part| t(&format!("part.{}", part.name()))).collect();
+        let said = Message::new("results.changed").with_arg("parts", text::all_of(&names));
+        let is_marking = |part: &Part| matches!(part, Part::Checks | Part::Cases);
+        let can_rescore = parts.iter().any(is_marking)
+            && parts.iter().all(|part| is_marking(part) || *part == Part::Title)
+            && !is_recorded
+            && !comparison.running.get();
+        let rescore = move || comparison.begin(Sitting::Rescore);
+        let rescore = can_rescore.then(|| button("", None, t("versions.rescore"), rescore));
         let copy = button("link", None, t("results.copy"), move || comparison.copy_to_forms());
-        Some(view! { <div class="changed">{note("quiet", said.to_string())} {copy}</div> })
+        Some(
+            view! { <div class="changed">{note("quiet", said.to_string())} {rescore} {copy}</div> },
+        )
     };
     draw.into_any()
 }

@@ -2,6 +2,7 @@
 
 use std::mem::swap;
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use futures::FutureExt;
 use futures::future::join;
@@ -227,6 +228,23 @@ impl Setup {
         let (borrowed, report) = (self.borrowed.get_value(), self.editor.report.get_untracked());
         let rest = Rest { cases, kept: None, borrowed, report };
         self.step(rest, |document| document["cases"] = first);
+    }
+
+    /// Puts `after` in the place of the case `before`, which is likely to be at `index`. Gives whether
+    /// there is one.
+    pub(super) fn relabel(self, index: usize, before: &Value, after: &Value) -> bool {
+        let is_it = |case: &Value| setup::are_same_cases(from_ref(case), from_ref(before));
+        let found = self.cases.with_untracked(|cases| match cases.get(index) {
+            Some(case) if is_it(case) => Some(index),
+            _ => cases.iter().position(is_it),
+        });
+        let (Some(index), was_kept) = (found, untrack(|| self.is_kept())) else { return false };
+        self.change_cases(|cases| cases[index] = after.clone());
+        // The experiment has the same change.
+        if was_kept {
+            self.kept.set(Some(self.editor.document.get_untracked()));
+        }
+        true
     }
 
     fn step(self, mut rest: Rest, change: impl FnOnce(&mut Value)) {

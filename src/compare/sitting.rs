@@ -6,20 +6,19 @@ use futures::future::select;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::connection::Connections;
-use reflexion_core::experiment::setup::{self, Basis};
+use reflexion_core::experiment::Pace;
 use reflexion_core::experiment::view::Saving;
-use reflexion_core::experiment::{Pace, Settings, Terms};
 use reflexion_core::protocol::Command;
-use reflexion_core::recipe::{Language, Recipe};
+use reflexion_core::recipe::Language;
 use reflexion_core::text::Message;
 
 use super::comparison::Comparison;
 use super::following::keep_looking;
+use super::next::Ready;
 use crate::browser::storage::bin;
-use crate::browser::workers::experiments::{self, Lock};
+use crate::browser::workers::experiments;
 use crate::browser::workers::sandbox;
 use crate::router::Route;
-use crate::widgets::Pane;
 
 /// Between two looks at a running experiment, at the least.
 const LOOK_MS: f64 = 400.0;
@@ -28,6 +27,8 @@ const LOOK_MS: f64 = 400.0;
 pub(super) enum Sitting {
     /// Of the experiment in the forms.
     First,
+    /// The same on the saved replies of its version, with no call.
+    Rescore,
     /// For what is left of the one on show.
     Resume,
     /// For its errors too.
@@ -36,20 +37,20 @@ pub(super) enum Sitting {
 
 impl Comparison {
     pub(super) fn begin(self, sitting: Sitting) {
+        self.begin_after(sitting, self.id());
+    }
+
+    /// An experiment of the forms may be the next version of the one `after`.
+    pub(super) fn begin_after(self, sitting: Sitting, after: Option<String>) {
         if self.running.get_untracked() || self.loading.get_untracked() {
             return;
         }
         self.loading.set(true);
         spawn_local(async move {
+            drop(self.corrections.wait().await);
             let ready = match sitting {
-                Sitting::First => self.start().await,
-                _ => self.terms.pace().and_then(|pace| {
-                    let models = self.outline.read_untracked().as_ref()?.served.clone();
-                    Some((
-                        pace,
-                        self.connector.connections_for(&models, move || self.begin(sitting))?,
-                    ))
-                }),
+                Sitting::First | Sitting::Rescore => self.start(sitting, after).await,
+                _ => self.ready_for(sitting),
             };
             self.loading.set(false);
             if let Some((pace, to)) = ready {
@@ -58,7 +59,21 @@ impl Comparison {
         });
     }
 
-    async fn run_experiment(self, pace: Pace, connection: Connections, rerun: bool) {
+    fn ready_for(self, sitting: Sitting) -> Option<Ready> {
+        let pace = self.terms.pace()?;
+        let (models, rescored) =
+            self.outline.read_untracked().as_ref().map(|it| (it.served.clone(), it.rescored))?;
+        // Scoring again that was cut short goes on with no model, until it is known to need one.
+        let is_short = |note: &Message| note.code.starts_with("shortfall.");
+        let needs_calls = self.snapshot.read_untracked().notes.iter().any(is_short);
+        let is_unconnected = self.connector.connection.read_untracked().is_none();
+        if sitting == Sitting::Resume && rescored && is_unconnected && !needs_calls {
+            return Some((pace, None));
+        }
+        Some((pace, Some(self.connector.connections_for(&models, move || self.begin(sitting))?)))
+    }
+
+    async fn run_experiment(self, pace: Pace, connection: Option<Connections>, rerun: bool) {
         let Some(id) = self.id() else { return };
         self.pausing.set(false);
         self.running.set(true);
@@ -86,51 +101,14 @@ impl Comparison {
         spawn_local(async move { _ = self.notices.found(experiments::tell(command).await) });
     }
 
-    /// Gives the pace of the forms if they can run, with their connections. Their experiment is then on show.
-    async fn start(self) -> Option<(Pace, Connections)> {
-        self.refusal.set(None);
-        let is_sound = self.setup.editor.runnable().await.is_some();
-        let settings = self.setup.settings.get_untracked();
-        let pace = settings.pace;
-        if is_sound {
-            let models =
-                setup::models(&settings.design, &Recipe::read_unchecked(&self.setup.recipe()));
-            let to = self.connector.connections_for(&models, move || self.begin(Sitting::First))?;
-            match self.create(settings, &to).await {
-                Ok(()) => return Some((pace, to)),
-                Err(cause) => self.refusal.set(Some(cause)),
-            }
-        }
-        self.pane.set(Pane::Recipe);
-        None
-    }
-
-    async fn create(self, settings: Settings, to: &Connections) -> Result<(), Message> {
-        let Settings { design, pace, prices } = settings;
-        let (document, cases) =
-            (self.setup.editor.document.get_untracked(), self.setup.cases.get_untracked());
-        // A model costs what it did in the last experiment.
-        let prices = self.snapshot.read_untracked().terms.prices.clone().into_iter().chain(prices);
-        let terms = Terms { pace, prices: prices.collect(), baseline: None };
-        let proposal = experiments::propose(self.setup.recipe(), design, to).await;
-        self.show(experiments::ask(Command::Create(proposal, terms)).await?).await;
-        let basis = Basis::of(&document);
-        self.setup.mark_kept(document, &cases);
-        self.basis.set(Some((basis, cases)));
-        Ok(())
-    }
-
     async fn sit(
         self,
         id: String,
         pace: Pace,
-        connection: Connections,
+        connection: Option<Connections>,
         rerun: bool,
     ) -> Result<(), Message> {
-        let _lock = Lock::take(&id).await?;
-        if let Some(refusal) = self.behind.unsaved_elsewhere(&id).await {
-            return Err(refusal);
-        }
+        let _lock = self.lock(&id).await?;
         self.elsewhere.set(None);
         bin::take_out(bin::Kind::Experiment, &id);
         // Another may have been opened meanwhile.
@@ -141,8 +119,12 @@ impl Comparison {
         if self.outline.read_untracked().as_ref().is_some_and(|outline| outline.python) {
             sandbox::warm(Language::Python);
         }
+        let command = match connection {
+            Some(to) => Command::Run(id.clone(), pace, to),
+            None => Command::Rescore(id.clone()),
+        };
         let ended = match is_wanted() {
-            true => experiments::tell(Command::Run(id.clone(), pace, connection)).await.map(drop),
+            true => experiments::tell(command).await.map(drop),
             false => Ok(()),
         };
         self.behind.store(id).await;

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::blobs;
 use reflexion_core::brought::{Brought, Shape, stands_for};
+use reflexion_core::experiment::setup::as_single_try;
 use reflexion_core::text::{self, Message};
 use reflexion_workbench::files::Kind;
 use reflexion_workbench::files::stored::Draft;
@@ -102,7 +103,7 @@ impl Sorter {
         let report = Report { files: kept, notes, missing };
         if is_small && self.router.is_at(Route::Playground) {
             let (playground, before) = (self.playground, self.playground.editor.draft());
-            playground.load_draft(Draft::new(String::new(), recipe)).await;
+            playground.load_draft(Draft::new(String::new(), as_single_try(recipe))).await;
             playground.editor.save();
             playground.editor.report.set(Some(report));
             playground.arrive_at(Pane::Recipe);

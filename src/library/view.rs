@@ -1,5 +1,8 @@
 //! The lists of runs, experiments and drafts, above the notebook and the bin.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::experiment::view;
@@ -20,7 +23,7 @@ use crate::notices::notices;
 use crate::playground::{Playground, export_draft, export_run};
 use crate::router::{Route, router};
 use crate::stage::{Origin, outcome_badge};
-use crate::widgets::{Icon, button, hint, icon_button, import_button, loaded, note};
+use crate::widgets::{Icon, button, fold, hint, icon_button, import_button, loaded, note};
 use crate::{t, t_count};
 
 /// Rows drawn at first, and added by each "Show more".
@@ -45,7 +48,7 @@ pub fn view(
         view! {
             {(unreadable > 0).then(|| note("warn", t_count("library.unreadable", unreadable)))}
             {section(t("library.runs"), t("library.no-runs"), runs, move |run| run_row(playground, bin, run))}
-            {section(t("library.experiments"), t("library.no-experiments"), experiments, move |it| experiment_row(comparison, bin, it))}
+            {section(t("library.experiments"), t("library.no-experiments"), by_task(experiments), move |it| task_rows(comparison, bin, it))}
             {section(t("library.drafts"), t("library.no-drafts"), drafts, move |draft| draft_row(playground, bin, draft))}
         }
         .into_any()
@@ -129,23 +132,57 @@ fn run_row(playground: Playground, bin: Bin, run: Listing) -> AnyView {
     )
 }
 
-fn experiment_row(comparison: Comparison, bin: Bin, listing: view::Listing) -> AnyView {
-    let (notices, router) = (notices(), router());
+/// The experiments of each task, the one with its latest cases and checks first.
+fn by_task(mut experiments: Vec<view::Listing>) -> Vec<Vec<view::Listing>> {
+    experiments.sort_by_cached_key(|listing| Reverse(listing.lineage().marked));
+    let (mut tasks, mut places) = (Vec::<Vec<_>>::new(), BTreeMap::new());
+    for listing in experiments {
+        let place = *places.entry(listing.lineage().task).or_insert(tasks.len());
+        tasks.resize_with(tasks.len().max(place + 1), Vec::new);
+        tasks[place].push(listing);
+    }
+    tasks
+}
+
+/// A row for the task, and folded under it one for each earlier result, as that was left.
+fn task_rows(comparison: Comparison, bin: Bin, mut all: Vec<view::Listing>) -> AnyView {
+    let ids = all.iter().map(|listing| listing.id.clone()).collect();
+    let (latest, count) = (experiment_row(comparison, bin, all.remove(0), ids), all.len());
+    let own = |it: view::Listing| experiment_row(comparison, bin, it.clone(), vec![it.id]);
+    let earlier = (count > 0).then(|| {
+        let rows = view! { <ul>{all.into_iter().map(own).collect_view()}</ul> }.into_any();
+        view! { <li class="earlier">{fold(t_count("versions.earlier", count), false.into(), rows)}</li> }
+    });
+    (latest, earlier).into_any()
+}
+
+/// Its Delete is for all of `ids`.
+fn experiment_row(
+    comparison: Comparison,
+    bin: Bin,
+    listing: view::Listing,
+    ids: Vec<String>,
+) -> AnyView {
+    let (notices, router, number) = (notices(), router(), listing.lineage().number);
+    let version = Message::new("versions.name").with("name", number).to_string();
     let size = [t_count("library.cases", listing.cases), t_count("library.arms", listing.arms)];
-    let facts = [size, [listing.models, when(&listing.created)]].concat();
+    let mut facts = [size, [listing.models, when(&listing.created)]].concat();
+    facts.insert(0, version);
     let (id, title) = (StoredValue::new(listing.id), listing.title.clone());
     let open = move || {
         comparison.open(id.get_value());
         router.go_to(Route::Compare);
     };
     let delete = move || {
-        let (id, title) = (id.get_value(), title.clone());
+        let (ids, title) = (ids.clone(), title.clone());
         spawn_local(async move {
-            if Lock::take(&id).await.is_err() {
-                return notices.error(Message::new("library.experiment-running"));
+            for id in &ids {
+                if Lock::take(id).await.is_err() {
+                    return notices.error(Message::new("library.experiment-running"));
+                }
             }
-            comparison.forget(&id);
-            bin.discard(Kind::Experiment, vec![id], &title);
+            ids.iter().for_each(|id| comparison.forget(id));
+            bin.discard(Kind::Experiment, ids, &title);
         });
     };
     let badge = (listing.finished < listing.runs).then(|| outcome_badge(None, None));

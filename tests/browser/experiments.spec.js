@@ -118,9 +118,7 @@ test("what is typed in the form outlasts another comparison, is exported, and co
   app,
   model,
 }) => {
-  await prepareComparison(app, model, MIXED);
-  await app.getByText("Several models or prompts").click();
-  await press(app, "Add another wording of the task");
+  await prepareComparison(app, model, { ...MIXED, compare: { prompts: ["Other Q:{{q}}"] } });
   await app.getByLabel("Prompt 2").fill("Typed Q:{{q}}");
   await app.getByLabel("Repeats of each case").fill("3");
   await openRecording(app);

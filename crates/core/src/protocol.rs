@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::connection::{Connection, Connections, Diagnosis, Roster};
-use crate::experiment::failures::Query;
+use crate::experiment::failures::{Correction, Query};
+use crate::experiment::versions::{self, Succession};
 use crate::experiment::view::Export;
 use crate::experiment::{Design, Pace, Terms};
 use crate::link::qr::Qr;
@@ -35,11 +36,20 @@ pub enum Order {
 /// About experiments. Each `String` is the id of one, which the worker opens if it has not yet.
 #[derive(Serialize, Deserialize)]
 pub enum Command {
-    /// Saves a new one and gives its outline. Nothing runs yet.
-    Create(Box<Proposal>, Terms),
+    /// Saves a new one, unless a saved one will do, and says what was made. Nothing runs yet.
+    Create(Box<Proposal>, Terms, Box<Succession>),
+    /// Says what that would reuse, if anything. The proposal has a sample of so many cases.
+    Forecast(Box<Proposal>, usize, Box<Succession>),
+    /// Takes its runs as far as saved replies go.
+    Rescore(String),
+    /// Changes a label and scores that case again. Gives the case.
+    Correct(String, Correction),
+    /// Gives an overview of the versions of its task.
+    Versions(String, versions::Query),
     /// Runs one to its end without saving it, and gives its totals.
     Once(Box<Proposal>, Pace, Connections),
-    /// The file follows. The id is for it if its own is taken. Gives its outline.
+    /// The file follows. The id is for it if its own is taken. Gives its outline, and the ids of
+    /// the other versions that came with it.
     Import(String),
     Outline(String),
     /// Gives its recipe and design, for the forms.
@@ -62,8 +72,9 @@ pub enum Command {
     Reopen(String),
     /// Gives one run, as an export would hold it.
     Record(String, usize),
-    /// The file follows the report.
-    Export(String, Export),
+    /// The file follows the report, which says how many of the task's other versions had no room in
+    /// it. Those with these ids are not wanted.
+    Export(String, Export, Vec<String>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -80,14 +80,17 @@ impl Draw {
         let (mut requests, mut replies) = (HashMap::new(), Vec::new());
         for Event { path, what, .. } in events {
             match (what, requests.get(path).copied()) {
-                (Happening::CallStarted { request, .. }, _) => _ = requests.insert(path, &**request),
+                (Happening::CallStarted { request, .. }, _) => {
+                    _ = requests.insert(path, &**request)
+                }
                 (Happening::CallFinished { reply }, Some(request))
                     if reply.setback(request).is_none() =>
                 {
                     replies.push(match reply.origin {
                         Some(_) => reply.clone(),
                         None => {
-                            let origin = Origin { draw: self.key(path, request), ..Origin::default() };
+                            let origin =
+                                Origin { draw: self.key(path, request), ..Origin::default() };
                             Arc::new(Reply { origin: Some(origin), ..Reply::clone(reply) })
                         }
                     });

@@ -5,6 +5,7 @@ pub mod failures;
 mod lens;
 mod paper;
 pub mod setup;
+pub mod versions;
 pub mod view;
 
 use serde::{Deserialize, Serialize};

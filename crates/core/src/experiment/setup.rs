@@ -7,7 +7,7 @@ use super::{Design, Settings};
 use crate::connection::Served;
 use crate::named;
 use crate::recipe::prompts::Prompt;
-use crate::recipe::{Case, CheckKind, Named, Place, Problem, Recipe};
+use crate::recipe::{Case, CheckKind, Named, Place, Problem, Recipe, Strategy};
 
 pub fn settings(document: &Value) -> (Settings, Vec<Problem>) {
     Settings::read(&document["compare"], Place::at("/compare"))
@@ -136,6 +136,32 @@ pub fn are_same_cases(ours: &[Value], theirs: &[Value]) -> bool {
         a == b || read_case(a) == read_case(b)
     };
     count == theirs.len().max(1) && (0..count).all(is_same)
+}
+
+/// A request or a prompt that was brought is to be tried as it is, and needs a name. What comes with
+/// cases is a whole task already.
+pub fn as_single_try(mut recipe: Value) -> Value {
+    if !recipe["cases"].is_null() {
+        return recipe;
+    }
+    if recipe["strategy"].is_null() && recipe["compare"]["strategies"].is_null() {
+        Place::at("/compare/strategies").set(&mut recipe, json!([Strategy::Single.name()]));
+    }
+    let texts = [&recipe["system"], &recipe["prompt"]];
+    let opening = texts.into_iter().find_map(|text| opening(text.as_str()?));
+    if let Some(title) = opening.filter(|_| recipe["title"].is_null()) {
+        recipe["title"] = title.into();
+    }
+    recipe
+}
+
+/// The first sentence of `text` that says something, up to its first variable or tag.
+fn opening(text: &str) -> Option<String> {
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with(['<', '#', '`']));
+    let sentences = lines.flat_map(|line| line.split('{').next().unwrap_or_default().split(". "));
+    let sentences = sentences.flat_map(|sentence| sentence.split('。'));
+    let mut bare = sentences.map(|it| it.trim_matches([' ', '\t', '.', ':', '：', '\\', '*', '-']));
+    bare.find(|it| it.contains(char::is_alphabetic)).map(|it| crate::text::excerpt(it, 60))
 }
 
 fn read_case(case: &Value) -> Case {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::versions::Lineage;
 use super::{Pace, Prices, Spent, Terms};
 use crate::named;
 use crate::text::Message;
@@ -29,9 +30,15 @@ pub struct Listing {
     /// Counts its saves, so that a tab can tell that another has gone on with it.
     #[serde(default)]
     pub revision: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lineage: Option<Lineage>,
 }
 
 impl Listing {
+    pub fn lineage(&self) -> Lineage {
+        self.lineage.clone().unwrap_or_else(|| Lineage::first(&self.id, &self.created))
+    }
+
     pub fn terms(&self) -> Terms {
         let (pace, prices) = (self.pace.unwrap_or_default(), self.prices.clone());
         Terms { pace, prices, baseline: self.baseline }
@@ -44,6 +51,8 @@ pub struct Saving {
     pub revision: u64,
     /// Storage has refused some of it.
     pub is_behind: bool,
+    /// How often its labels have been corrected.
+    pub corrections: u32,
 }
 
 /// What never changes about an experiment.
@@ -63,6 +72,8 @@ pub struct Outline {
     pub served: Vec<crate::connection::Served>,
     /// Whether any check runs Python.
     pub python: bool,
+    /// It scores saved replies again, so it may get far with no connection.
+    pub rescored: bool,
 }
 
 impl Outline {

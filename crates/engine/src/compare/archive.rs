@@ -73,6 +73,27 @@ impl Writer {
     pub fn finish(self) -> String {
         self.0 + "\n]}\n"
     }
+
+    /// The bytes so far.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    /// With the files of other `versions` of its task inside it.
+    pub fn finish_with(self, versions: &[String]) -> String {
+        match versions.is_empty() {
+            true => self.finish(),
+            false => self.0 + "\n],\"versions\":[\n" + &versions.join(",") + "]}\n",
+        }
+    }
+}
+
+/// The files of the other versions inside a file.
+pub fn versions_in(text: &str) -> Result<Vec<&str>, Message> {
+    let keys: BTreeMap<String, &RawValue> = shallow(text.trim_start_matches('\u{FEFF}'))?;
+    let inside: Vec<&RawValue> =
+        shallow(keys.get("versions").copied().map_or("[]", RawValue::get))?;
+    Ok(inside.into_iter().map(RawValue::get).collect())
 }
 
 /// Reads and verifies a whole file. Gives the experiment, and the text of each run's [`Entry`].
@@ -80,6 +101,7 @@ pub fn read(text: &str) -> Result<(Experiment, BTreeMap<usize, String>), Message
     // Parsed all at once, the runs would take ten times the file's size.
     let mut keys: BTreeMap<String, &RawValue> = shallow(text.trim_start_matches('\u{FEFF}'))?;
     let runs = keys.remove("runs");
+    keys.remove("versions");
     let parse = |(key, raw): (String, &RawValue)| Ok((key, json::parse_stored(raw.get())?));
     let keys: Result<Map<_, _>, _> = keys.into_iter().map(parse).collect();
     let mut document = Value::Object(keys.map_err(damaged)?);

@@ -1,11 +1,17 @@
-//! An experiment as far as it has come. Its records are on a shelf; only their tallies are here.
+//! An experiment as far as it has come. Its records are on a shelf; only their tallies and their
+//! replies are here.
 
-use std::cell::{Cell, Ref, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use super::inputs::Inputs;
+use super::versions::{Former, Markings};
 use super::{Plan, Pool, Tally};
+use crate::replies::Draw;
 use reflexion_core::experiment::{Spent, Terms};
-use reflexion_core::record::{Event, Happening, Record};
+use reflexion_core::record::{Event, Happening, Record, Reply};
 
 pub struct Experiment {
     pub plan: Plan,
@@ -13,7 +19,13 @@ pub struct Experiment {
     pub terms: RefCell<Terms>,
     statuses: RefCell<Vec<Status>>,
     finished: Cell<usize>,
-    pool: Pool,
+    pub(super) pool: Rc<Pool>,
+    /// By run, those that other work may take.
+    pub(super) replies: RefCell<Vec<Vec<Arc<Reply>>>>,
+    inputs: OnceCell<Rc<Inputs>>,
+    markings: OnceCell<Rc<Markings>>,
+    /// By case, those whose labels were corrected since it was opened.
+    pub(super) former: BTreeMap<usize, Former>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,14 +59,47 @@ impl Status {
 impl Experiment {
     pub fn new(plan: Plan, spent: Spent) -> Self {
         let statuses = RefCell::new(vec![Status::Waiting; plan.runs()]);
+        let replies = RefCell::new(vec![Vec::new(); plan.runs()]);
         Self {
             plan,
             spent: Rc::new(Cell::new(spent)),
             terms: RefCell::default(),
             statuses,
             finished: Cell::new(0),
-            pool: Pool::default(),
+            pool: Rc::default(),
+            replies,
+            inputs: OnceCell::new(),
+            markings: OnceCell::new(),
+            former: BTreeMap::new(),
         }
+    }
+
+    /// The same under `plan`, which differs in the labels of `cases`. Their runs are yet to be noted.
+    pub(super) fn relabelled(&self, plan: Plan, cases: &[usize]) -> Self {
+        Self {
+            spent: self.spent.clone(),
+            terms: self.terms.clone(),
+            statuses: self.statuses.clone(),
+            finished: self.finished.clone(),
+            pool: self.pool.clone(),
+            replies: self.replies.clone(),
+            inputs: self.inputs.clone(),
+            markings: Rc::new(self.markings().revised(&plan, cases)).into(),
+            former: self.former.clone(),
+            plan,
+        }
+    }
+
+    pub(super) fn inputs(&self) -> &Rc<Inputs> {
+        self.inputs.get_or_init(|| Inputs::of(&self.plan).into())
+    }
+
+    pub(super) fn markings(&self) -> &Rc<Markings> {
+        self.markings.get_or_init(|| Markings::of(&self.plan).into())
+    }
+
+    pub(super) fn draw(&self, run: usize) -> Draw {
+        self.plan.draw(run, self.inputs())
     }
 
     /// By run.
@@ -68,12 +113,22 @@ impl Experiment {
 
     /// Takes note of how far `record`, which is run number `run`, has come.
     pub fn note(&self, run: usize, record: &Record) {
-        let finished =
-            record.is_finished().then(|| Status::Finished(Tally::of(record, &self.pool).into()));
-        self.set(run, finished.unwrap_or_else(|| Status::begun(&record.events)));
+        if !record.is_finished() {
+            return self.note_begun(run, &record.events);
+        }
+        let tally = Tally::of(record, &self.pool);
+        // What led to an error is never used again.
+        let sound = record.before_setback().filter(|_| tally.error.is_some());
+        let events = &record.events[..sound.unwrap_or(record.events.len())];
+        self.set(run, Status::Finished(tally.into()), events);
     }
 
-    pub(super) fn set(&self, run: usize, status: Status) {
+    pub(super) fn note_begun(&self, run: usize, events: &[Event]) {
+        self.set(run, Status::begun(events), events);
+    }
+
+    fn set(&self, run: usize, status: Status, events: &[Event]) {
+        self.replies.borrow_mut()[run] = self.draw(run).replies_in(events);
         let (old, count) = (&mut self.statuses.borrow_mut()[run], self.finished());
         let [was, is] = [&*old, &status].map(|status| usize::from(status.tally().is_some()));
         self.finished.set(count + is - was);
@@ -90,7 +145,7 @@ impl Experiment {
         let record = self.plan.record(run, events);
         let kept = record.before_setback().unwrap_or(0);
         let events = record.branch(String::new(), String::new(), kept).events;
-        self.set(run, Status::begun(&events));
+        self.note_begun(run, &events);
         events
     }
 }

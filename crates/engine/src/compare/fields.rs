@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::results::Ratio;
 use super::{Experiment, Pool, Status};
 use reflexion_core::matching::label;
-use reflexion_core::recipe::{Task, json, template};
+use reflexion_core::recipe::{Check, Task, json, template};
 use reflexion_core::record::RunState;
 use reflexion_core::text::{Locale, excerpt};
 
@@ -54,18 +54,29 @@ pub struct Confusion {
     pub counts: Vec<Vec<usize>>,
 }
 
-/// The labelled fields of the chosen answer.
-pub(super) fn grade(task: &Task, state: &RunState, pool: &Pool) -> Vec<Graded> {
+/// For each visible check and for each hidden one, the fields of an answer that it has labels for.
+pub type Read = [Vec<Vec<reflexion_checks::Field>>; 2];
+
+/// Of the chosen answer. A verdict's findings may be capped or withheld, and so will not do.
+pub(super) fn read(task: &Task, state: &RunState) -> Read {
     let attempt = state.chosen_trial().and_then(|trial| trial.attempt.as_deref());
     let attempt = attempt.filter(|attempt| attempt.complete && attempt.gave_none.is_none());
     let answer = attempt.map_or("", |attempt| &attempt.answer);
+    let fields = |check: &Check| match check.negated {
+        true => Vec::new(),
+        false => reflexion_checks::fields(answer, check),
+    };
+    [&task.visible, &task.hidden].map(|checks| checks.iter().map(fields).collect())
+}
+
+pub(super) fn grade(task: &Task, read: &Read, pool: &Pool) -> Vec<Graded> {
     let short = |json: &str| match json.chars().nth(KEPT) {
         Some(_) => pool.share(&Value::from(excerpt(json, KEPT)).to_string()),
         None => pool.share(json),
     };
     let mut all: Vec<Graded> = Vec::new();
-    for check in task.visible.iter().chain(&task.hidden).filter(|check| !check.negated) {
-        for field in reflexion_checks::fields(answer, check) {
+    for (check, fields) in task.visible.iter().chain(&task.hidden).zip(read.iter().flatten()) {
+        for field in fields {
             let got = match &field.found {
                 _ if field.is_right => Got::Right,
                 Some(found) => Got::Other(short(found)),

@@ -5,6 +5,7 @@ use reflexion_core::Clock;
 use reflexion_core::record::Event;
 use reflexion_core::text::Message;
 
+use crate::replies::Replies;
 use crate::trials::{Checker, Model};
 
 pub trait Lab {
@@ -17,4 +18,14 @@ pub trait Lab {
     /// Saves what the experiment has spent, too.
     async fn save(&self, run: usize, events: &[Event]);
     async fn save_spent(&self);
+
+    /// Replies to take in place of calls.
+    fn saved(&self) -> Option<&Replies> {
+        None
+    }
+
+    /// If not, a run that needs a call is left where it is, and the others go on.
+    fn may_call(&self) -> bool {
+        true
+    }
 }

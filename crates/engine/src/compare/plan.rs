@@ -1,15 +1,21 @@
 //! All that is known of an experiment before it starts.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::inputs::{Inputs, as_read};
+use crate::replies::Draw;
 use crate::templates;
 use reflexion_core::connection::{Roster, Served};
+use reflexion_core::experiment::versions::Lineage;
 use reflexion_core::experiment::{Design, FORMAT, Prices, Settings, setup};
 use reflexion_core::recipe::{
-    Case, Named, Place, Problem, Recipe, RoleSettings, Strategy, is_conversation, json, template,
+    Case, Named, Place, Problem, Recipe, RoleSettings, Strategy, json, template,
 };
-use reflexion_core::record::{Event, Note, Record};
+use reflexion_core::record::{Event, Note, Record, Reply};
 use reflexion_core::text::{self, Message};
 
 /// The newest experiment format that this build reads.
@@ -37,6 +43,11 @@ pub struct Plan {
     /// Without it, what reads as a tag was text to the runs that were made, and is to the rest.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     tags: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lineage: Option<Lineage>,
+    /// Replies that were paid for, and that its runs have not needed since a label was corrected.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spare: Vec<Arc<Reply>>,
 }
 
 /// One strategy, on one model, with one wording of the task.
@@ -84,6 +95,8 @@ impl Plan {
             arms,
             notebook,
             tags,
+            lineage: None,
+            spare: Vec::new(),
         })
     }
 
@@ -116,6 +129,28 @@ impl Plan {
         reflexion_core::recipe::title(&self.recipe.title, &self.recipe.prompt)
     }
 
+    pub fn lineage(&self) -> Lineage {
+        self.lineage.clone().unwrap_or_else(|| Lineage::first(&self.id, &self.created))
+    }
+
+    /// With one empty case in place of its own, which may be thousands and are not copied.
+    pub(super) fn without_cases(&self) -> Self {
+        Self {
+            format: self.format.clone(),
+            id: self.id.clone(),
+            created: self.created.clone(),
+            model: self.model.clone(),
+            roster: self.roster.clone(),
+            design: self.design.clone(),
+            recipe: self.recipe.with_case(Case::default()),
+            arms: self.arms.clone(),
+            notebook: self.notebook.clone(),
+            lineage: self.lineage.clone(),
+            spare: self.spare.clone(),
+            ..*self
+        }
+    }
+
     pub fn cases(&self) -> usize {
         self.recipe.cases.len()
     }
@@ -134,16 +169,35 @@ impl Plan {
         (group / self.repeats(), group % self.repeats(), run % self.arms.len())
     }
 
+    pub(super) fn draw(&self, run: usize, inputs: &Inputs) -> Draw {
+        let (case, repeat, arm) = self.locate(run);
+        let mut draw = Draw::first(&self.arms[arm].recipe);
+        (draw.repeat, draw.twin) = (repeat, inputs.twins[case]);
+        draw
+    }
+
+    /// The runs of `case`.
+    pub(super) fn runs_of(&self, case: usize) -> Range<usize> {
+        let each = self.repeats() * self.arms.len();
+        case * each..(case + 1) * each
+    }
+
     /// `run` as a record that stands alone.
     pub fn record(&self, run: usize, events: Vec<Event>) -> Record {
+        let case = self.locate(run).0;
+        Record { events, ..self.record_on(run, self.recipe.cases[case].clone()) }
+    }
+
+    /// `run` before its start, with `given` as its case.
+    pub(super) fn record_on(&self, run: usize, given: Case) -> Record {
         let (case, _, arm) = self.locate(run);
-        let mut recipe = self.arms[arm].recipe.with_case(self.recipe.cases[case].clone());
+        let mut recipe = self.arms[arm].recipe.with_case(given);
         if !self.tags {
             recipe.system = template::without_tags(&recipe.system);
             recipe.prompt = template::without_tags(&recipe.prompt);
         }
         let (id, recipe) = (format!("{}-{run}", self.id), recipe.with_explicit_prompts());
-        Record { events, ..Record::of_resolved(id, self.created.clone(), recipe, case) }
+        Record::of_resolved(id, self.created.clone(), recipe, case)
     }
 
     /// The models of the actors, without repeats.
@@ -227,18 +281,13 @@ impl Plan {
         let given = wordings
             .find_map(|(_, it)| Some(template::given(it, vars)).filter(|it| !it.is_empty()));
         let given = given.unwrap_or_default();
-        // A conversation is known by its last turn.
-        fn last_turn(value: &Value) -> &Value {
-            let turns = value.as_array().filter(|_| is_conversation(value));
-            turns.and_then(|all| all.last()).map_or(value, |last| &last["content"])
-        }
-        let mut used: Vec<&Value> = given.values().map(last_turn).collect();
+        let mut used: Vec<&Value> = given.values().collect();
         // A task whose check brings its venue is all in that check.
         if used.is_empty() && self.recipe.has_own_venue() {
             used.extend(vars.values());
         }
         let values: Vec<_> =
-            used.into_iter().map(|value| text::excerpt(&template::as_text(value), 200)).collect();
+            used.into_iter().map(|value| text::excerpt(&as_read(value), 200)).collect();
         let all = if values.is_empty() { prompt.clone() } else { values.join(" · ") };
         text::excerpt(&all.split_whitespace().collect::<Vec<_>>().join(" "), 140)
     }

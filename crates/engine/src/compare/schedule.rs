@@ -59,6 +59,7 @@ async fn run_group(
             run,
             events: RefCell::new(events),
             pass: Cell::new(None),
+            origin: Cell::new(None),
             unsaved_call: Cell::new(false),
             stopwatch: Stopwatch::new(lab),
             abort,

@@ -8,7 +8,8 @@ use futures::future::AbortHandle;
 use super::gate::Gate;
 use super::lane::{Pass, is_timeout};
 use super::meters::{Meter, Stopwatch};
-use super::{Experiment, Lab, Status};
+use super::{Experiment, Lab};
+use crate::replies::marked;
 use crate::trials::{Checker, Model, Person, Watcher, World};
 use reflexion_core::Clock;
 use reflexion_core::recipe::{Check, Language, Vars};
@@ -35,7 +36,11 @@ impl Shared {
 
     fn result(&self, path: &Path, request: &Request) -> Option<CallStatus> {
         let is_same = |call: &&Call| call.path == *path && *call.request == *request;
-        self.calls.iter().find(is_same).map(|call| call.status.clone())
+        self.calls.iter().find(is_same).map(|call| match &call.status {
+            // It counts as reused only in the arm that took it.
+            CallStatus::Replied(reply) => CallStatus::Replied(marked(reply, false)),
+            other => other.clone(),
+        })
     }
 }
 
@@ -51,6 +56,8 @@ pub(super) struct Seat<'a, L> {
     pub events: RefCell<Vec<Event>>,
     /// Held from the end of the queue to the end of the request.
     pub pass: Cell<Option<Pass<'a>>>,
+    /// That of the reply which is about to be asked for.
+    pub origin: Cell<Option<Origin>>,
     pub unsaved_call: Cell<bool>,
     pub stopwatch: Stopwatch<'a, L>,
     pub abort: AbortHandle,
@@ -66,6 +73,12 @@ impl<'a, L: Lab> Seat<'a, L> {
             self.lab.save_spent().await;
         }
         pass
+    }
+
+    async fn save(&self) {
+        let events = self.events.borrow().clone();
+        self.experiment.note_begun(self.run, &events);
+        self.lab.save(self.run, &events).await;
     }
 
     /// Leaves the run where it is. What is saved of it is where it goes on from.
@@ -109,11 +122,21 @@ impl<L: Lab> World for Seat<'_, L> {
     }
 
     async fn queue(&self, path: &Path, request: &Request) -> Option<CallStatus> {
-        let shared = self.shared.result(path, request);
-        if shared.is_none() {
-            self.pass.set(Some(self.enter(request).await));
+        if let Some(shared) = self.shared.result(path, request) {
+            return Some(shared);
         }
-        shared
+        let origin = self.experiment.draw(self.run).origin(self.lab.model(), path, request);
+        if let Some(reply) = self.lab.saved().and_then(|saved| saved.find(&origin)) {
+            return Some(CallStatus::Replied(reply));
+        }
+        if !self.lab.may_call() {
+            // So that what going on may take is counted from here.
+            self.save().await;
+            return self.leave().await;
+        }
+        self.origin.set(Some(origin));
+        self.pass.set(Some(self.enter(request).await));
+        None
     }
 
     async fn wikipedia(&self, url: &str) -> Result<String, Message> {
@@ -183,7 +206,7 @@ impl<L: Lab> Model for Seat<'_, L> {
             }
             Err(_) => {}
         }
-        reply
+        reply.map(|reply| Reply { origin: self.origin.take(), ..reply })
     }
 
     fn without_secrets(&self, text: &str) -> String {
@@ -226,9 +249,7 @@ impl<L: Lab> Watcher for Seat<'_, L> {
     async fn event(&self, event: &Event) {
         self.events.borrow_mut().push(event.clone());
         if self.unsaved_call.take() {
-            let events = self.events.borrow().clone();
-            self.experiment.set(self.run, Status::begun(&events));
-            self.lab.save(self.run, &events).await;
+            self.save().await;
         }
     }
 
@@ -239,7 +260,7 @@ impl<L: Lab> Watcher for Seat<'_, L> {
     }
 }
 
-enum Nobody {}
+pub(super) enum Nobody {}
 
 impl Person for Nobody {
     async fn answer(&self) -> Advice {

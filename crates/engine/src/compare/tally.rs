@@ -1,10 +1,16 @@
 //! A finished run, cut down to what the statistics and the list of failures need.
 
+use std::rc::Rc;
+
 use super::Pool;
 use super::failures::{self, Failure};
 use super::fields::{self, Graded};
+use crate::replies::is_reused;
 use reflexion_core::record::{stop, *};
-use reflexion_core::text::Message;
+use reflexion_core::text::{Message, excerpt};
+
+/// Characters that are kept of the answer.
+const ANSWER: usize = 600;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tally {
@@ -23,6 +29,12 @@ pub struct Tally {
     /// What would have been true had it stopped after each trial.
     pub by_trial: Vec<Stage>,
     pub calls: u32,
+    /// How many of those earlier work had paid for.
+    pub reused: u32,
+    /// The tokens and the milliseconds of the calls that led to the answer, so not a hidden judge's.
+    pub effort: (u64, u64),
+    /// The start of the chosen answer.
+    pub answer: Rc<str>,
     pub spend: Vec<Spend>,
     /// At least one, unless it is solved or ended in an error.
     pub failures: Vec<Failure>,
@@ -80,9 +92,19 @@ impl Tally {
         let error = state.error().cloned().or(stopped.then(|| Message::new("reply.cancelled")));
         let solved = state.error().is_none() && solves(state.chosen) == Some(true);
         let has_failed = error.is_none() && !solved;
+        let read = if error.is_none() { fields::read(&task, &state) } else { Default::default() };
+        let attempt = state.chosen_trial().and_then(|trial| trial.attempt.as_deref());
+        let own = || state.calls().filter(|call| !call.path.has_step("hidden"));
+        let times = own().filter_map(Call::reply).map(|reply| u64::from(reply.total_ms));
         Self {
-            failures: if has_failed { failures::of_run(recipe, &state, pool) } else { Vec::new() },
-            fields: if error.is_none() { fields::grade(&task, &state, pool) } else { Vec::new() },
+            failures: match has_failed {
+                true => failures::of_read(recipe, &state, &read, pool),
+                false => Vec::new(),
+            },
+            fields: fields::grade(&task, &read, pool),
+            reused: state.calls().filter(|call| call.reply().is_some_and(is_reused)).count() as u32,
+            effort: (own().map(Call::estimated_tokens).sum(), times.sum()),
+            answer: pool.share(&excerpt(attempt.map_or("", |it| &it.answer), ANSWER)),
             error,
             solved,
             visible_passed: state.outcome() == Outcome::Passed,

@@ -1,24 +1,24 @@
 //! The page's commands about experiments.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
 use reflexion_browser::channel::{Inbox, Outbox};
 use reflexion_browser::{blobs, catalogue, site};
-use reflexion_core::experiment::view::{Export, RECORDED};
-use reflexion_core::experiment::{self, Spent};
+use reflexion_core::experiment::Spent;
+use reflexion_core::experiment::versions::Made;
+use reflexion_core::experiment::view::{Export, Outline, RECORDED};
 use reflexion_core::protocol::{Command, Done, Proposal, Report};
 use reflexion_core::recipe::json;
 use reflexion_core::text::{Locale, Message};
-use reflexion_engine::compare::archive::{self, Entry};
+use reflexion_engine::compare::archive::Entry;
 use reflexion_engine::compare::report::{self, spreadsheet};
 use reflexion_engine::compare::{Experiment, Gate, Plan};
 use serde_json::{Value, json};
 use web_sys::Blob;
 
 use super::bench::sit;
-use super::open::{Open, fresh, halt, is_displaced, keep, open, run, store};
+use super::files;
+use super::open::{Open, fresh, halt, is_displaced, open, run, store};
 use super::shelf::Shelf;
+use super::versions::{self, Line};
 
 const RECORDED_SET: &str = "sets/constrained-writing/recipe.json";
 
@@ -36,24 +36,36 @@ async fn perform(
     file: &mut Option<Blob>,
 ) -> Result<Value, Message> {
     Ok(match command {
-        Command::Create(proposal, mut terms) => {
-            let experiment = proposed(*proposal)?;
-            let models = report::models(&experiment.plan);
-            experiment.plan.spread_prices(&mut terms.prices);
-            terms.prices.retain(|model, _| models.contains(model));
-            experiment.terms.replace(terms);
-            outline(keep(experiment, BTreeMap::new()).await).await
+        Command::Create(proposal, terms, succession) => {
+            let (open, next) =
+                versions::create(*proposal, terms, *succession, Line(outbox, inbox)).await?;
+            json!(Made { outline: outline(&open).await, next })
+        }
+        Command::Forecast(proposal, cases, succession) => {
+            json!(versions::forecast(*proposal, cases, *succession, Line(outbox, inbox)).await?)
+        }
+        Command::Rescore(id) => {
+            let pace = fresh(&id).await?.shelf.experiment.terms.borrow().pace;
+            run(&id, pace, None, outbox, inbox).await?.into()
+        }
+        Command::Correct(id, correction) => {
+            json!(versions::correct(&id, correction, Line(outbox, inbox)).await?)
+        }
+        Command::Versions(id, query) => {
+            load_readers_language().await;
+            json!(versions::overview(&id, query, Line(outbox, inbox)).await?)
         }
         Command::Once(proposal, pace, connection) => {
             let experiment = proposed(*proposal)?;
             let gate = Gate::new(pace, experiment.spent.clone(), false);
-            sit(&experiment, None, &gate, connection, outbox, inbox).await?;
+            sit(&experiment, None, &gate, Some(connection), outbox, inbox).await?;
             report::totals(&experiment)
         }
         Command::Import(spare_id) => {
-            outline(import(inbox.attachment().await, spare_id).await?).await
+            let (open, others) = files::import(inbox.attachment().await, spare_id).await?;
+            json!((outline(&open).await, others))
         }
-        Command::Outline(id) => outline(fresh(&id).await?).await,
+        Command::Outline(id) => json!(outline(&*fresh(&id).await?).await),
         // Its task set is the same task, without the slow pace that it was recorded at.
         Command::Setup(id) if id == RECORDED => json::parse(&site::text(RECORDED_SET).await?)?,
         Command::Setup(id) => report::setup(&open(&id).await?.shelf.experiment),
@@ -77,7 +89,7 @@ async fn perform(
             Value::Null
         }
         Command::Store(id) => store(&id).await?.into(),
-        Command::Run(id, pace, to) => run(&id, pace, to, outbox, inbox).await?.into(),
+        Command::Run(id, pace, to) => run(&id, pace, Some(to), outbox, inbox).await?.into(),
         Command::Pause(ref id) | Command::Stop(ref id) => {
             halt(id, matches!(command, Command::Stop(_)));
             Value::Null
@@ -93,7 +105,12 @@ async fn perform(
             let shelf = &open(&id).await?.shelf;
             json!(shelf.experiment.plan.record(run, shelf.load(run).await?))
         }
-        Command::Export(id, kind) => {
+        Command::Export(id, Export::Archive, binned) => {
+            let (text, left_out) = files::export(&open(&id).await?.shelf, &binned).await?;
+            *file = Some(blobs::blob(&text));
+            left_out.into()
+        }
+        Command::Export(id, kind, _) => {
             *file = Some(blobs::blob(&export(&open(&id).await?.shelf, kind).await?));
             Value::Null
         }
@@ -114,45 +131,20 @@ async fn load_readers_language() -> Option<Message> {
     }
 }
 
-async fn outline(open: Rc<Open>) -> Value {
+async fn outline(open: &Open) -> Outline {
     load_readers_language().await;
-    json!(report::outline(&open.shelf.experiment.plan))
+    report::outline(&open.shelf.experiment.plan)
 }
 
-fn proposed(proposal: Proposal) -> Result<Experiment, Message> {
+pub(super) fn proposed(proposal: Proposal) -> Result<Experiment, Message> {
     let Proposal { identity, document, design, model, roster, notebook } = proposal;
     let plan = Plan::new(identity, &document, design, model, notebook)?.on(roster)?;
     Ok(Experiment::new(plan, Spent::default()))
 }
 
-/// A file never replaces a saved experiment: one that differs comes in beside it.
-async fn import(file: Option<Blob>, spare_id: String) -> Result<Rc<Open>, Message> {
-    let file = file.ok_or_else(|| Message::new("import.unreadable"))?;
-    if file.size() > experiment::MAX_BYTES as f64 {
-        return Err(Message::new("compare.too-large").with("limit", experiment::MAX_BYTES >> 20));
-    }
-    let (mut experiment, entries) = archive::read(&blobs::text(&file).await?)?;
-    let id = experiment.plan.id.clone();
-    if id == RECORDED || Shelf::listing(&id).await != Ok(None) {
-        match Shelf::open(&id).await {
-            Ok(saved) if saved.holds(&experiment.plan, &entries).await => return fresh(&id).await,
-            _ => experiment.plan.id = spare_id,
-        }
-    }
-    Ok(keep(experiment, entries).await)
-}
-
 async fn export(shelf: &Shelf, kind: Export) -> Result<String, Message> {
     let lens = &shelf.experiment.terms.borrow().lens();
     match kind {
-        Export::Archive => {
-            let mut writer = archive::Writer::new(&shelf.experiment);
-            let add = |entry: &str| {
-                writer.add(entry);
-                Ok(())
-            };
-            shelf.each(add).await.map(|()| writer.finish())
-        }
         Export::Table => {
             let mut writer = spreadsheet::Writer::new(&shelf.experiment, &lens.prices);
             let add = |entry: &str| Entry::read(entry).map(|one| writer.add(one.run, one.events));

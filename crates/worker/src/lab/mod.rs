@@ -2,7 +2,12 @@
 
 mod bench;
 mod commands;
+mod files;
+mod history;
 mod open;
+mod saved;
 mod shelf;
+mod versions;
 
 pub use commands::obey;
+pub use saved::saved_replies;

@@ -12,7 +12,7 @@ use reflexion_core::connection::Connections;
 use reflexion_core::experiment::Pace;
 use reflexion_core::experiment::view::{RECORDED, Snapshot};
 use reflexion_core::text::{Locale, Message};
-use reflexion_engine::compare::{Experiment, Gate, Pause, archive, report};
+use reflexion_engine::compare::{Experiment, Gate, Pause, archive, report, versions};
 
 use super::bench::sit;
 use super::shelf::Shelf;
@@ -22,6 +22,8 @@ pub struct Open {
     sitting: RefCell<Option<Rc<Sitting>>>,
     /// Why its last sitting ended early.
     pause: RefCell<Option<Pause>>,
+    /// Why saved replies alone did not finish it.
+    shortfall: RefCell<Vec<Message>>,
 }
 
 /// From a start or a resume to the next pause.
@@ -41,7 +43,19 @@ thread_local! {
 }
 
 fn hold(shelf: Shelf) -> Rc<Open> {
-    make_open(Rc::new(Open { shelf, sitting: None.into(), pause: None.into() }))
+    make_open(Open::new(shelf, Vec::new()))
+}
+
+/// `shelf` takes the place of the one with its id, wherever that is held.
+pub fn replace(shelf: Shelf, shortfall: Vec<Message>) -> Rc<Open> {
+    let new = Open::new(shelf, shortfall);
+    let id = new.shelf.id();
+    BEHIND.with_borrow_mut(|all| all.remove(id));
+    match held(id) {
+        Some(_) => OPEN.set(Some(new.clone())),
+        None => new.clone().set_aside_if_behind(),
+    }
+    new
 }
 
 fn make_open(open: Rc<Open>) -> Rc<Open> {
@@ -59,7 +73,7 @@ pub async fn keep(experiment: Experiment, entries: BTreeMap<usize, String>) -> R
     hold(shelf)
 }
 
-fn held(id: &str) -> Option<Rc<Open>> {
+pub fn held(id: &str) -> Option<Rc<Open>> {
     OPEN.with_borrow(Clone::clone).filter(|open| open.shelf.id() == id)
 }
 
@@ -67,7 +81,7 @@ pub fn is_displaced(id: &str) -> bool {
     held(id).is_none() && OPEN.with_borrow(Option::is_some)
 }
 
-fn behind(id: &str) -> Option<Rc<Open>> {
+pub fn behind(id: &str) -> Option<Rc<Open>> {
     BEHIND.with_borrow(|all| all.get(id).cloned())
 }
 
@@ -91,10 +105,17 @@ pub async fn fresh(id: &str) -> Result<Rc<Open>, Message> {
         }
         None => hold(Shelf::open(id).await?),
     };
-    if open.sitting.borrow().is_none() {
-        open.shelf.follow().await?;
+    let is_idle = open.sitting.borrow().is_none();
+    if !is_idle || open.shelf.follow().await? {
+        return Ok(open);
     }
-    Ok(open)
+    // This tab may have corrected it, or opened it anew, meanwhile.
+    let newer = || held(id).filter(|now| !Rc::ptr_eq(now, &open));
+    if let Some(now) = newer() {
+        return Ok(now);
+    }
+    let shelf = Shelf::open(id).await?;
+    Ok(newer().unwrap_or_else(|| replace(shelf, Vec::new())))
 }
 
 /// Writes what storage has refused of the experiment `id`, which need not be the open one.
@@ -106,11 +127,12 @@ pub async fn store(id: &str) -> Result<(), Message> {
     Ok(())
 }
 
-/// Goes on with the experiment `id` until it finishes or is halted.
+/// Goes on with the experiment `id` until it finishes or is halted. Without `connections`, it goes
+/// as far as saved replies do.
 pub async fn run(
     id: &str,
     pace: Pace,
-    connections: Connections,
+    connections: Option<Connections>,
     outbox: &Outbox,
     inbox: &mut Inbox,
 ) -> Result<(), Message> {
@@ -125,10 +147,19 @@ pub fn halt(id: &str, abort: bool) {
 }
 
 impl Open {
+    fn new(shelf: Shelf, shortfall: Vec<Message>) -> Rc<Self> {
+        Rc::new(Self {
+            shelf,
+            sitting: None.into(),
+            pause: None.into(),
+            shortfall: shortfall.into(),
+        })
+    }
+
     async fn run(
         self: Rc<Self>,
         pace: Pace,
-        connections: Connections,
+        connections: Option<Connections>,
         outbox: &Outbox,
         inbox: &mut Inbox,
     ) -> Result<(), Message> {
@@ -137,6 +168,8 @@ impl Open {
         let (began, finished_before) = (PageClock.now(), experiment.finished());
         let sitting = Rc::new(Sitting { gate, abort, began, finished_before });
         self.pause.take();
+        self.shortfall.take();
+        let is_rescoring = connections.is_none();
         experiment.terms.borrow_mut().pace = pace;
         HALTED.get().then(|| sitting.gate.close(Pause::Asked));
         self.sitting.replace(Some(sitting.clone()));
@@ -145,6 +178,9 @@ impl Open {
         let ended = Abortable::new(work, registration).await;
         if self.shelf.store().await.is_err() && held(self.shelf.id()).is_none() {
             self.clone().set_aside_if_behind();
+        }
+        if is_rescoring && sitting.gate.pause().is_none() {
+            self.shortfall.replace(versions::shortfall(experiment, 0..experiment.plan.runs()));
         }
         self.pause.replace(sitting.gate.pause());
         self.sitting.take();
@@ -191,7 +227,9 @@ impl Open {
         if sitting.is_none() {
             snapshot.outlook = Locale::readers().during(|| report::outlook(experiment));
         }
-        snapshot.notes.splice(..0, notes.into_iter().flatten());
+        snapshot
+            .notes
+            .splice(..0, notes.into_iter().flatten().chain(self.shortfall.borrow().clone()));
         snapshot
     }
 }

@@ -60,16 +60,22 @@ impl Shelf {
         Ok(shelf)
     }
 
-    /// Takes in whatever another tab has saved since. It fails if the experiment has been deleted.
-    pub async fn follow(&self) -> Result<(), Message> {
+    /// Takes in whatever another tab has saved since, unless its labels have been corrected: then it
+    /// gives `false`, and must be opened anew. It fails if the experiment has been deleted.
+    pub async fn follow(&self) -> Result<bool, Message> {
         if !self.stored.get() || self.saving().is_behind {
-            return Ok(());
+            return Ok(true);
         }
         let _alone = self.catching_up.lock().await;
         match Self::listing(self.id()).await {
             Ok(None) => Err(Message::new(GONE)),
-            Ok(Some(theirs)) if theirs.revision > self.revision.get() => self.take_in(theirs).await,
-            _ => Ok(()),
+            Ok(Some(theirs)) if theirs.lineage().corrections > self.saving().corrections => {
+                Ok(false)
+            }
+            Ok(Some(theirs)) if theirs.revision > self.revision.get() => {
+                self.take_in(theirs).await.map(|()| true)
+            }
+            _ => Ok(true),
         }
     }
 
@@ -95,7 +101,39 @@ impl Shelf {
     }
 
     pub fn saving(&self) -> Saving {
-        Saving { revision: self.revision.get(), is_behind: self.trouble.borrow().is_some() }
+        Saving {
+            revision: self.revision.get(),
+            is_behind: self.trouble.borrow().is_some(),
+            corrections: self.experiment.plan.lineage.as_ref().map_or(0, |it| it.corrections),
+        }
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.stored.get()
+    }
+
+    /// With `experiment`, which has other labels, and the `entries` that those changed. They are
+    /// saved together or not at all.
+    pub async fn replaced(
+        &self,
+        experiment: Experiment,
+        entries: &[Entry],
+    ) -> Result<Self, Message> {
+        let _alone = self.catching_up.lock().await;
+        let entries: Vec<_> = entries.iter().map(|entry| (entry.run, json::write(entry))).collect();
+        let mut unsaved = self.unsaved.borrow().clone();
+        unsaved.extend(entries.clone());
+        let shelf = Self {
+            stored: self.stored.clone(),
+            revision: self.revision.clone(),
+            trouble: self.trouble.clone(),
+            ..Self::in_memory(experiment, unsaved)
+        };
+        if shelf.stored.get() {
+            let plan = Change::Put(PLANS, self.id().into(), json::write(&shelf.experiment.plan));
+            shelf.write(&entries, Some(plan)).await?;
+        }
+        Ok(shelf)
     }
 
     /// Whether it is just this plan with just these entries.

@@ -16,16 +16,20 @@ use web_sys::Blob;
 
 use super::conversation::{self, Conversation};
 use crate::browser::page;
+use crate::browser::storage::bin::{self, Kind};
 use crate::browser::storage::notebook;
 
-pub async fn propose(document: Value, design: Design, to: &Connections) -> Box<Proposal> {
-    let roster = to.roster(&setup::models(&design, &Recipe::read_unchecked(&document)));
+/// Without connections `to` call, it is for saved replies alone.
+pub async fn propose(document: Value, design: Design, to: Option<&Connections>) -> Box<Proposal> {
+    let models = || setup::models(&design, &Recipe::read_unchecked(&document));
+    let (model, roster) =
+        to.map(|to| (to.default.model.clone(), to.roster(&models()))).unwrap_or_default();
     let notebook = notebook::notes().await;
     Box::new(Proposal {
         identity: (page::new_id(), page::timestamp()),
         document,
         design,
-        model: to.default.model.clone(),
+        model,
         roster,
         notebook,
     })
@@ -43,13 +47,24 @@ pub async fn import(file: &Blob) -> Result<Outline, Message> {
     let order = Order::Compare(Command::Import(page::new_id()));
     let mut conversation = Conversation::open(&order).await?;
     conversation.outbox.attach(file);
-    json::convert(given(conversation.result().await?)?)
+    let (outline, others): (Outline, Vec<String>) =
+        json::convert(given(conversation.result().await?)?)?;
+    others.iter().chain([&outline.id]).for_each(|id| bin::take_out(Kind::Experiment, id));
+    Ok(outline)
 }
 
-pub async fn export(id: String, kind: Export) -> Result<Blob, Message> {
-    let mut conversation = Conversation::open(&Order::Compare(Command::Export(id, kind))).await?;
-    given(conversation.result().await?)?;
-    conversation.attachment().await.ok_or_else(|| Message::new("worker.crashed"))
+/// The ids of those that are in the bin.
+pub fn binned() -> Vec<String> {
+    bin::ids(Kind::Experiment).into_iter().collect()
+}
+
+/// Gives the file, and how many other versions it should have held and could not.
+pub async fn export(id: String, kind: Export) -> Result<(Blob, u64), Message> {
+    let order = Order::Compare(Command::Export(id, kind, binned()));
+    let mut conversation = Conversation::open(&order).await?;
+    let left_out = given(conversation.result().await?)?.as_u64().unwrap_or(0);
+    let file = conversation.attachment().await.ok_or_else(|| Message::new("worker.crashed"))?;
+    Ok((file, left_out))
 }
 
 fn given(done: Done) -> Result<Value, Message> {

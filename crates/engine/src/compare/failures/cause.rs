@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use reflexion_core::named;
+use reflexion_core::recipe::Named;
 use reflexion_core::text::{Arg, Message};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +59,15 @@ const KINDS: [(Kind, &str); 8] = [
     (Kind::Crashed, "code.syntax code.raised code.test.raised code.test.stopped code.stop."),
     (Kind::LowScore, "judge.too-low judge.criterion-low code.script.zero code.script.below"),
 ];
+
+impl Cause {
+    /// It stays the same while the experiment runs, and in every language.
+    pub fn key(&self) -> String {
+        let check = self.check.as_ref();
+        let check = check.map(|it| (&*it.type_name, it.name.as_deref(), it.hidden, it.shared));
+        serde_json::json!([check, self.field.as_deref(), self.kind.name()]).to_string()
+    }
+}
 
 impl Kind {
     pub(super) fn of(finding: &Message) -> Self {

@@ -11,12 +11,15 @@ use std::rc::Rc;
 pub use cause::{Cause, Kind, Source};
 use reflexion_core::recipe::json;
 use reflexion_core::text::Message;
+pub(super) use run::of_read;
 pub use run::of_run;
 
 /// One thing that is wrong with a run's answer. Its texts are shortened.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub cause: Cause,
+    /// The position of its check among those that are written for the case, the recipe's first.
+    pub check: Option<usize>,
     /// The label, if the check holds one.
     pub expected: Option<Rc<str>>,
     /// The field's value, or else the answer.

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Cause, Failure, Kind, Source};
 use crate::compare::Pool;
+use crate::compare::fields::{self, Read};
 use reflexion_checks::Field;
 use reflexion_core::recipe::{Check, CheckKind, Recipe, Takes, json, template};
 use reflexion_core::record::{Finding, Outcome, RunState, Verdict};
@@ -21,6 +22,11 @@ const COUNTS: [&str; 2] = ["check.more", "check.schema.first-only"];
 /// What is wrong with the chosen answer of a run that is not solved and had no error: at least one
 /// failure, and one for each cause. `recipe` is its record's.
 pub fn of_run(recipe: &Recipe, state: &RunState, pool: &Pool) -> Vec<Failure> {
+    of_read(recipe, state, &fields::read(&recipe.task(0), state), pool)
+}
+
+/// The same for whoever has `read` the answer's fields already.
+pub fn of_read(recipe: &Recipe, state: &RunState, read: &Read, pool: &Pool) -> Vec<Failure> {
     let trial = state.chosen_trial();
     let attempt = trial.and_then(|trial| trial.attempt.as_deref());
     let reader = Reader { answer: attempt.map_or("", |attempt| &attempt.answer), pool };
@@ -36,12 +42,15 @@ pub fn of_run(recipe: &Recipe, state: &RunState, pool: &Pool) -> Vec<Failure> {
     let sides = [(false, &task.visible, &trial.verdicts), (true, &task.hidden, &trial.hidden)];
     let mut failures: Vec<Failure> = Vec::new();
     for (hidden, checks, verdicts) in sides.into_iter().filter(|(hidden, ..)| decides(*hidden)) {
-        // The recipe's own checks come first on either side.
-        let mut shared = recipe.checks.iter().enumerate().filter(|(_, it)| it.hidden == hidden);
-        for (check, verdict) in checks.iter().zip(verdicts) {
-            for failure in reader.failures(check, shared.next(), verdict) {
+        // Those that were written come first on either side, and the recipe's before the case's.
+        let mut written = recipe.checks_of(0).enumerate().filter(|(_, it)| it.hidden == hidden);
+        for (at, (check, verdict)) in checks.iter().zip(verdicts).enumerate() {
+            let (own, fields) = (written.next(), read[usize::from(hidden)].get(at));
+            let shared = own.filter(|(position, _)| *position < recipe.checks.len());
+            let fields = fields.map_or(&[][..], Vec::as_slice);
+            for failure in reader.failures(check, shared, verdict, fields) {
                 if failures.iter().all(|known| known.cause != failure.cause) {
-                    failures.push(failure);
+                    failures.push(Failure { check: own.map(|(position, _)| position), ..failure });
                 }
             }
         }
@@ -59,7 +68,13 @@ impl Reader<'_> {
     fn whole(&self, kind: Kind, why: Option<&Message>) -> Vec<Failure> {
         let cause = Cause { check: None, field: None, kind };
         let why = why.map(|why| self.pool.share(&json::write(why)));
-        vec![Failure { cause, expected: None, got: self.around(self.answer.len()), why }]
+        vec![Failure {
+            cause,
+            check: None,
+            expected: None,
+            got: self.around(self.answer.len()),
+            why,
+        }]
     }
 
     /// `shared` is the check as it was written, with its position, if every case has it.
@@ -68,6 +83,7 @@ impl Reader<'_> {
         check: &Check,
         shared: Option<(usize, &Check)>,
         verdict: &Verdict,
+        fields: &[Field],
     ) -> Vec<Failure> {
         if verdict.outcome != Outcome::Failed {
             return Vec::new();
@@ -78,10 +94,8 @@ impl Reader<'_> {
             hidden: check.hidden,
             shared: shared.map(|(at, _)| at),
         };
-        // The findings may be capped or withheld, so the fields are read again.
-        let fields = reflexion_checks::fields(self.answer, check);
         let is_unreadable = |found: &Finding| Kind::of(&found.message) == Kind::Unreadable;
-        if !check.negated && !fields.is_empty() && !verdict.findings.iter().any(is_unreadable) {
+        if !fields.is_empty() && !verdict.findings.iter().any(is_unreadable) {
             let wrong = fields.iter().filter(|field| !field.is_right);
             return wrong.map(|field| self.of_field(source.clone(), field)).collect();
         }
@@ -113,7 +127,7 @@ impl Reader<'_> {
                 Some(Arg::Text(wanted)) => (Some(self.short(wanted)), None),
                 _ => (expected.clone(), Some(self.pool.share(&json::write(&found.message)))),
             };
-            Failure { cause, expected, got, why }
+            Failure { cause, check: None, expected, got, why }
         };
         // A review's first finding only sums up the criteria that follow it.
         let summary = usize::from(verdict.review.is_some() && verdict.findings.len() > 1);
@@ -132,6 +146,7 @@ impl Reader<'_> {
         };
         Failure {
             cause: Cause { check: Some(source), field: Some(self.short(&field.path)), kind },
+            check: None,
             expected: Some(self.short(&template::as_text(&field.label))),
             got,
             why: None,

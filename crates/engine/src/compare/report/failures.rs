@@ -1,12 +1,12 @@
 //! The failures in words: their groups, and a window of their rows.
 
-use serde_json::Value;
-
 use super::{arm_label, t};
 use crate::compare::failures::{Cause, Failure, Group, Source, groups};
+use crate::compare::inputs::as_read;
+use crate::compare::versions::{label_of, listed};
 use crate::compare::{Experiment, Plan};
 use reflexion_core::experiment::failures::{Heading, Query, ROWS, Row, Window};
-use reflexion_core::recipe::{Named, Vars, is_conversation, template};
+use reflexion_core::recipe::{Named, Vars, template};
 use reflexion_core::text::{Locale, Message, excerpt};
 
 const MAX_GROUPS: usize = 50;
@@ -17,17 +17,17 @@ const MAX_VARIABLES: usize = 8;
 /// Every finished run counts here, whether or not the other arms have finished its case.
 pub fn failures(experiment: &Experiment, query: &Query) -> Window {
     let (plan, statuses) = (&experiment.plan, experiment.statuses());
-    let runs = statuses.iter().enumerate().filter_map(|(run, it)| Some((run, it.tally()?)));
-    let failed: Vec<_> = runs.filter(|(_, tally)| !tally.failures.is_empty()).collect();
+    let own = |run: usize| statuses[run].tally().map_or(&[][..], |tally| &tally.failures[..]);
+    let is_mended = |run: usize, it: &Failure| own(run).iter().all(|now| now.cause != it.cause);
 
     let sought = query.text.trim().to_lowercase();
     let has = |text: &str| text.to_lowercase().contains(&sought);
     let mut found = Vec::new();
     // The runs of a case follow each other, so its variables are searched once.
     let (mut searched, mut is_in_case) = (None, false);
-    for &(run, tally) in &failed {
-        let (case, _, arm) = plan.locate(run);
-        if query.arm.is_some_and(|wanted| wanted != arm) {
+    for run in 0..plan.runs() {
+        let ((case, _, arm), failures) = (plan.locate(run), listed(experiment, run, own(run)));
+        if failures.is_empty() || query.arm.is_some_and(|wanted| wanted != arm) {
             continue;
         }
         if searched.replace(case) != Some(case) {
@@ -36,38 +36,43 @@ pub fn failures(experiment: &Experiment, query: &Query) -> Window {
         }
         let fits =
             |it: &&Failure| is_in_case || has(&it.got) || it.expected.as_deref().is_some_and(has);
-        found.extend(tally.failures.iter().filter(fits).map(|failure| (run, failure)));
+        found.extend(failures.into_iter().filter(fits).map(|failure| (run, failure)));
     }
 
     let all = groups(found);
-    let is_chosen = |group: &Group| query.group.as_ref() == Some(&key(group.cause));
+    let is_chosen = |group: &Group| query.group.as_ref() == Some(&group.cause.key());
     let chosen = query.group.as_ref().and_then(|_| all.iter().position(is_chosen));
     let shown = chosen.map_or(&all[..], |at| &all[at..=at]);
     let total: usize = shown.iter().map(|group| group.members.len()).sum();
     let from = query.from.min(total.saturating_sub(1)) / ROWS * ROWS;
     let members = shown.iter().flat_map(|group| group.members.iter().enumerate());
     let window = members.skip(from).take(ROWS).enumerate();
+    let heading = |Group { cause, members }: &Group| Heading {
+        key: cause.key(),
+        title: title(cause),
+        check: cause.check.as_ref().map(|check| check_title(plan, check)).unwrap_or_default(),
+        count: members.iter().filter(|(run, it)| !is_mended(*run, it)).count(),
+    };
+    let labelled = |run: usize, failure: &Failure, opens_group: bool| {
+        let label = label_of(experiment, run, failure, is_mended(run, failure));
+        let mut row = row(plan, run, failure, opens_group);
+        if let Some(label) = label.as_ref().filter(|label| label.is_mended) {
+            (row.expected, row.why) = (Some(excerpt(&label.text, INPUT)), None);
+        }
+        Row { label, ..row }
+    };
     Locale::readers().during(|| Window {
-        failed: failed.len(),
-        groups: all.iter().take(MAX_GROUPS).map(|group| heading(plan, group)).collect(),
+        failed: (0..plan.runs()).filter(|run| !own(*run).is_empty()).count(),
+        corrected: experiment.former.len(),
+        groups: all.iter().take(MAX_GROUPS).map(heading).collect(),
         unlisted: all.len().saturating_sub(MAX_GROUPS),
         group: chosen.and(query.group.clone()),
         total,
         from,
         rows: window
-            .map(|(at, (nth, &(run, it)))| row(plan, run, it, at == 0 || nth == 0))
+            .map(|(at, (nth, &(run, it)))| labelled(run, it, at == 0 || nth == 0))
             .collect(),
     })
-}
-
-fn key(Cause { check, field, kind }: &Cause) -> String {
-    let check = check.as_ref().map(|it| (&*it.type_name, it.name.as_deref(), it.hidden, it.shared));
-    serde_json::json!([check, field.as_deref(), kind.name()]).to_string()
-}
-
-fn heading(plan: &Plan, Group { cause, members }: &Group) -> Heading {
-    let check = cause.check.as_ref().map(|check| check_title(plan, check)).unwrap_or_default();
-    Heading { key: key(cause), title: title(cause), check, count: members.len() }
 }
 
 fn title(cause: &Cause) -> String {
@@ -113,6 +118,8 @@ fn row(plan: &Plan, run: usize, failure: &Failure, opens_group: bool) -> Row {
     Row {
         opens,
         run,
+        cause: failure.cause.key(),
+        label: None,
         name: Vec::from_iter(name.into_iter().flatten()).join(" · "),
         input: input(plan, case, arm),
         expected: failure.expected.as_deref().map(String::from),
@@ -122,7 +129,7 @@ fn row(plan: &Plan, run: usize, failure: &Failure, opens_group: bool) -> Row {
 }
 
 /// The variables of `case` that the prompts of `arm` use.
-fn input(plan: &Plan, case: usize, arm: usize) -> String {
+pub(super) fn input(plan: &Plan, case: usize, arm: usize) -> String {
     let (wordings, vars) = (plan.arms[arm].recipe.wordings(), &plan.recipe.cases[case].vars);
     let told: Vars = wordings.iter().flat_map(|(_, text)| template::given(text, vars)).collect();
     let told = told.iter().map(|(name, value)| (name, excerpt(as_read(value).trim(), INPUT)));
@@ -132,10 +139,4 @@ fn input(plan: &Plan, case: usize, arm: usize) -> String {
         [(_, only)] => only.clone(),
         _ => Vec::from_iter(told.iter().map(|(name, value)| format!("{name}: {value}"))).join("\n"),
     }
-}
-
-/// A conversation is known by its last turn, which is the one that was answered.
-fn as_read(value: &Value) -> String {
-    let last = value.as_array().filter(|_| is_conversation(value)).and_then(|turns| turns.last());
-    template::as_text(last.map_or(value, |turn| &turn["content"])).into_owned()
 }

@@ -2,6 +2,7 @@
 
 mod basis;
 mod chart;
+mod diff;
 mod failures;
 mod fields;
 mod grid;
@@ -9,8 +10,11 @@ mod markup;
 mod numbers;
 mod outlook;
 mod sentence;
+mod sides;
 pub mod spreadsheet;
 mod tables;
+mod versions;
+mod wording;
 
 use std::collections::BTreeSet;
 
@@ -18,13 +22,15 @@ use chart::Axis;
 pub use failures::failures;
 use markup::{Node, el};
 use numbers::grouped;
+pub(super) use outlook::calls_left;
 pub use outlook::outlook;
 pub(super) use sentence::sentence;
 use serde_json::{Value, json};
+pub use versions::overview;
 
 use super::{Experiment, Plan, Results, Status, Tally};
 use reflexion_core::experiment::view::{Export, Listing, Outline, Snapshot};
-use reflexion_core::experiment::{Lens, Terms, without_defaults};
+use reflexion_core::experiment::{Lens, Pace, Terms, without_defaults};
 use reflexion_core::recipe::{Language, Named};
 use reflexion_core::text::{self, Locale, Message, date};
 
@@ -54,6 +60,7 @@ pub fn listing(experiment: &Experiment) -> Listing {
         prices,
         baseline,
         revision: 0,
+        lineage: plan.lineage.clone(),
     }
 }
 
@@ -76,6 +83,7 @@ pub fn outline(plan: &Plan) -> Outline {
         cases: (0..plan.cases()).map(|case| plan.case_label(case)).collect(),
         models: models(plan).into_iter().collect(),
         served: plan.served(),
+        rescored: plan.lineage().rescored,
         python: plan
             .recipe
             .checks_of(0)
@@ -126,12 +134,17 @@ pub fn snapshot(experiment: &Experiment, lens: &Lens, seconds_left: Option<f64>)
 
 fn progress(experiment: &Experiment) -> String {
     let spent = experiment.spent.get();
+    let reused: u64 =
+        experiment.statuses().iter().filter_map(Status::tally).map(|it| u64::from(it.reused)).sum();
+    let saved =
+        (reused > 0).then(|| Message::new("versions.reused").with("count", grouped(reused)));
     Message::new("report.progress")
         .with("finished", grouped(experiment.finished() as u64))
         .with("runs", grouped(experiment.plan.runs() as u64))
         .with("count", grouped(spent.calls.into()))
         .with("tokens", numbers::roughly(grouped(spent.tokens), spent.estimated))
         .to_string()
+        + &saved.map(|saved| format!(" · {saved}")).unwrap_or_default()
 }
 
 fn headline(experiment: &Experiment, results: &Results) -> Message {
@@ -159,8 +172,8 @@ fn findings(experiment: &Experiment, lens: &Lens, results: &Results) -> [Node; 2
         *axis != Axis::Class || counts.any(|count| *count > 0)
     };
     let has_runs = results.arms.iter().any(|arm| !arm.curve.is_empty());
-    // One attempt in one arm would be a chart of one point, and a table about loops that it has not.
-    let is_plain = matches!(&plan.arms[..], [only] if only.recipe.trial_limit() == 1);
+    // One attempt would be a chart with no line, and a table about loops that it has not.
+    let is_plain = plan.arms.iter().all(|arm| arm.recipe.trial_limit() == 1);
     let axes = Axis::ALL.iter().copied().filter(is_drawn);
     let charts =
         (has_runs && !is_plain).then(|| el("div").class("charts").children(axes.map(figure)));
@@ -252,8 +265,12 @@ pub fn totals(experiment: &Experiment) -> Value {
 
 /// The recipe with its settings under `compare`, as the page's forms hold them.
 pub fn setup(experiment: &Experiment) -> Value {
-    let mut document = reflexion_core::recipe::edits::from_recipe(&experiment.plan.recipe);
-    let parts = [json!(experiment.plan.design), json!(experiment.terms.borrow().pace)];
+    document_of(&experiment.plan, experiment.terms.borrow().pace)
+}
+
+fn document_of(plan: &Plan, pace: Pace) -> Value {
+    let mut document = reflexion_core::recipe::edits::from_recipe(&plan.recipe);
+    let parts = [json!(plan.design), json!(pace)];
     let settings = parts.iter().flat_map(Value::as_object).flatten();
     let settings = settings.map(|(key, value)| (key.clone(), value.clone()));
     document["compare"] = without_defaults(settings.collect());

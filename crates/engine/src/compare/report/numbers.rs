@@ -3,6 +3,7 @@
 use crate::compare::results::Ratio;
 use reflexion_core::text::Message;
 pub use reflexion_core::text::grouped;
+pub(crate) use reflexion_core::text::p_value;
 
 pub(crate) fn not_applicable() -> String {
     Message::new("report.not-applicable").to_string()
@@ -30,16 +31,6 @@ pub fn times(ratio: f64) -> String {
 /// To a tenth, unless it is whole.
 pub fn cases(count: f64) -> String {
     format!("{count:.1}").trim_end_matches(".0").to_owned()
-}
-
-/// With its sign of equality. Rounding never takes it across 0.05.
-pub(crate) fn p_value(p: f64) -> String {
-    match p {
-        _ if p < 0.001 => "p < 0.001".to_owned(),
-        _ if p < 0.05 => format!("p = {:.3}", p.min(0.049)),
-        _ if p < 0.1 => format!("p = {p:.3}"),
-        _ => format!("p = {p:.2}"),
-    }
 }
 
 /// At least two digits that matter, however small it is.

@@ -29,7 +29,7 @@ pub fn outlook(experiment: &Experiment) -> Vec<Message> {
 }
 
 /// Of the unfinished runs, and of those that ended in an error.
-fn calls_left(experiment: &Experiment) -> [u64; 2] {
+pub fn calls_left(experiment: &Experiment) -> [u64; 2] {
     let (plan, statuses) = (&experiment.plan, experiment.statuses());
     let usual: Vec<_> = plan.arms.iter().map(|arm| limit(&arm.recipe)).collect();
     let has_own_venue = plan.recipe.has_own_venue();

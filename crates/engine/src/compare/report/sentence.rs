@@ -4,7 +4,7 @@ use super::numbers::{self, grouped};
 use crate::compare::{Plan, Results};
 use reflexion_core::text::Message;
 
-const SIGNIFICANT: f64 = 0.05;
+pub(super) const SIGNIFICANT: f64 = 0.05;
 
 /// Whoever quotes it alone must still learn that the answer steered the arms that it is about.
 pub fn sentence(plan: &Plan, results: &Results, is_whole: bool) -> Message {

@@ -8,6 +8,7 @@ mod owning;
 mod pacing;
 mod sharing;
 mod templates;
+mod versions;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
