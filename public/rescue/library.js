@@ -10,6 +10,8 @@ const HEADER = `${JSON.stringify({
 })}\n`;
 /** Where a hand-in's key starts, among the entries. */
 const HAND_IN = "hand-in:";
+/** The same for the plan of an Improve. */
+const IMPROVE = "improve-plan:";
 /** Where the name of a goal that was reached in Learn starts, in Web Storage. */
 const GOAL = "reflexion.learn.v1.";
 
@@ -39,6 +41,12 @@ export async function savedWork() {
     ...rows("entries")
       .filter(({ key }) => typeof key === "string" && key.startsWith(HAND_IN))
       .map(({ text }) => line("hand-in", text)),
+    ...rows("entries")
+      .filter(({ key }) => typeof key === "string" && key.startsWith(IMPROVE))
+      .map(({ key, text }) => {
+        const log = entries.get(`improve:${String(key).slice(IMPROVE.length)}`) ?? "";
+        return line("improve", `${text.slice(0, -1)},"events":[`, `${log}`, "]}");
+      }),
     ...rows("plans").map(({ key, text }) => {
       const start = `${text.slice(0, -1)},${standing.get(key) ?? '"spent":null'},"runs":[`;
       return line("experiment", start, `${entries.get(key) ?? ""}`, "]}");

@@ -48,8 +48,9 @@ impl Sorter {
             Some(files) => files,
             None => vec![sorted.remove(lead.into_iter().flatten().next()?).0],
         };
-        let is_ours =
-            |kind| matches!(kind, Kind::Rescued | Kind::Experiment | Kind::Run | Kind::Log);
+        let is_ours = |kind| {
+            matches!(kind, Kind::Rescued | Kind::Experiment | Kind::Improve | Kind::Run | Kind::Log)
+        };
         let beside: Vec<_> = sorted.extract_if(.., |(_, kind, _)| !is_ours(*kind)).collect();
         let tables = beside.iter().filter(|(_, kind, _)| *kind == Kind::Cases);
         let tables: Vec<_> = tables.map(|(file, ..)| file.clone()).collect();

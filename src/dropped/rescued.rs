@@ -15,7 +15,7 @@ use web_sys::File;
 
 use crate::browser::page;
 use crate::browser::storage::settings::Scope;
-use crate::browser::storage::{hand_ins, library, notebook};
+use crate::browser::storage::{hand_ins, improvements, library, notebook};
 use crate::compare::Comparison;
 use crate::notices::Notices;
 use crate::router::{Route, Router};
@@ -74,6 +74,7 @@ async fn keep(
             Ok(())
         }
         Piece::Experiment(text) => comparison.import(&blobs::blob(text)).await,
+        Piece::Improve(text) => improvements::import(text).await.map(drop),
         Piece::HandIn(text) => hand_ins::enter(&HandIn::read(text)?).await.map(drop),
     }
 }

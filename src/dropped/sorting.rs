@@ -14,10 +14,11 @@ use web_sys::{DragEvent, File};
 
 use super::rescued::take_back;
 use crate::browser::files::{self, Imported};
-use crate::browser::storage::hand_ins;
+use crate::browser::storage::{hand_ins, improvements};
 use crate::browser::workers::{self, jobs};
 use crate::class::{Class, read_hand_ins};
 use crate::compare::Comparison;
+use crate::improve::Address;
 use crate::later::later;
 use crate::notices::{Batch, Notices, notices};
 use crate::paper::Paper;
@@ -178,6 +179,11 @@ impl Sorter {
             Kind::Experiment => {
                 self.comparison.import(file).await?;
                 self.router.go_to(Route::Compare);
+                return Ok(false);
+            }
+            Kind::Improve => {
+                let text = workers::importer::text(file).await?;
+                Address::Saved(improvements::import(&text).await?.plan.id.clone()).visit();
                 return Ok(false);
             }
             Kind::Log => {

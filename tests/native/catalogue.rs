@@ -54,6 +54,7 @@ fn the_catalogue_has_every_code_in_the_source() {
     codes.extend(named::<ChoreKind>(&["chore", "room-goal"]));
     codes.extend(FailureClass::ALL.iter().map(|class| class.code()));
     codes.extend(named::<MemoryKind>(&["memory-kind"]));
+    codes.extend(named::<reflexion_core::improve::Stop>(&["improve.stop"]));
     codes.extend(named::<StopReason>(&["stop"]));
     codes.extend(named::<PitfallKind>(&["pitfall", "pitfall-remedy"]));
     codes.extend(named::<Role>(&["prompt-title"]));

@@ -6,10 +6,12 @@
 //! | [`trials`], the loop | [`trials::run`], and [`trials::check`] for one answer | [`trials::World`] |
 //! | [`openai`], the client | [`openai::Client`], which is a [`trials::Model`] | [`openai::Transport`] |
 //! | [`compare`], experiments | [`compare::run`] | [`compare::Lab`] |
+//! | [`improve`], better prompts | [`improve::outlook`], and then [`improve::run`] | [`trials::World`] and [`improve::Keeper`] |
 //! | [`replies`], those that were paid for | [`replies::Replies::find`] | |
 //! | [`templates`], Jinja | [`templates::task`], and [`templates::fill`] for one text | |
 
 pub mod compare;
+pub mod improve;
 pub mod openai;
 pub mod replies;
 pub mod templates;

@@ -6,6 +6,7 @@
 
 mod calls;
 mod importer;
+mod improve;
 mod jobs;
 mod lab;
 mod orders;

@@ -9,7 +9,7 @@ use reflexion_engine::trials;
 
 use crate::calls::take_calls;
 use crate::world::{Remote, client, remotely};
-use crate::{jobs, lab};
+use crate::{improve, jobs, lab};
 
 /// Does the order that opens each of the page's conversations.
 pub fn take_orders() {
@@ -45,6 +45,7 @@ async fn obey(outbox: &Outbox, inbox: &mut Inbox) -> Result<Option<Done>, Messag
             lab::obey(command, outbox, inbox).await;
             return Ok(None);
         }
+        Some(Order::Improve(command)) => improve::obey(command, outbox, inbox).await?,
         Some(Order::Answer(_) | Order::Stop) | None => Done::crashed(),
     }))
 }

@@ -10,6 +10,7 @@ mod format;
 mod mark;
 mod outlook;
 mod state;
+mod summary;
 mod wish;
 
 use serde::{Deserialize, Serialize};

@@ -85,7 +85,7 @@ pub fn inputs(recipe: &Recipe, case: usize) -> Vec<(String, String)> {
         names.extend((!names.contains(&used.name)).then_some(used.name));
     }
     // A task whose check brings its venue is all in that check.
-    if names.is_empty() && recipe.has_own_venue() {
+    if names.is_empty() && recipe.with_case(recipe.cases[case].clone()).has_own_venue() {
         names.extend(vars.keys().map(String::as_str));
     }
     let valued = |name: &str| {

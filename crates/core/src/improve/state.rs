@@ -127,9 +127,12 @@ impl State {
                 self.loose_replies = 0;
                 self.change_open(|step| step.rule = Some(rule));
             }
-            Happening::Refused { why } => self.change_open(|step| {
-                (step.refusal, step.decision) = (Some(why), Some(Decision::Refused));
-            }),
+            Happening::Refused { why } => {
+                self.loose_replies = 0;
+                self.change_open(|it| {
+                    (it.refusal, it.decision) = (Some(why), Some(Decision::Refused))
+                });
+            }
             Happening::Began { purpose, prompt, pairs } => self.begin(purpose, prompt, pairs),
             Happening::Judged { decision, clean } => self.judge(decision, clean),
             Happening::Concluded { stop } => (self.stop, self.is_testing) = (Some(stop), true),

@@ -1,9 +1,9 @@
 //! Telling what a file that someone brings is.
 
 use reflexion_core::brought::Shape;
-use reflexion_core::experiment;
 use reflexion_core::recipe::json;
 use reflexion_core::record::{self, Record};
+use reflexion_core::{experiment, improve};
 use serde_json::Value;
 
 use super::rescued;
@@ -19,6 +19,7 @@ pub enum Kind {
     Rescued,
     HandIn,
     Experiment,
+    Improve,
     Run,
     /// A HotpotQA log of the paper's authors.
     Log,
@@ -44,6 +45,7 @@ impl Kind {
         Some(match () {
             _ if rescued::is_claimed_by(&opening) => Self::Rescued,
             _ if is_hand_in || name.ends_with(HandIn::ENDING) => Self::HandIn,
+            _ if improve::is_claimed_by(&opening) => Self::Improve,
             _ if experiment::is_claimed_by(&opening) => Self::Experiment,
             _ if is_log => Self::Log,
             _ if ends_in(name, TABLES) => Self::Cases,
@@ -65,6 +67,9 @@ impl Kind {
             || text.lines().take(2).filter(|line| line.trim().contains('\t')).count() == 2;
         if Record::is_claimed_by(&document) || is_cut_run && !ends_in(name, ".txt") {
             return Self::Run;
+        }
+        if document["format"] == improve::FORMAT {
+            return Self::Improve;
         }
         match Shape::of(name, text) {
             Some(shape @ (Shape::Config | Shape::Curl | Shape::Request | Shape::OtherCall)) => {
@@ -117,6 +122,8 @@ mod tests {
             (&format!("ada.{}", HandIn::ENDING), "damaged".into(), Kind::HandIn),
             ("a.yaml", of_format("reflexion-experiment"), Kind::Experiment),
             ("a.json", late("reflexion-experiment"), Kind::Experiment),
+            ("a.yaml", of_format("reflexion-improve"), Kind::Improve),
+            ("a.json", late("reflexion-improve"), Kind::Improve),
             ("a.yaml", of_format(record::FORMAT), Kind::Run),
             ("a.txt", late(record::FORMAT), Kind::Run),
             ("a.json", of_format(record::FORMAT).replace('}', ""), Kind::Run),

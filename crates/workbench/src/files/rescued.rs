@@ -22,6 +22,8 @@ pub enum Piece<'a> {
     Experiment(&'a str),
     /// The same.
     HandIn(&'a str),
+    /// The same.
+    Improve(&'a str),
     /// The names of the goals that were reached in Learn.
     Learn(Vec<String>),
 }
@@ -64,6 +66,7 @@ fn piece(line: &str) -> Result<Piece<'_>, Message> {
             }
         }
         "experiment" => Piece::Experiment(text),
+        "improve" => Piece::Improve(text),
         "learn" => Piece::Learn(json::parse_stored(text)?),
         "hand-in" => Piece::HandIn(text),
         _ => return Err(json::parse(line).err().unwrap_or(Message::new("import.unreadable"))),

@@ -76,7 +76,7 @@ pub struct Remote {
 }
 
 impl Remote {
-    async fn ask(&self, report: Report) -> Done {
+    pub async fn ask(&self, report: Report) -> Done {
         let (sender, answer) = oneshot::channel();
         self.waiting.borrow_mut().push_back(sender);
         self.outbox.send(&report);

@@ -1,0 +1,127 @@
+//! Rules that are not worth a call: a duplicate, an overlong one, and one that quotes a case.
+
+use std::collections::BTreeSet;
+
+use super::search::Search;
+use super::study::{Studied, Study};
+use super::tuning::*;
+use reflexion_core::improve::{Additions, inherited_rules};
+use reflexion_core::text::{Message, excerpt};
+
+/// How an aside starts that only illustrates a rule.
+const ASIDES: [&str; 8] =
+    ["e.g", "E.g", "for example", "For example", "Example:", "bijv", "예:", "例"];
+
+/// Why `rule`, which the open step would put into `prompt`, is not to be tried.
+pub(super) fn objection(search: &Search, rule: &str, prompt: &Additions) -> Option<Message> {
+    let (study, steps) = (search.study, &search.state.steps);
+    let earlier =
+        steps.iter().filter(|step| step.decision.is_some()).filter_map(|it| it.rule.clone());
+    let mut known = earlier.chain(inherited_rules(&study.recipe));
+    Some(if rule.is_empty() {
+        Message::new("improve.refused.none")
+    } else if rule.chars().count() > LONGEST_RULE {
+        Message::new("improve.refused.too-long").with("limit", LONGEST_RULE)
+    } else if known.any(|old| gist(&old) == gist(rule))
+        || gist(&study.instructions).contains(&gist(rule))
+    {
+        Message::new("improve.refused.duplicate")
+    } else if let Some((case, quote)) = quotation(rule, study) {
+        Message::new("improve.refused.quotes")
+            .with("case", case + 1)
+            .with("quote", excerpt(&quote, 60))
+    } else if !prompt.is_inert_in(&study.recipe) {
+        Message::new("improve.refused.template")
+    } else {
+        return None;
+    })
+}
+
+/// A sound rule often ends on "(e.g. …)" with a case's own value. Without that, it need not be refused.
+pub(super) fn without_quoted_aside(rule: String, study: &Study) -> String {
+    let aside = ASIDES.iter().filter_map(|mark| rule.find(mark)).min();
+    let Some(at) = aside.filter(|_| quotation(&rule, study).is_some()) else { return rule };
+    let (before, aside) = rule.split_at(at);
+    let after = aside.split_once(')').filter(|_| before.ends_with('(')).map(|(_, after)| after);
+    let before = before.trim_end_matches(['(', '（', ',', ';', ' ']);
+    let shorter = format!(
+        "{before}{}",
+        after.unwrap_or(if before.ends_with(['.', '。']) { "" } else { "." })
+    );
+    if words(before).len() > 2 && quotation(&shorter, study).is_none() { shorter } else { rule }
+}
+
+/// The share of all their words that two rules have in common.
+pub(super) fn overlap(ours: &str, theirs: &str) -> f64 {
+    let [ours, theirs] = [ours, theirs].map(|rule| BTreeSet::from_iter(words(rule)));
+    ours.intersection(&theirs).count() as f64 / ours.union(&theirs).count().max(1) as f64
+}
+
+/// Other marks stay, since "DD/MM" and "DD-MM" are different rules.
+fn gist(rule: &str) -> String {
+    let bare = rule.to_lowercase().replace(['"', '\'', '“', '”', '‘', '’', '`'], "");
+    Vec::from_iter(bare.split_whitespace()).join(" ").trim_end_matches(['.', '。', '!']).to_owned()
+}
+
+/// Japanese and Chinese have no spaces, so there each character stands for half a word.
+fn is_half_word(c: char) -> bool {
+    ('\u{3040}'..='\u{9FFF}').contains(&c)
+}
+
+fn words(text: &str) -> Vec<String> {
+    let spaced = |c: char| if is_half_word(c) { vec![' ', c, ' '] } else { vec![c] };
+    let text: String = text.to_lowercase().chars().flat_map(spaced).collect();
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// With a space at both ends, so that only whole words are found in it.
+fn padded(words: &[String]) -> String {
+    format!(" {} ", words.join(" "))
+}
+
+/// The learning case that `rule` quotes, and the words. Labels, the instructions, and whatever most
+/// inputs say are no case's own.
+fn quotation(rule: &str, study: &Study) -> Option<(usize, String)> {
+    let own = words(rule);
+    let (rule, instructions) = (padded(&own), padded(&words(&study.instructions)));
+    let labels: Vec<_> =
+        study.labels.values().flatten().map(|label| padded(&words(label))).collect();
+    let inputs: Vec<_> = study.cases.iter().map(|it| padded(&words(&it.input))).collect();
+    let count = |text: &str| inputs.iter().filter(|input| input.contains(text)).count();
+    let is_free =
+        |text: &str| instructions.contains(text) || labels.iter().any(|it| it.contains(text));
+
+    let run_from = |start: usize| {
+        let mut halves = 0;
+        let last = own[start..].iter().position(|word| {
+            halves += if word.starts_with(is_half_word) { 1 } else { 2 };
+            halves >= 2 * QUOTED_WORDS
+        })?;
+        Some(padded(&own[start..=start + last]))
+    };
+    let mut runs: Vec<_> = (0..own.len()).filter_map(run_from).collect();
+    runs.retain(|run| 2 * count(run) <= inputs.len());
+    // An order's number, say, which is in one input alone.
+    let is_id =
+        |word: &&String| word.len() >= 5 && word.chars().filter(char::is_ascii_digit).count() >= 3;
+    runs.extend(own.iter().filter(is_id).map(|id| format!(" {id} ")).filter(|id| count(id) == 1));
+
+    let quoted = |(studied, input): (&Studied, &String)| {
+        let is_own_value = |value: &String| {
+            let holders = study.cases.iter().flat_map(|it| &it.expected);
+            let is_telling = value.contains(|c: char| c.is_ascii_digit()) || input.contains(value);
+            is_telling && holders.filter(|(_, other)| padded(&words(other)) == *value).count() == 1
+        };
+        let values = studied.expected.iter().map(|(_, value)| padded(&words(value)));
+        let is_in_rule = |text: &String| text.trim().chars().count() >= 5 && rule.contains(text);
+        let whole = Some(input.clone()).filter(is_in_rule);
+        let pieces = runs.iter().filter(|run| input.contains(*run)).cloned();
+        let mut found =
+            whole.into_iter().chain(pieces).chain(values.filter(is_in_rule).filter(is_own_value));
+        found.find(|text| !is_free(text)).map(|text| (studied.case, text.trim().to_owned()))
+    };
+    study.cases.iter().zip(&inputs).find_map(quoted)
+}

@@ -1,0 +1,59 @@
+//! The ending: the old prompt and the new, once, on the cases that decided nothing.
+
+use std::collections::BTreeMap;
+
+use super::search::first_unanswered;
+use super::{Move, calls};
+use crate::compare::sign_test;
+use reflexion_core::improve::{Ending, Happening, Outlook, Pair, START, State};
+
+pub(super) fn next(state: &State, outlook: &Outlook) -> Move {
+    let (cases, new) = (outlook.split.sealed.iter().copied(), state.kept);
+    let runs = (calls::left(state, outlook) / outlook.case_calls) as usize;
+    let lacks_new = |case: &usize| state.mark(new, *case).is_none();
+    let owed: Vec<_> =
+        cases.clone().filter(|it| state.mark(START, *it).is_some()).filter(lacks_new).collect();
+    // Retries may have eaten into the share, and half a pair shows nothing.
+    let pair = if new == START { 1 } else { 2 };
+    let old = first_unanswered(state, START, cases).filter(|_| runs >= owed.len() + pair);
+    match (old, first_unanswered(state, new, owed.into_iter()).filter(|_| runs > 0)) {
+        (Some(case), _) => Move::Answer(START, case),
+        (None, Some(case)) => Move::Answer(new, case),
+        (None, None) => Move::Note(Happening::Ended { ending: ending(state, outlook).into() }),
+    }
+}
+
+fn ending(state: &State, outlook: &Outlook) -> Ending {
+    let (split, prompt) = (&outlook.split, state.kept);
+    let pairs: Vec<_> =
+        split.sealed.iter().map(|case| Pair { case: *case, against: START }).collect();
+    let tally = state.tally(prompt, &pairs);
+
+    let mut by_input = BTreeMap::<usize, i32>::new();
+    for (cases, change) in [(&tally.fixed, 1), (&tally.broken, -1)] {
+        for case in cases {
+            *by_input.entry(*split.twins.get(case).unwrap_or(case)).or_default() += change;
+        }
+    }
+    let [wins, losses] =
+        [1, -1].map(|sign| by_input.values().filter(|it| it.signum() == sign).count());
+
+    let size = |prompt, case| state.mark(prompt, case)?.prompt_tokens;
+    let growths = split
+        .sealed
+        .iter()
+        .filter_map(|case| size(prompt, *case)?.checked_sub(size(START, *case)?));
+    // A server that counts only what it had not cached may make the longer prompt seem no longer.
+    let mut growths: Vec<_> = growths.filter(|growth| *growth > 0).collect();
+    growths.sort_unstable();
+    let measured = growths.get(growths.len() / 2).filter(|_| 2 * growths.len() > tally.cases);
+    Ending {
+        prompt,
+        p: sign_test(wins, losses),
+        left_out: split.sealed.len() - tally.cases,
+        added_tokens: measured.map_or_else(|| state.prompt(prompt).tokens(), |it| u64::from(*it)),
+        estimated: measured.is_none() && prompt != START,
+        second_look: outlook.seen_before > 0 || !state.endings.is_empty(),
+        tally,
+    }
+}

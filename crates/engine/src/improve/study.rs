@@ -1,0 +1,164 @@
+//! All that the search may read of the cases, which is the learning part: its inputs and its labels.
+
+use std::collections::BTreeMap;
+
+use super::tuning::*;
+use crate::templates;
+use reflexion_core::improve::{self, Cause, Split};
+use reflexion_core::recipe::{
+    Actor, Case, Check, CheckKind, Named, Recipe, Rule, Task, Voice, json, template,
+};
+use reflexion_core::text::excerpt;
+
+/// Where a case has an expected value: a type of check, and perhaps a field.
+pub(super) type Slot = (String, Option<String>);
+
+pub(super) struct Study {
+    /// The recipe without any case.
+    pub recipe: Recipe,
+    /// The person's instructions, with their variables unfilled.
+    pub instructions: String,
+    /// In the order in which to run them.
+    pub cases: Vec<Studied>,
+    /// The slots whose values are a small set of labels, each with that set.
+    pub labels: BTreeMap<Slot, Vec<String>>,
+    /// Whether a case's prompt and answer alone make an example.
+    pub takes_examples: bool,
+}
+
+pub(super) struct Studied {
+    pub case: usize,
+    pub input: String,
+    pub task: Task,
+    pub expected: Vec<(Slot, String)>,
+}
+
+pub(super) fn slot_of(cause: &Cause) -> Slot {
+    (cause.check.clone(), cause.field.clone())
+}
+
+/// What two spellings of one label have in common.
+pub(super) fn plain(label: &str) -> String {
+    label.trim().to_lowercase()
+}
+
+pub(super) fn checks(task: &Task) -> impl Iterator<Item = &Check> {
+    task.visible.iter().chain(&task.hidden)
+}
+
+/// The values that the checks of `task` want.
+pub(super) fn expected(task: &Task) -> Vec<(Slot, String)> {
+    let mut found = Vec::new();
+    for check in checks(task).filter(|check| !check.negated) {
+        let name = check.type_name();
+        if let Ok(Rule::Fields(labels)) = check.rule() {
+            let labelled = labels.into_iter().map(|(path, label)| {
+                ((name.clone(), Some(path)), template::as_text(&label).into_owned())
+            });
+            found.extend(labelled);
+            continue;
+        }
+        // These hold a label only where their value is one of a few, which is seen later.
+        let is_alone = checks(task).filter(|other| other.kind == check.kind).count() == 1;
+        let may_be = is_alone && ["contains", "icontains", "starts-with"].contains(&name.as_str());
+        let part = check.value.as_str().filter(|_| may_be).map(String::from);
+        found.extend(check.expected_answer().or(part).map(|value| ((name, None), value)));
+    }
+    found
+}
+
+impl Studied {
+    pub fn expects(&self, slot: &Slot) -> Option<&str> {
+        self.expected.iter().find(|(own, _)| own == slot).map(|(_, value)| value.as_str())
+    }
+}
+
+impl Study {
+    pub fn of(recipe: &Recipe, split: &Split) -> Self {
+        let numbers: Vec<_> = split.distinct(&split.learn).into_iter().take(MOST_STUDIED).collect();
+        let inputs: Vec<_> = numbers.iter().map(|case| improve::inputs(recipe, *case)).collect();
+        let studied = |(case, own): (&usize, &Vec<(String, String)>)| {
+            // A value that every case has says nothing of this one.
+            let own = own.iter().filter(|named| !inputs.iter().all(|other| other.contains(named)));
+            let input = match Vec::from_iter(own)[..] {
+                [(_, value)] => value.clone(),
+                ref all => {
+                    Vec::from_iter(all.iter().map(|(name, it)| format!("{name}: {it}"))).join("\n")
+                }
+            };
+            let task = templates::task(recipe, *case).ok()?;
+            Some(Studied { case: *case, input, expected: expected(&task), task })
+        };
+        let mut cases: Vec<_> = numbers.iter().zip(&inputs).filter_map(studied).collect();
+        let labels = label_sets(&cases);
+        if let Some(slot) = labels.keys().next() {
+            // Each label in turn, so that a short survey meets them all.
+            let mut met = BTreeMap::<_, usize>::new();
+            let mut turn = |it: &Studied| {
+                *met.entry(it.expects(slot).map(plain)).and_modify(|n| *n += 1).or_default()
+            };
+            let mut turns: Vec<_> = cases.into_iter().map(|it| (turn(&it), it)).collect();
+            turns.sort_by_key(|(turn, _)| *turn);
+            cases = turns.into_iter().map(|(_, it)| it).collect();
+        }
+
+        let is_all_in_prompt = |Studied { task, .. }: &Studied| {
+            (&task.system, &task.turns) == (&cases[0].task.system, &cases[0].task.turns)
+                && task.turns.len() <= recipe.messages.len()
+                && task.given.is_empty()
+                && !task.ends_in_turn
+        };
+        let takes_examples = recipe.actor == Actor::Direct && cases.iter().all(is_all_in_prompt);
+        let (recipe, instructions) = (recipe.with_case(Case::default()), instructions(recipe));
+        Self { recipe, instructions, cases, labels, takes_examples }
+    }
+
+    pub fn case(&self, case: usize) -> Option<&Studied> {
+        self.cases.iter().find(|it| it.case == case)
+    }
+}
+
+/// Without the example turns, which may be cases that an earlier Improve learnt from.
+fn instructions(recipe: &Recipe) -> String {
+    let turns = recipe.messages.iter().filter(|turn| turn.role == Voice::System);
+    let texts = [&recipe.system].into_iter().chain(turns.map(|turn| &turn.content));
+    let texts = texts.chain([&recipe.prompt]).map(|text| text.trim());
+    let says_something = |text: &&str| !text.is_empty() && template::sole_variable(text).is_none();
+    let whole = Vec::from_iter(texts.filter(says_something)).join("\n");
+    // What a long prompt wants of its answer is most often at its end.
+    let end = whole
+        .char_indices()
+        .nth_back(SHOWN_TASK / 2)
+        .filter(|_| whole.chars().nth(SHOWN_TASK).is_some());
+    match end {
+        Some((end, _)) => excerpt(&whole, SHOWN_TASK / 2) + &whole[end..],
+        None => whole,
+    }
+}
+
+fn label_sets(cases: &[Studied]) -> BTreeMap<Slot, Vec<String>> {
+    let mut values = BTreeMap::<&Slot, BTreeMap<String, (&str, usize)>>::new();
+    for (slot, value) in cases.iter().flat_map(|it| &it.expected) {
+        values.entry(slot).or_default().entry(plain(value)).or_insert((value.trim(), 0)).1 += 1;
+    }
+    let mut sets = BTreeMap::new();
+    for (slot, counted) in values {
+        // A whole answer may be a rating, but a number in a field or a sum is an amount.
+        let holds_amounts = slot.1.is_some() || slot.0 == CheckKind::FinalNumber.name();
+        let is_label = |(label, _): &(&str, usize)| {
+            label.chars().count() <= LONGEST_LABEL
+                && !(holds_amounts && json::number(label).is_some())
+        };
+        let singles = counted.values().filter(|(_, count)| *count == 1).count();
+        if (2..=MOST_LABELS).contains(&counted.len())
+            && 2 * singles <= counted.len()
+            && counted.values().all(is_label)
+        {
+            sets.insert(
+                slot.clone(),
+                counted.values().map(|(label, _)| (*label).to_owned()).collect(),
+            );
+        }
+    }
+    sets
+}
