@@ -10,6 +10,7 @@ mod connect;
 mod dropped;
 mod focus;
 mod header;
+mod improve;
 mod keys;
 mod language;
 mod later;

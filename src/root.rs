@@ -18,7 +18,7 @@ use crate::paper::{self, Paper};
 use crate::playground::{self, Playground};
 use crate::router::{Route, Router};
 use crate::share::{self, Links};
-use crate::{clicks, dropped, header, keys, learn, library, present};
+use crate::{clicks, dropped, header, improve, keys, learn, library, present};
 
 type Import = Callback<Vec<File>>;
 
@@ -41,7 +41,10 @@ fn page() -> impl IntoView {
     let (links, offline) = (Links::new(playground, class), Offline::new());
     let paper = Paper::new(notices::notices());
     let import = dropped::importer(playground, comparison, class, paper);
-    let is_running = Signal::derive(move || playground.is_running() || comparison.running.get());
+    let improving = RwSignal::new(false);
+    let is_running = Signal::derive(move || {
+        playground.is_running() || comparison.running.get() || improving.get()
+    });
     let ready = reopen(playground, links);
 
     window_event_listener(ev::hashchange, move |_| {
@@ -72,6 +75,10 @@ fn page() -> impl IntoView {
             Route::Playground => playground::view(playground, import),
             Route::Compare => later!(
                 compare::view(comparison: Comparison, playground: Playground, import: Import),
+                Frame::Page
+            ),
+            Route::Improve => later!(
+                improve::view(comparison: Comparison, improving: RwSignal<bool>),
                 Frame::Page
             ),
             Route::Learn => later!(learn::learn(), Frame::Page),

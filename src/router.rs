@@ -8,6 +8,7 @@ use crate::{focus, t};
 pub enum Route {
     Playground,
     Compare,
+    Improve,
     Learn,
     Library,
     Class,
@@ -19,6 +20,7 @@ impl Route {
         match self {
             Route::Playground => "#/playground",
             Route::Compare => "#/compare",
+            Route::Improve => "#/improve",
             Route::Learn => "#/learn",
             Route::Library => "#/library",
             Route::Class => "#/class",
@@ -29,12 +31,19 @@ impl Route {
     /// The one in the address bar.
     pub fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        let named = [Route::Compare, Route::Learn, Route::Library, Route::Class, Route::Paper]
-            .into_iter()
-            .find(|route| {
-                hash.strip_prefix(route.hash())
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            });
+        let named = [
+            Route::Compare,
+            Route::Improve,
+            Route::Learn,
+            Route::Library,
+            Route::Class,
+            Route::Paper,
+        ]
+        .into_iter()
+        .find(|route| {
+            hash.strip_prefix(route.hash())
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        });
         named.unwrap_or(Route::Playground)
     }
 }
@@ -74,6 +83,7 @@ impl Router {
             let view = match route {
                 Route::Playground => None,
                 Route::Compare => Some(t("nav.compare")),
+                Route::Improve => Some(t("nav.improve")),
                 Route::Learn => Some(t("nav.learn")),
                 Route::Library => Some(t("nav.library")),
                 Route::Class => Some(t("class.title")),

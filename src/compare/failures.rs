@@ -49,7 +49,7 @@ pub fn failures(
     open: Callback<usize>,
 ) -> AnyView {
     let bookmark = comparison.bookmark;
-    let progress = comparison.progress();
+    let (progress, own) = (comparison.progress(), id.clone());
     let resource = LocalResource::new(move || {
         progress.track();
         let (id, query) = (id.clone(), bookmark.query.get());
@@ -71,7 +71,9 @@ pub fn failures(
     });
     let has_any = Memo::new(move |_| window.with(|it| it.failed + it.corrected > 0));
     let card = move || has_any.get().then(|| untrack(|| card(comparison, window, &arms, open)));
-    (trouble, card).into_any()
+    let fails = Memo::new(move |_| window.read().failed > 0);
+    let improve = move || fails.get().then(|| crate::improve::offer(own.clone()));
+    (trouble, improve, card).into_any()
 }
 
 fn card(

@@ -71,7 +71,7 @@ pub fn stage(Bench { session, player, first_scores }: Bench, stepped: bool) -> A
     let has_run = Memo::new(move |_| session.header.read().is_some());
     let pressed = move |event: KeyboardEvent| {
         let is_ours = stepped || event.key() == "Enter";
-        if is_ours && !event.is_composing() && stage::handle_key(player, &event) {
+        if is_ours && !event.is_composing() && stage::handle_key(player.reel, &event) {
             event.prevent_default();
         }
     };

@@ -13,7 +13,7 @@ use leptos::{ev, html};
 use parts::{fetched, prose};
 use reflexion_core::recipe::Named;
 use reflexion_workbench::learn::Chapter;
-pub use state::fetch_words;
+pub use state::{fetch_words, lasting};
 use state::{progress, say, w};
 
 use crate::router::Route;
@@ -59,7 +59,7 @@ fn word_of(chapter: Chapter, part: &str) -> String {
 fn tone(chapter: Chapter) -> &'static str {
     match chapter {
         Chapter::Loop | Chapter::Retry => "actor",
-        Chapter::Reflector => "reflector",
+        Chapter::Reflector | Chapter::Overfit => "reflector",
         Chapter::Evaluator | Chapter::Rubric => "evaluator",
         Chapter::Memory | Chapter::Stop => "memory",
         Chapter::Worth => "person",

@@ -2,6 +2,7 @@
 
 mod bin;
 mod binned;
+mod improved;
 mod notebook;
 mod view;
 mod when;

@@ -13,6 +13,7 @@ use web_sys::File;
 
 use super::bin::Bin;
 use super::binned::binned;
+use super::improved::improved;
 use super::notebook::notebook;
 use super::when::when;
 use crate::browser::storage::bin::Kind;
@@ -49,6 +50,7 @@ pub fn view(
             {(unreadable > 0).then(|| note("warn", t_count("library.unreadable", unreadable)))}
             {section(t("library.runs"), t("library.no-runs"), runs, move |run| run_row(playground, bin, run))}
             {section(t("library.experiments"), t("library.no-experiments"), by_task(experiments), move |it| task_rows(comparison, bin, it))}
+            {improved(bin)}
             {section(t("library.drafts"), t("library.no-drafts"), drafts, move |draft| draft_row(playground, bin, draft))}
         }
         .into_any()
@@ -71,7 +73,7 @@ pub fn view(
     .into_any()
 }
 
-fn section<T: Clone + Send + Sync + 'static>(
+pub(super) fn section<T: Clone + Send + Sync + 'static>(
     title: String,
     empty: String,
     items: Vec<T>,
@@ -205,7 +207,7 @@ fn draft_row(playground: Playground, bin: Bin, draft: Draft) -> AnyView {
     row(title, String::new(), facts, None, Box::new(open), Some(Box::new(export)), Box::new(delete))
 }
 
-fn row(
+pub(super) fn row(
     title: String,
     detail: String,
     mut facts: Vec<String>,

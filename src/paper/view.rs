@@ -45,7 +45,7 @@ fn invitation(paper: Paper, import: Callback<Vec<File>>) -> AnyView {
 fn opened(paper: Paper, import: Callback<Vec<File>>) -> AnyView {
     let Paper { logs, player, pane, .. } = paper;
     let keys = window_event_listener(ev::keydown, move |event| {
-        if !event.is_composing() && stage::handle_key(player, &event) {
+        if !event.is_composing() && stage::handle_key(player.reel, &event) {
             event.prevent_default();
         }
     });

@@ -16,7 +16,7 @@ pub fn handle_key(playground: Playground, event: &KeyboardEvent) -> bool {
         return false;
     }
     if !sends || event.alt_key() || within("dialog, .turn") {
-        return stage::handle_key(playground.player, event);
+        return stage::handle_key(playground.player.reel, event);
     }
     // While another recipe is on its way, the forms are not the ones that would run.
     if !playground.loading.get_untracked() {

@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 
-use super::player::Player;
+use super::reel::Reel;
 
 /// Steers playback or sends the person's turn, and gives whether the key was for that.
-pub fn handle_key(player: Player, event: &KeyboardEvent) -> bool {
+pub fn handle_key(reel: Reel, event: &KeyboardEvent) -> bool {
     let target: Element = event_target(event);
     let within = |selector| matches!(target.closest(selector), Ok(Some(_)));
     let command = event.ctrl_key() || event.meta_key();
@@ -21,11 +21,11 @@ pub fn handle_key(player: Player, event: &KeyboardEvent) -> bool {
         {
             return false;
         }
-        " " if !within("button, summary, a") => player.toggle(),
-        "ArrowRight" | "PageDown" => player.forward(),
-        "ArrowLeft" | "PageUp" => player.back(),
-        "Home" => player.seek(0.0),
-        "End" => player.seek(f64::INFINITY),
+        " " if !within("button, summary, a") => reel.toggle(),
+        "ArrowRight" | "PageDown" => reel.forward(),
+        "ArrowLeft" | "PageUp" => reel.back(),
+        "Home" => reel.seek(0.0),
+        "End" => reel.seek(f64::INFINITY),
         _ => return false,
     }
     true

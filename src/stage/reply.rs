@@ -58,7 +58,7 @@ fn tail(text: &str) -> String {
     text[start.unwrap_or_default()..].to_owned()
 }
 
-fn countdown(Wait { seconds, retry, retries, cause }: Wait) -> Message {
+pub fn countdown(Wait { seconds, retry, retries, cause }: Wait) -> Message {
     let message = Message::new("reply.waiting").with("seconds", seconds).with("retry", retry);
     message.with("retries", retries).with_message("cause", cause)
 }

@@ -203,6 +203,15 @@ const CHAPTERS = {
       .nth(prices.indexOf(Math.min(...prices)))
       .click();
   },
+
+  async overfit(page) {
+    const predict = task(page, "overfit.predict");
+    await expect(predict).toContainText("Sealed");
+    await undone(predict);
+    await pick(predict, "Worse");
+    await expect(predict).toContainText(/\d+% became \d+%/);
+    await task(page, "overfit.rule").getByRole("button").first().click();
+  },
 };
 
 async function faults(page) {
@@ -217,7 +226,7 @@ async function faults(page) {
   return [...own, ...(await faultsOf(page))];
 }
 
-test("on a phone, all eight chapters are done with no model, and stay done", async ({
+test("on a phone, all nine chapters are done with no model, and stay done", async ({
   page,
   site,
 }) => {
@@ -225,7 +234,7 @@ test("on a phone, all eight chapters are done with no model, and stay done", asy
   await page.setViewportSize({ width: 360, height: 740 });
   await page.emulateMedia({ colorScheme: "dark" });
   await open(page, site, "");
-  await expect(page.getByText("0 of 8 chapters done")).toBeVisible();
+  await expect(page.getByText("0 of 9 chapters done")).toBeVisible();
   expect(await faults(page)).toEqual([]);
   await page.getByRole("link", { name: "Go to chapter 1" }).click();
   for (const [name, play] of Object.entries(CHAPTERS)) {
@@ -236,7 +245,7 @@ test("on a phone, all eight chapters are done with no model, and stay done", asy
     await page.locator(".learn-onward").click();
   }
   await page.reload();
-  await expect(page.getByText("8 of 8 chapters done")).toBeVisible();
+  await expect(page.getByText("9 of 9 chapters done")).toBeVisible();
 });
 
 test("two tabs add to each other's progress, and it takes two presses to clear", async ({
@@ -249,12 +258,12 @@ test("two tabs add to each other's progress, and it takes two presses to clear",
   await open(other, site, "loop");
   await CHAPTERS.stop(page);
   await CHAPTERS.loop(other);
-  for (const tab of [page, other]) await expect(tab.getByText("2 of 8 chapters")).toBeVisible();
+  for (const tab of [page, other]) await expect(tab.getByText("2 of 9 chapters")).toBeVisible();
   await other.getByRole("link", { name: "Learn", exact: true }).click();
   await press(other, "Clear my progress");
-  await expect(other.getByText("2 of 8 chapters")).toBeVisible();
+  await expect(other.getByText("2 of 9 chapters")).toBeVisible();
   await press(other, "Press again to clear it");
-  await expect(page.getByText("0 of 8 chapters")).toBeVisible();
+  await expect(page.getByText("0 of 9 chapters")).toBeVisible();
   await other.getByRole("link", { name: "Go to chapter 1" }).click();
   await expect(other.getByLabel("Position in the run")).toHaveValue("0");
   await undone(task(other, "loop.watch"));
@@ -296,7 +305,7 @@ test.describe("the words", () => {
     await app.getByRole("link", { name: "Learn" }).click();
     await expect(app.locator("main [role=alert]")).toContainText("Could not load learn/en.json");
     await press(app, "Try again");
-    await expect(app.getByText("0 of 8 chapters done")).toBeVisible();
+    await expect(app.getByText("0 of 9 chapters done")).toBeVisible();
   });
 
   test("follow the language, with English for gaps, and the reader's work stays", async ({

@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod memory;
+mod overfit;
 mod retry;
 mod rubric;
 mod stop;
@@ -21,5 +22,6 @@ pub fn tasks(chapter: Chapter) -> AnyView {
         Chapter::Stop => stop::tasks(),
         Chapter::Rubric => rubric::tasks(),
         Chapter::Worth => worth::tasks(),
+        Chapter::Overfit => overfit::tasks(),
     }
 }

@@ -20,3 +20,13 @@ pub fn hundredths(score: f64) -> String {
         cents => format!("0.{cents:02}"),
     }
 }
+
+/// With its sign of equality. Rounding never takes it across 0.05.
+pub fn p_value(p: f64) -> String {
+    match p {
+        _ if p < 0.001 => "p < 0.001".to_owned(),
+        _ if p < 0.05 => format!("p = {:.3}", p.min(0.049)),
+        _ if p < 0.1 => format!("p = {p:.3}"),
+        _ => format!("p = {p:.2}"),
+    }
+}

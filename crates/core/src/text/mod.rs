@@ -20,7 +20,7 @@ pub use catalogue::{has_catalogue, install_catalogue};
 // For the tests of every crate.
 #[cfg(not(target_arch = "wasm32"))]
 pub use catalogue::{english, has_code};
-pub use figures::{grouped, hundredths};
+pub use figures::{grouped, hundredths, p_value};
 pub use locale::Locale;
 pub use message::{Arg, Message, all_of, lines, one_of};
 pub use strings::{excerpt, nearest, trimmed, unix_lines};

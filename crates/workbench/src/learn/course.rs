@@ -17,6 +17,7 @@ named! {
         Stop = "stop",
         Rubric = "rubric",
         Worth = "worth",
+        Overfit = "overfit",
     }
 }
 
@@ -42,6 +43,8 @@ named! {
         Overtake = "worth.overtake",
         Critics = "worth.critics",
         Ours = "worth.ours",
+        Predict = "overfit.predict",
+        Suspect = "overfit.rule",
     }
 }
 

@@ -74,6 +74,7 @@ fn the_words_have_every_code_and_stay_short() {
     want("game.ending", &endings.map(|ending| ending.name()));
     want(Goal::Fool.name(), &names::<Bluff>());
     want(Goal::Expose.name(), &names::<Sieve>());
+    want(Goal::Suspect.name(), &names::<crate::improve::Fate>());
     want("stop.series", &SERIES.map(|(name, _)| name));
     want("worth.huang", &figures::SELF_CORRECTION.map(|(name, _)| name));
     reflexion_core::experiment::Ablation::Tests
@@ -88,14 +89,15 @@ fn the_words_have_every_code_and_stay_short() {
 }
 
 #[test]
-fn every_goal_is_in_one_of_eight_chapters_that_an_address_names() {
+fn every_goal_is_in_one_of_nine_chapters_that_an_address_names() {
     let goals: Vec<_> = Chapter::ALL.iter().flat_map(|chapter| chapter.goals()).collect();
-    assert_eq!((Chapter::ALL.len(), &*goals), (8, Goal::ALL));
+    assert_eq!((Chapter::ALL.len(), &*goals), (9, Goal::ALL));
     for &chapter in Chapter::ALL {
         assert_eq!(Chapter::at(&chapter.hash()), Some(chapter));
     }
     assert_eq!(Chapter::at("#/learn/4/"), Some(Chapter::Evaluator));
-    assert_eq!(["#/learn", "#/learn/9", "#/loop"].map(Chapter::at), [None; 3]);
+    assert_eq!(Chapter::at("#/learn/8"), Some(Chapter::Worth));
+    assert_eq!(["#/learn", "#/learn/10", "#/loop"].map(Chapter::at), [None; 3]);
     assert_eq!(Goal::Watch.storage_key(), "learn.v1.loop.watch");
 }
 

@@ -1,0 +1,80 @@
+// An Improve made through the page, and its place among the bundled recordings. The recorder, the
+// benchmark and the tests share this.
+
+import { existsSync } from "node:fs";
+import { appendFile, mkdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+
+import { download, upload } from "./browser.js";
+import { store } from "./recording.js";
+import { root } from "./shell.js";
+
+export const RECORDING = join(root, "public", "learn", "improve");
+const LOG = join(root, "scripts", "recorded-improves.jsonl");
+const RULE = "The last Improve that was run on this task with this model, kept whatever it showed.";
+
+/**
+ * Runs Improve as a person would, with no comparison before it, so that it pays for every reply.
+ * @param {import("@playwright/test").Page} page connected, and in any view
+ * @param {{ title: string }} recipe with its cases
+ * @param {{ maxCalls?: number }} [options]
+ * @returns {Promise<string>} the page's own export
+ */
+export async function runImprove(page, recipe, { maxCalls } = {}) {
+  const button = (/** @type {string} */ name) => page.getByRole("button", { name, exact: true });
+  await page.getByRole("link", { name: "Compare" }).first().click();
+  await page.locator("main.compare:not([aria-busy])").waitFor();
+  await upload(page, "recipe.json", { ...recipe, compare: { strategies: ["single"] } });
+  await page.locator(".field.title").getByText(recipe.title).waitFor({ state: "attached" });
+  await page.goto(page.url().replace(/#.*/, "#/improve/new"));
+
+  const refusal = page.locator("main [role=alert] .note");
+  const refuseUnless = async (/** @type {import("@playwright/test").Locator} */ wanted) => {
+    await wanted.or(refusal).first().waitFor();
+    if (await refusal.count()) throw new Error(await refusal.innerText());
+  };
+  await refuseUnless(button("Start"));
+  if (maxCalls) {
+    await page.getByLabel("Cap on calls").fill(String(maxCalls));
+    await refuseUnless(page.getByText(`At most ${maxCalls} calls`));
+  }
+  await button("Start").click();
+  await page.locator(".transport").waitFor();
+  await button("Stop").waitFor({ state: "detached", timeout: 0 });
+  if (await button("Resume").count()) throw new Error(await page.locator(".remarks").innerText());
+  return (await download(page, button("Export"))).text;
+}
+
+/**
+ * Notes a run in the log of all that were made, once. Call it for a run that is not stored too.
+ * @param {string} text what `runImprove` gave
+ * @param {string} [log]
+ * @returns {Promise<object[]>} every run of that task on that model
+ */
+export async function logImprove(text, log = LOG) {
+  const { id, model, recipe, outlook, events } = JSON.parse(text);
+  /** @type {(type: string) => { ending: { tally: Record<string, number> } }[]} */
+  const all = (type) => events.filter((/** @type {{ type: string }} */ it) => it.type === type);
+  const { cases, before, after } = all("ended")[0].ending.tally;
+  const run = { id, cap: outlook.max_calls, calls: all("sent").length, cases, before, after };
+
+  const lines = existsSync(log) ? (await readFile(log, "utf8")).split("\n").filter(Boolean) : [];
+  const runs = lines
+    .map((line) => JSON.parse(line))
+    .filter((line) => line.task === recipe.title && line.model === model)
+    .map((line) => line.run);
+  if (runs.some((earlier) => earlier.id === id)) return runs;
+  await appendFile(log, JSON.stringify({ task: recipe.title, model, run }) + "\n");
+  return [...runs, run];
+}
+
+/**
+ * Makes it the bundled recording, byte for byte, beside its hash and the runs that were tried.
+ * @param {string} text what `runImprove` gave
+ * @param {{ folder?: string, log?: string }} [places]
+ */
+export async function storeImprove(text, { folder = RECORDING, log = LOG } = {}) {
+  const runs = await logImprove(text, log);
+  await mkdir(folder, { recursive: true });
+  await store(folder, text, { rule: RULE, runs });
+}
