@@ -22,6 +22,7 @@ use serde_json::Value;
 use super::address::Address;
 use crate::browser::files;
 use crate::browser::storage::{bin, improvements};
+use crate::browser::workers::experiments::Lock;
 use crate::browser::workers::improve::{self as engine, Audience};
 use crate::connect::{self, Connector, connector};
 use crate::notices::{Notices, notices};
@@ -157,12 +158,15 @@ impl Session {
         let saved = improvements::load(id).await?.filter(|_| !bin::holds(bin::Kind::Improve, id));
         let saved = saved.ok_or_else(|| Message::new("improving.gone"))?;
         let known = self.log.read_value().as_ref().map(|log| log.events.len());
-        Ok(open.filter(|_| known == Some(saved.events.len())).unwrap_or_else(|| {
+        let is_elsewhere = !saved.state().is_finished() && Lock::is_running(id).await;
+        let open = open.filter(|_| known == Some(saved.events.len())).unwrap_or_else(|| {
             connect::ask_anew();
             let open = self.show(saved, None);
             self.reel.seek(f64::INFINITY);
             open
-        }))
+        });
+        self.trouble.set(is_elsewhere.then(|| Message::new("improve.elsewhere")));
+        Ok(open)
     }
 
     /// Whichever was running is stopped: nothing may spend tokens out of sight.

@@ -121,7 +121,7 @@ fn standing(session: Session) -> AnyView {
         let errors = errors.map(|cause| {
             Message::new("improving.errors").with("count", count).with_message("cause", cause)
         });
-        [trouble.get(), halt, wait, errors].iter().flatten().map(Message::to_string).collect()
+        [trouble.get().or(halt), wait, errors].iter().flatten().map(Message::to_string).collect()
     };
     let resume = move || {
         button("primary", Some(Icon::Play), t("results.resume"), move || session.go_on(None))

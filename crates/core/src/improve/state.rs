@@ -65,8 +65,9 @@ pub struct Step {
     pub prompt: Option<usize>,
     /// The cases that it may be tried on. A trial that is settled early leaves some out.
     pub pairs: Vec<Pair>,
-    /// So far.
+    /// So far, and the cases that it counts. Later steps may run those that this one left out.
     pub tally: Tally,
+    pub counted: Vec<usize>,
     pub decision: Option<Decision>,
     pub clean: bool,
 }
@@ -85,6 +86,7 @@ impl Step {
             prompt,
             pairs,
             tally,
+            counted: Vec::new(),
             decision,
             clean,
         }
@@ -187,7 +189,11 @@ impl State {
     fn count(&mut self) {
         if let Some(Step { prompt: Some(prompt), pairs, .. }) = self.open_step() {
             let tally = self.tally(*prompt, pairs);
-            self.change_open(|step| step.tally = tally);
+            let has = |prompt, case| self.mark(prompt, case).is_some();
+            let counted =
+                pairs.iter().filter(|it| has(it.against, it.case) && has(*prompt, it.case));
+            let counted = counted.map(|pair| pair.case).collect();
+            self.change_open(|step| (step.tally, step.counted) = (tally, counted));
         }
     }
 

@@ -89,17 +89,9 @@ impl Card {
             (group.count, group.shown.iter().map(row).collect())
         });
         let prompt = step.prompt.unwrap_or(step.from);
-        // Later steps may run the cases that this one left out.
-        let is_counted = |change: &Change, case: &usize| match change {
-            Change::Fixed => step.tally.fixed.contains(case),
-            Change::Broken => step.tally.broken.contains(case),
-            Change::Better => step.tally.better.contains(case),
-            Change::Worse => step.tally.worse.contains(case),
-            _ => true,
-        };
-        let cell = |pair: &Pair| {
-            let change = Some(Change::of(state, prompt, *pair));
-            (pair.case, change.filter(|it| is_counted(it, &pair.case)).unwrap_or(Change::NotRun))
+        let cell = |pair: &Pair| match step.counted.contains(&pair.case) {
+            true => (pair.case, Change::of(state, prompt, *pair)),
+            false => (pair.case, Change::NotRun),
         };
         Self {
             title: title(step),
