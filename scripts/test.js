@@ -4,10 +4,17 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 
 import { attempt, fail, root, run } from "./lib/shell.js";
-import { ensureBuildTools, ensureChromium, hasWebKit, systemFirefox } from "./lib/tools.js";
+import {
+  ensureBuildTools,
+  ensureChromium,
+  ensureExportTools,
+  hasWebKit,
+  systemFirefox,
+} from "./lib/tools.js";
 
 ensureBuildTools();
 ensureChromium();
+ensureExportTools();
 
 if (!process.env.REFLEXION_SHARED) {
   console.log("REFLEXION_SHARED is not set: conformance and real-model tests will be skipped.");

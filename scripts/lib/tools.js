@@ -1,7 +1,8 @@
 // Installs whatever the build and the tests lack, and reuses what is there.
 // It imports no package, because it is what installs them.
 
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
@@ -60,6 +61,32 @@ export function ensureLinters() {
       }
     });
   }
+}
+
+/**
+ * What the tests run exported code with, as `tests/exported/` pins it.
+ * @returns {{ folder: string, python: string }} the folder has their `node_modules`
+ */
+export function ensureExportTools() {
+  const pins = join(root, "tests", "exported");
+  const hash = createHash("sha256");
+  for (const name of ["package-lock.json", "requirements.txt"]) {
+    hash.update(readFileSync(join(pins, name)));
+  }
+  const folder = join(cache, `export-tools-${hash.digest("hex").slice(0, 12)}`);
+  const [environment, done] = [join(folder, "python"), join(folder, "installed")];
+  if (!existsSync(done)) {
+    console.log(`Installing the OpenAI SDKs and promptfoo into ${folder}. This happens once.`);
+    cpSync(pins, folder, { recursive: true });
+    const quiet = ["--no-audit", "--no-fund", "--loglevel=error"];
+    run("npm", ["ci", "--prefix", folder, "--ignore-scripts", ...quiet]);
+    if (!pip(environment, `--requirement=${join(pins, "requirements.txt")}`)) {
+      fail("The tests of exported code need Python 3.11 or later, with venv.");
+    }
+    writeFileSync(done, "");
+  }
+  const python = join(environment, process.platform === "win32" ? "Scripts" : "bin", "python");
+  return { folder, python };
 }
 
 /** @returns {string | undefined} the system's Chromium; without one, Playwright uses its own */

@@ -4,11 +4,12 @@ use futures::FutureExt;
 use futures::channel::oneshot;
 use js_sys::{Array, ArrayBuffer, JSON, Object, Promise, Reflect};
 use reflexion_core::cases::Choices;
+use reflexion_core::code::Format;
 use reflexion_core::connection::{Connection, Connections, name_objection};
 use reflexion_core::experiment::{Settings, setup};
 use reflexion_core::improve::Options;
 use reflexion_core::protocol::Command;
-use reflexion_core::recipe::{CheckKind, Place, Problem, Recipe, json, read_checks};
+use reflexion_core::recipe::{CheckKind, Named, Place, Problem, Recipe, json, read_checks};
 use reflexion_core::record::{Outcome, Record};
 use reflexion_core::text::{Locale, Message};
 use serde::Serialize;
@@ -28,7 +29,7 @@ const DEFAULT_NAME: &str = "default";
 
 pub fn install() {
     let api = Object::new();
-    for name in ["check", "run", "compare", "improve", "readCases", "readRecipe"] {
+    for name in ["check", "run", "compare", "improve", "readCases", "readRecipe", "writeRecipe"] {
         let function =
             Closure::<dyn Fn(JsValue, JsValue, JsValue) -> Promise>::new(move |a, b, c| {
                 let rejection =
@@ -49,6 +50,7 @@ async fn call(name: &str, [first, second, third]: [JsValue; 3]) -> Answer {
         "compare" => compare(first, second, third).await,
         "improve" => improve(first, second, third).await,
         "readRecipe" => read_recipe(first, second, third).await,
+        "writeRecipe" => write_recipe(first, second).await,
         _ => read_cases(first, second).await,
     }
 }
@@ -173,6 +175,15 @@ async fn read_recipe(bytes: JsValue, name: JsValue, companions: JsValue) -> Answ
     result["recipe"] = brought.recipe;
     result["notes"] = brought.notes.iter().map(|note| note.said_in(Locale::English)).collect();
     as_js(&result)
+}
+
+async fn write_recipe(recipe: JsValue, format: JsValue) -> Answer {
+    let format = Format::parse(&format.as_string().unwrap_or_default())?;
+    let document = match recipe.as_string() {
+        Some(text) => jobs::read_yaml(text).await?.value,
+        None => from_js("recipe", &recipe)?,
+    };
+    Ok(importer::code(&document, format).await?.text.into())
 }
 
 async fn read_cases(bytes: JsValue, name: JsValue) -> Answer {

@@ -14,7 +14,7 @@ use crate::browser::examples::OPENING;
 use crate::later::{Frame, later};
 use crate::stage::Origin;
 use crate::widgets::{Icon, Pane, button, import_button, menu};
-use crate::{focus, t};
+use crate::{code, focus, t};
 
 pub fn toolbar(playground: Playground, import: Callback<Vec<File>>) -> AnyView {
     let (editor, runner) = (playground.editor, playground.runner());
@@ -93,14 +93,18 @@ fn menus(playground: Playground, import: Callback<Vec<File>>) -> AnyView {
         focus::commit_field();
         export_draft(playground.editor.draft(), playground.notices);
     };
+    let (get_code, code) =
+        code::opener("entry", Box::new(move || playground.editor.document.get()));
     let files = view! {
         {import_button("entry", t("action.import"), import)}
         {button("entry", None, t("setup.paste"), move || import.run(vec![crate::browser::files::pasted("")]))}
         {button("entry", None, t("action.export-recipe"), export)}
+        {get_code}
     };
     view! {
         {button("quiet", None, t("action.new-short"), move || playground.open_blank())}
         {menu(t("action.file"), || {}, files.into_any())}
+        {code}
     }
     .into_any()
 }

@@ -39,6 +39,8 @@ pub mod promptfoo {
     pub const ONE_CASE: &str = ".toUpperCase()";
     /// How each script starts that gives the verdict of the check in its assertion's `config`.
     pub const SCRIPT: &str = "// The check in `config`, as Reflexion Playground runs it.\n";
+    /// How the transform starts that makes `contains-json` of `is-json`.
+    pub const LONGEST_JSON: &str = "// The longest JSON in the answer\n";
 
     pub fn is_implied(transform: &str) -> bool {
         transform == WITHOUT_REASONING

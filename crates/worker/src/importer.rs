@@ -1,10 +1,12 @@
-//! The worker that reads the files that people bring.
+//! The worker that reads the files that people bring, and writes the code that they take away.
 
-use reflexion_browser::blobs;
 use reflexion_browser::channel::{Inbox, Outbox};
+use reflexion_browser::{blobs, catalogue};
 use reflexion_core::brought::Brought;
+use reflexion_core::code::{Code, Format};
 use reflexion_core::file::{Request, too_large};
-use reflexion_core::text::Message;
+use reflexion_core::recipe::json;
+use reflexion_core::text::{Locale, Message};
 use reflexion_import::{bring, cases, decode, paper};
 
 use crate::calls::take_calls;
@@ -22,9 +24,20 @@ pub fn read_files() {
                 outbox.send(&bytes.and_then(|bytes| cases::read(&bytes, &name, &choices)))
             }
             Request::Recipe { names } => outbox.send(&recipe(bytes, &names, &mut inbox).await),
-            Request::Code { .. } => {}
+            Request::Code { format, model } => outbox.send(&code(bytes, format, model).await),
         }
     });
+}
+
+async fn code(
+    recipe: Result<Vec<u8>, Message>,
+    format: Format,
+    model: Option<String>,
+) -> Result<Code, Message> {
+    let document = json::parse(&String::from_utf8_lossy(&recipe?))?;
+    let language = document["language"].as_str().and_then(|tag| Locale::of(tag.trim()));
+    catalogue::load_for_model(language.unwrap_or_default()).await?;
+    reflexion_export::write(&document, format, model.as_deref())
 }
 
 /// The files after the `first` are still in the `inbox`.

@@ -3,17 +3,21 @@
 
 use std::cell::RefCell;
 
-use reflexion_browser::within;
+use reflexion_browser::{blobs, within};
 use reflexion_core::brought::Brought;
 use reflexion_core::cases::{Choices, Reading};
+use reflexion_core::code::{Code, Format};
+use reflexion_core::connection::Preset;
 use reflexion_core::file::Request;
 use reflexion_core::paper::Log;
 use reflexion_core::text::Message;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use web_sys::{Blob, File};
 
 use super::thread::Thread;
 use crate::browser::page;
+use crate::browser::storage::connections;
 
 const DEADLINE_SECONDS: u32 = 120;
 /// A worker never gives memory back, so one that has read a larger file is ended.
@@ -45,6 +49,14 @@ pub async fn recipe(files: &[File]) -> Result<Brought, Message> {
     let request = Request::Recipe { names: files.iter().map(File::name).collect() };
     let blobs: Vec<&Blob> = files.iter().map(|file| &**file).collect();
     ask(request, &blobs).await?.ok_or_else(|| Message::new("import.unreadable"))?
+}
+
+/// A recipe as code. Of the connection, only the name of its model goes into that.
+pub async fn code(document: &Value, format: Format) -> Result<Code, Message> {
+    let served = connections::load().filter(|it| it.preset() != Preset::InPage);
+    let request = Request::Code { format, model: served.map(|it| it.model) };
+    let recipe = blobs::blob(&document.to_string());
+    ask(request, &[&recipe]).await?.ok_or_else(|| Message::new("worker.crashed"))?
 }
 
 /// `None` if the worker crashed or was too late.

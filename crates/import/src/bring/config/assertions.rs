@@ -228,7 +228,17 @@ impl Maker<'_, '_> {
             },
         };
         let because = |cause: &str| Ok(Err(format!("{written} ({cause})")));
-        let transforms = self.setting.transforms.then(spot.value()["transform"].as_str());
+        let transform = match refs::followed(&spot.key("transform"), self.reader)? {
+            Ok(transform) => transform,
+            Err(path) => return because(&path),
+        };
+        let (kind, transform) = match (kind, transform.value().as_str()) {
+            (CheckKind::IsJson, Some(it)) if it.starts_with(promptfoo::LONGEST_JSON) => {
+                (CheckKind::ContainsJson, None)
+            }
+            other => other,
+        };
+        let transforms = self.setting.transforms.then(transform);
         let is_script = matches!(kind.takes(), Takes::Script(_));
         let module = refs::file_path(&spot.value()["value"]).filter(|_| is_script);
         let value = match module {
