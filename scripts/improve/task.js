@@ -2,6 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
 
 /** @typedef {{ vars: { text: string }, checks: [{ type: string, value: string | object }] }} Case */
 /** @typedef {{ system: string, messages?: { role: string, content: string }[] }} Wording */
@@ -30,7 +31,7 @@ function splitOf(cases) {
  * @param {{ baseUrl: string, model: string, apiKey?: string }} connection
  */
 export async function openTask(page, file, connection) {
-  /** @type {{ system: string, cases: Case[] }} */
+  /** @type {{ title: string, system: string, cases: Case[] }} */
   const recipe = JSON.parse(await readFile(file, "utf8"));
   const { system, cases } = recipe;
   const split = splitOf(cases);
@@ -77,5 +78,6 @@ export async function openTask(page, file, connection) {
     return solved;
   }
 
-  return { recipe, system, cases, split, answer, ask, check, solvedSealed };
+  const name = basename(file, ".json");
+  return { name, page, recipe, system, cases, split, answer, ask, check, solvedSealed };
 }
