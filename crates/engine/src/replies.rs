@@ -10,6 +10,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::trials::Model;
+use reflexion_core::connection::Served;
 use reflexion_core::recipe::{Named, Recipe, Strategy, json};
 use reflexion_core::record::{Event, Happening, Origin, Path, Reply, Request};
 
@@ -22,6 +23,9 @@ pub struct Draw {
     strategy: Strategy,
     /// The connection that the recipe gives its judge.
     judge: Option<String>,
+    /// The arms' models whose name an earlier arm has on another connection. A reply that is adopted
+    /// is found whatever its server, so theirs need keys of their own.
+    pub(crate) namesakes: Vec<Served>,
 }
 
 /// Saved replies, by their origin.
@@ -46,7 +50,7 @@ impl Draw {
     /// The first time that a case is run with `recipe`.
     pub fn first(recipe: &Recipe) -> Self {
         let judge = recipe.roles.judge.connection.clone();
-        Self { repeat: 0, twin: 0, strategy: recipe.strategy, judge }
+        Self { repeat: 0, twin: 0, strategy: recipe.strategy, judge, namesakes: Vec::new() }
     }
 
     /// Of the reply that `model` would give to `request` at the step `path`.
@@ -58,7 +62,8 @@ impl Draw {
 
     pub(crate) fn key(&self, path: &Path, request: &Request) -> String {
         // A connection's name and the marks for display are never sent, and order means nothing.
-        let mut sent = Request { connection: None, ..request.clone() };
+        let mut sent = request.clone();
+        sent.connection.take_if(|_| !self.namesakes.contains(&request.served()));
         sent.messages.iter_mut().for_each(|message| message.parts.clear());
         sent.params.sort_keys();
         // A judge stays the same when its check is hidden, or another is put before it.

@@ -173,6 +173,10 @@ impl Plan {
         let (case, repeat, arm) = self.locate(run);
         let mut draw = Draw::first(&self.arms[arm].recipe);
         (draw.repeat, draw.twin) = (repeat, inputs.twins[case]);
+        let actors: Vec<_> = (0..self.arms.len()).map(|arm| self.actor_of(arm)).collect();
+        let first_of = |name: &str| actors.iter().find(|actor| actor.model == name);
+        let namesakes = actors.iter().filter(|actor| first_of(&actor.model) != Some(*actor));
+        draw.namesakes = namesakes.cloned().collect();
         draw
     }
 

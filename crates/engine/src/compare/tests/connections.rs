@@ -42,6 +42,19 @@ fn one_model_on_two_servers_is_two_arms_that_share_nothing() {
 }
 
 #[test]
+fn the_saved_replies_of_one_model_on_two_servers_stay_apart() {
+    let experiment =
+        Experiment::new(placed("easy", json!({}), on_both("single")).unwrap(), Spent::default());
+    let bench = Bench::new(|_, number| Ok(format!("reply {number}")));
+    bench.sit(&experiment, json!({}));
+    let own = |run: usize| experiment.draw(run).replies_in(&bench.shelf.borrow()[&run]).remove(0);
+    let (mut adopted, own) = (crate::replies::Replies::default(), [own(0), own(1)]);
+    own.iter().for_each(|reply| adopted.adopt(reply));
+    let found = own.map(|reply| adopted.find(reply.origin.as_ref().unwrap()).unwrap().text.clone());
+    assert_eq!(found, ["reply 0", "reply 1"]);
+}
+
+#[test]
 fn each_role_is_on_its_own_connection_or_follows_the_actor() {
     let far = json!({ "model": "big", "connection": "far" });
     let judged = json!([{ "type": "llm-rubric", "value": "Kind" }]);
