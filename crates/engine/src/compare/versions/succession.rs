@@ -30,7 +30,9 @@ pub fn servers(plan: &Plan, connections: &Connections) -> String {
     let address = |model: &Served| {
         connections.find(model.connection.as_deref()).ok().map(|to| to.base_url.clone())
     };
-    hex(&(&connections.salt, BTreeSet::from_iter(plan.served().iter().filter_map(address))))
+    // Another default may put the actor on a server that some other role was on already.
+    let actors = Vec::from_iter((0..plan.arms.len()).map(|arm| address(&plan.actor_of(arm))));
+    hex(&(&connections.salt, actors, BTreeSet::from_iter(plan.served().iter().filter_map(address))))
 }
 
 /// It takes two signs. The same tickets may be routed in one task and summed up in another.
