@@ -13,7 +13,7 @@ import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 
 import { launchOptions } from "../lib/browser.js";
-import { runImprove } from "../lib/improve.js";
+import { logImprove, runImprove } from "../lib/improve.js";
 import { MODEL_OPTIONS, openConnected } from "../lib/recording.js";
 import { serve } from "../lib/serve.js";
 import { root } from "../lib/shell.js";
@@ -53,6 +53,7 @@ const methods = {
     const sealed = 2 * task.split.sealed.length;
     const maxCalls = (await resultOf("gepa", task)).calls + sealed;
     const text = await runImprove(task.page, task.recipe, { maxCalls });
+    await logImprove(text);
     await writeFile(join(values.out, `${task.name}.export.json`), text);
     const { outlook, events } = JSON.parse(text);
     const { learn, choose } = outlook.split;

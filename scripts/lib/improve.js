@@ -2,7 +2,8 @@
 // benchmark and the tests share this.
 
 import { existsSync } from "node:fs";
-import { appendFile, mkdir, readFile } from "node:fs/promises";
+import { appendFile, mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { download, upload } from "./browser.js";
@@ -11,6 +12,8 @@ import { root } from "./shell.js";
 
 export const RECORDING = join(root, "public", "learn", "improve");
 const LOG = join(root, "scripts", "recorded-improves.jsonl");
+/** A busy local server may time out now and then. */
+const RESUMES = 5;
 const RULE = "The last Improve that was run on this task with this model, kept whatever it showed.";
 
 /**
@@ -40,9 +43,20 @@ export async function runImprove(page, recipe, { maxCalls } = {}) {
   }
   await button("Start").click();
   await page.locator(".transport").waitFor();
-  await button("Stop").waitFor({ state: "detached", timeout: 0 });
-  if (await button("Resume").count()) throw new Error(await page.locator(".remarks").innerText());
-  return (await download(page, button("Export"))).text;
+  for (let resumed = 0; ; resumed++) {
+    await button("Stop").waitFor({ state: "detached", timeout: 0 });
+    const { name, text } = await download(page, button("Export"));
+    if ((await button("Resume").count()) === 0) return text;
+    if (resumed === RESUMES) {
+      // The browser's storage goes with it, and these calls have been paid for.
+      const file = join(await mkdtemp(join(tmpdir(), "improve-")), name);
+      await writeFile(file, text);
+      throw new Error(
+        `${await page.locator(".remarks").innerText()}\nThe run so far is in ${file}.`,
+      );
+    }
+    await button("Resume").click();
+  }
 }
 
 /**

@@ -5,6 +5,7 @@ use leptos::html;
 use leptos::prelude::*;
 use reflexion_core::experiment::failures::{Heading, Query, ROWS, Row, Window};
 use reflexion_core::experiment::view::RECORDED;
+use reflexion_core::experiment::view::Filter;
 use reflexion_core::protocol::Command;
 use reflexion_core::text::{self, Message};
 use wasm_bindgen::JsCast;
@@ -71,7 +72,12 @@ pub fn failures(
     });
     let has_any = Memo::new(move |_| window.with(|it| it.failed + it.corrected > 0));
     let card = move || has_any.get().then(|| untrack(|| card(comparison, window, &arms, open)));
-    let fails = Memo::new(move |_| window.read().failed > 0);
+    // A first try that only the loop mended is a failure of the prompt's too.
+    let has_mended = move || {
+        let snapshot = comparison.snapshot.read();
+        (0..snapshot.flags.len()).any(|case| snapshot.holds(case, Filter::Recovered))
+    };
+    let fails = Memo::new(move |_| window.read().failed > 0 || has_mended());
     let improve = move || fails.get().then(|| crate::improve::offer(own.clone()));
     (trouble, improve, card).into_any()
 }

@@ -8,12 +8,13 @@ use reflexion_core::experiment::versions::{Made, Next, Succession};
 use reflexion_core::experiment::view::RECORDED;
 use reflexion_core::experiment::{Pace, Settings, Terms};
 use reflexion_core::protocol::Command;
-use reflexion_core::recipe::Recipe;
+use reflexion_core::recipe::{Place, Recipe, edits};
 use reflexion_core::text::Message;
 use serde_json::Value;
 
 use super::comparison::Comparison;
 use super::sitting::Sitting;
+use crate::browser::storage::library;
 use crate::browser::workers::experiments::{self, Lock};
 use crate::widgets::Pane;
 
@@ -30,14 +31,20 @@ impl Comparison {
     /// Puts `recipe`, with its cases, in the forms and runs it as the next version `of` that
     /// experiment's task. Saved replies are reused. Without settings of its own under `compare`, it
     /// gets those in the forms.
-    pub fn next_version(self, recipe: Value, of: Option<String>) {
+    pub fn next_version(self, mut recipe: Value, of: Option<String>) {
         // Or the view, on its first sight, would open the last experiment over this one.
         self.restored.set_value(true);
         spawn_local(async move {
             self.setup.restore().await;
-            if let Some(id) = of.filter(|id| self.id().as_ref() != Some(id)) {
-                // If it has been deleted, this starts a task of its own.
-                _ = self.load(id).await;
+            drop(self.corrections.wait().await);
+            // Its labels may have been corrected since, or cases added.
+            if let Some(latest) = latest_of_task(of).await
+                && let Ok(Some(mut own)) = self.load(latest).await
+            {
+                for key in ["cases", "checks"] {
+                    let value = own.as_object_mut().and_then(|own| own.shift_remove(key));
+                    edits::set(&mut recipe, &Place::root().key(key), value);
+                }
             }
             self.setup.revise(recipe);
             self.afresh.set(false);
@@ -77,7 +84,8 @@ impl Comparison {
         let Settings { design, pace, .. } = self.setup.settings.get_untracked();
         // Other checks may need no model at all, so that is tried before one is asked for.
         let is_unconnected = self.connector.connection.read_untracked().is_none();
-        if sitting == Sitting::Rescore || is_unconnected && after.is_some() {
+        let may_do_without = is_unconnected && after.is_some() && !self.afresh.get_untracked();
+        if sitting == Sitting::Rescore || may_do_without {
             match self.create(after.clone(), None).await {
                 Ok(Next::Rescore) => return Ok(Some((pace, None))),
                 Ok(next) if next == Next::Rest || sitting == Sitting::Rescore => return Ok(None),
@@ -134,4 +142,12 @@ impl Comparison {
         let lock = Lock::take(id).await?;
         self.behind.unsaved_elsewhere(id).await.map_or(Ok(lock), Err)
     }
+}
+
+/// The experiment with the latest cases and checks in the task of the experiment `of`, if that is saved.
+async fn latest_of_task(of: Option<String>) -> Option<String> {
+    let (id, all) = (of?, library::contents().await.ok()?.experiments);
+    let task = all.iter().find(|it| it.id == id)?.lineage().task;
+    let versions = all.into_iter().filter(|it| it.lineage().task == task);
+    versions.max_by_key(|it| it.lineage().marked).map(|it| it.id)
 }

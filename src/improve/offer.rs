@@ -6,7 +6,7 @@ use reflexion_core::improve::Options;
 use super::address::Address;
 use super::session::Session;
 use super::view::recipe_of;
-use crate::browser::storage::improvements;
+use crate::browser::storage::{bin, improvements};
 use crate::browser::workers::improve as engine;
 use crate::t;
 use crate::widgets::{Icon, button, hint, latest, note};
@@ -31,8 +31,9 @@ pub fn offer(id: String) -> AnyView {
 /// Keeps the scores of the experiment `id` and of its versions from passing for a sealed one.
 pub fn caveat(id: String) -> AnyView {
     let found = latest(LocalResource::new(move || improved(id.clone())));
-    let draw = |id| {
-        let link = Address::Saved(id).link(t("improving.see-sealed"));
+    let draw = |id: String| {
+        let is_binned = bin::holds(bin::Kind::Improve, &id);
+        let link = (!is_binned).then(|| Address::Saved(id).link(t("improving.see-sealed")));
         view! { <div class="improve-remark">{note("warn", t("improving.caveat"))}{link}</div> }
     };
     (move || found.get().flatten().map(draw)).into_any()

@@ -5,7 +5,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { RECORDING, runImprove, storeImprove } from "../../scripts/lib/improve.js";
-import { finished, openCompare, prepareComparison, runComparison } from "./support/compare.js";
+import {
+  finished,
+  openCompare,
+  prepareComparison,
+  runComparison,
+  withCases,
+} from "./support/compare.js";
 import { drop } from "./support/drop.js";
 import { connect, download, expect, press, ready, test } from "./support/fixtures.js";
 import { RULES, isProposal, learner, numberOf, orders, serveRecording } from "./support/improve.js";
@@ -208,7 +214,7 @@ test("a person's rule stays text, is scored, and makes any later test a second l
   await toEnd(app);
   await expect(result(app)).toContainText("A second look");
   await expect(result(app)).toContainText("0 of 16 → 16 of 16 on cases that were opened before");
-  await expect(result(app)).not.toContainText("You have changed");
+  await expect(result(app)).not.toContainText(/You have changed|It stopped because/);
 });
 
 test("when nothing helps, the prompt is unchanged and no version is offered", async ({
@@ -265,6 +271,16 @@ test("too few cases get a sentence that says what to add, and no call", async ({
   await expect(button(app, "Start")).toHaveCount(0);
   await expectSound(app);
   expect(model.requests).toHaveLength(6);
+});
+
+test("it is offered where the loop mended every first try", async ({ app, model }) => {
+  await prepareComparison(app, model, {
+    ...withCases("hard"),
+    compare: { strategies: ["reflexion"] },
+  });
+  await runComparison(app, 1);
+  await expect(region(app, "Why it fails")).toHaveCount(0);
+  await expect(button(app, "Improve")).toBeVisible();
 });
 
 test("a saved one is found in the Library, exported, deleted and brought back", async ({

@@ -121,7 +121,20 @@ fn title(step: &Step) -> Message {
 
 /// The tone of a step's decision, its name, and a sentence for it.
 pub fn verdict(step: &Step) -> Option<(&'static str, Message, Message)> {
+    let Tally { cases, broken, worse, gain, .. } = &step.tally;
+    // It lost nothing, and would have won on more of the same.
+    let would_win = match step.purpose {
+        Purpose::Rule => false,
+        Purpose::Prune | Purpose::ExamplesAlone => true,
+        _ => *gain > 0.0 || *cases == 0,
+    };
     let (tone, name) = match (step.decision?, step.purpose) {
+        (Decision::Dropped, _) if would_win && broken.is_empty() && worse.is_empty() => {
+            ("quiet", "unsettled")
+        }
+        (Decision::Refused, _) if step.rule.as_ref().is_none_or(String::is_empty) => {
+            ("quiet", "no-rule")
+        }
         (Decision::Kept, Purpose::Prune) => ("good", "taken-out"),
         (Decision::Dropped, Purpose::Prune) => ("good", "needed"),
         (Decision::Kept, Purpose::Edit) => ("person", "scored"),

@@ -166,14 +166,32 @@ fn the_catalogue_has_the_codes_that_are_put_together() {
     let mut codes =
         [named::<Change>("change"), named::<Standing>("standing"), named::<Finding>("finding")]
             .concat();
-    let step = fold(&[began(Purpose::Confirm, &["R"], 1, START)]).0.steps.remove(0);
-    for &purpose in Purpose::ALL {
-        for &decision in Decision::ALL {
-            let (_, name, said) =
-                verdict(&Step { purpose, decision: Some(decision), ..step.clone() }).unwrap();
-            codes.extend([name, said].map(|it: Message| it.code));
+    let bare = fold(&[began(Purpose::Confirm, &["R"], 1, START)]).0.steps.remove(0);
+    let tally = Tally { broken: vec![1], ..Tally::default() };
+    for step in [Step { rule: Some("R".into()), tally, ..bare.clone() }, bare] {
+        for &purpose in Purpose::ALL {
+            for &decision in Decision::ALL {
+                let step = Step { purpose, decision: Some(decision), ..step.clone() };
+                let (_, name, said) = verdict(&step).unwrap();
+                codes.extend([name, said].map(|it: Message| it.code));
+            }
         }
     }
     codes.retain(|code| !has_code(code));
     assert_eq!(codes, Vec::<String>::new());
+}
+
+#[test]
+fn a_verdict_says_no_more_than_was_measured() {
+    let verdict_on = |solved: [bool; 2]| {
+        let answers = [answered(START, 1, solved[0]), answered(1, 1, solved[1])];
+        let log = [
+            &[began(Purpose::Confirm, &["R"], 1, START)],
+            &answers[..],
+            &[judged(Decision::Dropped)],
+        ];
+        verdict(&fold(&log.concat()).0.steps[0]).unwrap().1.to_string()
+    };
+    let verdicts = [[false, true], [false, false], [true, false]].map(verdict_on);
+    assert_eq!(verdicts, ["Not settled", "Dropped", "Dropped"]);
 }
