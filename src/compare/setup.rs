@@ -165,6 +165,7 @@ impl Setup {
     /// Takes over a recipe's document, cases and all. The settings that the person chose stay. Work
     /// that it displaces becomes a draft, unless that `is_kept` elsewhere, as a task set is.
     pub fn adopt(self, recipe: Value, is_kept: bool) {
+        crate::connect::ask_anew();
         self.replace(recipe, is_kept, self.chosen_settings());
     }
 

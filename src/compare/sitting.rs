@@ -70,7 +70,10 @@ impl Comparison {
         if sitting == Sitting::Resume && rescored && is_unconnected && !needs_calls {
             return Some((pace, None));
         }
-        Some((pace, Some(self.connector.connections_for(&models, move || self.begin(sitting))?)))
+        Some((
+            pace,
+            Some(self.connector.connections_to_resume(&models, move || self.begin(sitting))?),
+        ))
     }
 
     async fn run_experiment(self, pace: Pace, connection: Option<Connections>, rerun: bool) {

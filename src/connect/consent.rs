@@ -8,11 +8,25 @@ use reflexion_core::connection::{Connections, Served};
 thread_local! {
     /// Each model with the base URL that its name stood for.
     static SEEN: RefCell<Vec<(String, String)>> = const { RefCell::new(Vec::new()) };
+    /// The base URL that the person has given for work that began with only one connection.
+    static HOME: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
 /// Other work has been opened.
 pub fn ask_anew() {
     SEEN.take();
+    HOME.take();
+}
+
+pub(super) fn choose_home(base_url: String) {
+    HOME.set(Some(base_url));
+}
+
+/// `all`, with that one as the default for this work alone.
+pub(super) fn at_home(mut all: Connections) -> Option<Connections> {
+    let home = HOME.with_borrow(Clone::clone)?;
+    all.make_default(&home);
+    (all.default.base_url == home).then_some(all)
 }
 
 fn entry(all: &Connections, served: &Served) -> Option<(String, String)> {

@@ -36,12 +36,16 @@ pub fn overlay(presenting: RwSignal<bool>, is_running: Signal<bool>) -> AnyView 
 fn dialog(transfer: Transfer, is_running: Signal<bool>, back: Back) -> AnyView {
     runner::warm_up();
     let (connector, all) = (connector(), saved::all(connector()));
+    let asked = connector.asked();
+    let named = asked.about.and_then(|name| all.iter().find(|one| one.answers_to(&name)));
     let first = match back.read_value().is_some() {
         true => signed_in_for(&all),
-        false => all.first().map_or(Subject::New(None), |it| Subject::Saved(it.base_url.clone())),
+        false => named
+            .or(all.first())
+            .map_or(Subject::New(None), |it| Subject::Saved(it.base_url.clone())),
     };
     // `None` while the person is shown the connections that a recipe names.
-    let subject = RwSignal::new(Some(first).filter(|_| connector.named().is_empty()));
+    let subject = RwSignal::new(Some(first).filter(|_| asked.models.is_empty()));
     let title = match subject.read_untracked().is_some() {
         true => t("connect.title"),
         false => t("connections.review-title"),

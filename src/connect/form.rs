@@ -5,7 +5,6 @@ use leptos::task::spawn_local;
 use reflexion_core::connection::{Connection, Connections, Diagnosis, Preset, normalise_base_url};
 use reflexion_core::text::Message;
 
-use super::consent;
 use super::state::Connector;
 use crate::browser::sign_in;
 use crate::browser::storage::connections;
@@ -229,17 +228,13 @@ impl Form {
             "" => Connection::suggested_name(&base_url, &self.others.read_value()),
             name => name.to_owned(),
         };
-        let mut named = connector.named();
-        named.retain(|model| model.connection.as_ref() == Some(&connection.name));
         match Connections::with(untrack(|| connector.connections()), subject.base_url(), connection)
         {
             Ok(all) => {
-                // It was added for these.
-                named.iter().for_each(|model| consent::give(&all, model));
                 connector.keep(all);
                 let remember = self.remember.get_untracked();
                 connections::save_key(&base_url, &self.key.get_untracked(), remember);
-                connector.go_on();
+                connector.saved();
             }
             Err(mistake) => self.status.set(Status::Mistake(mistake)),
         }

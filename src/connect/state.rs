@@ -13,10 +13,14 @@ use crate::t;
 type Sequel = Option<Arc<dyn Fn() + Send + Sync>>;
 
 #[derive(Clone, Default)]
-struct Asking {
+pub(super) struct Asking {
     sequel: Sequel,
-    /// The models on named connections that the person is to see first.
-    named: Vec<Served>,
+    /// The name of the connection to show, if not the default.
+    pub about: Option<String>,
+    /// The models of which the person is first to see where they go.
+    pub models: Vec<Served>,
+    /// They are to say which connection the models that name none were on.
+    pub wants_home: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -52,14 +56,34 @@ impl Connector {
         self.cleared_for(models, Some(Arc::new(then)))
     }
 
-    /// The same, where the person may have to press again.
+    /// The same for work that has begun. If there was only one connection then, its `models` name
+    /// none, and today's default may be another server.
+    pub fn connections_to_resume(
+        self,
+        models: &[Served],
+        then: impl Fn() + Send + Sync + 'static,
+    ) -> Option<Connections> {
+        let has_several = untrack(|| self.connections()).is_some_and(|all| !all.others.is_empty());
+        let wants_home = has_several && models.iter().any(|model| model.connection.is_none());
+        self.clear(models, wants_home, Some(Arc::new(then)))
+    }
+
+    /// As [`Connector::connections_for`], where the person may have to press again.
     pub fn cleared_for(self, models: &[Served], sequel: Sequel) -> Option<Connections> {
-        let all = untrack(|| self.connections());
-        let mut named = models.to_vec();
-        named.retain(|model| model.connection.is_some());
-        let all = all.filter(|all| named.iter().all(|model| consent::is_given(all, model)));
+        self.clear(models, false, sequel)
+    }
+
+    fn clear(self, models: &[Served], wants_home: bool, sequel: Sequel) -> Option<Connections> {
+        let named = || models.iter().filter(|model| model.connection.is_some());
+        let mut all = untrack(|| self.connections());
+        all = all.filter(|all| named().all(|model| consent::is_given(all, model)));
+        if wants_home {
+            all = all.and_then(consent::at_home);
+        }
         if all.is_none() {
-            self.asking.set(Some(Asking { sequel, named }));
+            let is_shown = wants_home || named().next().is_some();
+            let models = if is_shown { models.to_vec() } else { Vec::new() };
+            self.asking.set(Some(Asking { sequel, about: None, models, wants_home }));
         }
         all.map(|all| Connections { salt: connections::salt(), ..all })
     }
@@ -71,7 +95,12 @@ impl Connector {
     /// Opens the dialog, and calls `then` if a connection is saved in it. The caller's view may be
     /// gone by that time.
     pub fn open_then(self, then: impl Fn() + Send + Sync + 'static) {
-        self.asking.set(Some(Asking { sequel: Some(Arc::new(then)), named: Vec::new() }));
+        self.open_at(None, then);
+    }
+
+    /// The same, on the connection of this name.
+    pub fn open_at(self, about: Option<String>, then: impl Fn() + Send + Sync + 'static) {
+        self.asking.set(Some(Asking { sequel: Some(Arc::new(then)), about, ..Asking::default() }));
     }
 
     /// Words the dialog anew, after a change of language.
@@ -87,8 +116,8 @@ impl Connector {
         self.asking.set(None);
     }
 
-    pub(super) fn named(self) -> Vec<Served> {
-        self.asking.read_untracked().as_ref().map(|it| it.named.clone()).unwrap_or_default()
+    pub(super) fn asked(self) -> Asking {
+        self.asking.get_untracked().unwrap_or_default()
     }
 
     pub(super) fn will_run(self) -> bool {
@@ -96,7 +125,8 @@ impl Connector {
     }
 
     pub(super) fn save_label(self) -> String {
-        if self.will_run() { t("connect.save-and-run") } else { t("connect.save") }
+        let runs_at_once = self.will_run() && self.asked().models.is_empty();
+        if runs_at_once { t("connect.save-and-run") } else { t("connect.save") }
     }
 
     /// Keeps `all` in place of the present ones.
@@ -104,6 +134,11 @@ impl Connector {
         connections::save_list(&all);
         connections::save_default(&all.default);
         self.connection.set(Some(all.default));
+    }
+
+    /// A connection has been saved. It may have changed where calls go, so that is shown anew.
+    pub(super) fn saved(self) {
+        if self.asked().models.is_empty() { self.go_on() } else { self.redraw() }
     }
 
     /// Closes the dialog, and goes on with what it was opened for.

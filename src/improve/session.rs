@@ -227,7 +227,8 @@ impl Session {
         let models = improve::models(&recipe);
         let models: Vec<_> = models.iter().map(|it| plan.roster.settle(it, &plan.model)).collect();
         let kept = wish.clone();
-        if let Some(to) = self.connector.connections_for(&models, move || self.go_on(kept.clone()))
+        if let Some(to) =
+            self.connector.connections_to_resume(&models, move || self.go_on(kept.clone()))
         {
             self.run(to, wish);
         }

@@ -22,8 +22,9 @@ pub fn ending(playground: Playground) -> AnyView {
         };
         button("primary", Some(Icon::Play), label, move || runner.go_on())
     });
-    let reconnect = state.error().filter(|error| error.code.starts_with("client.")).map(|_| {
-        let change = move || runner.connector.open_then(move || runner.go_on());
+    let reconnect = state.error().filter(|error| error.code.starts_with("client.")).map(|error| {
+        let name = error.args.get("name").map(ToString::to_string);
+        let change = move || runner.connector.open_at(name.clone(), move || runner.go_on());
         button("", None, t("connect.change"), change)
     });
     if playground.is_solution() {

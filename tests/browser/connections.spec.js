@@ -40,8 +40,9 @@ async function fill(page, { connection }, key) {
 }
 
 /** The default is suggested the name "Local", and the other is named "Hosted". */
-async function connectBoth(page, near, far, farKey = KEYS[1]) {
+async function connectBoth(page, near, far, farKey = KEYS[1], between = async () => {}) {
   await connect(page, { ...near.connection, apiKey: KEYS[0] });
+  await between();
   await openDialog(page);
   await press(page, "Add another connection");
   await fill(page, far, farKey);
@@ -137,6 +138,28 @@ test("one model on two servers is two arms, named in the results and in every ex
   expect(cells("solved")).toEqual(["0", "1", "0", "1"]);
   await app.getByText("Prices", { exact: true }).click();
   await expect(app.getByLabel(/tiny @ Hosted/).and(app.locator("input"))).toHaveCount(2);
+
+  // Other work that names the same models is asked about, and scoring again keeps the arms apart.
+  const checks = [{ type: "contains", value: "bad" }];
+  const models = ["Local", "Hosted"].map((connection) => ({ model: "tiny", connection }));
+  await upload(app, "other.json", {
+    ...withCases("a", "b"),
+    checks,
+    compare: { ...compare, models },
+  });
+  await expect(forms(app)).not.toContainText("GOOD");
+  await press(app, "Run");
+  await press(app, "Run on these");
+  const solved = async () => {
+    const { text } = await download(app, button(app, "Runs (CSV)"));
+    return text
+      .trim()
+      .split("\r\n")
+      .slice(1)
+      .map((row) => row.split(",")[header.split(",").indexOf("solved")]);
+  };
+  await expect.poll(solved).toEqual(["1", "0", "1", "0"]);
+  expect([model.requests.length, otherModel.requests.length]).toEqual([2, 2]);
 });
 
 test("a pause names the server that is down, and resuming keeps each arm on its own", async ({
@@ -221,10 +244,83 @@ test("a missing connection is added, or another is chosen for it, before any cal
   await press(app, "Run");
   await press(app, "Add “Hosted”");
   await fill(app, otherModel, KEYS[1]);
-  await press(app, "Save and run");
+  await press(app, "Save");
+  await press(app, "Run on these");
   await expect(app.locator(".stage")).toContainText(`${BIG.model} @ Hosted`);
   await skipToEnd(app);
   expect([model.requests.length, otherModel.requests.length]).toEqual([3, 1]);
+  expectKeysApart(model, otherModel);
+});
+
+test("a first connection that is added for the judge does not take the actor unseen", async ({
+  app,
+  otherModel,
+}) => {
+  await upload(app, "recipe.json", JUDGED);
+  await press(app, "Dismiss");
+  await press(app, "Run");
+  await press(app, "Add “Hosted”");
+  await fill(app, otherModel, KEYS[1]);
+  await press(app, "Save");
+  const usual = dialog(app).getByRole("listitem").filter({ hasText: "Default" });
+  await expect(usual).toContainText(`Hosted · ${otherModel.connection.baseUrl}`);
+  expect(otherModel.all).toEqual([]);
+});
+
+test("a comparison that began on one connection does not pass to a new default", async ({
+  app,
+  model,
+  otherModel,
+}) => {
+  model.answer = () => json(402, { error: { message: "Pay." } });
+  await connectBoth(app, model, otherModel, KEYS[1], async () => {
+    await openCompare(app);
+    const compare = { strategies: ["single"] };
+    await upload(app, "recipe.json", { ...withCases("a", "b"), compare });
+    await expect(app.locator(".field.title")).toContainText(RECIPE.title);
+    await press(app, "Run");
+    await expect(button(goingOn(app), "Resume")).toBeEnabled();
+  });
+  await openDialog(app);
+  await dialog(app)
+    .getByRole("radio", { name: /Hosted/ })
+    .check();
+  await app.keyboard.press("Escape");
+  model.answer = () => "GOOD TRUE";
+  await button(goingOn(app), "Resume").click();
+  await expect(button(app, "Run on these")).toBeDisabled();
+  await app.getByLabel("Which is it to go on with?").selectOption(model.connection.baseUrl);
+  await press(app, "Run on these");
+  await finished(app, 2);
+  expect(otherModel.all).toEqual([]);
+});
+
+test("a tab that lacks a key asks for it, and a failure opens the right connection", async ({
+  app,
+  model,
+  otherModel,
+  site,
+}) => {
+  model.answer = () => "yes";
+  otherModel.answer = () => json(401, { error: { message: "Bad key" } });
+  await connectBoth(app, model, otherModel);
+  await openDialog(app);
+  await app.getByLabel("Remember the key").check();
+  await press(app, "Save");
+  const tab = await app.context().newPage();
+  await tab.goto(linkTo(site, JUDGED));
+  await expect(tab.locator(".toolbar h2")).toHaveText(RECIPE.title);
+  await press(tab, "Run");
+  await expect(dialog(tab)).toContainText("does not have the key of “Hosted”");
+  await expect(button(tab, "Run on these")).toBeDisabled();
+  await press(tab, "Edit “Hosted”");
+  await tab.getByLabel("API key").fill(KEYS[1]);
+  await press(tab, "Save");
+  await press(tab, "Run on these");
+  await expect.poll(() => otherModel.requests.length).toBe(1);
+  await skipToEnd(tab);
+  await button(tab.locator(".result"), "Change the model").click();
+  await expect(tab.getByLabel("Base URL")).toHaveValue(otherModel.connection.baseUrl);
   expectKeysApart(model, otherModel);
 });
 

@@ -10,6 +10,8 @@ use super::settings::Scope;
 use crate::browser::page;
 
 const KEYS: &str = "key:";
+/// Before a base URL for which a key was given, which another tab may not have.
+const GUARDED: &str = "guarded:";
 const SALT: &str = "salt";
 const LIST: &str = "connections";
 /// The base URL of the connection that was being changed when the page left to sign in.
@@ -109,6 +111,7 @@ pub fn save_key(base_url: &str, key: &str, remember: bool) {
             scope.set(other, None);
         }
     }
+    Scope::Device.set(&format!("{GUARDED}{base_url}"), key.map(|_| "1"));
     Scope::Tab.set(&name, key.filter(|_| !remember));
     Scope::Device.set(&name, key.filter(|_| remember));
 }
@@ -116,7 +119,7 @@ pub fn save_key(base_url: &str, key: &str, remember: bool) {
 /// Forgets every connection and every key, since nothing shows which addresses have one.
 pub fn forget() {
     for scope in [Scope::Tab, Scope::Device] {
-        let keys = scope.names(KEYS);
+        let keys = [scope.names(KEYS), scope.names(GUARDED)].concat();
         for name in ["base-url", "model", "silence", LIST, EDITED]
             .into_iter()
             .chain(keys.iter().map(|it| &**it))
@@ -129,6 +132,12 @@ pub fn forget() {
 pub fn key_for(base_url: &str) -> String {
     let name = key_name(base_url);
     Scope::Tab.get(&name).or_else(|| Scope::Device.get(&name)).unwrap_or_default()
+}
+
+/// Whether its key went with the tab in which it was given.
+pub fn lacks_key(connection: &Connection) -> bool {
+    !connection.has_key()
+        && Scope::Device.get(&format!("{GUARDED}{}", connection.base_url)).is_some()
 }
 
 pub fn is_remembered(base_url: &str) -> bool {
