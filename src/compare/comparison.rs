@@ -279,7 +279,9 @@ impl Comparison {
             _ if !is_current() => return,
             Ok(Some(saving)) if saving != self.snapshot.read_untracked().saving => {
                 if saving.corrections > self.snapshot.read_untracked().saving.corrections {
-                    _ = self.learn_basis().await;
+                    // Or Run would go back to the labels as they were.
+                    let recipe = self.learn_basis().await.ok().flatten();
+                    recipe.into_iter().for_each(|recipe| self.setup.copy_unless_typed(recipe));
                 }
                 self.look().await
             }

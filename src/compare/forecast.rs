@@ -75,7 +75,6 @@ async fn ask(comparison: Comparison) -> Option<Vec<Message>> {
     let design = forms.settings.get_untracked().design;
     let proposal = experiments::propose(document, design, to.as_ref()).await;
     let binned = experiments::binned();
-    let succession =
-        Succession { after, may_change: false, afresh: false, connections: to, binned };
+    let succession = Succession { after, afresh: false, connections: to, binned };
     experiments::ask(Command::Forecast(proposal, count, succession.into())).await.ok()
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::connection::Connections;
 use reflexion_core::experiment::setup::{self, Basis};
-use reflexion_core::experiment::versions::{Made, Next, Succession};
+use reflexion_core::experiment::versions::{Made, Next, Row, Succession};
 use reflexion_core::experiment::view::RECORDED;
 use reflexion_core::experiment::{Pace, Settings, Terms};
 use reflexion_core::protocol::Command;
@@ -52,17 +52,21 @@ impl Comparison {
         });
     }
 
-    /// Puts the wording of the version `id` in the forms, as `document`, and shows its results. The
-    /// cases and the checks stay those of the version on show.
-    pub(super) fn go_back(self, id: String, mut document: Value) {
+    /// Puts the wording of a version in the forms, and shows its results. It takes the cases and the
+    /// checks of the one on show, unless its own are later.
+    pub(super) fn go_back(self, Row { id, is_later, setup: mut document, .. }: Row) {
         spawn_local(async move {
             let _turn = self.corrections.wait().await;
-            let Some(mut own) = self.notices.found(self.own_recipe().await).flatten() else {
-                return;
-            };
-            document["cases"] = own["cases"].take();
-            self.setup.copy(document);
-            self.begin_after(Sitting::Rescore, Some(id));
+            if is_later {
+                self.loading.set(true);
+                let recipe = self.notices.found(self.load(id).await).flatten();
+                recipe.into_iter().for_each(|recipe| self.setup.copy(recipe));
+                self.loading.set(false);
+            } else if let Some(mut own) = self.notices.found(self.own_recipe().await).flatten() {
+                document["cases"] = own["cases"].take();
+                self.setup.copy(document);
+                self.begin_after(Sitting::Rescore, Some(id));
+            }
         });
     }
 
@@ -88,7 +92,7 @@ impl Comparison {
         if sitting == Sitting::Rescore || may_do_without {
             match self.create(after.clone(), None).await {
                 Ok(Next::Rescore) => return Ok(Some((pace, None))),
-                Ok(next) if next == Next::Rest || sitting == Sitting::Rescore => return Ok(None),
+                Ok(_) if sitting == Sitting::Rescore => return Ok(None),
                 Err(cause) if cause.code != "run.not-connected" => return Err(cause),
                 _ => {}
             }
@@ -103,7 +107,6 @@ impl Comparison {
         Ok(match self.create(after, Some(to.clone())).await? {
             Next::Run => Some((pace, Some(to))),
             Next::Rescore => Some((pace, None)),
-            Next::Rest => None,
             Next::Nothing => {
                 self.notices.say(Message::new("versions.unchanged"));
                 None
@@ -119,16 +122,17 @@ impl Comparison {
         let prices = self.snapshot.read_untracked().terms.prices.clone().into_iter().chain(prices);
         let terms = Terms { pace, prices: prices.collect(), baseline: None };
         let proposal = experiments::propose(self.setup.recipe(), design, to.as_ref()).await;
-        let lock = match &after {
-            Some(id) => self.lock(id).await.ok(),
-            None => None,
-        };
         let afresh = to.is_some() && self.afresh.get_untracked();
-        let (may_change, binned) = (lock.is_some(), experiments::binned());
-        let succession = Succession { after, may_change, afresh, connections: to, binned };
+        let succession =
+            Succession { after, afresh, connections: to, binned: experiments::binned() };
         let Made { outline, next } =
             experiments::ask(Command::Create(proposal, terms, succession.into())).await?;
-        drop(lock);
+        let differs = |(_, own): &(Basis, Vec<Value>)| !setup::are_same_cases(own, &cases);
+        if self.snapshot.read_untracked().saving.corrections > 0
+            && self.basis.read_untracked().as_ref().is_some_and(differs)
+        {
+            self.notices.say(Message::new("label.left-behind"));
+        }
         self.afresh.set(false);
         self.show(outline).await;
         let basis = Basis::of(&document);

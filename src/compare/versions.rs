@@ -35,7 +35,7 @@ pub fn versions(comparison: Comparison, id: String) -> AnyView {
     let is_behind = move || answer.read().as_ref().is_none_or(|it| it.0 != progress.get());
     let keys = move || {
         let overview = overview.read();
-        overview.rows.iter().rev().map(|it| (it.name.clone(), it.id.clone(), it.is_shown)).collect()
+        overview.rows.iter().rev().map(|it| (it.name.clone(), it.is_shown)).collect()
     };
     let about = move || match overview.read().rows.len() {
         _ if answer.read().is_none() => t("versions.scoring"),
@@ -68,7 +68,7 @@ fn named(name: &str) -> String {
 fn row(
     comparison: Comparison,
     overview: Memo<Overview>,
-    (name, id, is_shown): (String, String, bool),
+    (name, is_shown): (String, bool),
     is_busy: Signal<bool>,
 ) -> AnyView {
     let title = named(&name);
@@ -83,8 +83,7 @@ fn row(
         recipe
     };
     let others = move || {
-        let go_back =
-            move || _ = row.get_untracked().map(|it| comparison.go_back(id.clone(), it.setup));
+        let go_back = move || _ = row.get_untracked().map(|it| comparison.go_back(it));
         let discard = move || _ = row.get_untracked().map(|it| discard(comparison, it));
         view! {
             <fieldset disabled=is_busy>

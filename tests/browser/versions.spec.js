@@ -263,4 +263,14 @@ test("a second tab follows a corrected label", async ({ app, model, site }) => {
   await rows(app).last().getByRole("button", { name: "What it got is right" }).click();
   await expect(scores(other)).toHaveText(["5 of 6", "4 of 6"]);
   await expect(rows(other)).toHaveCount(1);
+  await expect(other.locator(".changed")).toHaveCount(0);
+
+  // Older labels are never laid over those.
+  await other.close();
+  await app.getByRole("link", { name: "Library" }).click();
+  await app.getByText("1 earlier result").click();
+  await app.getByRole("button", { name: /Version 1/ }).click();
+  await expect(scores(app)).toHaveText(["4 of 6", "3 of 6"]);
+  await version(app, 2).getByRole("button", { name: "Use this one" }).click();
+  await expect(scores(app)).toHaveText(["5 of 6", "4 of 6"]);
 });

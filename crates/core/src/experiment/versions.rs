@@ -19,8 +19,11 @@ pub struct Lineage {
     pub task: String,
     /// Experiments that differ only in their cases and checks have the same one.
     pub number: u32,
-    /// A fingerprint of the servers that it began on. Empty if they are not known.
+    /// A fingerprint of the servers that it began on, but for the judge's. Empty if they are not known.
     pub servers: String,
+    /// The same for the judge's.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub judge: String,
     /// It takes no reply of another version.
     pub afresh: bool,
     /// It was made to score the replies of its version again, and takes those whatever is connected.
@@ -43,8 +46,6 @@ impl Lineage {
 pub struct Succession {
     /// The experiment whose task it may go on with.
     pub after: Option<String>,
-    /// The page holds that one's lock, so its labels may be changed in place.
-    pub may_change: bool,
     pub afresh: bool,
     /// Without any, it can only be that version under other checks or cases.
     pub connections: Option<Connections>,
@@ -64,8 +65,6 @@ pub enum Next {
     Run,
     /// To score saved replies, with no call.
     Rescore,
-    /// Its labels were changed in place, and its runs are scored already.
-    Rest,
     /// It was there already.
     Nothing,
 }
@@ -98,6 +97,8 @@ pub struct Row {
     /// Every experiment with its number.
     pub ids: Vec<String>,
     pub is_shown: bool,
+    /// Its cases and checks are later than those on show.
+    pub is_later: bool,
     /// What sets it apart from the one before.
     pub gist: String,
     pub rate: String,

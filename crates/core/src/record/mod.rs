@@ -34,8 +34,8 @@ pub use summary::Summary;
 
 // A call to a model.
 pub use call::{
-    BYTES_PER_TOKEN, ChatMessage, Ending, Part, Progress, Reply, Request, Role, Speaker, Streaming,
-    Tool, ToolCall, Usage, Wait, estimate_tokens, left_out,
+    BYTES_PER_TOKEN, ChatMessage, Ending, Origin, Part, Progress, Reply, Request, Role, Speaker,
+    Streaming, Tool, ToolCall, Usage, Wait, estimate_tokens, left_out,
 };
 
 // What an actor does on the way to an attempt.

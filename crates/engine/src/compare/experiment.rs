@@ -4,14 +4,13 @@
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::inputs::Inputs;
-use super::versions::{Former, Markings};
+use super::versions::{Former, Had, Markings};
 use super::{Plan, Pool, Tally};
 use crate::replies::Draw;
 use reflexion_core::experiment::{Spent, Terms};
-use reflexion_core::record::{Event, Happening, Record, Reply};
+use reflexion_core::record::{Event, Happening, Record};
 
 pub struct Experiment {
     pub plan: Plan,
@@ -20,8 +19,8 @@ pub struct Experiment {
     statuses: RefCell<Vec<Status>>,
     finished: Cell<usize>,
     pub(super) pool: Rc<Pool>,
-    /// By run, those that other work may take.
-    pub(super) replies: RefCell<Vec<Vec<Arc<Reply>>>>,
+    /// By run.
+    pub(super) had: RefCell<Vec<Had>>,
     inputs: OnceCell<Rc<Inputs>>,
     markings: OnceCell<Rc<Markings>>,
     /// By case, those whose labels were corrected since it was opened.
@@ -59,7 +58,7 @@ impl Status {
 impl Experiment {
     pub fn new(plan: Plan, spent: Spent) -> Self {
         let statuses = RefCell::new(vec![Status::Waiting; plan.runs()]);
-        let replies = RefCell::new(vec![Vec::new(); plan.runs()]);
+        let had = RefCell::new(vec![Had::default(); plan.runs()]);
         Self {
             plan,
             spent: Rc::new(Cell::new(spent)),
@@ -67,24 +66,24 @@ impl Experiment {
             statuses,
             finished: Cell::new(0),
             pool: Rc::default(),
-            replies,
+            had,
             inputs: OnceCell::new(),
             markings: OnceCell::new(),
             former: BTreeMap::new(),
         }
     }
 
-    /// The same under `plan`, which differs in the labels of `cases`. Their runs are yet to be noted.
-    pub(super) fn relabelled(&self, plan: Plan, cases: &[usize]) -> Self {
+    /// The same under `plan`, which differs in the labels of `case`. Its runs are yet to be noted.
+    pub(super) fn relabelled(&self, plan: Plan, case: usize) -> Self {
         Self {
             spent: self.spent.clone(),
             terms: self.terms.clone(),
             statuses: self.statuses.clone(),
             finished: self.finished.clone(),
             pool: self.pool.clone(),
-            replies: self.replies.clone(),
+            had: self.had.clone(),
             inputs: self.inputs.clone(),
-            markings: Rc::new(self.markings().revised(&plan, cases)).into(),
+            markings: Rc::new(self.markings().revised(&plan, case)).into(),
             former: self.former.clone(),
             plan,
         }
@@ -128,7 +127,7 @@ impl Experiment {
     }
 
     fn set(&self, run: usize, status: Status, events: &[Event]) {
-        self.replies.borrow_mut()[run] = self.draw(run).replies_in(events);
+        self.had.borrow_mut()[run].take_in(&self.plan, &self.draw(run), events);
         let (old, count) = (&mut self.statuses.borrow_mut()[run], self.finished());
         let [was, is] = [&*old, &status].map(|status| usize::from(status.tally().is_some()));
         self.finished.set(count + is - was);

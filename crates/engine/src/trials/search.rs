@@ -29,9 +29,12 @@ impl<W: World> Run<'_, W> {
         let passages = match sources.kind {
             // Wikipedia would refuse it, and so end the run.
             _ if query.words().trim().is_empty() => Vec::new(),
-            SourceKind::Wikipedia => {
-                self.unless_cut_short(self.ask_wikipedia(query)).await?.map_err(Halt::error)?
-            }
+            SourceKind::Wikipedia => match self.world.searched(&path, query.words()) {
+                Some(found) => found,
+                None => {
+                    self.unless_cut_short(self.ask_wikipedia(query)).await?.map_err(Halt::error)?
+                }
+            },
             SourceKind::Own => Collection::of(&sources.documents).answer(query),
             SourceKind::Bundled => Collection::of(&documents::bundled()).answer(query),
         };

@@ -6,7 +6,7 @@
 use reflexion_core::Clock;
 use reflexion_core::recipe::{Check, Language, Vars};
 use reflexion_core::record::{
-    Advice, CallStatus, Event, Note, Path, Progress, Reply, Request, Verdict,
+    Advice, CallStatus, Event, Note, Passage, Path, Progress, Reply, Request, Verdict,
 };
 use reflexion_core::text::Message;
 
@@ -76,6 +76,11 @@ pub trait World {
 
     /// Waits until `request` may be made, or gives its result as a run beside this one recorded it.
     async fn queue(&self, _path: &Path, _request: &Request) -> Option<CallStatus> {
+        None
+    }
+
+    /// What a search for `words` at the step `path` found before, if that is to stand.
+    fn searched(&self, _path: &Path, _words: &str) -> Option<Vec<Passage>> {
         None
     }
 

@@ -37,8 +37,7 @@ async fn perform(
 ) -> Result<Value, Message> {
     Ok(match command {
         Command::Create(proposal, terms, succession) => {
-            let (open, next) =
-                versions::create(*proposal, terms, *succession, Line(outbox, inbox)).await?;
+            let (open, next) = versions::create(*proposal, terms, *succession).await?;
             json!(Made { outline: outline(&open).await, next })
         }
         Command::Forecast(proposal, cases, succession) => {

@@ -41,7 +41,12 @@ async fn take_in(
     (mut experiment, entries): (Experiment, BTreeMap<usize, String>),
     spare_id: String,
 ) -> Result<Rc<Open>, Message> {
-    let id = experiment.plan.id.clone();
+    let (id, task) = (experiment.plan.id.clone(), experiment.plan.lineage().task);
+    if experiment.plan.lineage.is_some() {
+        let number =
+            versions::number_among(&experiment.plan, &history::of_task(&task, &[]).await.0);
+        experiment.plan.lineage.iter_mut().for_each(|lineage| lineage.number = number);
+    }
     if id == RECORDED || Shelf::listing(&id).await != Ok(None) {
         match Shelf::open(&id).await {
             Ok(saved) if saved.holds(&experiment.plan, &entries).await => return fresh(&id).await,
@@ -61,7 +66,10 @@ pub async fn export(shelf: &Shelf, binned: &[String]) -> Result<(String, usize),
     let task = history::remember(shelf).lineage.task.clone();
     let (all, mut left_out) = history::of_task(&task, binned).await;
     let (mut size, mut files) = (own.size() + SLACK, Vec::new());
-    for other in versions::current(&all, shelf.id()).iter().rev().filter(|it| it.id != shelf.id()) {
+    // Those that are listed get the room first. The others may hold replies or labels that those lack.
+    let listed = versions::current(&all, shelf.id());
+    let unlisted = all.iter().filter(|it| listed.iter().all(|other| other.id != it.id));
+    for other in listed.iter().rev().chain(unlisted.rev()).filter(|it| it.id != shelf.id()) {
         let file = match behind(&other.id) {
             Some(open) => written(&open.shelf).await?,
             None => written(&Shelf::open(&other.id).await?).await?,

@@ -62,11 +62,14 @@ pub async fn digest(id: &str) -> Result<Rc<Digest>, Message> {
 
 /// The experiments of `task` but for the `unwanted`, the oldest first, and how many could not be read.
 pub async fn of_task(task: &str, unwanted: &[String]) -> (Vec<Rc<Digest>>, usize) {
-    let stored = listings().await.into_iter().filter(|listing| listing.lineage().task == task);
-    let mut ids: Vec<_> = stored.map(|listing| listing.id).collect();
+    let mut stored = listings().await;
+    stored.retain(|listing| listing.lineage().task == task && !unwanted.contains(&listing.id));
+    let needed = stored.iter().filter(|listing| !is_needless(listing, &stored));
+    let mut ids: Vec<_> = needed.map(|listing| listing.id.clone()).collect();
     KNOWN.with_borrow_mut(|all| {
         // One that storage has refused is nowhere else.
-        let is_there = |id: &String, known: &Known| !known.is_stored || ids.contains(id);
+        let is_there =
+            |id: &String, known: &Known| !known.is_stored || ids.contains(id) || held(id).is_some();
         all.retain(|id, known| known.digest.lineage.task == task && is_there(id, known));
         ids.extend(all.keys().cloned());
     });
@@ -80,6 +83,18 @@ pub async fn of_task(task: &str, unwanted: &[String]) -> (Vec<Rc<Digest>>, usize
     all.sort_by(|a, b| a.lineage.marked.cmp(&b.lineage.marked));
     let unreadable = ids.len() - all.len();
     (all, unreadable)
+}
+
+/// Whether it only scored replies that an earlier experiment among `all` has, and a later one has
+/// taken its place. Trying ten checks then costs no more at a reload than trying one.
+fn is_needless(listing: &Listing, all: &[Listing]) -> bool {
+    let own = listing.lineage();
+    let others = || all.iter().map(Listing::lineage).filter(|other| other.number == own.number);
+    own.rescored
+        && listing.spent.calls == 0
+        && own.corrections == 0
+        && others().any(|other| other.marked > own.marked)
+        && others().any(|other| other.marked < own.marked && !other.rescored)
 }
 
 /// The experiments of the task of the one with this `id`.

@@ -13,7 +13,7 @@ use reflexion_core::experiment::versions::{Lineage, Next, Overview, Query, Succe
 use reflexion_core::experiment::view::RECORDED;
 use reflexion_core::protocol::{Proposal, Setting};
 use reflexion_core::text::Message;
-use reflexion_engine::compare::versions::{self, Digest, Relabelled, Step};
+use reflexion_engine::compare::versions::{self, Digest, Relabelled, Servers, Step};
 use reflexion_engine::compare::{Experiment, Plan, report};
 
 use super::commands::proposed;
@@ -57,7 +57,7 @@ async fn placed(
         proposal.notebook = plan.notebook.clone();
     }
     let mut new = proposed(proposal)?;
-    let servers = succession.connections.as_ref().map(|all| versions::servers(&new.plan, all));
+    let servers = succession.connections.as_ref().map(|all| Servers::of(&new, all));
     let after = match after.filter(|old| servers.is_none() || versions::is_same_task(&new, old)) {
         Some(old) => Some(old),
         None => namesake(&new, &succession.binned).await,
@@ -67,10 +67,7 @@ async fn placed(
             let (all, _) = history::of_task(&old.lineage.task, &[]).await;
             versions::place(&new, old, &all, servers, succession.afresh)?
         }
-        None => {
-            let first = new.plan.lineage();
-            (Lineage { servers: servers.unwrap_or_default(), ..first }, Step::Run)
-        }
+        None => (servers.map_or_else(|| new.plan.lineage(), |it| it.first(&new.plan)), Step::Run),
     };
     new.plan.lineage = Some(lineage);
     Ok((new, step, after))
@@ -88,21 +85,10 @@ pub async fn create(
     proposal: Proposal,
     mut terms: Terms,
     succession: Succession,
-    line: Line<'_>,
 ) -> Result<(Rc<Open>, Next), Message> {
     let (new, step, after) = placed(proposal, &succession).await?;
-    let may_change = |id: &String| succession.may_change && succession.after.as_ref() == Some(id);
     let next = match (step, after.map(|old| old.id.clone())) {
         (Step::Same, Some(id)) => return Ok((fresh(&id).await?, Next::Nothing)),
-        (Step::Relabel(cases), Some(id)) if may_change(&id) => {
-            let (old, plan) = (fresh(&id).await?, &new.plan);
-            let cases = cases.into_iter().map(|at| (at, plan.recipe.cases[at].clone())).collect();
-            let work = async |remote: &Remote| {
-                versions::relabel(&old.shelf.experiment, cases, plan.created.clone(), remote).await
-            };
-            let relabelled = line.replaying(plan, None, work).await??;
-            return Ok((take_over(&old, relabelled).await?, Next::Rest));
-        }
         (Step::Run, _) => Next::Run,
         _ => Next::Rescore,
     };
@@ -120,6 +106,10 @@ pub async fn forecast(
     line: Line<'_>,
 ) -> Result<Vec<Message>, Message> {
     let (new, step, Some(_)) = placed(proposal, &succession).await? else { return Ok(Vec::new()) };
+    // Run then asks for a connection, and what it does depends on which.
+    if step == Step::Same && succession.connections.is_none() {
+        return Ok(Vec::new());
+    }
     let saved = saved::for_plan(&new.plan).await;
     let work = async |remote: &Remote| versions::forecast(&new, &step, cases, &saved, remote).await;
     line.replaying(&new.plan, succession.connections, work).await
@@ -135,13 +125,10 @@ pub async fn correct(
     let work =
         async |remote: &Remote| versions::correct(experiment, correction, &events, remote).await;
     let (relabelled, corrected) = line.replaying(&experiment.plan, None, work).await??;
-    take_over(&old, relabelled).await.map(|_| corrected)
-}
-
-async fn take_over(old: &Open, new: Relabelled) -> Result<Rc<Open>, Message> {
-    let Relabelled { experiment, entries } = new;
+    let Relabelled { experiment, entries } = relabelled;
     let shortfall = versions::shortfall(&experiment, entries.iter().map(|entry| entry.run));
-    Ok(replace(old.shelf.replaced(experiment, &entries).await?, shortfall))
+    replace(old.shelf.replaced(experiment, &entries).await?, shortfall);
+    Ok(corrected)
 }
 
 pub async fn overview(id: &str, query: Query, line: Line<'_>) -> Result<Overview, Message> {
@@ -150,12 +137,19 @@ pub async fn overview(id: &str, query: Query, line: Line<'_>) -> Result<Overview
     let task = history::remember(&open(id).await?.shelf).lineage.task.clone();
     let unwanted: Vec<_> = query.binned.iter().filter(|other| *other != id).cloned().collect();
     let (all, unreadable) = history::of_task(&task, &unwanted).await;
-    let (shown, current) = (open(id).await?, versions::current(&all, id));
-    for version in &current {
+    let (shown, listings) = (open(id).await?, history::listings().await);
+    for version in &all {
         catalogue::load_for_model(version.plan.recipe.language).await?;
     }
     let experiment = &shown.shelf.experiment;
-    let work = async |remote: &Remote| versions::cards(experiment, &current, remote).await;
+    let work = async |remote: &Remote| versions::cards(experiment, &all, remote).await;
     let cards = line.replaying(&experiment.plan, None, work).await?;
-    Ok(Overview { unreadable, ..report::overview(experiment, &cards, &all, &query) })
+    let mut overview = report::overview(experiment, &cards, &query);
+    for (row, card) in overview.rows.iter_mut().zip(&cards) {
+        let number = card.digest.lineage.number;
+        let is_of_it = |lineage: Lineage| lineage.task == task && lineage.number == number;
+        let others = listings.iter().filter(|it| it.id != row.id && is_of_it(it.lineage()));
+        row.ids = others.map(|it| it.id.clone()).chain([row.id.clone()]).collect();
+    }
+    Ok(Overview { unreadable, ..overview })
 }

@@ -18,7 +18,7 @@ const MAX_VARIABLES: usize = 8;
 pub fn failures(experiment: &Experiment, query: &Query) -> Window {
     let (plan, statuses) = (&experiment.plan, experiment.statuses());
     let own = |run: usize| statuses[run].tally().map_or(&[][..], |tally| &tally.failures[..]);
-    let is_mended = |run: usize, it: &Failure| own(run).iter().all(|now| now.cause != it.cause);
+    let is_gone = |run: usize, it: &Failure| own(run).iter().all(|now| now.cause != it.cause);
 
     let sought = query.text.trim().to_lowercase();
     let has = |text: &str| text.to_lowercase().contains(&sought);
@@ -51,12 +51,12 @@ pub fn failures(experiment: &Experiment, query: &Query) -> Window {
         key: cause.key(),
         title: title(cause),
         check: cause.check.as_ref().map(|check| check_title(plan, check)).unwrap_or_default(),
-        count: members.iter().filter(|(run, it)| !is_mended(*run, it)).count(),
+        count: members.iter().filter(|(run, it)| !is_gone(*run, it)).count(),
     };
     let labelled = |run: usize, failure: &Failure, opens_group: bool| {
-        let label = label_of(experiment, run, failure, is_mended(run, failure));
+        let label = label_of(experiment, run, failure, is_gone(run, failure));
         let mut row = row(plan, run, failure, opens_group);
-        if let Some(label) = label.as_ref().filter(|label| label.is_mended) {
+        if let Some(label) = label.as_ref().filter(|_| is_gone(run, failure)) {
             (row.expected, row.why) = (Some(excerpt(&label.text, INPUT)), None);
         }
         Row { label, ..row }

@@ -1,20 +1,18 @@
 //! The versions of a task in words: a row for each, and two of them side by side.
 
-use std::rc::Rc;
-
 use serde_json::{Value, json};
 
 use super::numbers::{self, grouped};
 use super::{document_of, sides, t, wording};
 use crate::compare::Experiment;
 use crate::compare::results::Ratio;
-use crate::compare::versions::{Card, Digest, Mark};
+use crate::compare::versions::{Card, Mark};
 use reflexion_core::experiment::versions::{Overview, Query, Row};
 use reflexion_core::recipe::{Named, Strategy, edits};
 use reflexion_core::text::{Locale, Message};
 
-/// `cards` are on the cases and checks of `shown`, and `all` are the experiments of its task.
-pub fn overview(shown: &Experiment, cards: &[Card], all: &[Rc<Digest>], query: &Query) -> Overview {
+/// `cards` are on the cases and checks of `shown`. The rows are yet to be given their `ids`.
+pub fn overview(shown: &Experiment, cards: &[Card], query: &Query) -> Overview {
     let named = |name: &String| cards.iter().position(|card| card.name == *name);
     let asked = query.pair.as_ref().and_then(|[before, after]| named(before).zip(named(after)));
     let own = cards.iter().position(|card| card.digest.id == shown.plan.id).unwrap_or(0);
@@ -23,13 +21,13 @@ pub fn overview(shown: &Experiment, cards: &[Card], all: &[Rc<Digest>], query: &
     let usual = if own == 0 || has_sister { (own, own + 1) } else { (own - 1, own) };
     let pair = Some(asked.unwrap_or(usual)).filter(|(_, after)| *after < cards.len());
     Locale::readers().during(|| Overview {
-        rows: (0..cards.len()).map(|at| row(shown, cards, at, all)).collect(),
+        rows: (0..cards.len()).map(|at| row(shown, cards, at)).collect(),
         sides: pair.map(|(a, b)| sides::of(shown, [&cards[a], &cards[b]], cards.len(), query.from)),
         unreadable: 0,
     })
 }
 
-fn row(shown: &Experiment, cards: &[Card], at: usize, all: &[Rc<Digest>]) -> Row {
+fn row(shown: &Experiment, cards: &[Card], at: usize) -> Row {
     let card = &cards[at];
     let (digest, recipe) = (&card.digest, &card.plan.arms[card.arm].recipe);
     let scores: Vec<_> = card.marks.iter().filter_map(Mark::score).collect();
@@ -55,7 +53,6 @@ fn row(shown: &Experiment, cards: &[Card], at: usize, all: &[Rc<Digest>]) -> Row
         counted(Message::new("versions.needs-calls"), lacking),
         counted(Message::new("versions.absent"), absent),
     ];
-    let number = digest.lineage.number;
     let mut code = edits::from_recipe(recipe);
     // The model is part of the version, whatever is connected by now.
     let actor = &mut code["roles"]["actor"];
@@ -65,7 +62,8 @@ fn row(shown: &Experiment, cards: &[Card], at: usize, all: &[Rc<Digest>]) -> Row
     Row {
         name: card.name.clone(),
         id: digest.id.clone(),
-        ids: all.iter().filter(|it| it.lineage.number == number).map(|it| it.id.clone()).collect(),
+        ids: Vec::new(),
+        is_later: digest.lineage.marked > shown.plan.lineage().marked,
         is_shown: digest.id == shown.plan.id,
         gist: wording::gist(at.checked_sub(1).map(|before| &cards[before]), card),
         rate: numbers::rate(solved),

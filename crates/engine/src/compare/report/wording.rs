@@ -20,11 +20,15 @@ pub(super) fn changes(before: &Card, after: &Card) -> Vec<(String, Vec<Hunk>)> {
         String::from_iter(lines.iter().filter(|it| !other.contains(it)).map(String::as_str))
     };
     let both = |read: fn(&Card) -> String| [read(before), read(after)];
+    // A lone connection has no name, and gets one when another is added.
+    let actors = [before, after].map(|card| card.plan.actor_of(card.arm));
+    let are_named = actors.iter().all(|actor| actor.connection.is_some());
+    let models = actors.map(|actor| if are_named { actor.to_string() } else { actor.model });
     let parts = [
         (t("form.system"), both(|card| card.plan.arms[card.arm].recipe.system.clone())),
         (t("turns.title"), both(turns)),
         (t("basis.prompt"), both(|card| card.plan.arms[card.arm].recipe.prompt.clone())),
-        (t("versions.model"), both(|card| card.plan.model_of(card.arm))),
+        (t("versions.model"), models),
         (t("versions.settings"), [own(&ours, &theirs), own(&theirs, &ours)]),
     ];
     let differing = parts.into_iter().filter(|(_, [old, new])| old != new);

@@ -51,30 +51,29 @@ pub fn current(all: &[Rc<Digest>], shown: &str) -> Vec<Rc<Digest>> {
     latest.into_values().collect()
 }
 
-/// The cards of `versions` on the cases and the checks of `shown`.
-pub async fn cards(
-    shown: &Experiment,
-    versions: &[Rc<Digest>],
-    checker: &impl Checker,
-) -> Vec<Card> {
+/// The cards of a task's versions, on the cases and the checks of `shown`. `all` are its experiments,
+/// the oldest first.
+pub async fn cards(shown: &Experiment, all: &[Rc<Digest>], checker: &impl Checker) -> Vec<Card> {
     let (wanted, mut cards) = (lead(&shown.plan.design.strategies), Vec::new());
-    for digest in versions {
-        let plan = Rc::new(marked_by(&digest.plan, &shown.plan, shown.markings().is_judged));
+    let marked = |digest: &Digest| marked_by(&digest.plan, &shown.plan, shown.markings().is_judged);
+    for digest in current(all, &shown.plan.id) {
+        let plan = Rc::new(marked(&digest));
         let strategies = &plan.design.strategies;
         let strategy = if strategies.contains(&wanted) { wanted } else { lead(strategies) };
         let arms = (0..plan.arms.len()).filter(|arm| plan.arms[*arm].recipe.strategy == strategy);
-        let (arms, pairs) = (Vec::from_iter(arms), digest.pairs(shown));
+        let arms = Vec::from_iter(arms);
+        // What its last experiment lacks, an earlier one may have. The one on show stands for itself.
+        let is_earlier = |other: &&Rc<Digest>| {
+            (other.lineage.number, other.wording) == (digest.lineage.number, digest.wording)
+                && other.id != digest.id
+                && digest.id != shown.plan.id
+        };
+        let sources =
+            Vec::from_iter([&digest].into_iter().chain(all.iter().rev().filter(is_earlier)));
         for (&arm, letter) in arms.iter().zip('a'..) {
-            let mut marks = Vec::with_capacity(pairs.len() * plan.repeats());
-            for (case, own) in pairs.iter().enumerate() {
-                for repeat in 0..plan.repeats() {
-                    let run =
-                        own.map(|own| plan.runs_of(own).start + repeat * plan.arms.len() + arm);
-                    marks.push(match run {
-                        Some(run) => mark(digest, &plan, run, shown, case, checker).await,
-                        None => Mark::Absent,
-                    });
-                }
+            let mut marks = vec![Mark::Absent; shown.plan.cases() * plan.repeats()];
+            for source in &sources {
+                fill(&mut marks, source, &marked(source), arm, shown, checker).await;
             }
             let mut name = digest.lineage.number.to_string();
             name.extend((arms.len() > 1).then_some(letter));
@@ -82,6 +81,30 @@ pub async fn cards(
         }
     }
     cards
+}
+
+/// Gives those of `marks` that have no score what `arm` of `digest` has for them.
+async fn fill(
+    marks: &mut [Mark],
+    digest: &Digest,
+    plan: &Plan,
+    arm: usize,
+    shown: &Experiment,
+    checker: &impl Checker,
+) {
+    if marks.iter().all(|mark| mark.score().is_some()) {
+        return;
+    }
+    let pairs = digest.pairs(shown);
+    for (at, known) in marks.iter_mut().enumerate().filter(|(_, mark)| mark.score().is_none()) {
+        let (case, repeat) = (at / plan.repeats(), at % plan.repeats());
+        let Some(own) = pairs[case] else { continue };
+        let run = plan.runs_of(own).start + repeat * plan.arms.len() + arm;
+        match mark(digest, plan, run, shown, case, checker).await {
+            Mark::Absent => {}
+            found => *known = found,
+        }
+    }
 }
 
 /// Chosen by the design and never by the results.
@@ -102,7 +125,7 @@ async fn mark(
     let is_same = digest.markings.cases[own] == marking;
     match &digest.scores[run] {
         Some(score) if is_same => return Mark::Scored(score.clone()),
-        None if is_same || digest.replies[run].is_empty() => return Mark::Absent,
+        None if is_same || digest.had[run].replies.is_empty() => return Mark::Absent,
         _ => {}
     }
     if let Some((_, mark)) = digest.rescored.borrow().get(&run).filter(|it| it.0 == marking) {
@@ -112,7 +135,7 @@ async fn mark(
     let mut given = shown.plan.recipe.cases[case].clone();
     given.vars.extend(json::parse_stored::<Vars>(&digest.inputs.told[own]).unwrap_or_default());
     let (record, draw) = (plan.record_on(run, given), plan.draw(run, &digest.inputs));
-    let record = replay_own(plan, record, checker, &draw, &digest.replies[run]).await;
+    let record = replay_own(plan, record, checker, &draw, &digest.had[run]).await;
     let mark = match record.is_finished() {
         true => Score::of(&Tally::of(&record, &shown.pool)).map_or(Mark::Absent, Mark::Scored),
         false => Mark::NeedsCalls,

@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Markings;
 use super::cards::Mark;
+use super::{Had, Markings};
 use crate::compare::inputs::Inputs;
+use crate::compare::plan::Arm;
 use crate::compare::{Experiment, Plan, Status, Tally};
 use crate::replies::{Replies, fingerprint};
+use reflexion_core::connection::Served;
 use reflexion_core::experiment::versions::Lineage;
+use reflexion_core::recipe::prompts::Prompt;
 use reflexion_core::recipe::{Case, Recipe};
 use reflexion_core::record::Reply;
 
@@ -28,7 +31,7 @@ pub struct Digest {
     pub(super) markings: Rc<Markings>,
     /// By run. One that is unfinished or ended in an error has none.
     pub(super) scores: Vec<Option<Score>>,
-    pub(super) replies: Vec<Vec<Arc<Reply>>>,
+    pub(super) had: Vec<Had>,
     pub is_whole: bool,
     pub(super) has_errors: bool,
     /// With the id of the experiment that it was last paired with.
@@ -70,7 +73,7 @@ impl Digest {
             inputs: experiment.inputs().clone(),
             markings: experiment.markings().clone(),
             scores: experiment.statuses().iter().map(score).collect(),
-            replies: experiment.replies.borrow().clone(),
+            had: experiment.had.borrow().clone(),
             is_whole: experiment.finished() == plan.runs(),
             has_errors: !experiment.errors().is_empty(),
             paired: RefCell::default(),
@@ -79,7 +82,7 @@ impl Digest {
     }
 
     pub(super) fn all_replies(&self) -> impl Iterator<Item = &Arc<Reply>> {
-        self.plan.spare.iter().chain(self.replies.iter().flatten())
+        self.plan.spare.iter().chain(self.had.iter().flat_map(|had| &had.replies))
     }
 
     /// Adds its replies to `replies`, for equal requests to the same server.
@@ -106,5 +109,24 @@ pub(super) fn wording(plan: &Plan) -> u128 {
     let mut recipe =
         Recipe { title, description, checks, ..plan.recipe.with_case(Case::default()) };
     recipe.roles.judge = Default::default();
-    fingerprint(&(recipe.with_implicit_prompts(), &plan.design, &plan.model, &plan.notebook))
+    let models: Vec<_> = cast(plan).into_iter().map(|served| served.model).collect();
+    fingerprint(&(recipe.with_implicit_prompts(), &plan.design, models, &plan.notebook))
+}
+
+/// The models that each arm calls, but for the judge.
+pub(super) fn cast(plan: &Plan) -> Vec<Served> {
+    let mut all = Vec::new();
+    for Arm { recipe, .. } in &plan.arms {
+        let (roles, tester) = (&recipe.roles, recipe.roles.tester.or_model_of(&recipe.roles.actor));
+        let reflects = recipe.uses(Prompt::Reflector) || recipe.uses(Prompt::Summary);
+        let called = [
+            (&roles.actor, true),
+            (&roles.reflector, reflects),
+            (&tester, recipe.uses(Prompt::Tests)),
+        ];
+        all.extend(
+            called.iter().filter(|(_, is_used)| *is_used).map(|(role, _)| plan.serving(role)),
+        );
+    }
+    all
 }

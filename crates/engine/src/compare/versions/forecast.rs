@@ -25,7 +25,7 @@ pub async fn forecast(
     let is_sample = cases > plan.cases();
     match step {
         Step::Same if !is_sample => return vec![Message::new("forecast.same")],
-        Step::Relabel(_) | Step::Rescore if !is_sample => {
+        Step::Rescore if !is_sample => {
             return vec![Message::new("forecast.rescore")];
         }
         _ => {}
@@ -37,7 +37,7 @@ pub async fn forecast(
             found.borrow_mut().extend(saved.find(&origin).map(|_| origin.draw));
             None
         };
-        replay(plan, plan.record(run, Vec::new()), lab, &note).await;
+        replay(plan, plan.record(run, Vec::new()), lab, &note, &[]).await;
     }
     let (found, most) = (found.take().len() as u64, calls_left(new)[0]);
     let reuses = |code, count| Message::new(code).with("count", grouped(count));

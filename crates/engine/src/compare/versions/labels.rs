@@ -88,18 +88,20 @@ pub fn listed<'a>(experiment: &'a Experiment, run: usize, own: &'a [Failure]) ->
     all
 }
 
+/// `is_gone` if the run no longer has `failure`, which may be because it waits for a call.
 pub fn label_of(
     experiment: &Experiment,
     run: usize,
     failure: &Failure,
-    is_mended: bool,
+    is_gone: bool,
 ) -> Option<Label> {
     let (recipe, case) = (&experiment.plan.recipe, experiment.plan.locate(run).0);
     let site = Site::of(experiment, case, failure)?;
     let text = site.text(&recipe.cases[case])?;
     let was = experiment.former.get(&case).and_then(|former| site.text(&former.case));
     let is_whole = recipe.checks_of(case).nth(failure.check?)?.expected_answer().is_some();
-    let can_take = !is_mended && is_whole && failure.cause.kind == Kind::Wrong;
+    let is_mended = is_gone && experiment.statuses()[run].tally().is_some();
+    let can_take = !is_gone && is_whole && failure.cause.kind == Kind::Wrong;
     Some(Label { was: was.filter(|was| *was != text), text, can_take, is_mended })
 }
 
@@ -149,7 +151,7 @@ pub async fn correct(
     let after = read.map_err(problem)?.cases.remove(0);
 
     let corrected = Corrected { case, before: json!(before), after: json!(after) };
-    let mut new = relabel(old, vec![(case, after)], time, checker).await.map_err(refused)?;
+    let mut new = relabel(old, (case, after), time, checker).await.map_err(refused)?;
     let left = failures_of(&new.experiment.statuses()[run]);
     if to == NewLabel::Got && left.iter().any(|it| it.cause == failure.cause) {
         return Err(Message::new("label.type-it"));

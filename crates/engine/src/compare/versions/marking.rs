@@ -6,10 +6,10 @@ use reflexion_core::recipe::RoleSettings;
 use reflexion_core::recipe::prompts::Prompt;
 
 /// As fingerprints. A verdict stands wherever its case's is the same.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Markings {
     /// Of what all cases have in common.
-    pub shared: u128,
+    shared: u128,
     /// Whether a judge has a say in any case.
     pub is_judged: bool,
     pub cases: Vec<u128>,
@@ -23,10 +23,10 @@ impl Markings {
         Self { shared, is_judged, cases }
     }
 
-    /// For `plan`, in which only `cases` differ.
-    pub fn revised(&self, plan: &Plan, cases: &[usize]) -> Self {
+    /// For `plan`, in which only `case` differs.
+    pub fn revised(&self, plan: &Plan, case: usize) -> Self {
         let mut revised = self.clone();
-        cases.iter().for_each(|case| revised.cases[*case] = of_case(self.shared, plan, *case));
+        revised.cases[case] = of_case(self.shared, plan, case);
         revised
     }
 }

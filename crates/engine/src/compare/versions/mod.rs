@@ -21,5 +21,6 @@ pub use forecast::forecast;
 pub use labels::correct;
 pub(super) use labels::{Former, label_of, listed};
 pub(super) use marking::Markings;
-pub use relabel::{Relabelled, relabel, shortfall};
-pub use succession::{Step, is_same_task, place, saved_for, servers};
+pub use relabel::{Relabelled, shortfall};
+pub(super) use replay::Had;
+pub use succession::{Servers, Step, is_same_task, number_among, place, saved_for};

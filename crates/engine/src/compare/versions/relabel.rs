@@ -1,4 +1,4 @@
-//! An experiment with other labels in a few of its cases, whose runs are scored again.
+//! An experiment with another label in one of its cases, whose runs are scored again.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -18,44 +18,39 @@ pub struct Relabelled {
     pub entries: Vec<Entry>,
 }
 
-/// `cases` have the inputs that they had. A run that would now make another call is left just before
+/// `given` has the input that `case` had. A run that would now make another call is left just before
 /// it. If a check cannot do with its new label, that is the error.
-pub async fn relabel(
+pub(super) async fn relabel(
     old: &Experiment,
-    cases: Vec<(usize, Case)>,
+    (case, given): (usize, Case),
     time: String,
     checker: &impl Checker,
 ) -> Result<Relabelled, Message> {
     let (mut plan, lineage) = (old.plan.clone(), old.plan.lineage());
     let corrections = lineage.corrections.saturating_add(1);
     plan.lineage = Some(Lineage { marked: time, corrections, ..lineage });
-    let changed: Vec<_> = cases.iter().map(|(at, _)| *at).collect();
-    cases.into_iter().for_each(|(at, case)| plan.recipe.cases[at] = case);
+    plan.recipe.cases[case] = given;
 
-    let (mut new, mut entries) = (old.relabelled(plan, &changed), Vec::new());
-    let mut had: Vec<Arc<Reply>> = Vec::new();
-    for run in changed.iter().flat_map(|case| old.plan.runs_of(*case)) {
+    let (mut new, mut entries) = (old.relabelled(plan, case), Vec::new());
+    let (mut paid, mut kept) = (Vec::new(), HashSet::new());
+    let draw = |reply: &Arc<Reply>| reply.origin.as_ref().map(|origin| origin.draw.clone());
+    for run in old.plan.runs_of(case) {
         if old.statuses()[run] == Status::Waiting {
             continue;
         }
-        let (record, replies) =
-            (new.plan.record(run, Vec::new()), old.replies.borrow()[run].clone());
-        let record = replay_own(&new.plan, record, checker, &old.draw(run), &replies).await;
+        let (record, had) = (new.plan.record(run, Vec::new()), old.had.borrow()[run].clone());
+        let record = replay_own(&new.plan, record, checker, &old.draw(run), &had).await;
         if let Some(cause) = record.state().error() {
             return Err(cause.clone());
         }
         new.note(run, &record);
-        had.extend(replies);
+        paid.extend(had.replies);
+        kept.extend(new.had.borrow()[run].replies.iter().map(draw));
         entries.push(Entry { run, events: record.events });
     }
-
     // What a run no longer needs was paid for, and is needed again if the label goes back.
-    let draw = |reply: &Arc<Reply>| reply.origin.as_ref().map(|origin| origin.draw.clone());
-    let mut kept = HashSet::new();
-    entries.iter().for_each(|it| kept.extend(new.replies.borrow()[it.run].iter().map(draw)));
-    new.plan.spare.append(&mut had);
+    new.plan.spare.append(&mut paid);
     new.plan.spare.retain(|reply| kept.insert(draw(reply)));
-    new.former.retain(|case, _| !changed.contains(case));
     Ok(Relabelled { experiment: new, entries })
 }
 

@@ -11,14 +11,37 @@ use crate::compare::seat::Nobody;
 use crate::replies::Draw;
 use crate::trials::{self, Checker, Model, Person, Watcher, World};
 use reflexion_core::Clock;
-use reflexion_core::recipe::{Check, Language, Vars};
+use reflexion_core::recipe::{Check, Language, SourceKind, Vars};
 use reflexion_core::record::*;
 use reflexion_core::text::Message;
 
 type Find<'a> = &'a dyn Fn(&Path, &Request) -> Option<Arc<Reply>>;
 
+/// What a run has had from outside, and would have to ask for again.
+#[derive(Clone, Default)]
+pub struct Had {
+    pub replies: Vec<Arc<Reply>>,
+    /// Those of Wikipedia, whose pages change.
+    searches: Vec<(Path, Arc<Search>)>,
+}
+
+impl Had {
+    /// `events` are all of the run's that are sound.
+    pub fn take_in(&mut self, plan: &Plan, draw: &Draw, events: &[Event]) {
+        self.replies = draw.replies_in(events);
+        let events = events.iter().filter(|_| plan.recipe.sources.kind == SourceKind::Wikipedia);
+        for Event { path, what, .. } in events {
+            if let Happening::Searched { search } = what {
+                self.searches.retain(|(at, known)| at != path || known.query != search.query);
+                self.searches.push((path.clone(), search.clone()));
+            }
+        }
+    }
+}
+
 struct Replay<'a, C> {
     plan: &'a Plan,
+    searches: &'a [(Path, Arc<Search>)],
     checker: &'a C,
     find: Find<'a>,
     events: RefCell<Vec<Event>>,
@@ -32,27 +55,28 @@ pub(super) async fn replay(
     record: Record,
     checker: &impl Checker,
     find: Find<'_>,
+    searches: &[(Path, Arc<Search>)],
 ) -> Record {
     let ((abort, registration), header) = (AbortHandle::new_pair(), record.header.clone());
-    let world = Replay { plan, checker, find, events: RefCell::default(), abort };
+    let world = Replay { plan, searches, checker, find, events: RefCell::default(), abort };
     let ended = Abortable::new(trials::run(record, &world), registration).await;
     ended.unwrap_or_else(|_| Record { header, events: world.events.take() })
 }
 
-/// The same on `replies`, which are the run's own, and on the plan's spare ones.
+/// The same on what the run has `had`, and on the plan's spare replies.
 pub(super) async fn replay_own(
     plan: &Plan,
     record: Record,
     checker: &impl Checker,
     draw: &Draw,
-    replies: &[Arc<Reply>],
+    had: &Had,
 ) -> Record {
     let find = |path: &Path, request: &Request| {
         let key = draw.key(path, request);
         let fits = |reply: &&Arc<Reply>| reply.origin.as_ref().is_some_and(|it| it.draw == key);
-        replies.iter().chain(&plan.spare).find(fits).cloned()
+        had.replies.iter().chain(&plan.spare).find(fits).cloned()
     };
-    replay(plan, record, checker, &find).await
+    replay(plan, record, checker, &find, &had.searches).await
 }
 
 impl<C> Replay<'_, C> {
@@ -97,6 +121,11 @@ impl<C: Checker> World for Replay<'_, C> {
 
     async fn queue(&self, path: &Path, request: &Request) -> Option<CallStatus> {
         (self.find)(path, request).map(CallStatus::Replied)
+    }
+
+    fn searched(&self, path: &Path, words: &str) -> Option<Vec<Passage>> {
+        let is_it = |(at, search): &&(Path, Arc<Search>)| at == path && search.query == words;
+        self.searches.iter().find(is_it).map(|(_, search)| search.passages.clone())
     }
 
     async fn wikipedia(&self, _: &str) -> Result<String, Message> {

@@ -1,38 +1,50 @@
 //! What a new experiment is to those before it, and which of their replies it may take.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::digest::{Digest, wording};
+use super::digest::{Digest, cast, wording};
 use crate::compare::{Experiment, Plan};
 use crate::replies::{Replies, hex};
 use reflexion_core::connection::{Connections, Served};
 use reflexion_core::experiment::versions::Lineage;
 use reflexion_core::text::Message;
 
-/// The labels of more cases than this are not changed in place, as that is saved in one piece.
-const MAX_IN_PLACE: usize = 500;
-
 /// How to come by a new experiment.
 #[derive(Debug, PartialEq)]
 pub enum Step {
     /// The one that it comes after is just the same.
     Same,
-    /// That one needs only the labels of these cases.
-    Relabel(Vec<usize>),
-    /// By scoring that one's replies again.
+    /// By scoring that one's replies again. That one stays as it is, since its labels may be nowhere else.
     Rescore,
     Run,
 }
 
-/// A fingerprint of the servers that `plan` would call.
-pub fn servers(plan: &Plan, connections: &Connections) -> String {
-    let address = |model: &Served| {
-        connections.find(model.connection.as_deref()).ok().map(|to| to.base_url.clone())
-    };
-    // Another default may put the actor on a server that some other role was on already.
-    let actors = Vec::from_iter((0..plan.arms.len()).map(|arm| address(&plan.actor_of(arm))));
-    hex(&(&connections.salt, actors, BTreeSet::from_iter(plan.served().iter().filter_map(address))))
+/// Fingerprints of the servers that an experiment would call.
+pub struct Servers {
+    /// Of the roles that make the answer.
+    pub cast: String,
+    /// Empty if there is no judge.
+    pub judge: String,
+}
+
+impl Servers {
+    pub fn of(new: &Experiment, connections: &Connections) -> Self {
+        let address = |model: &Served| {
+            connections.find(model.connection.as_deref()).ok().map(|to| to.base_url.clone())
+        };
+        let of = |models: &[Served]| {
+            hex(&(&connections.salt, Vec::from_iter(models.iter().map(address))))
+        };
+        let (plan, is_judged) = (&new.plan, new.markings().is_judged);
+        let judge =
+            if is_judged { of(&[plan.serving(&plan.recipe.roles.judge)]) } else { String::new() };
+        Self { cast: of(&cast(plan)), judge }
+    }
+
+    /// Of `plan` as the first version of a task.
+    pub fn first(self, plan: &Plan) -> Lineage {
+        Lineage { servers: self.cast, judge: self.judge, ..Lineage::first(&plan.id, &plan.created) }
+    }
 }
 
 /// It takes two signs. The same tickets may be routed in one task and summed up in another.
@@ -51,53 +63,73 @@ pub fn place(
     new: &Experiment,
     after: &Digest,
     all: &[Rc<Digest>],
-    servers: Option<String>,
+    servers: Option<Servers>,
     afresh: bool,
 ) -> Result<(Lineage, Step), Message> {
     let (wording, marked) = (wording(&new.plan), new.plan.created.clone());
-    let is_alike = |old: &&Digest| {
-        let is_served_alike = servers.as_ref().is_none_or(|ours| *ours == old.lineage.servers);
-        !afresh && old.wording == wording && is_served_alike
+    let is_worded_alike = |old: &Digest| !afresh && old.wording == wording;
+    let again = |old: &Digest, step: Step, judge: String| {
+        let (rescored, marked) = (step != Step::Run, marked.clone());
+        (Lineage { rescored, marked, judge, corrections: 0, ..old.lineage.clone() }, step)
     };
-    let newest = all.iter().map(|old| &**old).filter(is_alike).max_by_key(|it| it.lineage.number);
-    let (old, step) = match (Some(after).filter(is_alike), newest, &servers) {
-        (Some(old), ..) => (old, step(new, old, servers.is_none())),
-        (None, _, None) => return Err(Message::new("run.not-connected")),
-        (None, Some(old), _) => (old, Step::Run),
-        (None, None, Some(servers)) => {
-            let last =
-                all.iter().map(|old| old.lineage.number).fold(after.lineage.number, u32::max);
-            let (task, number) = (after.lineage.task.clone(), last.saturating_add(1));
-            let servers = servers.clone();
-            let lineage = Lineage { task, number, servers, afresh, marked, ..Lineage::default() };
-            return Ok((lineage, Step::Run));
+    let Some(servers) = servers else {
+        let step = if is_unchanged(new, after) { Step::Same } else { Step::Rescore };
+        return match is_worded_alike(after) {
+            true => Ok(again(after, step, after.lineage.judge.clone())),
+            false => Err(Message::new("run.not-connected")),
+        };
+    };
+    let is_alike = |old: &&Digest| is_worded_alike(old) && old.lineage.servers == servers.cast;
+    if is_worded_alike(after) {
+        let step = step(new, after, &servers);
+        // Scoring again calls no server, so it need not be known which one answered.
+        if is_alike(&after) || step == Step::Rescore && after.lineage.servers.is_empty() {
+            return Ok(again(after, step, servers.judge));
         }
-    };
-    let rescored = step != Step::Run;
-    Ok((Lineage { rescored, marked, corrections: 0, ..old.lineage.clone() }, step))
+    }
+    if let Some(old) =
+        all.iter().map(|old| &**old).filter(is_alike).max_by_key(|it| it.lineage.number)
+    {
+        return Ok(again(old, Step::Run, servers.judge));
+    }
+    let (task, number) =
+        (after.lineage.task.clone(), next_number(all).max(after.lineage.number.saturating_add(1)));
+    Ok((Lineage { task, number, afresh, ..servers.first(&new.plan) }, Step::Run))
 }
 
-/// For a `new` experiment with the wording of `old`.
-fn step(new: &Experiment, old: &Digest, must_not_call: bool) -> Step {
-    let (ours, theirs) = (new.markings(), &old.markings);
-    let is_covered = || old.is_whole && old.pairs(new).iter().all(Option::is_some);
-    if !must_not_call && !is_covered() {
-        return Step::Run;
+fn next_number(all: &[Rc<Digest>]) -> u32 {
+    all.iter().map(|old| old.lineage.number).fold(0, u32::max).saturating_add(1)
+}
+
+/// The number of a `brought` experiment among `all` of its task. Its own may be another wording's here.
+pub fn number_among(brought: &Plan, all: &[Rc<Digest>]) -> u32 {
+    let (wording, own) = (wording(brought), brought.lineage());
+    let is_alike = |old: &&Rc<Digest>| old.wording == wording && old.lineage.servers == own.servers;
+    if all.iter().all(|old| old.lineage.number != own.number || is_alike(&old)) {
+        return own.number;
     }
-    let is_in_step = ours.shared == theirs.shared
-        && new.inputs().told == old.inputs.told
-        && new.plan.recipe.title == old.plan.recipe.title;
-    if !is_in_step {
-        return Step::Rescore;
+    let alike = all.iter().filter(is_alike).max_by_key(|old| old.id == brought.id);
+    alike.map_or_else(|| next_number(all), |old| old.lineage.number)
+}
+
+/// For a `new` experiment with the wording of `old`, which may make calls.
+fn step(new: &Experiment, old: &Digest, servers: &Servers) -> Step {
+    let is_covered = old.is_whole && old.pairs(new).iter().all(Option::is_some);
+    let [ours, theirs] = [&new.plan, &old.plan].map(|plan| &plan.recipe.roles.judge.connection);
+    // The connection that the judge names has been given another address.
+    let judges = [&servers.judge, &old.lineage.judge];
+    let has_moved =
+        ours == theirs && judges[0] != judges[1] && judges.iter().all(|it| !it.is_empty());
+    match is_unchanged(new, old) {
+        _ if !is_covered || has_moved => Step::Run,
+        true if old.has_errors => Step::Run,
+        true => Step::Same,
+        false => Step::Rescore,
     }
-    let differs = |case: &usize| ours.cases[*case] != theirs.cases[*case];
-    let changed: Vec<_> = (0..ours.cases.len()).filter(differs).collect();
-    match changed.len() {
-        0 if old.has_errors && !must_not_call => Step::Run,
-        0 => Step::Same,
-        1..=MAX_IN_PLACE => Step::Relabel(changed),
-        _ => Step::Rescore,
-    }
+}
+
+fn is_unchanged(new: &Experiment, old: &Digest) -> bool {
+    new.markings().cases == old.markings.cases && new.plan.recipe.title == old.plan.recipe.title
 }
 
 /// What `plan` may take from `all` the versions of its task, the oldest first, and from `other` work.

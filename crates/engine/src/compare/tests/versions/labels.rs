@@ -52,7 +52,7 @@ fn every_version_follows_a_correction_and_its_undoing_and_the_row_keeps_its_plac
     assert_eq!(history.scores(), ["1: 1 of 3", "2: 1 of 3"]);
     assert_eq!((history.all.len(), history.bench.requests()), (2, 6));
     let retyped = routed(&["sales", "billing", "sales"], "Route {{q}}");
-    assert_eq!(history.placed("", retyped, single()).1, Step::Relabel(vec![2]));
+    assert_eq!(history.placed("", retyped, single()).1, Step::Rescore);
 }
 
 #[test]
@@ -115,7 +115,22 @@ fn trials_that_a_correction_makes_needless_are_not_paid_for_again_after_its_undo
 
     history.correct(0, NewLabel::Typed("Quito".into())).unwrap();
     assert!(history.shortfall().contains("would have gone on differently"));
+    assert!(!history.rows()[0].label.as_ref().unwrap().is_mended);
     history.correct(0, NewLabel::Former).unwrap();
     assert_eq!(*history.shown().statuses(), before);
     assert_eq!((history.bench.requests(), history.shown().plan.spare.len()), (5, 0));
+}
+
+#[test]
+fn a_run_that_searched_wikipedia_stays_whole() {
+    let mut history =
+        History::new(|_, n| Ok(["Action: Search[Peru]", "Action: Finish[Lima]"][n].into()));
+    let checks = json!([{ "type": "equals", "value": "{{a}}", "hidden": true }]);
+    let (sources, cases) =
+        (json!({ "kind": "wikipedia" }), json!([{ "vars": { "q": "x", "a": "Cusco" } }]));
+    let changes = json!({ "actor": "react", "sources": sources, "checks": checks, "cases": cases });
+    assert_eq!(history.run("", changes, single()), 2);
+    history.reload();
+    history.correct(0, NewLabel::Got).unwrap();
+    assert_eq!(history.scores(), ["1: 1 of 1"]);
 }

@@ -7,9 +7,9 @@ mod sides;
 use std::rc::Rc;
 
 use super::*;
-use crate::compare::versions::{self, Card, Digest, Step};
+use crate::compare::versions::{self, Card, Digest, Servers, Step};
 use crate::replies::Replies;
-use reflexion_core::experiment::versions::{Lineage, Overview, Query};
+use reflexion_core::experiment::versions::{Overview, Query};
 
 type Shelf = RefCell<BTreeMap<usize, Vec<Event>>>;
 
@@ -46,10 +46,13 @@ impl History {
         plan.id = format!("id{}", self.all.len());
         plan.created = format!("2026-01-01T00:00:{:02}Z", self.all.len());
         let (mut new, all) = (Experiment::new(plan, Spent::default()), self.digests());
-        let servers = Some(self.server.to_owned()).filter(|it| !it.is_empty());
+        let servers = Servers { cast: self.server.into(), judge: String::new() };
         let (lineage, step) = match all.last() {
-            Some(after) => versions::place(&new, after, &all, servers, self.afresh).unwrap(),
-            None => (Lineage { servers: self.server.into(), ..new.plan.lineage() }, Step::Run),
+            Some(after) => {
+                let servers = Some(servers).filter(|it| !it.cast.is_empty());
+                versions::place(&new, after, &all, servers, self.afresh).unwrap()
+            }
+            None => (servers.first(&new.plan), Step::Run),
         };
         new.plan.lineage = Some(lineage);
         (new, step)
@@ -86,12 +89,11 @@ impl History {
     }
 
     fn cards(&self) -> Vec<Card> {
-        let current = versions::current(&self.digests(), &self.shown().plan.id);
-        self.bench.drive(versions::cards(self.shown(), &current, &self.bench))
+        self.bench.drive(versions::cards(self.shown(), &self.digests(), &self.bench))
     }
 
     fn overview(&self) -> Overview {
-        report::overview(self.shown(), &self.cards(), &self.digests(), &Query::default())
+        report::overview(self.shown(), &self.cards(), &Query::default())
     }
 
     fn scores(&self) -> Vec<String> {
@@ -162,8 +164,8 @@ impl Lab for Desk<'_> {
         &self.history.bench
     }
 
-    async fn wikipedia(&self, url: &str) -> Result<String, Message> {
-        panic!("{url} was asked for")
+    async fn wikipedia(&self, _: &str) -> Result<String, Message> {
+        Ok(r#"{"batchcomplete": true}"#.into())
     }
 
     async fn load(&self, run: usize) -> Result<Vec<Event>, Message> {

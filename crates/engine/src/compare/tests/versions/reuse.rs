@@ -97,11 +97,9 @@ fn replies_of_an_unknown_server_are_scored_again_but_stand_in_for_no_call() {
     bench.shelf.borrow_mut().values_mut().flatten().for_each(forget);
     history.all.push((old, bench.shelf));
     history.reload();
-    history.server = "";
     assert_eq!(history.run("easy sly", json!({ "checks": [wants("GOOD")] }), single()), 0);
     assert_eq!(history.scores(), ["1: 2 of 2"]);
-    history.server = "here";
-    assert_eq!(history.run("easy sly", json!({}), single()), 2);
+    assert_eq!(history.run("easy sly told", json!({}), single()), 3);
 }
 
 #[test]
@@ -149,4 +147,29 @@ fn a_task_is_known_by_two_signs() {
             "{cases} {changes}"
         );
     }
+}
+
+#[test]
+fn a_judge_on_another_server_and_a_default_model_that_is_not_used_make_no_version() {
+    use reflexion_core::connection::{Connection, Connections};
+    let to = |name: &str| {
+        let connection = Connection::new(&format!("https://{name}.test/v1"), "base", "").unwrap();
+        Connection { name: name.into(), ..connection }
+    };
+    let connections = Connections { others: vec![to("far")], ..to("near").into() };
+    let roles = json!({ "actor": { "model": "small" } });
+    let old = unstarted("a", json!({ "roles": roles }), single());
+    let mut changes =
+        json!({ "roles": roles, "checks": [{ "type": "llm-rubric", "value": "Good?" }] });
+    changes["roles"]["judge"] = json!({ "model": "big", "connection": "far" });
+    let mut plan = plan("a", changes, single()).unwrap();
+    plan.model = "another".into();
+    let new = Experiment::new(plan, Spent::default());
+    let mut old = Digest::of(&old);
+    old.lineage.servers =
+        Servers::of(&unstarted("a", json!({ "roles": roles }), single()), &connections).cast;
+    old.is_whole = true;
+    let servers = Some(Servers::of(&new, &connections));
+    let (lineage, step) = versions::place(&new, &old, &[], servers, false).unwrap();
+    assert_eq!((lineage.number, step), (1, Step::Rescore));
 }

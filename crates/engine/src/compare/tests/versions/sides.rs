@@ -63,7 +63,7 @@ fn earlier_versions_are_held_to_the_present_checks_with_no_call() {
     history.run("hard odd easy", changes, single());
     let rows = history.overview().rows;
     assert_eq!(rows[0].remark, "3 runs would need new calls under these checks");
-    assert_eq!((rows.len(), rows[1].ids.len(), history.bench.requests()), (2, 2, 6));
+    assert_eq!((rows.len(), history.bench.requests()), (2, 6));
 }
 
 #[test]
@@ -88,4 +88,24 @@ fn the_wordings_of_one_experiment_are_set_side_by_side() {
     let overview = history.overview();
     assert_eq!(overview.sides.unwrap().pair, ["1a", "1b"]);
     assert_eq!(overview.rows[1].recipe["prompt"], "Take care. Q:{{q}}");
+}
+
+#[test]
+fn a_smaller_run_of_a_wording_hides_none_of_its_results() {
+    let mut history = History::new(careful);
+    history.run("hard odd easy", json!({}), single());
+    assert_eq!(history.run("hard", json!({}), single()), 0);
+    history.run("hard odd easy", reworded(), single());
+    assert_eq!(history.scores(), ["1: 2 of 3", "2: 2 of 3"]);
+}
+
+#[test]
+fn a_version_from_elsewhere_whose_number_is_taken_gets_the_next() {
+    let mut history = History::new(careful);
+    history.run("hard", json!({}), single());
+    let (theirs, _) = history.placed("hard", json!({ "system": "Theirs" }), single());
+    assert_eq!(versions::number_among(&theirs.plan, &history.digests()), 2);
+    history.run("hard", reworded(), single());
+    assert_eq!(versions::number_among(&theirs.plan, &history.digests()), 3);
+    assert_eq!(versions::number_among(&history.shown().plan, &history.digests()), 2);
 }
