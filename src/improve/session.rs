@@ -235,7 +235,7 @@ impl Session {
     }
 
     fn run(self, to: Connections, wish: Option<Wish>) {
-        let Some(mut log) = self.log.get_value().filter(|_| !self.running.get_untracked()) else {
+        let Some(log) = self.log.get_value().filter(|_| !self.running.get_untracked()) else {
             return;
         };
         let (stop, stopped) = oneshot::channel();
@@ -245,14 +245,7 @@ impl Session {
         self.reel.follow();
         let follower = Follower { session: self, showing: self.showing.get_untracked() };
         spawn_local(async move {
-            let running = async {
-                if let Some(wish) = wish {
-                    log = engine::wish(log, wish).await?;
-                    follower.grown(&log);
-                }
-                engine::run(log, to, &follower, stopped).await
-            };
-            let ended = running.await;
+            let ended = engine::run(log, wish, to, &follower, stopped).await;
             self.notices.library_changed();
             if !follower.is_on_show() {
                 return;

@@ -70,7 +70,7 @@ test("retries count against the cap, and an outage is an error", async ({ app, m
   model.answer = () => json(401, { error: { message: "Incorrect API key" } });
   expect(await improve(app, RECIPE, model.connection)).toMatchObject({
     recipe: RECIPE,
-    calls: 2,
+    calls: 1,
     stop: "error",
     error: expect.stringContaining("API key"),
     test: { cases: 0 },

@@ -1,11 +1,12 @@
 //! The page's side of Improve. The page holds the log and saves it, and the engine's worker adds to it.
 //!
 //! [`outlook`], then [`create`], then [`run`]. Resuming is [`run`] again, and so is having a
-//! [`wish`] scored. `storage::improvements` lists, loads and imports them.
+//! [`Wish`] scored. `storage::improvements` lists, loads and imports them.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::pin::pin;
+use std::sync::Arc;
 
 use futures::channel::oneshot;
 use futures::future::select;
@@ -43,11 +44,15 @@ pub async fn outlook(document: &Value, options: Options) -> Result<Outlook, Mess
             Done::Gave(outlook) => json::convert(outlook)?,
             other => return Err(other.refusal()),
         };
+    outlook.seen_before = seen_before(&outlook).await;
+    Ok(outlook)
+}
+
+async fn seen_before(outlook: &Outlook) -> usize {
     let mut opened = OPENED.with_borrow(Clone::clone);
     opened
         .extend(improvements::all().await.unwrap_or_default().into_iter().flat_map(|it| it.opened));
-    outlook.seen_before = outlook.seals.iter().filter(|seal| opened.contains(*seal)).count();
-    Ok(outlook)
+    outlook.seals.iter().filter(|seal| opened.contains(*seal)).count()
 }
 
 /// Saves a new one. Nothing runs yet. `from` is the experiment that it began from: the replies of
@@ -79,30 +84,36 @@ async fn planned(
 }
 
 /// Goes on with `improvement` until it is finished, pauses, or something is sent on `stop`; its state
-/// says which. An `Err` means that it runs in another tab, or that the engine could not begin or was
-/// lost; the events so far stand. One that is not saved yet, such as a recording, is saved first.
+/// says which. A `wish` of the person's goes into the log first. An `Err` means that the wish cannot
+/// be had, that it runs in another tab, or that the engine could not begin or was lost; the events so
+/// far stand. One that is not saved yet, such as a recording, is saved first.
 pub async fn run(
     improvement: Improvement,
+    wish: Option<Wish>,
     connections: Connections,
     audience: &dyn Audience,
     stop: oneshot::Receiver<()>,
 ) -> Result<Improvement, Message> {
-    let (_lock, improvement) = taken_up(improvement).await?;
-    converse(improvement, connections, Some(audience), stop).await
-}
-
-/// Gives `improvement` with the person's `wish` in its log, and saved. [`run`] then scores it.
-/// It must not be running. An `Err` says what is wrong with the wish, and nothing is changed.
-pub async fn wish(improvement: Improvement, wish: Wish) -> Result<Improvement, Message> {
     let seen = improvement.events.len();
     let (_lock, mut improvement) = taken_up(improvement).await?;
-    // The wish names a rule by its place in the prompt that the person saw.
-    if improvement.events.len() != seen {
-        return Err(Message::new("improve.wish.gone"));
+    if let Some(wish) = wish {
+        // It names a rule by its place in the prompt that the person saw.
+        if improvement.events.len() != seen {
+            return Err(Message::new("improve.wish.gone"));
+        }
+        improvement.grant(&wish)?;
+        improvements::save(&improvement, Some(seen)).await;
+        audience.grown(&improvement);
     }
-    improvement.grant(&wish)?;
-    improvements::save(&improvement, Some(seen)).await;
-    Ok(improvement)
+    // Another may have opened the same cases while this one was stopped.
+    if improvement.state().stop.is_none() {
+        let seen_before = seen_before(&improvement.plan.outlook).await;
+        if seen_before > improvement.plan.outlook.seen_before {
+            Arc::make_mut(&mut improvement.plan).outlook.seen_before = seen_before;
+            improvements::save(&improvement, None).await;
+        }
+    }
+    converse(improvement, connections, Some(audience), stop).await
 }
 
 /// Runs a new one to its end or its first pause, and saves nothing.

@@ -10,6 +10,9 @@ use crate::text::Message;
 /// The position of the recipe's own prompt among [`State::prompts`].
 pub const START: usize = 0;
 
+/// A case that brings on a pause every time is at fault itself in the end.
+const MOST_EXCUSES: u32 = 8;
+
 static NOTHING: Additions = Additions { rules: Vec::new(), examples: Vec::new() };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +29,9 @@ pub struct State {
     pub marks: BTreeMap<(usize, usize), Arc<Mark>>,
     /// By prompt and case: how often it ended in an error.
     pub errors: BTreeMap<(usize, usize), u32>,
+    /// Those that have done so since the last answer, and how often a pause has excused each.
+    pub just_failed: Vec<(usize, usize)>,
+    pub excused: BTreeMap<(usize, usize), u32>,
     pub last_error: Option<Message>,
     /// The requests that were sent, the cap on them, and the saved replies that stood in for others.
     pub calls: u32,
@@ -112,11 +118,13 @@ impl State {
             }
             Happening::Answered { prompt, case, mark } => {
                 self.marks.insert((prompt, case), mark);
+                self.just_failed.clear();
                 (self.loose_replies, self.errors_in_a_row) = (0, 0);
                 self.count();
             }
             Happening::Failed { tried, cause, outage } => {
                 tried.into_iter().for_each(|tried| *self.errors.entry(tried).or_default() += 1);
+                self.just_failed.extend(tried);
                 (self.last_error, self.loose_replies) = (Some(cause), 0);
                 self.errors_in_a_row += 1;
                 self.outages_in_a_row += u32::from(outage);
@@ -142,24 +150,57 @@ impl State {
                 self.endings.push(ending);
                 self.is_testing = false;
             }
-            Happening::Paused { cause } => (self.pause, self.errors_in_a_row) = (Some(cause), 0),
+            Happening::Paused { cause } => {
+                (self.pause, self.errors_in_a_row) = (Some(cause), 0);
+                // They go to the back of the line, but an outage uses up no case's tries.
+                for tried in std::mem::take(&mut self.just_failed) {
+                    let excuses = self.excused.entry(tried).or_default();
+                    *excuses += 1;
+                    if *excuses <= MOST_EXCUSES {
+                        self.errors.insert(tried, 1);
+                    }
+                }
+            }
             Happening::Edited { prompt, rule, pairs, max_calls } => {
                 self.change_open(|step| step.decision = Some(Decision::Abandoned));
-                self.begin(Purpose::Edit, prompt, pairs);
+                self.begin(Purpose::Edit, self.scored_part(&prompt, rule.as_deref()), pairs);
                 self.change_open(|step| step.rule = rule);
-                self.working = self.steps.last().and_then(|it| it.prompt).unwrap_or(self.working);
-                self.max_calls = max_calls;
+                (self.working, self.max_calls) = (self.enter(prompt), max_calls);
             }
             Happening::Reopened { max_calls } => {
-                (self.max_calls, self.is_testing) = (max_calls, true)
+                (self.max_calls, self.is_testing) = (max_calls, true);
+                self.errors.clear();
             }
         }
     }
 
+    /// What is scored and kept of the person's `edited` prompt, in which they wrote `rule`. The
+    /// proposer's rules that are not yet confirmed wait for that, as before.
+    pub(super) fn scored_part(&self, edited: &Additions, rule: Option<&str>) -> Additions {
+        let (kept, mut scored) = (self.prompt(self.kept), edited.clone());
+        scored.rules.clear();
+        for own in &edited.rules {
+            if kept.rules.contains(own) || rule == Some(own.as_str()) || self.is_persons(own) {
+                scored.rules.push(own.clone());
+                continue;
+            }
+            let wrote = self.steps.iter().rfind(|step| step.rule.as_ref() == Some(own));
+            let replaced = wrote.into_iter().flat_map(|step| self.change(step)[1].rules.clone());
+            scored.rules.extend(replaced.filter(|old| kept.rules.contains(old)));
+        }
+        scored
+    }
+
+    /// Gives its position.
+    fn enter(&mut self, prompt: Additions) -> usize {
+        self.position(&prompt).unwrap_or_else(|| {
+            self.prompts.push(prompt);
+            self.prompts.len() - 1
+        })
+    }
+
     fn begin(&mut self, purpose: Purpose, prompt: Additions, pairs: Vec<Pair>) {
-        let known = self.position(&prompt);
-        let position = known.unwrap_or(self.prompts.len());
-        self.prompts.extend(known.is_none().then_some(prompt));
+        let position = self.enter(prompt);
         if self.open_step().is_none() {
             self.steps.push(match (purpose, self.steps.last()) {
                 // The last rule again: beside the one that it could not replace.
@@ -180,6 +221,7 @@ impl State {
         self.change_open(|step| (step.decision, step.clean) = (Some(decision), clean));
         match decision {
             Decision::Promising => self.working = prompt,
+            Decision::Kept if purpose == Purpose::Edit => self.kept = prompt,
             Decision::Kept => (self.kept, self.working) = (prompt, prompt),
             _ if purpose == Purpose::Confirm => self.working = self.kept,
             _ => {}

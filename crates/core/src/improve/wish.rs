@@ -14,7 +14,8 @@ pub enum Wish {
     Reword(usize, String),
     Drop(usize),
     LeaveOutExamples,
-    /// Runs the changed prompt on the sealed part, after an ending. That is a second look.
+    /// After an ending, runs the changed prompt on the sealed part, which is a second look. For the
+    /// same prompt it runs the cases that were left out, which is none.
     TestAgain,
 }
 
@@ -38,13 +39,16 @@ impl Improvement {
         let calls_on = |prompts: [usize; 2], cases: &[usize]| {
             let lacks =
                 |prompt| cases.iter().filter(|it| state.mark(prompt, **it).is_none()).count();
-            prompts.map(lacks).iter().sum::<usize>() as u32 * outlook.case_calls
+            let distinct = if prompts[0] == prompts[1] { 1 } else { 2 };
+            prompts.into_iter().take(distinct).map(lacks).sum::<usize>() as u32 * outlook.case_calls
         };
         if state.is_testing {
             return Err(Message::new("improve.wish.testing"));
         }
         if *wish == Wish::TestAgain {
-            if !state.is_finished() || state.ending().is_some_and(|it| it.prompt == state.kept) {
+            let is_tested =
+                state.ending().is_some_and(|it| it.prompt == state.kept && it.left_out == 0);
+            if !state.is_finished() || is_tested {
                 return Err(Message::new("improve.wish.tested"));
             }
             let calls = calls_on([START, state.kept], &outlook.split.sealed);
@@ -57,7 +61,8 @@ impl Improvement {
             return Err(Message::new("improve.refused.template"));
         }
         let cases = outlook.split.distinct(&outlook.split.choose);
-        let calls = calls_on([state.kept, state.position(&prompt).unwrap_or(usize::MAX)], &cases);
+        let scored = state.position(&state.scored_part(&prompt, rule.as_deref()));
+        let calls = calls_on([state.kept, scored.unwrap_or(usize::MAX)], &cases);
         let set_aside = if state.stop.is_none() { outlook.sealed_calls } else { 0 };
         let max_calls = state.max_calls.max(state.calls + calls + set_aside);
         let pairs = cases.into_iter().map(|case| Pair { case, against: state.kept }).collect();

@@ -27,24 +27,31 @@ impl Search<'_> {
 
     /// What writing rules must leave: to confirm them, to try the examples, and to prune.
     pub fn reserve(&self) -> usize {
-        let (state, kept) = (self.state, self.state.kept);
-        let mut unknown =
-            self.choosing.iter().filter(|it| state.mark(kept, **it).is_none()).count();
-        // Against a prompt that solves nothing, a comparison is soon settled.
-        if kept == START
-            && !state.marks.iter().any(|((prompt, _), it)| *prompt == START && it.solved)
-        {
-            unknown = unknown.min(LEAST_PAIRS);
-        }
-        let prunes = self.total() >= PRUNES_FROM_PARTS * self.choosing.len();
-        let pruning = if prunes { self.parts(PRUNING_PARTS) } else { 0 };
-        let all = self.choosing.len() + unknown + self.for_examples() + pruning;
-        all.min((self.total() as f64 * MOST_RESERVED) as usize)
+        let (state, kept, part) = (self.state, self.state.kept, self.choosing.len());
+        let unknown = self.choosing.iter().filter(|it| state.mark(kept, **it).is_none()).count();
+        // Where some of the old prompt's replies were saved, the rest most likely are too.
+        let whole = part + if kept == START && state.reused > 0 { 0 } else { unknown };
+        let prunes = self.total() >= PRUNES_FROM_PARTS * part;
+        let confirming = match () {
+            _ if prunes => whole + self.parts(PRUNING_PARTS),
+            _ if self.solves_nothing() => whole.min(2 * LEAST_PAIRS),
+            // Calls that are left over are waste, so the last rules make do with less of the part.
+            _ if self.has_tried_examples() => (whole as f64 * TIE_PARTS).ceil() as usize,
+            _ => whole,
+        };
+        (confirming + self.for_examples()).min((self.total() as f64 * MOST_RESERVED) as usize)
     }
 
     /// With the rules, and alone.
     pub fn for_examples(&self) -> usize {
-        if self.has_examples_to_try() { self.parts(1.0 + TIE_PARTS) } else { 0 }
+        let alone = if self.solves_nothing() { LEAST_PAIRS / 2 } else { self.parts(TIE_PARTS) };
+        if self.has_examples_to_try() { self.choosing.len() + alone } else { 0 }
+    }
+
+    /// Against such a prompt, a comparison is soon settled.
+    fn solves_nothing(&self) -> bool {
+        let mut marks = self.state.marks.iter().filter(|((prompt, _), _)| *prompt == START);
+        self.state.kept == START && !marks.any(|(_, mark)| mark.solved)
     }
 
     pub fn free(&self) -> usize {

@@ -28,9 +28,31 @@ pub(super) struct Log<'a, W> {
     /// The clock's reading at running time zero.
     began: f64,
     draw: Draw,
-    /// By draw: the replies in this log, whatever is connected by now.
-    own: RefCell<HashMap<String, Arc<Reply>>>,
+    own: RefCell<Own>,
     saved: &'a Replies,
+}
+
+/// The replies in this log, by draw, whatever is connected by now.
+#[derive(Default)]
+struct Own {
+    replies: HashMap<String, Arc<Reply>>,
+    last: String,
+}
+
+impl Own {
+    fn hear(&mut self, what: &Happening) {
+        match what {
+            Happening::Replied { reply, .. } => {
+                self.last = reply.origin.clone().unwrap_or_default().draw;
+                self.replies.insert(self.last.clone(), reply.clone());
+            }
+            // Kept, it would only lead to the same error again.
+            Happening::Failed { cause, .. } if cause.says("judge.unusable") => {
+                self.replies.remove(&std::mem::take(&mut self.last));
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The most calls that may have been sent when the present phase ends.
@@ -64,10 +86,8 @@ pub fn offer(improvement: &Improvement, replies: &mut Replies) {
 impl<'a, W: World + Keeper> Log<'a, W> {
     pub fn new(whole: &'a Improvement, recipe: &Recipe, saved: &'a Replies, world: &'a W) -> Self {
         let state = whole.state();
-        let drawn = |event: &Event| match &event.what {
-            Happening::Replied { reply, .. } => Some((reply.origin.clone()?.draw, reply.clone())),
-            _ => None,
-        };
+        let mut own = Own::default();
+        whole.events.iter().for_each(|event| own.hear(&event.what));
         Self {
             world,
             plan: &whole.plan,
@@ -75,7 +95,7 @@ impl<'a, W: World + Keeper> Log<'a, W> {
             state: RefCell::new(state),
             events: Cell::new(whole.events.len()),
             draw: Draw::first(recipe),
-            own: RefCell::new(whole.events.iter().filter_map(drawn).collect()),
+            own: RefCell::new(own),
             saved,
         }
     }
@@ -88,6 +108,7 @@ impl<'a, W: World + Keeper> Log<'a, W> {
         let at = (self.world.clock().now() - self.began) as u32;
         let event = Event { seq: self.events.replace(self.events.get() + 1), at, what };
         self.state.borrow_mut().apply(&event);
+        self.own.borrow_mut().hear(&event.what);
         self.world.keep(&event).await;
     }
 
@@ -105,17 +126,16 @@ impl<'a, W: World + Keeper> Log<'a, W> {
         request: &Request,
     ) -> Result<Arc<Reply>, Message> {
         let origin = self.draw.origin(self.world.model(), path, request);
-        let own = self.own.borrow().get(&origin.draw).cloned();
+        let own = self.own.borrow().replies.get(&origin.draw).cloned();
         if let Some(reply) = own {
             return Ok(reply);
         }
-        let (draw, saved) = (origin.draw.clone(), self.saved.find(&origin));
+        let saved = self.saved.find(&origin);
         let reused = saved.is_some();
         let reply = match saved {
             Some(reply) => reply,
             None => Arc::new(Reply { origin: Some(origin), ..self.send(role, request).await? }),
         };
-        self.own.borrow_mut().insert(draw, reply.clone());
         let request = Arc::new(request.clone());
         self.append(Happening::Replied { role, request, reply: reply.clone(), reused }).await;
         Ok(reply)

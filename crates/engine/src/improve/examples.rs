@@ -9,8 +9,9 @@ use super::Move;
 use super::search::Search;
 use super::study::{Studied, checks, plain, slot_of};
 use super::tuning::*;
-use reflexion_core::improve::{Additions, Decision, Example, Mark, Purpose};
-use reflexion_core::recipe::{Rule, json, split_list};
+use crate::compare::failures::Kind;
+use reflexion_core::improve::{Additions, Decision, Example, Fault, Mark, Purpose};
+use reflexion_core::recipe::{Named, Rule, json, split_list};
 
 /// By case and built answer: whether it passes.
 pub(super) type Verified = HashMap<(usize, String), bool>;
@@ -21,17 +22,32 @@ struct Draft {
 }
 
 impl Search<'_> {
-    fn has_tried_examples(&self) -> bool {
+    pub fn has_tried_examples(&self) -> bool {
         self.steps(Purpose::Examples).chain(self.steps(Purpose::ExamplesAlone)).next().is_some()
     }
 
     /// Whether calls are to be held back for them.
     pub fn has_examples_to_try(&self) -> bool {
-        let may_serve =
-            |it: &Studied| !it.expected.is_empty() || self.marks(it.case).any(|mark| mark.solved);
-        self.study.takes_examples
-            && !self.has_tried_examples()
-            && self.study.cases.iter().any(may_serve)
+        if !self.study.takes_examples || self.has_tried_examples() {
+            return false;
+        }
+        let written = self.objects_written();
+        self.study.cases.iter().take(MOST_SURVEYED).any(|it| !self.drafts(it, &written).is_empty())
+    }
+
+    /// Answers that lack even the form, such as prose in place of a label, hide what else is wrong.
+    /// Examples are the surest cure for that, so they come first, and rules are written on top.
+    pub fn examples_first(&self) -> Option<Move> {
+        let is_formless = |Fault { cause, got, .. }: &Fault| {
+            let labels = self.study.labels.get(&slot_of(cause)).filter(|_| cause.field.is_none());
+            cause.check.is_empty()
+                || cause.kind == Kind::Unreadable.name()
+                || labels.is_some_and(|all| all.iter().all(|label| plain(label) != plain(got)))
+        };
+        let marks = self.state.steps.is_empty().then(|| self.state.marks.values())?;
+        let formless = marks.filter(|mark| mark.faults.iter().any(is_formless)).count();
+        (formless >= FORMLESS && 2 * formless > self.state.marks.len())
+            .then(|| self.next_examples())?
     }
 
     /// Straight after they were tried with the rules.
@@ -82,8 +98,7 @@ impl Search<'_> {
         let verdict = |it: &Example| self.verified.get(&(it.case, it.answer.clone())).copied();
         let cases =
             self.study.cases.iter().take(MOST_SURVEYED).filter(|_| self.study.takes_examples);
-        let written: Vec<_> =
-            self.study.cases.iter().filter_map(|it| self.object_written(it.case)).collect();
+        let written = self.objects_written();
         let mut drafts: Vec<_> = cases
             .filter_map(|studied| {
                 let is_sound = |it: &Draft| !it.is_built || verdict(&it.example) != Some(false);
@@ -227,6 +242,10 @@ impl Search<'_> {
             None if given.iter().any(Value::is_array) => split_list(text).into(),
             _ => text.into(),
         }
+    }
+
+    fn objects_written(&self) -> Vec<Map<String, Value>> {
+        self.study.cases.iter().filter_map(|it| self.object_written(it.case)).collect()
     }
 
     /// The object in the model's best answer to `case`.

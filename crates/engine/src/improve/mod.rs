@@ -41,6 +41,19 @@ use search::Search;
 pub use split::outlook;
 use study::Study;
 
+/// Failures that no case can have caused.
+const OF_THE_SERVER: [&str; 9] = [
+    "client.no-credit",
+    "client.rate-limit",
+    "client.unreachable",
+    "client.mixed-content",
+    "client.local-network",
+    "client.cors",
+    "client.wrong-key",
+    "client.no-key",
+    "client.unknown-model",
+];
+
 /// Whoever saves an Improve.
 #[allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
 pub trait Keeper {
@@ -141,7 +154,7 @@ impl<W: World + Keeper> Session<'_, W> {
                 Some(why) => Happening::Refused { why },
                 None => {
                     let rule = reading::rule_in(&reply).unwrap_or_default();
-                    Happening::Written { rule: refusals::without_quoted_aside(rule, &self.study) }
+                    Happening::Written { rule: refusals::without_quoted_asides(rule, &self.study) }
                 }
             },
             Err(cause) if is_outage(&cause) => {
@@ -166,11 +179,10 @@ impl<W: World + Keeper> Session<'_, W> {
     fn reason_to_pause(&self) -> Option<Message> {
         let state = self.log.state();
         let cause = state.last_error.as_ref().filter(|cause| !is_out_of_calls(cause))?;
-        let is_quota = cause.says("client.no-credit") || cause.says("client.rate-limit");
         let keeps_failing =
             state.outages_in_a_row >= tuning::OUTAGES || state.errors_in_a_row >= tuning::ERRORS;
         let paused = || Message::new("improve.paused").with_message("cause", cause.clone());
-        (is_quota || keeps_failing).then(paused)
+        (keeps_failing || OF_THE_SERVER.iter().any(|code| cause.says(code))).then(paused)
     }
 }
 

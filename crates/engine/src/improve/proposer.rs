@@ -2,7 +2,7 @@
 
 use super::evidence::fault_like;
 use super::search::Search;
-use super::study::{Studied, plain, slot_of};
+use super::study::{Slot, Studied, plain, slot_of};
 use super::tuning::*;
 use reflexion_core::improve::{Fault, Group, Plan, Step};
 use reflexion_core::recipe::prompts::{self, File};
@@ -70,10 +70,13 @@ pub(super) fn question(search: &Search, step: &Step, group: &Group) -> String {
     };
 
     let rows = |rows: Vec<Option<String>>| Vec::from_iter(rows.into_iter().flatten()).join("\n\n");
-    let labels = study
-        .labels
-        .get(&slot)
-        .map(|all| Vec::from_iter(all.iter().map(|it| shown(it))).join(", "));
+    // A field's values may only happen to be few. With no check to go by, the whole answer's count.
+    let is_meant = |own: &Slot| match cause.check.is_empty() {
+        true => own.1.is_none(),
+        false => *own == slot && (cause.label.is_some() || slot.1.is_none()),
+    };
+    let labels = study.labels.iter().find(|(own, _)| is_meant(own));
+    let labels = labels.map(|(_, all)| Vec::from_iter(all.iter().map(|it| shown(it))).join(", "));
     let parts = [
         ("task", study.instructions.clone()),
         ("rules", bullets(rules.iter().collect())),
@@ -119,9 +122,21 @@ enum Told<'a> {
 }
 
 fn row(studied: &Studied, told: Told, language: Locale) -> String {
-    let mut parts = vec![("input", excerpt(studied.input.trim(), SHOWN_INPUT))];
+    let mut parts = vec![("input", studied.shown.clone())];
     match told {
         Told::Label(label) => parts.push(("expected", shown(label))),
+        // No check saw an answer, so none has said what it wants.
+        Told::Fault(Fault { cause, got, why, .. }) if cause.check.is_empty() => {
+            let value = |((_, field), value): &(Slot, String)| match field {
+                Some(field) => format!("{field}: {}", shown(value)),
+                None => excerpt(value, SHOWN_INPUT),
+            };
+            parts.extend([
+                ("expected", Vec::from_iter(studied.expected.iter().map(value)).join(", ")),
+                ("got", shown(got)),
+                ("why", why.clone().unwrap_or_else(|| cause.title()).said_in(language)),
+            ]);
+        }
         Told::Fault(Fault { expected, got, why, .. }) => {
             parts.push(("got", shown(got)));
             // Beside the expected answer, what the check said is the same again.

@@ -1,6 +1,7 @@
 //! Rules that are not worth a call: a duplicate, an overlong one, and one that quotes a case.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::search::Search;
 use super::study::{Studied, Study};
@@ -8,9 +9,21 @@ use super::tuning::*;
 use reflexion_core::improve::{Additions, inherited_rules};
 use reflexion_core::text::{Message, excerpt};
 
-/// How an aside starts that only illustrates a rule.
-const ASIDES: [&str; 8] =
-    ["e.g", "E.g", "for example", "For example", "Example:", "bijv", "예:", "例"];
+/// How an aside starts that only illustrates a rule. The last two do so only after a comma or a bracket.
+const ASIDES: [&str; 10] = [
+    "e.g",
+    "E.g",
+    "for example",
+    "For example",
+    "Example:",
+    "bijv",
+    "예:",
+    "例",
+    "such as",
+    "like ",
+];
+/// Where one ends that is not in brackets.
+const CLAUSES: [&str; 4] = [", and ", "; ", ". ", "。"];
 
 /// Why `rule`, which the open step would put into `prompt`, is not to be tried.
 pub(super) fn objection(search: &Search, rule: &str, prompt: &Additions) -> Option<Message> {
@@ -37,18 +50,43 @@ pub(super) fn objection(search: &Search, rule: &str, prompt: &Additions) -> Opti
     })
 }
 
-/// A sound rule often ends on "(e.g. …)" with a case's own value. Without that, it need not be refused.
-pub(super) fn without_quoted_aside(rule: String, study: &Study) -> String {
-    let aside = ASIDES.iter().filter_map(|mark| rule.find(mark)).min();
-    let Some(at) = aside.filter(|_| quotation(&rule, study).is_some()) else { return rule };
-    let (before, aside) = rule.split_at(at);
-    let after = aside.split_once(')').filter(|_| before.ends_with('(')).map(|(_, after)| after);
-    let before = before.trim_end_matches(['(', '（', ',', ';', ' ']);
-    let shorter = format!(
-        "{before}{}",
-        after.unwrap_or(if before.ends_with(['.', '。']) { "" } else { "." })
-    );
-    if words(before).len() > 2 && quotation(&shorter, study).is_none() { shorter } else { rule }
+/// A sound rule often has "(e.g. …)" with a case's own value. Without that, it need not be refused.
+pub(super) fn without_quoted_asides(rule: String, study: &Study) -> String {
+    let mut shorter = rule.clone();
+    loop {
+        let quotes = |aside: &Range<usize>| quotation(&shorter[aside.clone()], study).is_some();
+        let Some(aside) = asides(&shorter).into_iter().find(quotes) else { break };
+        shorter.replace_range(aside, "");
+    }
+    if words(&shorter).len() > 2 && quotation(&shorter, study).is_none() { shorter } else { rule }
+}
+
+/// Each with the marks that set it off, the shortest first.
+fn asides(rule: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for (nth, mark) in ASIDES.into_iter().enumerate() {
+        for (at, _) in rule.match_indices(mark) {
+            let before = rule[..at].trim_end();
+            let is_bracketed = before.ends_with(['(', '（']);
+            if nth >= ASIDES.len() - 2 && !is_bracketed && !before.ends_with(',') {
+                continue;
+            }
+            let from = at + mark.len();
+            let from = from + usize::from(rule[from..].starts_with('.'));
+            let (mut depth, mut end) = (0, rule.trim_end_matches(['.', '。']).len().max(from));
+            for (offset, c) in rule[from..].char_indices() {
+                depth += i32::from(['(', '（'].contains(&c)) - i32::from([')', '）'].contains(&c));
+                let is_clause = CLAUSES.iter().any(|it| rule[from + offset..].starts_with(it));
+                if depth < 0 || depth == 0 && is_clause && !is_bracketed {
+                    end = from + offset + if is_bracketed { c.len_utf8() } else { 0 };
+                    break;
+                }
+            }
+            found.push(before.trim_end_matches(['(', '（', ',', ';', '.', ' ']).len()..end);
+        }
+    }
+    found.sort_by_key(|aside| aside.len());
+    found
 }
 
 /// The share of all their words that two rules have in common.

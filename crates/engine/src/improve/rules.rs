@@ -32,7 +32,7 @@ impl<'a> Search<'a> {
         if state.steps.is_empty() && failing * RARE < evidence.len() {
             // No call need be held back while there is nothing to mend.
             let goes_on = evidence.len() < CONVINCING_SURVEY && self.left() > 0;
-            return survey.filter(|_| goes_on).ok_or(Stop::FewFailures);
+            return survey.filter(|_| goes_on).map_or_else(|| self.unless_rare(evidence.len()), Ok);
         }
 
         let groups = self.groups(&evidence);
@@ -49,16 +49,47 @@ impl<'a> Search<'a> {
         let allowance =
             (self.total().saturating_sub(self.reserve()) as f64 * SURVEY_SHARE) as usize;
         let looks_further = match is_ample {
+            // Every reply so far was a saved one, so the next most likely is too.
+            _ if state.calls == 0 && state.reused > 0 => true,
             true => is_small || evidence.len() < AMPLE_SURVEY,
             false => is_small && free > LEAST_RUNS && evidence.len() < allowance.max(LEAST_SURVEY),
         };
         // With calls to spare, a rule is only written for failures that are still there.
         let cases = group.members.iter().take(AMPLE_QUICK[0]).map(|(known, _)| known.case);
         let stale = self.first_unanswered(state.working, cases).filter(|_| is_ample);
+        let second = self.second_with_label(group.cause, &evidence).filter(|_| free > LEAST_RUNS);
         let first = stale
+            .or(second)
             .map(|case| Move::Answer(state.working, case))
             .or(survey.filter(|_| looks_further));
         Ok(first.unwrap_or_else(|| self.pick(group)))
+    }
+
+    /// Almost nothing fails among the `surveyed` learning cases. If those are few, the choosing part has a say.
+    fn unless_rare(&self, surveyed: usize) -> Result<Move, Stop> {
+        let cases = self.choosing.iter().copied().filter(|_| surveyed < TELLING_SURVEY);
+        if cases.clone().any(|case| self.state.mark(START, case).is_some_and(|it| !it.solved)) {
+            return Err(Stop::NoIdeas);
+        }
+        let next = self.first_unanswered(START, cases).filter(|_| self.left() > 0);
+        next.map(|case| Move::Answer(START, case)).ok_or(Stop::FewFailures)
+    }
+
+    /// A rule that is tried only on the case that it was written from shows little. So while only one
+    /// case with the label of `cause` has been run, this gives another.
+    fn second_with_label(&self, cause: &Cause, evidence: &[Known]) -> Option<usize> {
+        let (slot, wanted) = (slot_of(cause), plain(cause.label.as_ref()?));
+        let has_it = |case: &usize| {
+            self.study
+                .case(*case)
+                .and_then(|it| it.expects(&slot))
+                .is_some_and(|it| plain(it) == wanted)
+        };
+        let alike = self.learning().into_iter().filter(has_it);
+        let (seen, unseen): (Vec<usize>, _) =
+            alike.partition(|case| evidence.iter().any(|it| it.case == *case));
+        self.first_unanswered(self.state.working, unseen.into_iter())
+            .filter(|_| seen.len() < LABEL_GROUP)
     }
 
     /// The earlier steps that asked for a rule for `cause`.
@@ -216,7 +247,9 @@ impl Quick {
             quick.tried += 1;
             quick.mended += usize::from(is_higher && left.is_none());
             quick.improved += usize::from(is_higher && left.is_none_or(|it| it.got != fault.got));
-            quick.changed += usize::from(left.is_none_or(|it| it.got != fault.got));
+            // A fault is also gone from an answer that no check could read.
+            let is_no_worse = after.score >= before.score && after.score > 0.0;
+            quick.changed += usize::from(left.map_or(is_no_worse, |it| it.got != fault.got));
         }
         quick
     }

@@ -53,7 +53,7 @@ fn ending(state: &State, outlook: &Outlook) -> Ending {
         left_out: split.sealed.len() - tally.cases,
         added_tokens: measured.map_or_else(|| state.prompt(prompt).tokens(), |it| u64::from(*it)),
         estimated: measured.is_none() && prompt != START,
-        second_look: outlook.seen_before > 0 || !state.endings.is_empty(),
+        second_look: outlook.seen_before > 0 || state.endings.iter().any(|it| it.prompt != prompt),
         tally,
     }
 }

@@ -34,11 +34,6 @@ impl<'a> Search<'a> {
         };
         let stop = match (self.state.kept, stop) {
             (START, Stop::FewFailures) => stop,
-            (START, Stop::Perfect)
-                if self.state.steps.iter().all(|it| it.purpose != Purpose::Prune) =>
-            {
-                Stop::FewFailures
-            }
             (START, _) => Stop::NothingHelped,
             _ => stop,
         };
@@ -49,15 +44,18 @@ impl<'a> Search<'a> {
     fn grow(&self) -> Result<Move, Stop> {
         let state = self.state;
         let is_confirmed = state.working == state.kept;
-        if let Some(next) = self.examples_alone() {
+        if let Some(next) = self.examples_first().or_else(|| self.examples_alone()) {
             return Ok(next);
         }
-        if is_confirmed && let Some(next) = self.unless_perfect()? {
+        if is_confirmed
+            && !state.steps.is_empty()
+            && let Some(next) = self.unless_perfect()?
+        {
             return Ok(next);
         }
         let stop = match self.next_rule() {
             // What pruning has taken out is not to be learnt again.
-            Ok(_) if self.steps(Purpose::Prune).next().is_some() && is_confirmed => Stop::MaxCalls,
+            Ok(_) if self.steps(Purpose::Prune).next().is_some() && is_confirmed => Stop::NoIdeas,
             Ok(next) => return Ok(next),
             Err(Stop::FewFailures) => return Err(Stop::FewFailures),
             Err(stop) => stop,

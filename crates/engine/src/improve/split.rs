@@ -58,12 +58,22 @@ pub fn outlook(document: &Value, options: Options) -> Result<Outlook, Message> {
     let share = |share: f64| (share * inputs.len() as f64).round() as usize;
     let (sealed, rest) = inputs.split_at(share(SEALED_SHARE));
     let (choose, learn) = rest.split_at(share(CHOOSING_SHARE));
+    // A case that the prompt has as an example proves nothing about it.
+    let is_example = |input: &Input| {
+        let task = templates::task(&recipe, input.cases[0]).ok();
+        task.is_some_and(|it| it.earlier_turns().iter().any(|turn| turn.content == it.prompt))
+    };
+    let [sealed, choose] = [sealed, choose].map(|part| {
+        Vec::from_iter(
+            part.iter().filter(|it| recipe.messages.is_empty() || !is_example(it)).cloned(),
+        )
+    });
 
     // Only some of the cases may have a judge, and every try is planned as the dearest.
     let calls_of = |case: &Case| recipe.with_case(case.clone()).call_limit(0);
     let case_calls = recipe.cases.iter().map(calls_of).max().unwrap_or(1).max(1) as usize;
     let runs_for =
-        |count: usize| 2 * sealed[..count].iter().map(|it| it.sealed().len()).sum::<usize>();
+        |count: usize| 2 * sealed.iter().take(count).map(|it| it.sealed().len()).sum::<usize>();
     let (mut seals, mut chooses) = (sealed.len().min(MOST_SEALED), choose.len().min(MOST_CHOOSING));
     let by_default = (runs_for(seals) + DEFAULT_RUNS.max(DEFAULT_PARTS * chooses)) * case_calls;
     let max_calls = options.max_calls.unwrap_or(by_default as u32);
@@ -103,6 +113,7 @@ pub fn outlook(document: &Value, options: Options) -> Result<Outlook, Message> {
 }
 
 /// The cases that have one input.
+#[derive(Clone)]
 struct Input {
     key: String,
     cases: Vec<usize>,
@@ -119,8 +130,10 @@ impl Input {
 fn shuffled(recipe: &Recipe, seed: u32) -> Vec<Input> {
     let mut inputs = BTreeMap::<Vec<u8>, Input>::new();
     for case in 0..recipe.cases.len() {
-        let key = Vec::from_iter(improve::input(recipe, case).to_lowercase().split_whitespace())
-            .join(" ");
+        let mut values = improve::inputs(recipe, case);
+        values.sort();
+        let values = Vec::from_iter(values.into_iter().map(|(_, value)| value.to_lowercase()));
+        let key = Vec::from_iter(values.join("\n").split_whitespace()).join(" ");
         let hash = Sha256::digest(format!("{seed}\n{key}")).to_vec();
         inputs.entry(hash).or_insert(Input { key, cases: Vec::new() }).cases.push(case);
     }

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use super::tuning::*;
 use crate::templates;
 use reflexion_core::improve::{self, Cause, Split};
 use reflexion_core::recipe::{
-    Actor, Case, Check, CheckKind, Named, Recipe, Rule, Task, Voice, json, template,
+    Actor, Case, Check, CheckKind, Named, Recipe, Rule, Task, Voice, is_conversation, json,
+    template,
 };
 use reflexion_core::text::excerpt;
 
@@ -29,6 +32,8 @@ pub(super) struct Study {
 pub(super) struct Studied {
     pub case: usize,
     pub input: String,
+    /// The same, shortened for the proposer.
+    pub shown: String,
     pub task: Task,
     pub expected: Vec<(Slot, String)>,
 }
@@ -80,17 +85,21 @@ impl Study {
         let studied = |(case, own): (&usize, &Vec<(String, String)>)| {
             // A value that every case has says nothing of this one.
             let own = own.iter().filter(|named| !inputs.iter().all(|other| other.contains(named)));
-            let input = match Vec::from_iter(own)[..] {
-                [(_, value)] => value.clone(),
+            let own = Vec::from_iter(own);
+            let lines = |text: fn(&str) -> String| match own[..] {
+                [(_, value)] => text(value),
                 ref all => {
-                    Vec::from_iter(all.iter().map(|(name, it)| format!("{name}: {it}"))).join("\n")
+                    Vec::from_iter(all.iter().map(|(name, it)| format!("{name}: {}", text(it))))
+                        .join("\n")
                 }
             };
+            let (input, shown) = (lines(str::to_owned), lines(shown));
             let task = templates::task(recipe, *case).ok()?;
-            Some(Studied { case: *case, input, expected: expected(&task), task })
+            Some(Studied { case: *case, input, shown, expected: expected(&task), task })
         };
         let mut cases: Vec<_> = numbers.iter().zip(&inputs).filter_map(studied).collect();
-        let labels = label_sets(&cases);
+        let instructions = instructions(recipe);
+        let labels = label_sets(&cases, &plain(&instructions));
         if let Some(slot) = labels.keys().next() {
             // Each label in turn, so that a short survey meets them all.
             let mut met = BTreeMap::<_, usize>::new();
@@ -109,7 +118,7 @@ impl Study {
                 && !task.ends_in_turn
         };
         let takes_examples = recipe.actor == Actor::Direct && cases.iter().all(is_all_in_prompt);
-        let (recipe, instructions) = (recipe.with_case(Case::default()), instructions(recipe));
+        let recipe = recipe.with_case(Case::default());
         Self { recipe, instructions, cases, labels, takes_examples }
     }
 
@@ -124,30 +133,43 @@ fn instructions(recipe: &Recipe) -> String {
     let texts = [&recipe.system].into_iter().chain(turns.map(|turn| &turn.content));
     let texts = texts.chain([&recipe.prompt]).map(|text| text.trim());
     let says_something = |text: &&str| !text.is_empty() && template::sole_variable(text).is_none();
-    let whole = Vec::from_iter(texts.filter(says_something)).join("\n");
-    // What a long prompt wants of its answer is most often at its end.
-    let end = whole
-        .char_indices()
-        .nth_back(SHOWN_TASK / 2)
-        .filter(|_| whole.chars().nth(SHOWN_TASK).is_some());
-    match end {
-        Some((end, _)) => excerpt(&whole, SHOWN_TASK / 2) + &whole[end..],
-        None => whole,
+    both_ends(&Vec::from_iter(texts.filter(says_something)).join("\n"), SHOWN_TASK)
+}
+
+/// One variable's value. Of a conversation, that is its last turns.
+fn shown(value: &str) -> String {
+    let turns = template::as_data(value).filter(is_conversation);
+    let Some(turns) = turns.as_ref().and_then(Value::as_array) else {
+        return both_ends(value.trim(), SHOWN_INPUT);
+    };
+    let line = |turn: &Value| {
+        let [role, content] = ["role", "content"].map(|key| template::as_text(&turn[key]));
+        format!("{role}: {}", both_ends(&content, SHOWN_INPUT))
+    };
+    Vec::from_iter(turns[turns.len().saturating_sub(SHOWN_TURNS)..].iter().map(line)).join("\n")
+}
+
+/// What a long text asks for is most often at its end.
+fn both_ends(text: &str, limit: usize) -> String {
+    match text.char_indices().nth_back(limit / 2).filter(|_| text.chars().nth(limit).is_some()) {
+        Some((end, _)) => excerpt(text, limit / 2) + &text[end..],
+        None => text.to_owned(),
     }
 }
 
-fn label_sets(cases: &[Studied]) -> BTreeMap<Slot, Vec<String>> {
+fn label_sets(cases: &[Studied], instructions: &str) -> BTreeMap<Slot, Vec<String>> {
     let mut values = BTreeMap::<&Slot, BTreeMap<String, (&str, usize)>>::new();
     for (slot, value) in cases.iter().flat_map(|it| &it.expected) {
         values.entry(slot).or_default().entry(plain(value)).or_insert((value.trim(), 0)).1 += 1;
     }
     let mut sets = BTreeMap::new();
     for (slot, counted) in values {
-        // A whole answer may be a rating, but a number in a field or a sum is an amount.
+        // A whole answer may be a rating, but amounts, times and codes in a field only happen to repeat.
         let holds_amounts = slot.1.is_some() || slot.0 == CheckKind::FinalNumber.name();
         let is_label = |(label, _): &(&str, usize)| {
-            label.chars().count() <= LONGEST_LABEL
-                && !(holds_amounts && json::number(label).is_some())
+            let is_named = json::number(label).is_none() && instructions.contains(&plain(label));
+            let is_amount = holds_amounts && label.contains(char::is_numeric) && !is_named;
+            label.chars().count() <= LONGEST_LABEL && !is_amount
         };
         let singles = counted.values().filter(|(_, count)| *count == 1).count();
         if (2..=MOST_LABELS).contains(&counted.len())

@@ -48,6 +48,8 @@ pub const LEAST_SURVEY: usize = 4;
 /// Almost nothing fails if under one in `RARE` does, of so many cases or of all that there are.
 pub const CONVINCING_SURVEY: usize = 30;
 pub const RARE: usize = 20;
+/// Fewer learning cases than this that pass prove little, so the choosing part is asked too.
+pub const TELLING_SURVEY: usize = 10;
 /// A pattern shows in three failures. For a label two do, since labelled cases are shown for free.
 pub const GROUP: usize = 3;
 pub const LABEL_GROUP: usize = 2;
@@ -62,9 +64,10 @@ pub const SHOWN_FAILURES: usize = 3;
 pub const SHOWN_ALIKE: usize = 4;
 pub const SHOWN_CONTRASTS: usize = 3;
 pub const SHOWN_PRODUCED: usize = 2;
-/// Characters of the person's instructions, and of each input.
+/// Characters of the person's instructions, and of each variable; and turns of a conversation.
 pub const SHOWN_TASK: usize = 2000;
 pub const SHOWN_INPUT: usize = 500;
+pub const SHOWN_TURNS: usize = 3;
 /// Room for a preamble and a rule, unless the reflector has a cap of its own.
 pub const PROPOSER_TOKENS: u32 = 120;
 /// The proposer is asked for 30 words, and small models count badly.
@@ -112,6 +115,8 @@ pub const TIE_PARTS: f64 = 0.6;
 // Examples.
 
 pub const EXAMPLES: usize = 3;
+/// If so many answers, and most of all, lack even the form that is wanted, examples come before rules.
+pub const FORMLESS: usize = 2;
 /// Bytes of one. It is paid for in every call.
 pub const LONGEST_EXAMPLE: usize = 3000;
 /// What a failure, a label or a shape is still worth each time that another example shows it again.

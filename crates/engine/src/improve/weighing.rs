@@ -59,13 +59,9 @@ impl Search<'_> {
         if let Some(is_kept) = self.settled_early(step, &open) {
             return judged(is_kept);
         }
-        // It leaves the calls of what follows, once it has had enough of its own to be judged at all.
-        let floor = match step.purpose {
-            _ if step.tally.cases < LEAST_PAIRS => 0,
-            Purpose::Confirm => self.for_examples(),
-            Purpose::Examples => self.parts(TIE_PARTS),
-            _ => 0,
-        };
+        // It leaves the examples their calls, once it has had enough of its own to be judged at all.
+        let holds_back = step.purpose == Purpose::Confirm && step.tally.cases >= LEAST_PAIRS;
+        let floor = if holds_back { self.for_examples().min(self.choosing.len()) } else { 0 };
         let next = self.next_answer(step, &open, self.left().saturating_sub(floor));
         next.unwrap_or_else(|| judged(self.wins(step, &step.tally)))
     }

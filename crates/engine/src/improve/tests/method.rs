@@ -245,3 +245,38 @@ fn the_reflectors_role_proposes_and_only_first_tries_are_run() {
         assert!(is_proposal(request) || asked(request).starts_with('#'));
     }
 }
+
+#[test]
+fn where_the_form_is_lacking_examples_come_first_and_rules_on_top() {
+    const TEAMS: [&str; 4] = ["billing", "shipping", "legal", "sales"];
+    let case = |n: usize| json!({ "vars": { "n": n, "team": TEAMS[n % 4] } });
+    let checks = json!([{ "type": "equals", "value": "{{team}}" }]);
+    let document = json!({ "system": "Route it.", "prompt": "#{{n}}", "checks": checks, "cases": Vec::from_iter((0..40).map(case)) });
+    let chatty = |request: &Request| {
+        Ok(match TEAMS[number(request) % 4] {
+            _ if !has_examples(request) => "I am sorry to hear that",
+            "sales" if !told(request, "cancellations") => "billing",
+            team => team,
+        }
+        .to_owned())
+    };
+    let done = studio(chatty, |_| "Send cancellations to sales.".into()).improve(&document, 82);
+    assert_eq!(done.state().steps[0].purpose, Purpose::ExamplesAlone);
+    assert_eq!((kept(&done).rules.len(), result(&done)), (1, [16, 0, 16]));
+}
+
+#[test]
+fn the_proposer_sees_the_end_of_a_long_input_and_no_false_set_of_labels() {
+    let case = |n: usize| {
+        let (context, time) = (format!("#{n} {}", "filler ".repeat(600)), format!("1{}:00", n % 3));
+        json!({ "vars": { "context": context, "question": format!("When is meeting {n}?"), "time": time } })
+    };
+    let checks = json!([{ "type": "json-fields", "value": { "time": "{{time}}" } }]);
+    let document = json!({ "prompt": "{{context}} {{question}}", "checks": checks, "cases": Vec::from_iter((0..40).map(case)) });
+    let world = studio(|_| Ok(json!({ "time": "noon" }).to_string()), waffler());
+    let done = world.improve(&document, 72);
+    assert_holds(&world.proposals()[0], &["question: When is meeting"], &["possible labels"]);
+    assert!(world.proposals()[0].len() < 2500);
+    // These are too long to be examples, so no calls are held back for any.
+    assert_eq!((world.proposals().len(), decisions(&done, Purpose::ExamplesAlone)), (4, vec![]));
+}

@@ -67,3 +67,19 @@ fn a_damaged_file_is_refused_with_its_cause() {
         assert!(Improvement::read(&json::write(&file)).unwrap_err().says(code), "{code}");
     }
 }
+
+#[test]
+fn an_edit_confirms_no_rule_of_the_proposers() {
+    let world = studio(clerk(false), expert);
+    let mut log = world.improve(&orders(40), 82);
+    let is_judged = |it: &Event| matches!(it.what, Happening::Judged { .. });
+    let first = log.events.iter().position(is_judged).unwrap();
+    log.events.truncate(first + 1);
+    log.grant(&Wish::Add("Be kind.".into())).unwrap();
+    let mut log = world.resume(&log);
+    let second = log.events.iter().filter(|it| is_judged(it)).nth(1).unwrap().seq;
+    log.events.truncate(second + 1);
+    let state = log.state();
+    assert_eq!(state.prompt(state.kept).rules, ["Be kind."]);
+    assert_eq!(state.prompt(state.working).rules, [CAPITALS, "Be kind."]);
+}

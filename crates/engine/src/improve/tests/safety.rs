@@ -81,13 +81,34 @@ fn a_bad_rule_is_refused_with_no_call() {
 }
 
 #[test]
-fn a_rule_loses_an_aside_that_quotes_a_case() {
-    let proposer = |question: &str| {
-        let input = question.split("Input: ").nth(1).unwrap().lines().next().unwrap();
-        expert(question).replace('.', &format!(" (e.g., {input})."))
-    };
-    let done = studio(clerk(false), proposer).improve(&orders(40), 82);
-    assert_eq!(kept(&done).rules, [CAPITALS, CENTS, MONTH_FIRST]);
+fn a_rule_loses_only_the_aside_that_quotes_a_case() {
+    let case =
+        |n: usize| json!({ "vars": { "n": n, "line": format!("A{n} | CLOCKS (black) x59") } });
+    let checks = json!([{ "type": "equals", "value": "{{line}}" }]);
+    let document =
+        json!({ "prompt": "#{{n}}", "checks": checks, "cases": Vec::from_iter((0..40).map(case)) });
+    for (written, left) in [
+        ("Write ITEM (colour) xN (e.g., LINE).", "Write ITEM (colour) xN."),
+        (
+            "Write days short, e.g. Mon, and items as stock, e.g. LINE.",
+            "Write days short, e.g. Mon, and items as stock.",
+        ),
+        (
+            "Write a stock line, such as LINE, and nothing else.",
+            "Write a stock line, and nothing else.",
+        ),
+        ("Write a stock line. For example, LINE. Be brief.", "Write a stock line. Be brief."),
+    ] {
+        let proposer = move |question: &str| {
+            written.replace(
+                "LINE",
+                question.split("Expected: ").nth(1).unwrap().lines().next().unwrap(),
+            )
+        };
+        let step =
+            studio(|_| Ok("?".into()), proposer).improve(&document, 82).state().steps.remove(0);
+        assert_eq!((step.rule.as_deref(), step.refusal), (Some(left), None));
+    }
 }
 
 #[test]
@@ -134,8 +155,8 @@ fn resuming_at_any_event_repeats_no_call_and_holds_the_cap() {
 
 #[test]
 fn an_outage_pauses_and_is_nobodys_failure() {
-    for code in ["client.unreachable", "client.no-credit"] {
-        let replies_left = Rc::new(Cell::new(12));
+    for code in ["client.unreachable", "client.no-credit", "client.server-error"] {
+        let replies_left = Rc::new(Cell::new(3));
         let left = replies_left.clone();
         let flaky = move |request: &Request| match left.replace(left.get() - 1) {
             1.. => clerk(false)(request),
@@ -144,15 +165,14 @@ fn an_outage_pauses_and_is_nobodys_failure() {
         let world = studio(flaky, expert);
         let paused = world.improve(&orders(40), 82);
         assert!(paused.state().pause.unwrap().says(code));
-        assert_eq!((paused.state().marks.len(), &paused.summary()["stop"]), (12, &json!("error")));
-        let still = world.resume(&paused);
-        assert_eq!(
-            (still.state().calls, still.state().pause.is_some()),
-            (paused.state().calls + 1, true)
-        );
+        assert_eq!((paused.state().marks.len(), &paused.summary()["stop"]), (3, &json!("error")));
+        let still = (0..4).fold(paused.clone(), |so_far, _| world.resume(&so_far));
+        assert_eq!(still.state().calls, paused.state().calls + 4);
+        assert_eq!(still.state().open_step().unwrap().rule.as_deref(), Some(CAPITALS));
 
         replies_left.set(1000);
         let done = world.resume(&still);
+        assert_eq!(kept(&done).rules, [CAPITALS, CENTS, MONTH_FIRST]);
         assert_eq!((result(&done), done.state().calls), ([16, 0, 16], world.sent()));
     }
 }
@@ -168,6 +188,11 @@ fn a_case_that_always_ends_in_an_error_is_left_out() {
     let done = studio(actor, expert).improve(&orders(40), 100);
     assert_eq!((result(&done), done.state().ending().unwrap().left_out), ([15, 0, 15], 1));
     assert!(done.state().marks.keys().all(|(_, case)| !poisoned.contains(case)));
+
+    let mut again = done.clone();
+    again.grant(&Wish::TestAgain).unwrap();
+    let again = studio(clerk(false), expert).resume(&again);
+    assert_eq!((result(&again), again.state().ending().unwrap().second_look), ([16, 0, 16], false));
 }
 
 #[test]

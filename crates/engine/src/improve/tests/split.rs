@@ -14,7 +14,7 @@ fn the_order_is_that_of_the_hashes_whatever_the_prompt() {
     let cases = Vec::from_iter(
         (0..10).map(|n| json!({ "vars": { "a": format!(" Case\t{n}"), "b": "É", "label": n } })),
     );
-    for prompt in ["{{a}} {{b}}", "Now: {{ a | upper }}, {{b}} and {{a}}"] {
+    for prompt in ["{{a}} {{b}}", "Now: {{ b | upper }}, {{a}} and {{b}}"] {
         let document = json!({ "prompt": prompt, "checks": [{ "type": "equals", "value": "{{label}}" }], "cases": cases });
         let order = |seed| {
             let split = outlook(&document, Options { max_calls: None, seed }).unwrap().split;
@@ -64,4 +64,14 @@ fn equal_inputs_count_as_one_in_p() {
     let done = studio(clerk(false), expert).improve(&document, 200);
     assert_eq!(result(&done), [12, 0, 12]);
     assert!((done.state().ending().unwrap().p - 0.125).abs() < 1e-9);
+}
+
+#[test]
+fn a_case_that_is_an_example_already_is_not_sealed() {
+    let split = |document: &Value| outlook(document, Options::default()).unwrap().split;
+    let case = split(&orders(40)).sealed[0];
+    let asked = json!({ "role": "user", "content": orders(40)["cases"][case]["vars"]["text"] });
+    let turns = json!([asked, { "role": "assistant", "content": "{}" }]);
+    let Split { sealed, unused, .. } = split(&with(orders(40), json!({ "messages": turns })));
+    assert_eq!((sealed.len(), unused), (15, vec![case]));
 }
