@@ -75,17 +75,21 @@ export function ensureExportTools() {
   }
   const folder = join(cache, `export-tools-${hash.digest("hex").slice(0, 12)}`);
   const [environment, done] = [join(folder, "python"), join(folder, "installed")];
+  const python = join(environment, process.platform === "win32" ? "Scripts" : "bin", "python");
   if (!existsSync(done)) {
     console.log(`Installing the OpenAI SDKs and promptfoo into ${folder}. This happens once.`);
     cpSync(pins, folder, { recursive: true });
     const quiet = ["--no-audit", "--no-fund", "--loglevel=error"];
     run("npm", ["ci", "--prefix", folder, "--ignore-scripts", ...quiet]);
-    if (!pip(environment, `--requirement=${join(pins, "requirements.txt")}`)) {
-      fail("The tests of exported code need Python 3.11 or later, with venv.");
+    const wanted = `--requirement=${join(pins, "requirements.txt")}`;
+    const byConda = () =>
+      conda(environment, ["python=3.11", "pip"]) &&
+      attempt(python, ["-m", "pip", "install", "-q", wanted]);
+    if (!pip(environment, wanted) && !byConda()) {
+      fail("The tests of exported code need Python 3.11 with venv, or micromamba.");
     }
     writeFileSync(done, "");
   }
-  const python = join(environment, process.platform === "win32" ? "Scripts" : "bin", "python");
   return { folder, python };
 }
 

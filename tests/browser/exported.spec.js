@@ -110,7 +110,6 @@ test("a single try is the same in all four formats", async ({ app, model, tools 
   const { outcomes, requests, codes } = await expectAlike({ app, model, tools }, recipe, formats);
   expect(outcomes).toEqual(["passed", "failed", "passed", "incomplete"]);
   expect(requests[0].messages[3].content).toContain(`<${HOSTILE}>`);
-  for (const code of Object.values(codes)) expect(code).not.toContain(model.origin);
 
   const back = await app.evaluate(
     (text) => window.reflexion.readRecipe(new TextEncoder().encode(text), "promptfooconfig.yaml"),
@@ -155,11 +154,11 @@ const LOOP = {
   checks: [
     { type: "contains-all", value: "{{words}}", weight: 2 },
     { type: "word-count", value: { max: "{{limit}}" } },
-    { type: "not-contains", value: "{{label}}", hidden: true },
+    { type: "contains", value: "{{label}}", hidden: true },
   ],
   cases: [
-    { vars: { name: "a", needs: 1, words: "good, word", limit: 2, label: "unseen" } },
-    { vars: { name: "b", needs: 3, words: "good", limit: "3", label: "d w" } },
+    { vars: { name: "a", needs: 1, words: "good, word", limit: 2, label: "wor" } },
+    { vars: { name: "b", needs: 3, words: "good", limit: "3", label: "unseen" } },
     {
       vars: { name: "c", needs: 9, words: ["good", "word"], limit: 2, label: "unseen" },
       checks: [{ type: "starts-with", value: "g" }],
@@ -173,6 +172,21 @@ test("a Reflexion loop is the same in Python and TypeScript", async ({ app, mode
   expect(outcomes).toEqual(["passed", "failed", "failed"]);
   expect(requests.map((it) => it.model).filter((it) => it === "large")).toHaveLength(4);
   expect(JSON.stringify(requests)).not.toContain("unseen");
+
+  // An app imports the loop, and has no label.
+  const input = JSON.stringify({ name: "d", needs: 2, words: "good", limit: 2 });
+  for (const [format, code] of [
+    ["python", `from prompt import solve\nprint(solve(${input}).answer)`],
+    [
+      "typescript",
+      `import { solve } from "./prompt";\nsolve(${input}).then((it) => console.log(it.answer));`,
+    ],
+  ]) {
+    learner(model);
+    const used = await tools.run(format, code, model, {}, "app");
+    expect(used.log.trim()).toBe("good word");
+    expect(takeRequests(model)).toHaveLength(3);
+  }
 
   const firsts = requests.filter((it) => it.messages.at(-1).content.startsWith("Case"));
   const config = await write(app, LOOP, "promptfoo");
@@ -235,6 +249,7 @@ test("templates and conversations give the page's text", async ({ app, model, to
 {% if flag %}on{% elseif count > 9 %}big {{ count * 2 }}{% endif %} {{ missing | default("none") }}
 {% for key, value in order %}{{ key }}={{ value }} {% endfor %}{{ order | dump(2) }} {{ nothing }}
 {% set n = cells.length %}{{ "n=" + n }} {{ first-name | lower }} {{ in-stock }} {{ ", ".join(list) }}
+{% if "".constructor %}never{% endif %}{{ list[-1] }} {\r
 {% if empty %}never{% endif %}{% for row in rows %}{{ row.items }}{% endfor %} \\{{ ${HOSTILE}`,
     cases: ["", "one two three"].map((note) => ({
       vars: {
@@ -305,20 +320,37 @@ test("a check that is not carried over never passes", async ({ app, model, tools
       value: "const { start } = context.vars;\nreturn output.includes(start);",
     },
     { type: "python", value: "len(output) < 3" },
+    { type: "python", value: 're.search("o.e", output)' },
+    { type: "python", value: "def get_assert(output, context):\n    return math.floor(1.5)" },
+    { type: "python", value: "assert len(output) > 3" },
+    { type: "javascript", value: "return output.match(/one/);" },
+    { type: "javascript", value: "(output) => output.length > 3" },
     { type: "javascript", value: "output.length < 3" },
   ];
   const cases = checks.map((check) => ({ vars: { start: "def" }, checks: [check] }));
   const recipe = { prompt: "Write it.", strategy: "single", cases };
   for (const [format, outcomes] of Object.entries({
-    python: "error error passed error failed error",
-    typescript: "error error error passed error failed",
-    promptfoo: "failed failed passed passed failed failed",
+    python: "error error passed error failed passed passed passed error error error",
+    typescript: "error error error passed error error error error passed passed failed",
+    promptfoo: "failed failed passed passed failed passed passed failed passed failed failed",
   })) {
     const code = await write(app, recipe, format);
     expect(code).toMatch(/never passes: python-tests,\W+not-exact-match/);
     const ran = await tools.run(format, code, model, { PROMPTFOO_PYTHON: tools.python });
     expect(ran.outcomes.join(" "), ran.log).toBe(outcomes);
     expect(ran.status).not.toBe(0);
+  }
+});
+
+test("a reply that is filtered or empty never passes", async ({ app, model, tools }) => {
+  const replies = [{ cutOff: "Well", reason: "content_filter" }, "<think>Hm</think>", "Well"];
+  const recipe = table(model, [["not-contains", "sorry", replies]], { strategy: "single" });
+  for (const format of [...PROGRAMS, "promptfoo"]) {
+    const ran = await tools.run(format, await write(app, recipe, format), model);
+    expect(
+      ran.outcomes.map((it) => it === "passed"),
+      ran.log,
+    ).toEqual([false, false, true]);
   }
 });
 
@@ -360,10 +392,18 @@ base("the dialog shows, copies and saves the code", async ({ app, model, context
   );
   expect(await faultsOf(app)).toEqual([]);
 
-  await press(dialog, "TypeScript");
+  for (const [tab, name] of [
+    ["curl", "request.sh"],
+    ["promptfoo", "promptfooconfig.yaml"],
+    ["Python", "prompt.py"],
+    ["TypeScript", "prompt.ts"],
+  ]) {
+    await press(dialog, tab);
+    await expect(dialog.getByRole("region", { name })).toContainText("tiny");
+    await expect(dialog).not.toContainText(/a-key-of-the-page|127\.0\.0\.1|localhost/);
+  }
   const shown = await dialog.getByRole("region", { name: "prompt.ts" }).textContent();
   expect(shown).toContain('process.env.OPENAI_MODEL ?? "tiny"');
-  expect(shown).not.toMatch(/a-key-of-the-page|127\.0\.0\.1|localhost/);
   await press(dialog, "Copy");
   await expect(dialog.getByRole("status")).toHaveText("Copied.");
   expect(await app.evaluate(() => navigator.clipboard.readText())).toBe(shown);

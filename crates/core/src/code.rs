@@ -41,6 +41,13 @@ pub mod promptfoo {
     pub const SCRIPT: &str = "// The check in `config`, as Reflexion Playground runs it.\n";
     /// How the transform starts that makes `contains-json` of `is-json`.
     pub const LONGEST_JSON: &str = "// The longest JSON in the answer\n";
+    /// Assertions, with their values, by which a reply that is cut off or empty never passes.
+    pub const WHOLE_REPLY: [(&str, &str); 4] = [
+        ("not-finish-reason", "length"),
+        ("not-finish-reason", "model_length"),
+        ("not-finish-reason", "content_filter"),
+        ("not-equals", ""),
+    ];
 
     pub fn is_implied(transform: &str) -> bool {
         transform == WITHOUT_REASONING

@@ -100,6 +100,10 @@ def checks_for(variables: Json) -> list[Check]:
     return []
 
 
+def hidden_checks_for(variables: Json) -> list[Check]:
+    return []
+
+
 def respond(variables: Json) -> str | None:
     """The model's answer, or None if it was cut off."""
     # if:!framed
@@ -867,8 +871,8 @@ def broken_rule(keyword: str, rule: Any, got: Any) -> tuple[str, Json]:
         }
         wanted = sorted([rule] if isinstance(rule, str) else rule, key=lambda it: it == "null")
         values["wanted"] = series("list.or", [names[name] for name in wanted])
-        typed = {str: "check.found.text", list: names["array"], dict: names["object"]}
-        typed |= dict.fromkeys((int, float), "check.found.number")
+        typed: dict[type, str] = {list: names["array"], dict: names["object"]}
+        typed |= {str: "check.found.text", int: "check.found.number", float: "check.found.number"}
         values["found"] = say(typed.get(type(got), "{value}"), value=shown(got))
     elif keyword in ("enum", "const"):
         options = rule if keyword == "enum" else [rule]
@@ -962,6 +966,8 @@ def check_script(answer: str, check: Check, variables: Json) -> Verdict:
         result = scope["get_assert"](answer, context)
     except Exception as error:
         return Verdict([repr(error)], 0)
+    if result is None and source.splitlines()[-1].lstrip().startswith("assert"):
+        result = True
     if result is None or isinstance(result, bool | re.Match):
         result = {"pass": bool(result)}
     elif not isinstance(result, dict):
@@ -1067,13 +1073,13 @@ def run_case(case: Json) -> tuple[str, list[str]]:
     return ("incomplete", []) if answer is None else ("answered", [to_json(answer)])
     # end
     # if:checked
-    checks = checks_for(variables) + case.get("checks", [])
+    own = case.get("checks", [])
     # if:!loops
-    trial = grade(respond(variables), checks, variables)
+    trial = grade(respond(variables), checks_for(variables) + own, variables)
     # end
     # if:loops
-    trial = solve(variables, case.get("checks"))
-    hidden = [check for check in checks if check.hidden]
+    trial = solve(variables, own)
+    hidden = hidden_checks_for(variables) + [check for check in own if check.hidden]
     trial.verdicts += grade(trial.answer, hidden, variables).verdicts
     # end
     if trial.answer is None:

@@ -79,6 +79,10 @@ function checksFor(variables: Json): Check[] {
   return [];
 }
 
+function hiddenChecksFor(variables: Json): Check[] {
+  return [];
+}
+
 /** The model's answer, or null if it was cut off. */
 export async function respond(variables: Json): Promise<string | null> {
   // if:!framed
@@ -359,6 +363,13 @@ function asData(value: any): any {
   return value === null ? [] : value;
 }
 
+/** In place of Nunjucks's own lookup, by which a template could reach any function. */
+function field(value: any, key: any): any {
+  if (typeof value === "function" || value === null || value === undefined) return undefined;
+  if (typeof key === "number" && key < 0) key += value.length;
+  return Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
 function asList(value: any): any[] {
   value = asData(value);
   if (typeof value === "object") return Array.isArray(value) ? value : Object.keys(value);
@@ -402,8 +413,8 @@ function toJson(value: any, indent: any = 0): string {
 function joinTexts(items: any, between: any = "", attribute: any = null): string {
   // As in ", ".join(items)
   if (Array.isArray(between)) [items, between] = [between, items];
-  const field = attribute?.attribute ?? attribute;
-  const texts = asList(items).map((item) => asText(field ? item[field] : item));
+  const key = attribute?.attribute ?? attribute;
+  const texts = asList(items).map((item) => asText(key ? item[key] : item));
   return texts.join(between);
 }
 
@@ -1037,13 +1048,12 @@ async function runCase({ vars, checks = [] }: Case): Promise<string[]> {
   return reply === null ? ["incomplete"] : ["answered", JSON.stringify(reply)];
   // end
   // if:checked
-  const all = [...checksFor(vars), ...checks];
   const trials: Trial[] = [];
   // if:!loops
-  trials.push(await grade(await respond(vars), all, vars));
+  trials.push(await grade(await respond(vars), [...checksFor(vars), ...checks], vars));
   // end
   // if:loops
-  const hidden = all.filter((check) => check.hidden);
+  const hidden = [...hiddenChecksFor(vars), ...checks.filter((check) => check.hidden)];
   trials.push(await solve(vars, checks));
   trials.push(await grade(trials[0].answer, hidden, vars));
   // end

@@ -23,7 +23,7 @@ pub fn write(recipe: &Recipe, model: &str) -> Result<Code, Message> {
     let mut body = json!({ "model": model, "messages": request::messages(recipe, 0)? });
     let format = request::format_in(recipe, 0).map(|format| ("response_format", format));
     let params = actor.params.iter().map(|(name, value)| (name.as_str(), value.clone()));
-    for (name, value) in request::settings(actor).into_iter().chain(format).chain(params) {
+    for (name, value) in request::settings(actor, model).into_iter().chain(format).chain(params) {
         body[name] = value;
     }
     // No line of JSON is the end marker, since a line break in a string is an escape.

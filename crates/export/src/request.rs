@@ -40,11 +40,18 @@ pub fn environment(recipe: &Recipe, roles: &[&RoleSettings]) -> Vec<String> {
     names
 }
 
-/// The temperature and the cap.
-pub fn settings(role: &RoleSettings) -> Vec<(&'static str, Value)> {
+/// Whether `role`, on `model` unless it names its own, calls one of OpenAI's models that reason.
+pub fn reasons(role: &RoleSettings, model: &str) -> bool {
+    let name = role.model.as_deref().unwrap_or(model).rsplit('/').next().unwrap_or_default();
+    ["gpt-5", "o1", "o3", "o4"].iter().any(|start| name.starts_with(start))
+}
+
+/// The temperature, and the cap under the name that the model takes.
+pub fn settings(role: &RoleSettings, model: &str) -> Vec<(&'static str, Value)> {
     let cap = role.max_tokens.into_iter().chain(role.max_answer_tokens).min();
+    let name = if reasons(role, model) { "max_completion_tokens" } else { "max_tokens" };
     let temperature = role.temperature.map(|it| ("temperature", Value::from(it)));
-    temperature.into_iter().chain(cap.map(|it| ("max_tokens", Value::from(it)))).collect()
+    temperature.into_iter().chain(cap.map(|it| (name, Value::from(it)))).collect()
 }
 
 /// The actor's `response_format` in case `index`, unless that is among its `params`.

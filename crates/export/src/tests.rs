@@ -93,6 +93,12 @@ fn what_is_not_carried_over_is_named() {
         (json!({ "strategy": "reflexion" }), Promptfoo, "The strategy reflexion"),
         (json!({ "strategy": "retry", "stop": { "tokens": 900 } }), TypeScript, "stop.tokens"),
         (json!({ "actor": "planner" }), Curl, "The actor planner"),
+        (json!({ "actor": "researcher" }), Promptfoo, "never passes: citations"),
+        (
+            check(json!({ "type": "javascript", "value": "(it) => it.length < 5" })),
+            Promptfoo,
+            "never passes: javascript",
+        ),
         (json!({ "self_tests": true }), Python, "self_tests"),
         (
             json!({ "prompt": "{{ ticket | title }}" }),
@@ -157,6 +163,25 @@ fn what_the_page_would_not_run_is_refused() {
 }
 
 #[test]
+fn nunjucks_looks_up_no_field_by_itself() {
+    let prompt =
+        r#"Hi{% if "".constructor %}{{ ticket["a"][[0][0]] . b.0 }} {{ 1.5 * 2 }}{% endif %}"#;
+    let text = write(json!({ "prompt": prompt }), Format::TypeScript).text;
+    let line = text.lines().find(|line| line.contains("constructor")).unwrap();
+    assert!(line.contains("|field('constructor')") && line.contains("1.5"), "{line}");
+    assert_eq!((line.matches("|field(").count(), line.matches('[').count()), (6, 1), "{line}");
+}
+
+#[test]
+fn a_model_that_reasons_gets_its_cap_under_the_name_that_it_takes() {
+    for format in Format::ALL {
+        let roles = json!({ "actor": { "model": "gpt-5-mini", "max_tokens": 200 } });
+        let text = write(json!({ "roles": roles }), *format).text;
+        assert!(text.contains("max_completion_tokens") && !text.contains("max_tokens: "), "{text}");
+    }
+}
+
+#[test]
 fn each_named_connection_has_variables_of_its_own() {
     let on = |connection: &str| json!({ "model": "m", "connection": connection });
     let changes = json!({ "strategy": "reflexion", "roles": { "actor": on("my lab"), "reflector": on("My-Lab") } });
@@ -212,7 +237,7 @@ fn a_schema_reaches_promptfoo_without_references() {
     let config = yaml::read(&write(changes, Format::Promptfoo).text).unwrap().value;
     let format = &config["providers"][0]["config"]["passthrough"]["response_format"];
     assert_eq!(format["json_schema"]["schema"]["properties"]["a"], json!({ "type": "string" }));
-    assert!(config["defaultTest"]["assert"][1]["value"].is_string());
+    assert!(config["defaultTest"]["assert"][4]["value"].is_string());
 }
 
 /// Texts of what means something to one of the formats.

@@ -150,7 +150,7 @@ pub fn as_template(text: &str) -> String {
     let (mut out, mut chars) = (String::new(), text.chars().peekable());
     while let Some(c) = chars.next() {
         match (c, chars.peek().copied()) {
-            ('{', None | Some('{' | '%' | '#')) => out += "{{ '{' }}",
+            ('{', None | Some('{' | '%' | '#' | '\r')) => out += "{{ '{' }}",
             // Nunjucks refuses the end of a comment that never began.
             ('#', Some('}')) => out += "{{ '#' }}",
             // Jinja2 would make it a line feed.

@@ -35,6 +35,7 @@ export const WORDED_ALIKE = [
   ["regex", String.raw`^\d{2}:\d\d$`, ["12:30", "12:30\n", "١٢:٣٠"]],
   ["regex", String.raw`/\bcaf\b|\b42\b/i`, ["CAF au lait", "café", "42입니다"]],
   ["regex", String.raw`(?P<x>\p{Lu})\-\ [\w.#]{,2}}\Z`, ["É- a#}", "é- a}"]],
+  ["not-regex", "^.{1,3}$", ["👍👍", "four"]],
   ["not-regex", "(?m)^- ", ["a\n- b", "a - b"]],
   ["levenshtein", "Paris", ["Pariss", "Rome"]],
   ["not-levenshtein", "kitten", ["sitten", "sitting"], { threshold: 1 }],

@@ -19,11 +19,11 @@ const FILES = {
   promptfoo: "promptfooconfig.yaml",
 };
 
-/** Has `model` answer by `reply(request)`, which gives a text or `{ cutOff }`, streamed or not. */
+/** Has `model` answer by `reply(request)`, which gives a text or `{ cutOff, reason }`, streamed or not. */
 export function answerWith(model, reply) {
   model.answer = (request) => {
     const said = reply(request);
-    const [content, reason] = said.cutOff ? [said.cutOff, "length"] : [said, "stop"];
+    const [content, reason] = said.cutOff ? [said.cutOff, said.reason ?? "length"] : [said, "stop"];
     if (request.body.stream) return stream(delta({ content }), finish(reason), DONE);
     const message = { role: "assistant", content };
     return json(200, { choices: [{ index: 0, message, finish_reason: reason }] });
@@ -80,8 +80,9 @@ export function workspace(folder) {
   }
 
   /** Gives its exit `status`, the `outcomes` of its cases, and a `log`. */
-  async function run(format, code, model, more = {}) {
-    writeFileSync(join(folder, FILES[format]), code);
+  async function run(format, code, model, more = {}, stem = "prompt") {
+    const file = FILES[format].replace("prompt.", `${stem}.`);
+    writeFileSync(join(folder, file), code);
     const env = {
       OPENAI_BASE_URL: model.connection.baseUrl,
       OPENAI_API_KEY: KEY,
@@ -94,7 +95,7 @@ export function workspace(folder) {
       typescript: [process.execPath, join(modules, ".bin/tsx")],
       curl: ["sh"],
     }[format];
-    const result = await execute(program, [...args, FILES[format]], env);
+    const result = await execute(program, [...args, file], env);
     const outcomes = [...result.out.matchAll(/^Case \d+: (\w+)$/gm)].map((found) => found[1]);
     return { ...result, outcomes };
   }

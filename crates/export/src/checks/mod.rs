@@ -73,9 +73,15 @@ impl Checks {
             let filled = filled.collect::<Result<Vec<_>, _>>()?;
             shared.push(Shared { formula: Formula::of(written, &filled, recipe), filled });
         }
-        if recipe.self_tests.is_some() {
-            let check = Check::new(CheckKind::Unsupported, Value::Null);
-            let check = Check { name: Some("self_tests".into()), ..check };
+        // The page adds these to the written ones.
+        let own_tests = Check {
+            name: Some("self_tests".into()),
+            ..Check::new(CheckKind::Unsupported, Value::Null)
+        };
+        let cites = recipe.actor == recipe::Actor::Researcher
+            && recipe.checks.iter().all(|it| it.kind != CheckKind::Citations);
+        let citations = cites.then(|| Check::new(CheckKind::Citations, Value::Null));
+        for check in recipe.self_tests.map(|_| own_tests).into_iter().chain(citations) {
             let filled = vec![Filled { check, wanted: None }; recipe.cases.len()];
             shared.push(Shared { filled, formula: Some(Formula::Fixed(Value::Null)) });
         }

@@ -32,21 +32,27 @@ impl Pen<'_> {
     /// `checks_for`, `TESTS` and `CASES`. If the order of failures `is_told`, it is kept.
     pub fn cases(&mut self, checks: &Checks, is_told: bool, loops: bool, notes: &mut Notes) {
         let (language, mut general, mut by_case) = (self.language, Vec::new(), Vec::new());
-        let mut is_held_back = false;
+        // An app has no labels, so a loop must not even make the checks that need them.
+        let (mut hidden, mut is_held_back) = (Vec::new(), false);
         for shared in &checks.shared {
             let first = &shared.filled[0];
             match shared.formula.as_ref().filter(|_| !is_held_back || first.check.hidden) {
-                Some(formula) => {
-                    let value = self.formula(formula, 3);
-                    general.push(self.check(first, value, Some(2)));
-                }
+                Some(formula) if loops && first.check.hidden => hidden.push((first, formula)),
+                Some(formula) => general.push((first, formula)),
                 None => {
                     is_held_back |= is_told && !first.check.hidden;
                     by_case.push(&shared.filled);
                 }
             }
         }
-        self.define("checks_for", &[format!("return {}", language.lines(["[", "]"], general, 1))]);
+        for (name, all) in [("checks_for", general), ("hidden_checks_for", hidden)] {
+            let mut items = Vec::new();
+            for (first, formula) in all {
+                let value = self.formula(formula, 3);
+                items.push(self.check(first, value, Some(2)));
+            }
+            self.define(name, &[format!("return {}", language.lines(["[", "]"], items, 1))]);
+        }
 
         let mut cases = Vec::new();
         for (at, case) in self.recipe.cases.iter().enumerate() {

@@ -12,7 +12,8 @@ use crate::quoting::{Language, is_word};
 use crate::wording::{self, Chunk};
 
 /// The page's filters that the programs have a function for.
-const OWN: [(&str, &str); 19] = [
+const OWN: [(&str, &str); 20] = [
+    ("_field", "field"),
     ("_text", "as_text"),
     ("_data", "as_data"),
     ("_list", "as_list"),
@@ -37,6 +38,7 @@ const OWN: [(&str, &str); 19] = [
 const ALIKE: &str = "upper lower trim capitalize replace default d first last list reverse sort sum abs int length count";
 const IN_JINJA2: &str = "min max unique map select reject selectattr rejectattr";
 const TESTS: &str = "not defined undefined none odd even divisibleby string number";
+const OF_LOOP: &str = "index index0 revindex revindex0 first last length";
 const METHODS: [(&str, &str); 10] = [
     ("items", "items"),
     ("join", "join"),
@@ -114,6 +116,9 @@ impl Translator<'_> {
         let refusal = |name: &str| Message::new("get-code.template-call").with("name", name);
         let mut is_target = is_statement && ["for", "set"].contains(&word(0));
         let (mut out, mut at) = (String::new(), 0);
+        // Nunjucks's own `a.b` and `a[b]` reach JavaScript's `Function`, so there they become a filter.
+        let (is_guarded, mut follows_value, mut closers) =
+            (self.language == Language::TypeScript, false, Vec::new());
         while let Some(&(token, is_spaced)) = tokens.get(at) {
             let (before, after) = (at.checked_sub(1).map_or("", word), word(at + 1));
             let method =
@@ -146,8 +151,35 @@ impl Translator<'_> {
                     (2, format!("filter {}", self.filter(after)))
                 }
                 "." if method.is_some() => {
-                    (2, format!("|{}", self.filter(method.map_or("", |it| it.1))))
+                    let name = method.map_or("", |it| it.1);
+                    let first = if is_among("items join", name) { "_data" } else { "_text" };
+                    (2, format!("|{}|{}", self.filter(first), self.filter(name)))
                 }
+                "." if word(at + 2) == "(" => return Err(refusal(after)),
+                "." if is_digits(before) && is_digits(after) && (at < 2 || word(at - 2) != ".") => {
+                    (2, format!(".{after}"))
+                }
+                "." if before == "loop" && is_among(OF_LOOP, after) => (2, format!(".{after}")),
+                "." if is_guarded => {
+                    if before == "loop" {
+                        self.doubt(after);
+                    }
+                    let key = if after.starts_with(is_name_char) {
+                        after
+                    } else {
+                        return Err(refusal("."));
+                    };
+                    (2, format!("|{}('{key}')", self.filter("_field")))
+                }
+                "[" if is_guarded && follows_value => {
+                    closers.push(")");
+                    (1, format!("|{}(", self.filter("_field")))
+                }
+                "[" => {
+                    closers.push("]");
+                    (1, token.to_owned())
+                }
+                "]" => (1, closers.pop().unwrap_or(token).to_owned()),
                 "True" | "False" | "None" => (1, token.to_lowercase()),
                 _ if is_test && token.starts_with(is_name_char) => {
                     if !is_among(TESTS, token) {
@@ -156,20 +188,12 @@ impl Translator<'_> {
                     (1, token.to_owned())
                 }
                 _ => {
-                    let is_own = before != "." && is_among(BEFORE_BRACKET, token);
+                    let is_own = is_among(BEFORE_BRACKET, token);
                     if after == "(" && token.starts_with(is_name_char) && !is_own {
                         return Err(refusal(token));
                     }
-                    match token {
-                        "/" | "**" | ":" => self.doubt_in_nunjucks(token),
-                        "-" if before == "[" => self.doubt_in_nunjucks("[-1]"),
-                        _ if token.starts_with("loop")
-                            && after == "."
-                            && is_among("previtem nextitem depth", word(at + 2)) =>
-                        {
-                            self.doubt_in_nunjucks(word(at + 2))
-                        }
-                        _ => {}
+                    if ["/", "**", ":"].contains(&token) {
+                        self.doubt_in_nunjucks(token);
                     }
                     (1, token.to_owned())
                 }
@@ -184,6 +208,11 @@ impl Translator<'_> {
             let is_apart =
                 token.starts_with(['/', '"', '\'']) && before.ends_with(|c| !"([".contains(c));
             out.extend([if is_spaced || is_apart { " " } else { "" }, &written]);
+            if let Some(last) = written.chars().last() {
+                let is_operator =
+                    is_among(BEFORE_BRACKET, &written) && !is_among("range lookup", &written);
+                follows_value = ")]}\"'".contains(last) || is_name_char(last) && !is_operator;
+            }
             at += used;
         }
         Ok(out.trim().to_owned())
@@ -220,6 +249,10 @@ impl Translator<'_> {
 
 fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace()
+}
+
+fn is_digits(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// The page has carried the tag out, so its quotes are paired.

@@ -200,8 +200,12 @@ fn words(code: &str, locale: Locale) -> Option<String> {
         ("labels", "final-answer") => {
             let spellings = labels::FINAL_ANSWER[0].spellings();
             return Some(
-                Vec::from_iter(spellings.take(if locale.is_english() { 1 } else { usize::MAX }))
-                    .join("|"),
+                Vec::from_iter(spellings.take(if locale == Locale::English {
+                    1
+                } else {
+                    usize::MAX
+                }))
+                .join("|"),
             );
         }
         ("check" | "judge" | "list" | "turns", rest)

@@ -42,12 +42,12 @@ pub fn write(recipe: &Recipe, language: Language, model: &str) -> Result<Code, M
     note_checks(&checks, strategy, language, &mut notes);
 
     let mut pen = Pen::new(recipe, language, Library::new(language, &flags, recipe.language));
-    let model = quoted(model);
-    let model = match language {
-        Language::Python => format!("{}.environ.get(\"OPENAI_MODEL\", {model})", pen.name("os")),
-        Language::TypeScript => format!("process.env.OPENAI_MODEL ?? {model}"),
+    let name = quoted(model);
+    let setting = match language {
+        Language::Python => format!("{}.environ.get(\"OPENAI_MODEL\", {name})", pen.name("os")),
+        Language::TypeScript => format!("process.env.OPENAI_MODEL ?? {name}"),
     };
-    pen.set("MODEL", &model);
+    pen.set("MODEL", &setting);
     pen.set("MAX_TRIALS", &recipe.trial_limit().to_string());
     pen.set("MAX_LESSONS", &recipe.memory.size.to_string());
     pen.set("PLATEAU", &recipe.stop.plateau.unwrap_or_default().to_string());
@@ -55,9 +55,9 @@ pub fn write(recipe: &Recipe, language: Language, model: &str) -> Result<Code, M
     pen.chat(&mut notes)?;
     prompts(&mut pen, &is);
     let roles = &recipe.roles;
-    pen.ask("ask_actor", &roles.actor, request::format(recipe, &mut notes));
-    pen.ask("ask_reflector", &roles.reflector, None);
-    pen.ask("ask_judge", &roles.judge, None);
+    pen.ask("ask_actor", &roles.actor, model, request::format(recipe, &mut notes));
+    pen.ask("ask_reflector", &roles.reflector, model, None);
+    pen.ask("ask_judge", &roles.judge, model, None);
     pen.cases(&checks, strategy.tells_failures(), is("loops"), &mut notes);
 
     let mut library = pen.library;

@@ -89,8 +89,8 @@ impl Pen<'_> {
         self.define(name, &[call]);
     }
 
-    /// The function `name`, which makes a call for `role`.
-    pub fn ask(&mut self, name: &str, role: &RoleSettings, format: Option<Value>) {
+    /// The function `name`, which makes a call for `role`. `default` is the model of a role that names none.
+    pub fn ask(&mut self, name: &str, role: &RoleSettings, default: &str, format: Option<Value>) {
         let (language, mut statements) = (self.language, Vec::new());
         let client = match request::server(self.recipe, role) {
             server if server == request::DEFAULT_SERVER => self.name("client"),
@@ -115,7 +115,7 @@ impl Pen<'_> {
         let model = role.model.as_deref().map_or_else(|| self.name("MODEL"), quoted);
         let mut fields =
             vec![field("model", model), language.pick("messages=messages", "messages").into()];
-        let (mut known, mut others) = (request::settings(role), Map::new());
+        let (mut known, mut others) = (request::settings(role, default), Map::new());
         known.extend(format.map(|format| ("response_format", format)));
         for (name, value) in &role.params {
             match KNOWN.into_iter().find(|it| *it == name.as_str() && value.is_number()) {

@@ -79,11 +79,13 @@ impl<'a> Asserter<'a> {
             (Takes::Rubric, _) => self.left(filled),
             (Takes::Script(_), _) => {
                 let source = value.as_str().unwrap_or_default();
-                if !is_inert_text(source) || source.contains("vars") && !self.columns.keeps_all() {
+                let runs =
+                    is_inert_text(source) && (!source.contains("vars") || self.columns.keeps_all());
+                let Some(source) = as_body(source, check.kind).filter(|_| runs) else {
                     return self.left(filled);
-                }
+                };
                 checks::note(filled, self.notes);
-                labelled(own(filled, value, ""), filled)
+                labelled(own(filled, source.into(), ""), filled)
             }
             (Takes::Schema, _) if !value.is_null() => self.schema(filled, value),
             (_, Some(transform)) => labelled(own(filled, value, &transform), filled),
@@ -189,6 +191,38 @@ impl<'a> Asserter<'a> {
     }
 }
 
+/// promptfoo takes one line for an expression and several for a function's body, and imports only
+/// `json`. `None` for the page's other forms.
+fn as_body(source: &str, kind: CheckKind) -> Option<String> {
+    let (source, is_python) = (source.trim(), kind == CheckKind::Python);
+    let mut words = source.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+    let imports = is_python && words.any(|it| it.starts_with("re.") || it.starts_with("math."));
+    let imports = if imports { "import math, re\n" } else { "" };
+    let head = source
+        .split_once("=>")
+        .map(|(head, _)| head.trim().trim_start_matches('(').trim_end_matches(')'));
+    let is_function = head
+        .is_some_and(|it| it.chars().all(|c| c.is_alphanumeric() || ", _".contains(c)))
+        || ["function", "async", "module.", "export"].iter().any(|it| source.starts_with(it));
+    // A pattern's match is no result there.
+    let calls = ["output.match(", "re.match(", "re.search(", "re.fullmatch("];
+    let gives_match =
+        |line: &str| calls.iter().any(|it| line.starts_with(it)) && line.ends_with(')');
+    match source.lines().last()? {
+        _ if is_python && source.contains("def get_assert") => {
+            Some(format!("{imports}{source}\nreturn get_assert(output, context)"))
+        }
+        last if is_function || last.trim_start().starts_with("assert") => None,
+        _ if source.contains('\n') => source.contains("return").then(|| [imports, source].concat()),
+        line => Some(match line.strip_prefix("return ").unwrap_or(line).trim_end_matches(';') {
+            line if gives_match(line) && !is_python => format!("Boolean({line})"),
+            line if gives_match(line) => format!("{imports}return bool({line})"),
+            line if !imports.is_empty() => format!("{imports}return {line}"),
+            line => line.to_owned(),
+        }),
+    }
+}
+
 fn config(check: Value) -> Value {
     if is_inert(&check) { json!({ "check": check }) } else { json!({ "json": sealed(&check) }) }
 }
@@ -247,14 +281,14 @@ fn own_transform(Filled { check, wanted }: &Filled) -> Option<String> {
             Some([marks, if folds { ONE_CASE } else { "" }].concat())
         }
         "check_equals" => wanted.as_str().is_none_or(is_simple).then(String::new),
-        "check_distance" => {
-            (wanted.as_str().is_some_and(is_simple) && check.threshold.is_some()).then(String::new)
-        }
         "check_is_json" => Some(String::new()),
         "check_pattern" => {
             let pattern = wanted["pattern"].as_str().filter(|it| is_simple(it))?;
             let needs_flags = ["(?i", "(?m", "(?s", r"\b", r"\B", r"\p", r"\P", r"\u{"];
-            (!needs_flags.iter().any(|it| pattern.contains(it))).then(String::new)
+            // Without the `u` flag, one of these takes half of an emoji.
+            let counted = pattern.replace(r"\.", "").replace(".*", "").replace(".+", "");
+            let counts = [".", "[^", r"\S"].iter().any(|it| counted.contains(it));
+            (!counts && !needs_flags.iter().any(|it| pattern.contains(it))).then(String::new)
         }
         _ => None,
     }

@@ -6,7 +6,7 @@ mod vars;
 mod yaml;
 
 use reflexion_core::code::Code;
-use reflexion_core::code::promptfoo::WITHOUT_REASONING;
+use reflexion_core::code::promptfoo::{WHOLE_REPLY, WITHOUT_REASONING};
 use reflexion_core::recipe::{self, Actor, CheckKind, Recipe, RoleSettings};
 use reflexion_core::text::Message;
 use serde_json::{Map, Value, json};
@@ -18,7 +18,8 @@ use crate::request;
 use assertions::Asserter;
 use vars::{Columns, is_inert, is_inert_text};
 
-const COMMAND: &str = "npx promptfoo@latest eval";
+/// The version that the tests run. What a case's text must be kept from could change in another.
+const COMMAND: &str = "npx promptfoo@0.121.20 eval";
 /// How large a schema may grow by having its `$ref`s written out.
 const MAX_SCHEMA_VALUES: usize = 5_000;
 
@@ -49,8 +50,8 @@ pub fn write(recipe: &Recipe, model: &str) -> Result<Code, Message> {
         options["transform"] =
             asserter.definition("final-answer", first, &["split_reasoning"], &last);
     }
-    // On the page, a reply that was cut off never passes.
-    let mut common = vec![json!({ "type": "not-finish-reason", "value": "length" })];
+    let mut common =
+        Vec::from_iter(WHOLE_REPLY.map(|(kind, value)| json!({ "type": kind, "value": value })));
     let mut by_case = Vec::new();
     for shared in &checks.shared {
         match asserter.shared(shared) {
@@ -102,9 +103,15 @@ fn provider(
                 format!("{{{{ env.{server}_{variable} | default('unset', true) }}}}").into();
         }
     }
-    request::settings(role).into_iter().for_each(|(key, value)| config[key] = value);
     // These are sent as they are, and leave the reply a text.
     let mut passed = role.params.clone();
+    for (key, value) in request::settings(role, model) {
+        // For a model that reasons, promptfoo would drop its own keys of these names.
+        match request::reasons(role, model) {
+            true => _ = passed.insert(key.into(), value),
+            false => config[key] = value,
+        }
+    }
     if let Some(mut format) = format {
         let (schema, mut room) = (&mut format["json_schema"]["schema"], MAX_SCHEMA_VALUES);
         if let Some(whole) = written_out(schema, schema, 0, &mut room) {

@@ -108,8 +108,9 @@ impl Maker<'_, '_> {
         let Some(written) = spot.value()["type"].as_str().map(str::trim) else {
             return Err(spot.refuse(Message::new("bring.want-assertion")));
         };
-        // A reply that was cut off never passes here.
-        if written == "not-finish-reason" && spot.value()["value"] == "length" {
+        let is_implied =
+            |(kind, value): &(&str, &str)| written == *kind && spot.value()["value"] == *value;
+        if promptfoo::WHOLE_REPLY.iter().any(is_implied) && spot.value()["transform"].is_null() {
             return Ok(Vec::new());
         } else if let Some(check) = self.exported(spot)? {
             return Ok(vec![Made { check, is_graded: false }]);
