@@ -38,8 +38,9 @@ impl Talk {
             None => steered.step.get().map_or(0, |step| step.after.unwrap_or(step.during)),
         });
         let mut player = steered;
-        player.step = Memo::new(move |_| held.get().map(|(step, _)| step).or(steered.step.get()));
-        player.settled = Memo::new(move |_| {
+        player.reel.step =
+            Memo::new(move |_| held.get().map(|(step, _)| step).or(steered.step.get()));
+        player.reel.settled = Memo::new(move |_| {
             asking.get() || steered.step.get().is_some_and(|step| step.after.is_some())
         });
         player.state = Memo::new(move |_| {
