@@ -3,6 +3,8 @@
 //! `calls` takes the page's conversations, and `orders` does what each asks for: one of the `jobs`,
 //! a run in the engine's `world`, or a command to the `lab`, where experiments live.
 #![cfg(target_arch = "wasm32")]
+// A command's future holds those of an experiment, a run and a call, one inside the other.
+#![recursion_limit = "256"]
 
 mod calls;
 mod importer;
