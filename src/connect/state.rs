@@ -92,13 +92,8 @@ impl Connector {
         self.asking.set(Some(Asking::default()));
     }
 
-    /// Opens the dialog, and calls `then` if a connection is saved in it. The caller's view may be
-    /// gone by that time.
-    pub fn open_then(self, then: impl Fn() + Send + Sync + 'static) {
-        self.open_at(None, then);
-    }
-
-    /// The same, on the connection of this name.
+    /// Opens the dialog on the connection that it is `about`, or else the default, and calls `then`
+    /// if one is saved in it. The caller's view may be gone by that time.
     pub fn open_at(self, about: Option<String>, then: impl Fn() + Send + Sync + 'static) {
         self.asking.set(Some(Asking { sequel: Some(Arc::new(then)), about, ..Asking::default() }));
     }
