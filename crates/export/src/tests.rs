@@ -1,6 +1,6 @@
 //! `tests/browser/exported.spec.js` runs the code. These read it.
 
-use proptest::prelude::*;
+use proptest::prelude::{Strategy as _, *};
 use proptest::test_runner::RngSeed;
 use reflexion_core::code::promptfoo::WITHOUT_REASONING;
 use reflexion_core::code::{Code, Format};
