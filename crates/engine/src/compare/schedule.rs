@@ -64,7 +64,8 @@ async fn run_group(
             stopwatch: Stopwatch::new(lab),
             abort,
         };
-        if let Ok(record) = Abortable::new(trials::run(record, &seat), registration).await {
+        if let Ok(record) = Abortable::new(Box::pin(trials::run(record, &seat)), registration).await
+        {
             // Noted first, so that the count that is saved with it includes it.
             experiment.note(run, &record);
             lab.save(run, &record.events).await;

@@ -100,7 +100,8 @@ impl<T: Transport, C: Clock> Model for Router<T, C> {
             })),
             news => progress(news),
         };
-        let reply = self.client_for(request)?.complete(request, &overhear, leave).await;
+        // Or every future around it would hold it, and their copies overflow a worker's stack.
+        let reply = Box::pin(self.client_for(request)?.complete(request, &overhear, leave)).await;
         reply.map_err(|cause| self.worded(cause, request))
     }
 

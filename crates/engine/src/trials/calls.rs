@@ -69,7 +69,7 @@ impl<W: World> Run<'_, W> {
         // A request has one format, and the role has asked for JSON mode.
         request.json_schema.take_if(|_| request.params.contains_key("response_format"));
         let request = Arc::new(request);
-        let reply = self.reply_to(path, role, request.clone()).await?;
+        let reply = Box::pin(self.reply_to(path, role, request.clone())).await?;
         let Some(cause) = reply.setback(&request) else { return Ok(reply) };
         let role = if role == Role::Memory { Role::Reflector } else { role };
         let setting = format!("roles.{}.max_tokens", role.name());
