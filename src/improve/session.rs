@@ -10,7 +10,7 @@ use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::site;
-use reflexion_core::connection::Connections;
+use reflexion_core::connection::{Connections, Served};
 use reflexion_core::improve::{self, Happening, Improvement, Options, Plan, State, Wish};
 use reflexion_core::recipe::{Recipe, json};
 use reflexion_core::record::{Progress, Streaming};
@@ -223,10 +223,8 @@ impl Session {
 
     /// Resumes it, with the person's `wish` if there is one.
     pub fn go_on(self, wish: Option<Wish>) {
-        let Some(Open { plan, recipe, .. }) = self.open.get_value() else { return };
-        let models = improve::models(&recipe);
-        let models: Vec<_> = models.iter().map(|it| plan.roster.settle(it, &plan.model)).collect();
-        let kept = wish.clone();
+        let Some(open) = self.open.get_value() else { return };
+        let (models, kept) = (models_of(&open.plan), wish.clone());
         if let Some(to) =
             self.connector.connections_to_resume(&models, move || self.go_on(kept.clone()))
         {
@@ -326,6 +324,17 @@ pub async fn recording() -> Result<(Improvement, usize), Message> {
 
 /// The recording's label.
 pub fn provenance(plan: &Plan, runs: usize) -> String {
-    let (model, day) = (plan.model.clone(), date::day(&plan.created));
-    [t("source.recording"), model, day, t_count("improving.runs-tried", runs)].join(" · ")
+    [t("source.recording"), models_and_day(plan), t_count("improving.runs-tried", runs)].join(" · ")
+}
+
+pub(super) fn models_and_day(plan: &Plan) -> String {
+    let mut models = Vec::from_iter(models_of(plan).iter().map(Served::to_string));
+    models.dedup();
+    format!("{} · {}", models.join(", "), date::day(&plan.created))
+}
+
+/// Those that it calls, as they were settled at its start.
+fn models_of(plan: &Plan) -> Vec<Served> {
+    let wanted = improve::models(&plan.read_recipe());
+    wanted.iter().map(|it| plan.roster.settle(it, &plan.model)).collect()
 }

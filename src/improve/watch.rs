@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use leptos::ev;
 use leptos::prelude::*;
-use reflexion_core::text::{Message, date};
+use reflexion_core::text::Message;
 use reflexion_workbench::improve::Doing;
 
 use super::address::Address;
 use super::diagram::diagram;
 use super::ending::ending;
-use super::session::{Open, Session, provenance};
+use super::session::{Open, Session, models_and_day, provenance};
 use super::split::split;
 use super::{card, prompt, wish};
 use crate::compare::Comparison;
@@ -72,7 +72,7 @@ pub(super) fn watch(session: Session, open: Open, comparison: Comparison) -> Any
 
 fn head(session: Session, Open { plan, recorded, .. }: &Open) -> AnyView {
     let label = recorded.map(|runs| provenance(plan, runs));
-    let facts = format!("{} · {}", plan.model, date::day(&plan.created));
+    let facts = models_and_day(plan);
     let source = move || match &label {
         Some(label) => label.clone(),
         None if session.running.get() => format!("{} · {facts}", t("source.live")),

@@ -83,7 +83,7 @@ test("failures become rules, a sealed result and the next version", async ({ app
   await press(app, "Start");
   await toEnd(app);
   await expect(result(app)).toContainText("0 of 16 → 16 of 16 on cases that it never saw");
-  await expect(result(app)).toContainText("less than 1% of the time (p < 0.001)");
+  await expect(result(app)).toContainText("would be under 1% (p < 0.001)");
   await expect(result(app).locator(".figures div")).toHaveText([/fixed16/, /broken0/, /\+\d+$/]);
   await expect(rules(app)).toHaveText([RULES.code, RULES.item]);
   await expect(app.locator(".improve-own p")).toHaveText([orders().system, "{{text}}"]);
@@ -172,7 +172,7 @@ test("a person's rule stays text, is scored, and makes any later test a second l
   model,
 }) => {
   test.slow();
-  const own = "Use upper case. {{text}} {% if x %} <img src=x onerror=alert(1)>";
+  const own = "Add the word desk. {{text}} {% if x %} <img src=x onerror=alert(1)>";
   const dialog = app.getByRole("dialog");
   const score = async () => {
     const before = model.requests.length;
@@ -246,7 +246,7 @@ test("examples are a choice of their own, and a worse sealed result is called wo
     const { messages } = request.body;
     const number = messages.at(-1).content.match(/\d+/)[0];
     const isRight = messages.length > 2 !== sealed.map(numberOf).includes(number);
-    return JSON.stringify({ code: isRight ? `R-${number}` : number, item: `LAMP${number}` });
+    return JSON.stringify({ code: isRight ? `R-${number}` : number, item: `desk lamp${number}` });
   };
   await runImprove(app, { ...orders(), title: "Read it again", system: "Reply with JSON." });
   await toEnd(app);
@@ -332,7 +332,7 @@ test("with no key, a recording plays on a phone, step by step, and teaches overf
   await expect(page.getByRole("link", { name: "Watch a recorded Improve" })).toBeVisible();
   await press(page, "Improve");
   await press(page, "Watch a recorded Improve");
-  await expect(page.locator(".improve-head")).toContainText(/Recording · tiny · .* 2 runs/);
+  await expect(page.locator(".improve-head")).toContainText(/Recording · tiny, writer · .* 2 runs/);
   await expect(button(page, "Pause")).toBeVisible();
 
   await position(page).press("Home");
@@ -360,7 +360,7 @@ test("with no key, a recording plays on a phone, step by step, and teaches overf
   await expect(predict).toContainText("10 of 10");
   await expect(predict).not.toContainText("16 of 16");
   await press(predict, "Worse");
-  await expect(predict).toContainText(/16 of 16.*Not this time. 100% became 100%/s);
+  await expect(predict).toContainText(/16 of 16.*Not this time. It solved 100% there, and 100%/s);
   await expect(rule).toContainText(RULES.near);
   await press(rule, "It went");
   await expect(rule).toContainText("Yes. It fell short");

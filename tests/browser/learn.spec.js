@@ -209,7 +209,7 @@ const CHAPTERS = {
     await expect(predict).toContainText("Sealed");
     await undone(predict);
     await pick(predict, "Worse");
-    await expect(predict).toContainText(/\d+% became \d+%/);
+    await expect(predict).toContainText(/\d+% there, and \d+%/);
     await task(page, "overfit.rule").getByRole("button").first().click();
   },
 };

@@ -57,7 +57,7 @@ fn prediction(lesson: &Lesson, source: String) -> AnyView {
     ];
     let shares = lesson.sealed;
     let last = move || match progress().has(Goal::Predict) {
-        true => chart(t("improving.split.opened"), t("improving.after"), shares),
+        true => chart(t("improving.split.sealed"), t("improving.after"), shares),
         false => exhibit(t("improving.split.sealed"), hint(t("improving.split.sealed-hint"))),
     };
     let charts = (

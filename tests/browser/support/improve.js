@@ -14,7 +14,7 @@ export const orders = (count = 40) => ({
   compare: { strategies: ["single"] },
   cases: Array.from({ length: count }, (_, place) => numberOf(place)).map((number) => ({
     vars: { text: `Send lamp${number} under reference ${number}.` },
-    checks: [{ type: "json-fields", value: { code: `R-${number}`, item: `LAMP${number}` } }],
+    checks: [{ type: "json-fields", value: { code: `R-${number}`, item: `desk lamp${number}` } }],
   })),
 });
 
@@ -22,7 +22,7 @@ export const RULES = {
   near: "Start the code with the letter R.",
   code: "Start the code with the letter R and a hyphen.",
   useless: "Take great care over the item.",
-  item: "Write the item in upper case.",
+  item: "Put the word desk before the item.",
 };
 
 export const isProposal = ({ body }) => body.model === "writer";
@@ -37,7 +37,7 @@ export function learner(request) {
   }
   const [told, number] = [body.messages[0].content, body.messages.at(-1).content.match(/\d+/)[0]];
   const start = told.includes("hyphen") ? "R-" : told.includes("letter R") ? "R" : "";
-  const item = told.includes("upper case") ? "LAMP" : "lamp";
+  const item = told.includes("word desk") ? "desk lamp" : "lamp";
   return JSON.stringify({ code: start + number, item: item + number });
 }
 

@@ -127,7 +127,7 @@ fn only_a_gain_that_is_unlikely_to_be_noise_is_called_better() {
     }
     let good = ending(1, [40, 14, 33], 0.031);
     assert_eq!(headline(&good).to_string(), "14 of 40 → 33 of 40 on cases that it never saw");
-    assert!(chance(&good).unwrap().to_string().ends_with("about 3% of the time (p = 0.031)."));
+    assert!(chance(&good).unwrap().to_string().ends_with("about 3% (p = 0.031)."));
     assert!(!headline(&Ending { second_look: true, ..good }).to_string().contains("never saw"));
     assert_eq!(chance(&ending(1, [40, 14, 14], 1.0)), None);
 }
