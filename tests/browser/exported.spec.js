@@ -1,6 +1,6 @@
 // Get code: what it writes is run, and must make the page's requests and reach its verdicts.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { root } from "../../scripts/lib/shell.js";
@@ -29,7 +29,8 @@ async function onPage(page, model, recipe) {
       const results = [];
       for (const one of recipe.cases ?? [{}]) {
         const run = await window.reflexion.run({ ...recipe, cases: [one] }, connection);
-        const outcome = run.hiddenPassed === false ? "failed" : run.outcome;
+        const outcome =
+          run.outcome === "passed" && run.hiddenPassed === false ? "failed" : run.outcome;
         results.push({ outcome, error: run.error });
       }
       return results;
@@ -277,7 +278,13 @@ test("templates and conversations give the page's text", async ({ app, model, to
     "Just text ",
   ];
   const cases = inputs.map((input) => ({ vars: { input } }));
-  const chat = { strategy: "single", checks, prompt: "{{input}}", cases };
+  const chat = {
+    strategy: "single",
+    checks,
+    prompt: "{{input}}",
+    cases,
+    roles: { actor: { model: "tiny" } },
+  };
   await expectAlike({ app, model, tools }, chat, [...all, "curl"]);
 });
 
@@ -314,7 +321,8 @@ test("a check that is not carried over never passes", async ({ app, model, tools
   const checks = [
     { type: "python-tests", value: "assert one() == 1" },
     { type: "not-exact-match", value: "two", weight: 0 },
-    { type: "python", value: "{'pass': output.startswith(context['vars']['start'])}" },
+    { type: "python", value: "output.startswith(context['vars']['start'])" },
+    { type: "python", value: "{'pass': True}" },
     {
       type: "javascript",
       value: "const { start } = context.vars;\nreturn output.includes(start);",
@@ -330,9 +338,10 @@ test("a check that is not carried over never passes", async ({ app, model, tools
   const cases = checks.map((check) => ({ vars: { start: "def" }, checks: [check] }));
   const recipe = { prompt: "Write it.", strategy: "single", cases };
   for (const [format, outcomes] of Object.entries({
-    python: "error error passed error failed passed passed passed error error error",
-    typescript: "error error error passed error error error error passed passed failed",
-    promptfoo: "failed failed passed passed failed passed passed failed passed failed failed",
+    python: "error error passed passed error failed passed passed passed error error error",
+    typescript: "error error error error passed error error error error passed passed failed",
+    promptfoo:
+      "failed failed passed failed passed failed passed passed failed passed failed failed",
   })) {
     const code = await write(app, recipe, format);
     expect(code).toMatch(/never passes: python-tests,\W+not-exact-match/);
@@ -352,6 +361,20 @@ test("a reply that is filtered or empty never passes", async ({ app, model, tool
       ran.log,
     ).toEqual([false, false, true]);
   }
+});
+
+test("every example gives code in each format", async ({ app, tools }) => {
+  const folder = join(root, "public/examples");
+  const files = readdirSync(folder).map((name) => join(folder, name, "recipe.json"));
+  const codes = { python: [], typescript: [], curl: [], promptfoo: [] };
+  for (const file of files.filter(existsSync)) {
+    for (const [format, all] of Object.entries(codes)) {
+      all.push(await write(app, readFileSync(file, "utf8"), format));
+    }
+  }
+  expect(codes.python.length).toBeGreaterThan(5);
+  expect(await tools.typeErrors(codes.typescript)).toBe("");
+  expect(await tools.importErrors(codes.python)).toBe("");
 });
 
 test("a named connection has its own key and server", async ({ app, model, otherModel, tools }) => {

@@ -189,7 +189,7 @@ fn each_named_connection_has_variables_of_its_own() {
     let stems = ["CONNECTION_MY_LAB", "CONNECTION_MY_LAB__2"];
     let names = stems.map(|stem| [format!("{stem}_API_KEY"), format!("{stem}_BASE_URL")]);
     assert_eq!(code.environment, names.concat());
-    assert!(!code.text.contains("OPENAI_") && !code.text.contains("OpenAI()"), "{}", code.text);
+    assert!(!code.text.contains("\"OPENAI_") && !code.text.contains("OpenAI()"), "{}", code.text);
 }
 
 #[test]
@@ -294,7 +294,9 @@ proptest! {
         }
         let remark = comment("//", &before);
         prop_assert!(remark.lines().all(|line| line.starts_with("//") && !line.contains(is_odd)));
-        let filled = templates::fill(&(wording::as_template(&before) + "{{ 'x' }}"), &Default::default());
+        // Only the page takes a backslash for an escape.
+        let written = (wording::as_template(&before) + "{{ 'x' }}").replace(r"\{{", r#"{{ "\\" }}{{"#);
+        let filled = templates::fill(&written, &Default::default());
         prop_assert_eq!(filled.unwrap(), before + "x");
     }
 

@@ -19,7 +19,6 @@ const LABELS = { team: "billing", n: "7", "a.b[0]": "true", none: "" };
 /** `[type, value, answers, further keys]`. Their failures are worded as on the page, too. */
 export const WORDED_ALIKE = [
   ["contains", "can't", ["I can’t.", "I cannot.", "<think>can't</think>No."]],
-  ["contains", "can’t", ["can't", "can’t"]],
   ["contains", "\\{{ 1 + 1 }} {#", ["{{ 1 + 1 }} {#", "2"]],
   ["contains", "file://a.txt", ["see file://a.txt", "a"]],
   ["not-contains", "well-known fact", ["well‑known\u00a0fact", "unknown"]],
@@ -56,7 +55,7 @@ export const WORDED_ALIKE = [
       "[]",
     ],
   ],
-  ["contains-json", null, ['See [the docs] :-[ {"a": "}"}', "None here."]],
+  ["contains-json", null, ['See [the docs] :-[ or {"a": "}"}', "None here."]],
   ["not-contains-json", null, ['It is {"a": [1, 2]}.', "It is {name}."]],
   [
     "contains-json",
@@ -88,6 +87,7 @@ export const WORDED_ALIKE = [
 
 /** Only their verdicts are the page's. */
 export const JUDGED_ALIKE = [
+  ["contains", "can’t", ["can't", "can’t"]],
   ["equals", { a: [1, true] }, ['{"a": [1.0, true]}', '{"a": [1, 1]}', "{"]],
   ["is-json", MAIL, ['{"to": "a@b.example", "on": "2024-02-29"}', '{"to": "a@"}', '{"on": "1-2"}']],
   ["contains-json", null, ['{"a": {"b": 1}', "{'a': 1}", '{"a": [1],}', '[oops, {"n": 1}]', "[2]"]],

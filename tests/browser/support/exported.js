@@ -119,5 +119,14 @@ export function workspace(folder) {
     return (await execute(join(root, "node_modules/.bin/tsc"), ["--project", "."])).log;
   }
 
-  return { folder, python: tools.python, run, typeErrors };
+  /** What Python says on importing these programs. */
+  async function importErrors(programs) {
+    const names = programs.map((code, at) => {
+      writeFileSync(join(folder, `program_${at}.py`), code);
+      return `program_${at}`;
+    });
+    return (await execute(tools.python, ["-c", `import ${names}`], { OPENAI_API_KEY: KEY })).log;
+  }
+
+  return { folder, python: tools.python, run, typeErrors, importErrors };
 }

@@ -208,7 +208,12 @@ fn as_body(source: &str, kind: CheckKind) -> Option<String> {
     let calls = ["output.match(", "re.match(", "re.search(", "re.fullmatch("];
     let gives_match =
         |line: &str| calls.iter().any(|it| line.starts_with(it)) && line.ends_with(')');
+    // There, a result that is an object must have all three keys.
+    let has_key =
+        |key: &str| ["\":", "':", ":"].iter().any(|end| source.contains(&format!("{key}{end}")));
+    let keys = ["pass", "score", "reason"].map(has_key);
     match source.lines().last()? {
+        _ if keys[..2].contains(&true) && keys.contains(&false) => None,
         _ if is_python && source.contains("def get_assert") => {
             Some(format!("{imports}{source}\nreturn get_assert(output, context)"))
         }

@@ -10,9 +10,6 @@ use crate::bring::role::Role;
 use crate::bring::spot::Spot;
 use crate::bring::{Reader, dialects, secrets};
 
-/// Settings that make promptfoo do as the page does.
-const AS_HERE: [(&str, bool); 2] = [("omitDefaults", true), ("showThinking", false)];
-
 #[derive(Default)]
 pub struct Provider {
     pub role: Role,
@@ -103,7 +100,8 @@ impl Provider {
                 let label = format!("config.{name}");
                 if key == "passthrough" || dialects::field(&name).is_some() {
                     self.set(&name, &label, &spot, reader)?;
-                } else if AS_HERE.iter().any(|(known, is)| *known == name && *spot.value() == *is) {
+                } else if name == "omitDefaults" && *spot.value() == true {
+                    // None are added here.
                     continue;
                 } else if secrets::is_private(&name) {
                     reader.notes.private(&label);
