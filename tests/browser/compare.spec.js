@@ -212,7 +212,7 @@ test("one 429 holds the other workers", async ({ app, model }) => {
   const others = [held(""), held(""), held("")];
   model.script(...others, json(429, { error: { message: "Slow down." } }, { "retry-after": "50" }));
   await press(app, "Run");
-  await expect(app.locator(".remarks")).toContainText("All requests wait");
+  await expect(app.locator(".remarks")).toContainText("All requests to it wait");
   await Promise.all(others.map((turn) => turn.release("GOOD TRUE")));
   await expect(app.locator(".progress")).toContainText("9 of 36 runs");
   expect(model.requests).toHaveLength(4);

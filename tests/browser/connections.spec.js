@@ -134,7 +134,7 @@ test("one model on two servers is two arms, named in the results and in every ex
   for (const arm of ["tiny @ Local", "tiny @ Hosted"]) expect(texts[0]).toContain(arm);
   const [header, ...rows] = texts[1].trim().split("\r\n");
   const cells = (name) => rows.map((row) => row.split(",")[header.split(",").indexOf(name)]);
-  expect(cells("connection")).toEqual(["Local", "Hosted", "Local", "Hosted"]);
+  expect(cells("connection")).toEqual(['"Local"', '"Hosted"', '"Local"', '"Hosted"']);
   expect(cells("solved")).toEqual(["0", "1", "0", "1"]);
   await app.getByText("Prices", { exact: true }).click();
   await expect(app.getByLabel(/tiny @ Hosted/).and(app.locator("input"))).toHaveCount(2);

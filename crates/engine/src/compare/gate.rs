@@ -114,7 +114,12 @@ impl Pause {
             Pause::CallCap(cap) => Message::new("pause.calls").with("count", cap),
             Pause::TokenCap(cap) => Message::new("pause.tokens").with("count", cap),
             Pause::Quota(cause) => because("pause.quota", cause),
-            Pause::Failing(cause) => because("pause.failing", cause).with("count", FAILURES),
+            Pause::Failing(cause) => match cause.args.get("name") {
+                Some(name) if cause.code == "client.on-connection" => {
+                    because("pause.failing-on", cause).with("count", FAILURES).with("name", name)
+                }
+                _ => because("pause.failing", cause).with("count", FAILURES),
+            },
         }
     }
 }

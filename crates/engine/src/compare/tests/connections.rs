@@ -116,7 +116,7 @@ fn the_replies_of_one_server_hide_no_outage_of_another() {
         to("near").replied();
         to("far").failed(&down);
     }
-    assert!(gate.pause().unwrap().message().to_string().contains("“far”: down"));
+    assert!(gate.pause().unwrap().message().to_string().contains("to the connection “far” failed"));
 }
 
 #[test]
