@@ -81,8 +81,8 @@ pub fn panel(
             <div class="recipe-foot">
                 {recipe::obstacles(editor)}
                 <div role="alert">{refusal}</div>
-                <div class="estimate">{move || hint(estimate(setup))} {move || consequence(comparison).map(hint)}</div>
                 {forecast(comparison)}
+                <div class="estimate">{move || hint(estimate(setup))} {move || consequence(comparison).map(hint)}</div>
                 <fieldset class="actions" disabled=comparison.running>
                     {button("primary", Some(Icon::Play), t("action.run"), move || comparison.begin(Sitting::First))}
                 </fieldset>

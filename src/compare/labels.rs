@@ -120,8 +120,11 @@ fn keyed(key: &'static str, label: String, press: impl Fn() + 'static) -> AnyVie
 
 fn typing(text: String, send: Callback<NewLabel>, close: Callback<()>) -> AnyView {
     let area = NodeRef::<html::Textarea>::new();
+    let rows = text.lines().count().clamp(1, 6);
     Effect::new(move || {
         area.get().inspect(|area| {
+            // As a property of the view it would be set later, and undo the selection.
+            area.set_value(&text);
             _ = area.focus();
             area.select();
         });
@@ -136,10 +139,9 @@ fn typing(text: String, send: Callback<NewLabel>, close: Callback<()>) -> AnyVie
         }
         event.prevent_default();
     };
-    let rows = text.lines().count().clamp(1, 6);
     view! {
         <div class="typing">
-            <textarea node_ref=area rows=rows aria-label=t("label.right-one") autocapitalize="none" prop:value=text on:keydown=key />
+            <textarea node_ref=area rows=rows aria-label=t("label.right-one") autocapitalize="none" on:keydown=key />
             {button("", None, t("label.save"), save)}
             {icon_button(Icon::Cross, t("label.cancel"), move || close.run(()))}
         </div>

@@ -168,6 +168,7 @@ test("saved replies are reused after a reload, but not from another server or wh
   await expect(forecast(app)).toContainText(
     "Run reuses 6 saved replies. That leaves at most 1 call.",
   );
+  await expect(app.getByRole("button", { name: "Run", exact: true })).toBeInViewport({ ratio: 1 });
   await runComparison(app, 7);
   await expect(app.locator(".progress")).toContainText(
     "1 request · 10 tokens · 6 saved replies reused",

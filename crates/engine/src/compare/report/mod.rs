@@ -178,8 +178,11 @@ fn findings(experiment: &Experiment, lens: &Lens, results: &Results) -> [Node; 2
     let charts =
         (has_runs && !is_plain).then(|| el("div").class("charts").children(axes.map(figure)));
     let labelled = super::fields::of(experiment);
-    let first = [verdict].into_iter().chain(charts).chain([fields::accuracy(plan, &labelled)]);
+    // Whoever tests a prompt as it is wants its failures first.
+    let accuracy = |is_here: bool| fields::accuracy(plan, &labelled).only_if(is_here);
+    let first = [verdict].into_iter().chain(charts).chain([accuracy(!is_plain)]);
     let details = [
+        accuracy(is_plain),
         fields::confusions(plan, results, &labelled),
         tables::pairings(plan, results),
         tables::metrics(plan, results).only_if(!is_plain),

@@ -65,7 +65,9 @@ fn an_error_is_never_reused_nor_the_replies_that_led_to_it() {
         false => by_difficulty(text, n),
     });
     assert_eq!(history.run("easy broken", judged.clone(), single()), 3 + 1);
-    history.bench.script = Box::new(|_, _| Ok(r#"{"score": 1}"#.into()));
+    history.bench.script = Box::new(|text, _| {
+        Ok(if text.contains("judge") { r#"{"score": 1}"# } else { "Mended" }.into())
+    });
     assert_eq!(history.run("easy broken", judged, single()), 1 + 2);
     assert_eq!(history.scores(), ["1: 2 of 2"]);
 }
