@@ -46,7 +46,7 @@ export async function runImprove(page, recipe, { maxCalls } = {}) {
   for (let resumed = 0; ; resumed++) {
     await button("Stop").waitFor({ state: "detached", timeout: 0 });
     const { name, text } = await download(page, button("Export"));
-    if ((await button("Resume").count()) === 0) return text;
+    if (JSON.parse(text).events.at(-1)?.type === "ended") return text;
     if (resumed === RESUMES) {
       // The browser's storage goes with it, and these calls have been paid for.
       const file = join(await mkdtemp(join(tmpdir(), "improve-")), name);
