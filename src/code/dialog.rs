@@ -65,6 +65,12 @@ fn label(format: Format) -> &'static str {
     }
 }
 
+/// A difference that only an odd answer meets is no warning.
+fn tone(note: &Message) -> &'static str {
+    let slight = ["check-json", "check-schema", "check-wording", "longest-json", "filled-in"];
+    if slight.iter().any(|code| note.code.ends_with(code)) { "quiet" } else { "warn" }
+}
+
 fn shown(Code { text, file_name, command, environment, notes }: Code, format: Format) -> AnyView {
     let start = text::excerpt(&text, SHOWN_CHARACTERS);
     let rest = (start != text).then(|| hint(t("get-code.more")));
@@ -74,7 +80,7 @@ fn shown(Code { text, file_name, command, environment, notes }: Code, format: Fo
         Format::Curl | Format::Promptfoo => start.into_any(),
     };
     let notes = (!notes.is_empty()).then(|| {
-        let lines = notes.iter().map(|it| note("warn", it.to_string())).collect_view();
+        let lines = notes.iter().map(|it| note(tone(it), it.to_string())).collect_view();
         view! { <section class="left-out" tabindex="0" aria-label=t("get-code.notes")>{lines}</section> }
     });
     let run = Message::new("get-code.run").with_arg("names", text::all_of(&environment));
@@ -95,7 +101,7 @@ fn shown(Code { text, file_name, command, environment, notes }: Code, format: Fo
     };
     view! {
         {notes}
-        <pre class="listing" tabindex="0" role="region" aria-label=file_name><code>{listing}</code></pre>
+        <pre class="code-file" tabindex="0" role="region" aria-label=file_name><code>{listing}</code></pre>
         {rest}
         <div class="run-line">{hint(run.to_string())}<code>{command}</code></div>
         <div class="actions">

@@ -409,6 +409,7 @@ base("the dialog shows, copies and saves the code", async ({ app, model, context
   };
   await open();
   await expect(dialog.getByRole("region", { name: "prompt.py" })).toContainText("Say <b>yes</b>.");
+  await expect(dialog.locator("pre")).toHaveCSS("text-align", "start");
   await expect(dialog.locator(".note")).toHaveText("Not carried over: stop.tokens.");
   await expect(dialog.locator(".run-line code")).toHaveText(
     "pip install openai && python prompt.py",
