@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::search::Search;
 use super::study::{Studied, Study};
 use super::tuning::*;
-use reflexion_core::improve::{Additions, inherited_rules};
+use reflexion_core::improve::{Additions, Decision, Step, inherited_rules};
 use reflexion_core::text::{Message, excerpt};
 
 /// How an aside starts that only illustrates a rule. The last two do so only after a comma or a bracket.
@@ -28,9 +28,12 @@ const CLAUSES: [&str; 4] = [", and ", "; ", ". ", "。"];
 /// Why `rule`, which the open step would put into `prompt`, is not to be tried.
 pub(super) fn objection(search: &Search, rule: &str, prompt: &Additions) -> Option<Message> {
     let (study, steps) = (search.study, &search.state.steps);
-    let earlier =
-        steps.iter().filter(|step| step.decision.is_some()).filter_map(|it| it.rule.clone());
-    let mut known = earlier.chain(inherited_rules(&study.recipe));
+    let was_tried = |step: &&Step| {
+        !matches!(step.decision, None | Some(Decision::Refused | Decision::Abandoned))
+    };
+    let earlier = steps.iter().filter(was_tried).filter_map(|it| it.rule.clone());
+    let in_prompt = search.state.prompt(search.state.working).rules.clone();
+    let mut known = earlier.chain(in_prompt).chain(inherited_rules(&study.recipe));
     Some(if rule.is_empty() {
         Message::new("improve.refused.none")
     } else if rule.chars().count() > LONGEST_RULE {

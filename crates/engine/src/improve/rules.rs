@@ -183,12 +183,19 @@ impl<'a> Search<'a> {
         prompt
     }
 
-    /// A rule that mended failures, but could not stand in for the old one, may be needed beside it.
+    /// A rule that helps, but could not stand in for the old one, may be needed beside it.
     fn beside_the_old_rule(&self) -> Option<Move> {
         let step = self.state.steps.last().filter(|it| it.decision == Some(Decision::NearMiss))?;
         let (group, rule) = (step.group.as_ref()?, step.rule.as_ref()?);
         let has_replaced = !self.state.change(step)[1].rules.is_empty();
-        let has_helped = Quick::of(self, step, step.prompt?, &group.cause).improved > 0;
+        let (state, prompt) = (self.state, step.prompt?);
+        let mut with_neither = state.prompt(prompt).clone();
+        with_neither.rules.retain(|own| own != rule);
+        let with_neither = state.position(&with_neither).unwrap_or(START);
+        let has_helped = step.pairs.iter().any(|pair| {
+            let marks = state.mark(prompt, pair.case).zip(state.mark(with_neither, pair.case));
+            marks.is_some_and(|(with, without)| with.score > without.score)
+        }) || Quick::of(self, step, prompt, &group.cause).improved > 0;
         (has_replaced && has_helped && self.free() >= LEAST_RUNS)
             .then(|| self.quick_trial(group, self.with_rule(rule, None)))
     }

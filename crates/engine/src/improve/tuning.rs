@@ -96,10 +96,15 @@ pub const LEAST_QUICK_GAIN: f64 = 0.08;
 /// No comparison on the choosing part is won on fewer cases. One prompt answers so many in a row,
 /// so that a server's cache serves it.
 pub const LEAST_PAIRS: usize = 4;
-/// The lead that a longer prompt needs, as the gain over the root of its squares: 2 fixed to 0
-/// broken is 1.41, 4 to 1 is 1.34, and both 3 to 1 and 1 to 0 are 1.
+/// The lead that a longer prompt needs, as the gain over the root of its squares: 1 fixed to 0
+/// broken is 1, and 2 to 0 is 1.41.
 pub const LEAD: f64 = 1.2;
 pub const EXAMPLES_LEAD: f64 = 1.2;
+/// A broken case shows that answers can flip either way: 3 to 1 is 1, 4 to 1 is 1.34, and 5 to 1 is
+/// 1.63. With no such bar, a model that tosses a coin had its prompt changed nearly half of the time.
+pub const LEAD_WITH_HARM: f64 = 1.5;
+/// Once changes that fixed cases have also broken this share of the passes, every lead must be sure.
+pub const FLIGHTY: f64 = 0.35;
 /// A rule that mended all of its quick trial has evidence from other cases already.
 pub const VOUCHED_LEAD: f64 = 0.9;
 /// Every comparison is another chance for luck, so each lost one after the first few raises the bar.

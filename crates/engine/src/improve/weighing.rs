@@ -63,7 +63,7 @@ impl Search<'_> {
         let holds_back = step.purpose == Purpose::Confirm && step.tally.cases >= LEAST_PAIRS;
         let floor = if holds_back { self.for_examples().min(self.choosing.len()) } else { 0 };
         let next = self.next_answer(step, &open, self.left().saturating_sub(floor));
-        next.unwrap_or_else(|| judged(self.wins(step, &step.tally)))
+        next.unwrap_or_else(|| judged(self.wins_as_it_stands(step, &open)))
     }
 
     /// Those of the pair's two prompts that have not answered its case.
@@ -109,22 +109,55 @@ impl Search<'_> {
             .then_some(true)
     }
 
+    /// The kept prompt's failures came first, which flatters the other. So where the calls ran out,
+    /// the passes that were not tried are taken to break as often as those that were.
+    fn wins_as_it_stands(&self, step: &Step, open: &[Pair]) -> bool {
+        let mut tally = step.tally.clone();
+        let held =
+            open.iter().filter_map(|it| Some((it.case, self.state.mark(it.against, it.case)?)));
+        let untried: Vec<_> = held.filter(|(_, mark)| mark.solved).collect();
+        let broken = match tally.before {
+            0 => untried.len(),
+            tried => (untried.len() * tally.broken.len()).div_ceil(tried),
+        };
+        untried
+            .iter()
+            .take(broken)
+            .for_each(|(case, mark)| tally.add(*case, mark, &Mark::default()));
+        self.wins(step, &tally)
+    }
+
     fn wins(&self, step: &Step, tally: &Tally) -> bool {
         let prompt = self.state.prompt(step.prompt.unwrap_or(step.from));
         let is_as_good = tally.after >= tally.before && tally.gain > -TIE;
         let is_better = is_as_good
             && tally.cases >= LEAST_PAIRS.min(self.choosing.len())
             && tally.gain >= LEAST_GAIN
-            && lead(tally) >= self.bar(step);
+            && lead(tally) >= self.bar(step, tally);
         let is_tie = is_as_good && tally.cases >= self.parts(TIE_PARTS);
         is_better || is_tie && self.wins_a_tie(step.purpose, prompt)
     }
 
-    fn bar(&self, step: &Step) -> f64 {
+    /// Whether earlier changes have flipped answers both ways, and often. Then small leads come by themselves.
+    fn is_flighty(&self) -> bool {
+        let steps = self
+            .state
+            .steps
+            .iter()
+            .filter(|it| it.decision.is_some() && !it.tally.fixed.is_empty());
+        let (broken, passes) = steps.fold((0, 0), |(broken, passes), step| {
+            (broken + step.tally.broken.len(), passes + step.tally.before)
+        });
+        broken > 1 && broken as f64 >= FLIGHTY * passes as f64
+    }
+
+    fn bar(&self, step: &Step, tally: &Tally) -> f64 {
         let [added, _] = self.state.change(step);
         let vouches =
             |it: &Step| it.clean && it.rule.as_ref().is_some_and(|rule| added.rules.contains(rule));
         let bar = match step.purpose {
+            _ if self.is_flighty() => SURE_LEAD,
+            _ if !tally.broken.is_empty() => LEAD_WITH_HARM,
             Purpose::Confirm if self.steps(Purpose::Rule).any(vouches) => VOUCHED_LEAD,
             Purpose::Examples | Purpose::ExamplesAlone => EXAMPLES_LEAD,
             _ => LEAD,
