@@ -1,5 +1,6 @@
 // reflexion.improve, through the real workers.
 
+import { drop } from "./support/drop.js";
 import { expect, test, upload } from "./support/fixtures.js";
 import { json } from "./support/model.js";
 
@@ -107,7 +108,8 @@ test("its record can be dropped on the page, and is in the rescued library", asy
   await upload(app, "prompt.improve.json", record);
   await expect.poll(rescued).toEqual([record]);
 
-  await upload(app, "cut.improve.json", { ...record, events: record.events.slice(1) });
+  const cut = JSON.stringify({ ...record, events: record.events.slice(1) });
+  await drop(app, { "cut.improve.json": cut });
   await expect(app.locator(".toast").last()).toContainText("This Improve is damaged");
   expect(await rescued()).toEqual([record]);
 });

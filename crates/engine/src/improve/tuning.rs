@@ -100,7 +100,7 @@ pub const LEAST_PAIRS: usize = 4;
 /// broken is 1, and 2 to 0 is 1.41.
 pub const LEAD: f64 = 1.2;
 pub const EXAMPLES_LEAD: f64 = 1.2;
-/// A broken case shows that answers can flip either way: 3 to 1 is 1, 4 to 1 is 1.34, and 5 to 1 is
+/// A broken choosing case shows that answers can flip: 3 to 1 is 1, 4 to 1 is 1.34, and 5 to 1 is
 /// 1.63. With no such bar, a model that tosses a coin had its prompt changed nearly half of the time.
 pub const LEAD_WITH_HARM: f64 = 1.5;
 /// Once changes that fixed cases have also broken this share of the passes, every lead must be sure.

@@ -155,9 +155,15 @@ impl Search<'_> {
         let [added, _] = self.state.change(step);
         let vouches =
             |it: &Step| it.clean && it.rule.as_ref().is_some_and(|rule| added.rules.contains(rule));
+        let went_both_ways = |it: &Step| {
+            let Tally { fixed, broken, .. } = &it.tally;
+            it.purpose != Purpose::Rule && !fixed.is_empty() && !broken.is_empty()
+        };
         let bar = match step.purpose {
             _ if self.is_flighty() => SURE_LEAD,
-            _ if !tally.broken.is_empty() => LEAD_WITH_HARM,
+            _ if !tally.broken.is_empty() || self.state.steps.iter().any(went_both_ways) => {
+                LEAD_WITH_HARM
+            }
             Purpose::Confirm if self.steps(Purpose::Rule).any(vouches) => VOUCHED_LEAD,
             Purpose::Examples | Purpose::ExamplesAlone => EXAMPLES_LEAD,
             _ => LEAD,

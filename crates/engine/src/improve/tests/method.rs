@@ -99,7 +99,8 @@ fn luck_seldom_changes_the_prompt() {
         };
         let cases = Vec::from_iter((0..40).map(|n| json!({ "vars": { "n": n } })));
         let document = json!({ "prompt": "#{{n}}", "checks": [{ "type": "equals", "value": "yes" }], "cases": cases });
-        kept(&studio(gambler, waffler()).improve(&document, 82)) != Additions::default()
+        let done = studio(gambler, waffler()).improve(&document, 82);
+kept(&done) != Additions::default()
     });
     let changed = changed.count();
     assert!(changed <= 10, "{changed} of 40");

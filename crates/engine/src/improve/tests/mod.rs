@@ -69,10 +69,7 @@ impl Studio {
     fn go_on(&self, improvement: &Improvement, saved: &Replies) -> Improvement {
         futures::executor::block_on(super::run(improvement, saved, self)).unwrap();
         let events = [improvement.events.clone(), self.events.take()].concat();
-        let whole = Improvement { events, ..improvement.clone() };
-        let file = reflexion_core::recipe::json::write(&whole);
-        assert_eq!(Improvement::read(&file).as_ref(), Ok(&whole), "its file reads back");
-        whole
+        Improvement { events, ..improvement.clone() }
     }
 
     fn resume(&self, improvement: &Improvement) -> Improvement {
@@ -111,6 +108,8 @@ fn kept(improvement: &Improvement) -> Additions {
 
 /// Of the sealed part: its cases, and those solved before and after.
 fn result(improvement: &Improvement) -> [usize; 3] {
+    let file = reflexion_core::recipe::json::write(improvement);
+    assert_eq!(Improvement::read(&file).as_ref(), Ok(improvement), "its file reads back");
     improvement.listing().result.unwrap()
 }
 

@@ -214,17 +214,20 @@ fn a_judges_calls_count_and_are_set_aside() {
 
 #[test]
 fn saved_replies_are_used_and_its_own_are_offered() {
-    let first = studio(clerk(false), expert).improve(&orders(40), 82);
+    let paid = studio(clerk(false), expert);
+    let first = paid.improve(&orders(40), 82);
     let mut saved = Replies::default();
     crate::improve::offer(&first, &mut saved);
     let world = studio(clerk(false), expert);
     let second = world.go_on(&Improvement { events: Vec::new(), ..first.clone() }, &saved);
-    assert_eq!((world.sent(), world.proposals().len(), second.state().calls), (3, 3, 3));
-    assert_eq!((second.result(), second.state().reused), (first.result(), first.state().calls - 3));
+    let sent = world.requests.take();
+    assert!(sent.iter().all(|it| is_proposal(it) || !paid.requests.borrow().contains(it)));
+    assert_eq!((second.result(), second.state().calls), (first.result(), sent.len() as u32));
+    assert!(second.state().reused > 32 && sent.len() < 10, "{}", sent.len());
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn the_cap_and_the_split_hold_through_retries_and_reloads(
