@@ -64,6 +64,7 @@ pub fn panel(
                 <fieldset>
                     {Field::at(editor, "/title").placeholder(t("library.untitled")).area("title bare", t("form.title"), Look::Plain)}
                     {cases(setup, comparison.arrivals, import)}
+                    {recipe::system(editor)}
                     {Field::at(editor, "/prompt").placeholder(t("form.prompt-example")).area("prompt", t("form.prompt"), Look::Template)}
                     {recipe::checks(editor)}
                     {steering::advice(setup)}

@@ -36,5 +36,5 @@ pub use forms::{forms, obstacles};
 pub use handout::open_fields;
 pub use history::history_buttons;
 pub use models::compared_models;
-pub use settings::settings;
+pub use settings::{settings, system};
 pub use yaml::yaml_panel;

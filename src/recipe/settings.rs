@@ -17,15 +17,15 @@ use crate::widgets::{Look, fold, hint, note};
 pub fn settings(editor: Editor) -> AnyView {
     let actor = (
         role(editor, "/roles/actor"),
-        system(editor),
+        (!editor.comparing).then(|| system(editor)),
         actor_prompts(editor),
         carrying(editor),
         structured(editor),
     );
-    // Turns go into every request, and must not be folded away unseen.
+    // Turns go into every request, and must not be folded away unseen. Compare has them above the task.
     let has_turns = Memo::new(move |_| !editor.recipe.read().messages.is_empty());
     let is_wrong = wrong_in(editor, &["/roles/actor", "/system", "/messages", "/prompts"]);
-    let is_of_note = Signal::derive(move || has_turns.get() || is_wrong.get());
+    let is_of_note = Signal::derive(move || has_turns.get() && !editor.comparing || is_wrong.get());
     view! {
         <div class="section-head"><h2>{t("form.loop")}</h2></div>
         {(!editor.comparing).then(|| strategy(editor))}
@@ -127,7 +127,7 @@ pub(super) fn sources(editor: Editor) -> AnyView {
     (move || has_sources.get().then(folded)).into_any()
 }
 
-pub(super) fn system(editor: Editor) -> AnyView {
+pub fn system(editor: Editor) -> AnyView {
     let field = Field::at(editor, "/system").placeholder(t("form.none"));
     (field.area("", t("form.system"), Look::Template), turns::turns(editor)).into_any()
 }
