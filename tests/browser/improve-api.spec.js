@@ -12,7 +12,7 @@ const RECIPE = {
   cases: Array.from({ length: 40 }, (_, n) => ({ vars: { text: `<item${n}>`, code: `ITEM${n}` } })),
 };
 
-const isProposal = ({ text }) => text.includes("Reply with the rule only");
+const isProposal = ({ text }) => text.includes("one general rule");
 
 function clerk({ body: { messages } }) {
   const code = messages.at(-1).content.slice(1, -1);

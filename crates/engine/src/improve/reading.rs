@@ -51,7 +51,7 @@ const CONTINUED: usize = 4;
 pub(super) fn rule_in(reply: &Reply) -> Option<String> {
     let answer = Answer::of(&reply.text).text;
     let text = answer.rsplit("</think>").next()?.split("<think>").next()?;
-    let text = as_json(text).unwrap_or_else(|| text.to_owned());
+    let text = as_json(text).unwrap_or_else(|| with_label_on_its_line(text));
     let is_text =
         |line: &&str| line.contains(char::is_alphanumeric) && !line.trim().starts_with("```");
     let mut lines: Vec<_> = text.lines().filter(is_text).map(undressed).collect();
@@ -124,6 +124,13 @@ fn after_label(line: &str) -> Option<&str> {
         let again = rest.split_once(COLONS).filter(|(head, _)| is_label(head) && head.len() < 20);
         again.map_or(rest, |(_, rest)| rest).trim()
     })
+}
+
+/// The proposer is asked for a sentence and then a labelled rule, and may write both on one line.
+fn with_label_on_its_line(text: &str) -> String {
+    let starts = [". Rule:", ". **Rule", ". Regel:", ". 규칙:", "。ルール:", "。ルール："];
+    let broken = |start: &str| String::from_iter(['\n'].into_iter().chain(start.chars().skip(1)));
+    starts.into_iter().fold(text.to_owned(), |text, start| text.replace(start, &broken(start)))
 }
 
 /// Of a line that was cut off.

@@ -161,12 +161,14 @@ impl<'a> Search<'a> {
         // A rewording must do all that the rule did which it replaces.
         let may_harm = self.state.change(step)[1].rules.is_empty();
         let is_worth_it = if may_harm { quick.improved > harmed } else { harmed == 0 };
+        // A small model repeats a rule that it is told is close, so a correction must do better.
+        let is_stuck = step.near_miss.is_some() && may_harm && quick.improved == 0;
         match helps && is_worth_it && tally.gain >= LEAST_QUICK_GAIN {
             true => {
                 let is_clean = quick.mended == quick.tried && quick.tried > 1 && harmed == 0;
                 judged(Decision::Promising, is_clean)
             }
-            false if quick.changed > 0 => judged(Decision::NearMiss, false),
+            false if quick.changed > 0 && !is_stuck => judged(Decision::NearMiss, false),
             false => judged(Decision::Dropped, false),
         }
     }

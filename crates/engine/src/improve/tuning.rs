@@ -68,9 +68,9 @@ pub const SHOWN_PRODUCED: usize = 2;
 pub const SHOWN_TASK: usize = 2000;
 pub const SHOWN_INPUT: usize = 500;
 pub const SHOWN_TURNS: usize = 3;
-/// Room for a preamble and a rule, unless the reflector has a cap of its own.
-pub const PROPOSER_TOKENS: u32 = 120;
-/// The proposer is asked for 30 words, and small models count badly.
+/// Room for a sentence on the cases and a rule, unless the reflector has a cap of its own.
+pub const PROPOSER_TOKENS: u32 = 200;
+/// The proposer is asked for 20 or 30 words, and small models count badly.
 pub const LONGEST_RULE: usize = 320;
 /// So many words in a row from an input are a quotation.
 pub const QUOTED_WORDS: usize = 5;

@@ -16,6 +16,8 @@ fn the_rule_is_found_however_it_is_dressed() {
         "\"RULE\"",
         "“RULE”\r\n",
         "Rule: RULE",
+        "They are all in cents, as in: 1250. Rule: RULE",
+        "All expected values are short.\n\nRule: RULE",
         "**Rule 1:** \"RULE\"",
         "### Rule\n\n> *RULE*",
         "Sure! RULE",
