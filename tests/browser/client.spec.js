@@ -122,7 +122,8 @@ test("an error under 200 on a wrong path is shown, with /v1 suggested", async ({
   model.notFound = json(200, { error: "unknown route" });
   const { error } = await apiRun(app, { ...model.connection, baseUrl: model.origin });
   expect(error).toContain("unknown route");
-  expect(error).toContain(`${model.origin}/v1`);
+  expect(error).toContain("ends in /v1");
+  expect(error).not.toContain(model.origin);
 });
 
 test("billing words with a retry delay are waited out", async ({ app, model }) => {
