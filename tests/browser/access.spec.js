@@ -12,7 +12,7 @@ import {
 } from "./support/fixtures.js";
 import { faultsOf } from "./support/inspect.js";
 
-const CHAPTERS = 8;
+const CHAPTERS = 9;
 const link = (page, name) => page.getByRole("link", { name, exact: true }).click();
 
 /** Opens Compare's pane of that name, where a narrow screen shows one at a time. */

@@ -29,11 +29,11 @@ macro_rules! install_english {
         $crate::install_english!($folder:
             $part
             [
-                "agents" "bin" "bring" "caps" "checks" "client" "code" "compare"
-                "failures" "files" "judge" "language" "learn" "offline" "paper" "pitfalls" "present"
-                "recipe" "request" "rescue" "run" "scene" "share" "ui" "worlds"
+                "agents" "bin" "caps" "checks" "client" "code" "failures" "files" "judge" "language"
+                "learn" "offline" "paper" "pitfalls" "present" "recipe" "request" "rescue" "run"
+                "scene" "share" "ui" "worlds"
             ]
-            ["cases" "connections" "export" "improve" "improving" "versions"]
+            ["bring" "cases" "compare" "connections" "export" "improve" "improving" "versions"]
         )
     };
     ($folder:literal: opening [$($name:literal)*] [$($other:literal)*]) => {
