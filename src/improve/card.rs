@@ -137,14 +137,14 @@ fn body(card: Memo<Option<Card>>, session: Option<Session>) -> AnyView {
         rule.map(said).into_any()
     };
     let pieces = |it: &Card| {
-        let lines = |prompt: &Additions| {
+        let lines = |prompt: &Additions, tokens: u64| {
             let examples = Some(prompt.examples.len()).filter(|count| *count > 0).map(|count| {
                 let said = Message::new("improving.step.example-turns").with("count", count);
-                said.with("tokens", prompt.example_tokens()).to_string()
+                said.with("tokens", tokens).to_string()
             });
             Vec::from_iter(prompt.rules.iter().cloned().chain(examples))
         };
-        [lines(&it.removed), lines(&it.added)]
+        [lines(&it.removed, it.example_tokens[1]), lines(&it.added, it.example_tokens[0])]
     };
     let quotes = |[removed, added]: [Vec<String>; 2]| {
         let gone = |text: String| {

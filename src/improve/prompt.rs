@@ -1,7 +1,7 @@
 //! The prompt in the order that it is sent: the person's own text, set apart from what was added.
 
 use leptos::prelude::*;
-use reflexion_core::improve::{Additions, Example, Wish};
+use reflexion_core::improve::{Example, Wish};
 use reflexion_core::recipe::{Named, Recipe, Voice};
 use reflexion_core::text::Message;
 use reflexion_workbench::improve::{self, Line, Standing};
@@ -21,7 +21,7 @@ pub(super) fn as_it_is(recipe: &Recipe) -> AnyView {
 pub(super) fn growing(session: Session, recipe: &Recipe, hand: Hand, is_own: bool) -> AnyView {
     let Session { state, running, .. } = session;
     let lines = Memo::new(move |_| improve::rules(&state.read()));
-    let tokens = Memo::new(move |_| state.with(|it| it.prompt(it.working).tokens()));
+    let tokens = Memo::new(move |_| state.with(|it| it.added_tokens(it.working)));
     let size = move || {
         let tokens = Some(tokens.get()).filter(|tokens| *tokens > 0)?;
         Some(badge("memory", None, t_count("improving.prompt.tokens", tokens as usize)))
@@ -115,8 +115,8 @@ fn examples(session: Session, hand: Hand) -> AnyView {
     let has_any = Memo::new(move |_| !all.read().is_empty());
     let are_kept = Memo::new(move |_| state.with(|it| !it.prompt(it.working).examples.is_empty()));
     let cost = move || {
-        let examples = all.get().into_iter().map(|(example, _)| example).collect();
-        let tokens = Additions { rules: Vec::new(), examples }.example_tokens();
+        let examples = Vec::from_iter(all.get().into_iter().map(|(example, _)| example));
+        let tokens = state.read().example_tokens(&examples);
         t_count("improving.prompt.examples-cost", tokens as usize)
     };
     let turn = |(Example { question, answer, .. }, standing): (Example, Standing)| {

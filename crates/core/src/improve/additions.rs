@@ -44,11 +44,6 @@ impl Additions {
         estimate_tokens(self.bytes())
     }
 
-    /// The examples' part of that.
-    pub fn example_tokens(&self) -> u64 {
-        estimate_tokens(self.examples.iter().map(Example::bytes).sum())
-    }
-
     /// `recipe` with these in it.
     pub fn added_to(&self, mut recipe: Recipe) -> Recipe {
         let text = self.after(instructions(&recipe), recipe.language);

@@ -11,6 +11,7 @@ mod mark;
 mod outlook;
 mod state;
 mod summary;
+mod tokens;
 mod wish;
 
 use serde::{Deserialize, Serialize};

@@ -38,20 +38,13 @@ fn ending(state: &State, outlook: &Outlook) -> Ending {
     let [wins, losses] =
         [1, -1].map(|sign| by_input.values().filter(|it| it.signum() == sign).count());
 
-    let size = |prompt, case| state.mark(prompt, case)?.prompt_tokens;
-    let growths = split
-        .sealed
-        .iter()
-        .filter_map(|case| size(prompt, *case)?.checked_sub(size(START, *case)?));
-    // A server that counts only what it had not cached may make the longer prompt seem no longer.
-    let mut growths: Vec<_> = growths.filter(|growth| *growth > 0).collect();
-    growths.sort_unstable();
+    let growths = state.growths(prompt, split.sealed.iter().copied());
     let measured = growths.get(growths.len() / 2).filter(|_| 2 * growths.len() > tally.cases);
     Ending {
         prompt,
         p: sign_test(wins, losses),
         left_out: split.sealed.len() - tally.cases,
-        added_tokens: measured.map_or_else(|| state.prompt(prompt).tokens(), |it| u64::from(*it)),
+        added_tokens: measured.copied().unwrap_or_else(|| state.prompt(prompt).tokens()),
         estimated: measured.is_none() && prompt != START,
         second_look: outlook.seen_before > 0 || state.endings.iter().any(|it| it.prompt != prompt),
         tally,

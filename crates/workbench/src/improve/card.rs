@@ -68,6 +68,8 @@ pub struct Card {
     pub near_miss: Option<String>,
     pub added: Additions,
     pub removed: Additions,
+    /// What the examples of those two cost in each call.
+    pub example_tokens: [u64; 2],
     /// Each case that it may be tried on.
     pub cells: Vec<(usize, Change)>,
     pub tally: Tally,
@@ -94,6 +96,7 @@ impl Card {
             false => (pair.case, Change::NotRun),
         };
         Self {
+            example_tokens: [&added, &removed].map(|it| state.example_tokens(&it.examples)),
             title: title(step),
             failing,
             near_miss: step.near_miss.clone(),

@@ -195,3 +195,20 @@ fn a_verdict_says_no_more_than_was_measured() {
     let verdicts = [[false, true], [false, false], [true, false]].map(verdict_on);
     assert_eq!(verdicts, ["Not settled", "Dropped", "Dropped"]);
 }
+
+#[test]
+fn added_tokens_are_the_servers_count_once_there_is_one() {
+    let examples = vec![Example { case: 0, question: "a".repeat(40), answer: "b".repeat(40) }];
+    let prompt = Additions { rules: Vec::new(), examples: examples.clone() };
+    let pairs = vec![Pair { case: 1, against: START }];
+    let counted = |prompt, tokens| {
+        let mark = Mark { prompt_tokens: Some(tokens), ..Mark::default() };
+        Happening::Answered { prompt, case: 1, mark: mark.into() }
+    };
+    let began = Happening::Began { purpose: Purpose::Examples, prompt, pairs };
+    let log = [began, counted(START, 90), counted(1, 214)];
+    for (events, tokens) in [(2, 20), (3, 124)] {
+        let state = fold(&log[..events]).0;
+        assert_eq!([state.added_tokens(1), state.example_tokens(&examples)], [tokens; 2]);
+    }
+}
