@@ -266,7 +266,7 @@ test("no view asks another origin for anything, even with a model connected", as
   const chapters = page.locator("main a[href^='#/learn/']");
   await expect(chapters.first()).toBeVisible();
   const hashes = new Set(await chapters.evaluateAll((links) => links.map((link) => link.hash)));
-  expect(hashes.size).toBe(8);
+  expect(hashes.size).toBe(9);
   for (const hash of hashes) {
     await page.goto(site.url + hash);
     await expect(page.locator(`[data-goal^="${hash.split("/").at(-1)}."]`).first()).toBeVisible();
