@@ -143,14 +143,8 @@ impl Improvement {
     }
 
     fn from_document(mut document: Value) -> Result<Self, Message> {
-        let Value::Array(stored) = document["events"].take() else {
-            return Err(Message::new("record.no-events"));
-        };
-        let events = stored.into_iter().enumerate().map(|(position, event)| {
-            let placed = Message::new("record.bad-event").with("position", position);
-            json::convert(event).map_err(|cause| placed.with_message("cause", cause))
-        });
-        Ok(Self { plan: json::convert(document)?, events: events.collect::<Result<_, _>>()? })
+        let events = crate::record::take_events(&mut document)?;
+        Ok(Self { plan: json::convert(document)?, events })
     }
 
     /// Refuses a split that does not fit the cases, and a log that would fold to a false story.

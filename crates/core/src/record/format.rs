@@ -123,14 +123,8 @@ impl Record {
     }
 
     fn from_document(mut document: Value) -> Result<Self, Message> {
-        let Value::Array(stored) = document["events"].take() else {
-            return Err(Message::new("record.no-events"));
-        };
-        let events = stored.into_iter().enumerate().map(|(position, event)| {
-            let placed = Message::new("record.bad-event").with("position", position);
-            json::convert(event).map_err(|cause| placed.with_message("cause", cause))
-        });
-        Ok(Self { header: json::convert(document)?, events: events.collect::<Result<_, _>>()? })
+        let events = take_events(&mut document)?;
+        Ok(Self { header: json::convert(document)?, events })
     }
 
     /// Refuses a log with events missing or out of place, which would fold to a false story.
@@ -198,4 +192,18 @@ fn fits(
         Happening::Finished => state.halt.is_some(),
         _ => trial.is_some(),
     }
+}
+
+/// Takes the log out of a file's `document`.
+pub(crate) fn take_events<E: serde::de::DeserializeOwned>(
+    document: &mut Value,
+) -> Result<Vec<E>, Message> {
+    let Value::Array(stored) = document["events"].take() else {
+        return Err(Message::new("record.no-events"));
+    };
+    let events = stored.into_iter().enumerate().map(|(position, event)| {
+        let placed = Message::new("record.bad-event").with("position", position);
+        json::convert(event).map_err(|cause| placed.with_message("cause", cause))
+    });
+    events.collect()
 }

@@ -27,6 +27,7 @@ mod work;
 // The log, and its fold.
 pub use event::{Advice, Attempt, Event, Halt, Happening, Lesson, Next, Score, StopReason};
 pub use fork::Edit;
+pub(crate) use format::take_events;
 pub use format::{FORMAT, Header, Record};
 pub use path::Path;
 pub use state::{Call, CallStatus, Consultation, RunState, Trial, Work};

@@ -13,7 +13,7 @@ use reflexion_core::text::Message;
 type Made = Result<Value, Error>;
 
 /// Methods of Python's and JavaScript's texts, lists and objects, and the filter that each is.
-const METHODS: [(&str, &str); 10] = [
+pub const METHODS: [(&str, &str); 10] = [
     ("items", "items"),
     ("join", "join"),
     ("split", "split"),

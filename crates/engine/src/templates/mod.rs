@@ -16,6 +16,7 @@ use std::fmt;
 
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 
+pub use filters::METHODS;
 use reflexion_core::recipe::{Problem, Recipe, Task, Vars, template};
 use reflexion_core::text::{self, Message};
 pub use source::rewritten;

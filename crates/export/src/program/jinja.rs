@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use reflexion_core::recipe::Vars;
 use reflexion_core::text::Message;
 use reflexion_engine::templates;
+use reflexion_engine::templates::METHODS;
 
 use crate::notes::Notes;
 use crate::quoting::{Language, is_word};
@@ -39,18 +40,6 @@ const ALIKE: &str = "upper lower trim capitalize replace default d first last li
 const IN_JINJA2: &str = "min max unique map select reject selectattr rejectattr";
 const TESTS: &str = "not defined undefined none odd even divisibleby string number";
 const OF_LOOP: &str = "index index0 revindex revindex0 first last length";
-const METHODS: [(&str, &str); 10] = [
-    ("items", "items"),
-    ("join", "join"),
-    ("split", "split"),
-    ("replace", "replace"),
-    ("strip", "trim"),
-    ("trim", "trim"),
-    ("lower", "lower"),
-    ("toLowerCase", "lower"),
-    ("upper", "upper"),
-    ("toUpperCase", "upper"),
-];
 /// What a bracket may follow without that being a call of the template's own making.
 const BEFORE_BRACKET: &str = "if elif else in is not and or range lookup";
 /// Names that mean something else to one of the engines, or to promptfoo.
