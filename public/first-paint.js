@@ -31,4 +31,13 @@
 
   if (!opens) dataset.elsewhere = "";
   else if (language && language !== "en") dataset.awaits = language;
+
+  // An attendee of a room never sees the opening example.
+  if (!/^#\/join(\/|$)/.test(location.hash)) {
+    for (const name of ["recipe", "recording", "provenance"]) {
+      const href = `examples/${OPENING}/${name}.json`;
+      const preload = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href };
+      document.head.append(Object.assign(document.createElement("link"), preload));
+    }
+  }
 }

@@ -22,6 +22,7 @@ mod paper;
 mod playground;
 mod present;
 mod recipe;
+mod room;
 mod root;
 mod router;
 mod share;

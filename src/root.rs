@@ -3,7 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
-use reflexion_browser::{is_embedded, local_day};
+use reflexion_browser::{install_english, is_embedded, local_day};
 use web_sys::File;
 
 use crate::browser::{api, language, storage};
@@ -16,19 +16,37 @@ use crate::notices::{self, Notices};
 use crate::offline::{self, Offline};
 use crate::paper::{self, Paper};
 use crate::playground::{self, Playground};
-use crate::router::{Route, Router};
+use crate::router::{Route, Router, is_invitation};
 use crate::share::{self, Links};
-use crate::{clicks, dropped, header, improve, keys, learn, library, present};
+use crate::{clicks, dropped, header, improve, keys, learn, library, present, room};
 
 type Import = Callback<Vec<File>>;
 
 pub fn start() {
     reflexion_core::text::date::follow(local_day);
     api::install();
-    wasm_bindgen_futures::spawn_local(async {
+    let is_attendee = is_invitation();
+    if !is_attendee {
+        install_english!("", expect later);
+    }
+    wasm_bindgen_futures::spawn_local(async move {
         language::prepare().await;
-        mount_to_body(page);
+        mount_to_body(move || if is_attendee { phone() } else { page().into_any() });
     });
+}
+
+/// An attendee's page has no Playground, so it leaves their drafts alone.
+fn phone() -> AnyView {
+    provide_context(Notices::new());
+    window_event_listener(ev::hashchange, |_| _ = window().location().reload());
+    header::apply_theme();
+    clicks::listen();
+    remove_placeholder();
+    later!(in phone: room::phone::view(), Frame::Page)
+}
+
+fn remove_placeholder() {
+    document().get_element_by_id("boot").inspect(|placeholder| placeholder.remove());
 }
 
 fn page() -> impl IntoView {
@@ -42,12 +60,16 @@ fn page() -> impl IntoView {
     let paper = Paper::new(notices::notices());
     let import = dropped::importer(playground, comparison, class, paper);
     let improving = RwSignal::new(false);
+    let is_hosting = room::prepare(notices::notices());
     let is_running = Signal::derive(move || {
-        playground.is_running() || comparison.running.get() || improving.get()
+        playground.is_running() || comparison.running.get() || improving.get() || is_hosting.get()
     });
     let ready = reopen(playground, links);
 
     window_event_listener(ev::hashchange, move |_| {
+        if is_invitation() {
+            return _ = window().location().reload();
+        }
         router.go_to(Route::current());
         if ready.get_untracked() {
             links.follow();
@@ -91,6 +113,7 @@ fn page() -> impl IntoView {
                 Frame::Page
             ),
             Route::Paper => later!(paper::view(paper: Paper, import: Import), Frame::Page),
+            Route::Room => later!(in room: room::desk::view(playground: Playground), Frame::Page),
         }
     };
     view! {
@@ -115,7 +138,7 @@ fn reopen(playground: Playground, links: Links) -> RwSignal<bool> {
         ready.set(true);
         links.follow();
         tick().await;
-        document().get_element_by_id("boot").inspect(|placeholder| placeholder.remove());
+        remove_placeholder();
         window().performance().inspect(|performance| _ = performance.mark("ready"));
         later::fetch_ahead();
         storage::library::prepare().await;

@@ -13,6 +13,7 @@ pub enum Route {
     Library,
     Class,
     Paper,
+    Room,
 }
 
 impl Route {
@@ -25,6 +26,7 @@ impl Route {
             Route::Library => "#/library",
             Route::Class => "#/class",
             Route::Paper => "#/paper",
+            Route::Room => "#/room",
         }
     }
 
@@ -38,6 +40,7 @@ impl Route {
             Route::Library,
             Route::Class,
             Route::Paper,
+            Route::Room,
         ]
         .into_iter()
         .find(|route| {
@@ -46,6 +49,12 @@ impl Route {
         });
         named.unwrap_or(Route::Playground)
     }
+}
+
+/// Whether the address is an invitation to a room, `#/join/…`, which has a page of its own.
+pub fn is_invitation() -> bool {
+    let hash = window().location().hash().unwrap_or_default();
+    hash == "#/join" || hash.starts_with("#/join/")
 }
 
 #[derive(Clone, Copy)]
@@ -88,6 +97,7 @@ impl Router {
                 Route::Library => Some(t("nav.library")),
                 Route::Class => Some(t("class.title")),
                 Route::Paper => Some(t("paper.title")),
+                Route::Room => Some(t("nav.room")),
             };
             let names: Vec<_> = view.into_iter().chain([t("app.name")]).collect();
             document().set_title(&names.join(" · "));

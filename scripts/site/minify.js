@@ -1,10 +1,10 @@
-// Makes one stylesheet of the many, and in a release shrinks it. Trunk's own minifying would undo
-// the places that stamp.js looks for.
+// Makes three stylesheets of the many, and in a release shrinks them: the first screen's, and those
+// that src/later/parts.rs fetches. Trunk's own minifying would undo the places that stamp.js looks for.
 
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { transformSync } from "esbuild";
+import { buildSync, transformSync } from "esbuild";
 
 import { sha256 } from "./stamp.js";
 
@@ -25,3 +25,6 @@ writeFileSync(
   join(folder, "index.html"),
   page.replace(LINK, (_, path) => (path === sheets[0] ? link : "")),
 );
+
+const entryPoints = ["style/later.css", "style/phone.css"];
+buildSync({ entryPoints, outdir: folder, bundle: true, minify });

@@ -1,9 +1,9 @@
 //! Code that the opening screen does without. In a release, Leptos's splitter moves whatever is
 //! reached only through [`later!`] into a second module, which is fetched once the page is ready.
 
+pub mod parts;
 mod view;
 
-use std::sync::Once;
 use std::time::Duration;
 
 use leptos::ev;
@@ -22,30 +22,36 @@ const DEADLINE_MS: u32 = 120_000;
 /// - `later!(library::view(import: Import))` is that view, drawn untracked, or else why it could
 ///   not be loaded. A [`Frame`] after the call says where that is shown.
 /// - `later!(async check(answer: String) -> Verdict)` is a future of `Result<Verdict, Message>`.
+///
+/// With `in room:` or `in phone:` before the call, its code is in that module of [`parts`].
 macro_rules! later {
-    (async $($function:ident)::+($($name:ident: $type:ty),*) -> $output:ty) => {{
+    (in $part:ident: async $($function:ident)::+($($name:ident: $type:ty),*) -> $output:ty) => {{
         type Start = fn($($type),*) -> futures::future::LocalBoxFuture<'static, $output>;
-        let fetch = later!(@fetch Start, |$($name),*| Box::pin($($function)::+($($name),*)));
+        let fetch = later!(@fetch $part, Start, |$($name),*| Box::pin($($function)::+($($name),*)));
         async move { Ok::<_, reflexion_core::text::Message>(fetch().await?($($name),*).await) }
     }};
-    ($($function:ident)::+($($name:ident: $type:ty),*)) => {
-        later!($($function)::+($($name: $type),*), $crate::later::Frame::InPlace)
+    (in $part:ident: $($function:ident)::+($($name:ident: $type:ty),*)) => {
+        later!(in $part: $($function)::+($($name: $type),*), $crate::later::Frame::InPlace)
     };
-    ($($function:ident)::+($($name:ident: $type:ty),*), $frame:expr) => {{
+    (in $part:ident: $($function:ident)::+($($name:ident: $type:ty),*), $frame:expr) => {{
         type Draw = fn($($type),*) -> leptos::prelude::AnyView;
         thread_local!(static DRAW: std::cell::Cell<Option<Draw>> = const { std::cell::Cell::new(None) });
-        let fetch = later!(@fetch Draw, $($function)::+);
+        let fetch = later!(@fetch $part, Draw, $($function)::+);
         $crate::later::view(&DRAW, fetch, move |draw| draw($(Clone::clone(&$name)),*), $frame)
     }};
-    (@fetch $type:ty, $value:expr) => {{
-        let fetch: $crate::later::Fetch<$type> =
-            || Box::pin($crate::later::in_time(later!(@split $type, $value)));
+    (@fetch $part:ident, $type:ty, $value:expr) => {{
+        let fetch: $crate::later::Fetch<$type> = || {
+            Box::pin(async {
+                $crate::later::in_time($crate::later::parts::$part()).await?;
+                later!(@split $part, $type, $value).await.map_err(|_| $crate::later::unreachable())
+            })
+        };
         fetch
     }};
     // This is what `#[lazy]` stands for, but that panics when the module cannot be fetched.
-    (@split $type:ty, $value:expr) => {{
+    (@split $part:ident, $type:ty, $value:expr) => {{
         #[cfg(release)]
-        #[leptos::wasm_split::wasm_split(later, wasm_split_path = leptos::wasm_split, fallible)]
+        #[leptos::wasm_split::wasm_split($part, wasm_split_path = leptos::wasm_split, fallible)]
         fn fetch() -> Result<$type, leptos::wasm_split::SplitLoaderError> {
             Ok($value)
         }
@@ -55,33 +61,25 @@ macro_rules! later {
         }
         fetch()
     }};
+    ($($call:tt)+) => {
+        later!(in later: $($call)+)
+    };
 }
 pub(crate) use later;
 
 /// For [`later!`] alone.
-pub async fn in_time<T, E>(fetch: impl Future<Output = Result<T, E>>) -> Result<T, Message> {
-    let fetched = within(DEADLINE_MS, fetch).await.and_then(Result::ok);
-    let fetched = fetched.ok_or_else(|| Message::new("later.unreachable"))?;
-    take_words().await;
-    Ok(fetched)
+pub async fn in_time(part: parts::Coming) -> Result<(), Message> {
+    within(DEADLINE_MS, part).await.flatten().ok_or_else(unreachable)
 }
 
-/// The module has come by now, so this cannot fail.
-async fn take_words() {
-    if let Ok(install) = later!(@split fn(), install_words).await {
-        install();
-    }
-}
-
-/// The English that only the second module says.
-fn install_words() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| reflexion_browser::install_english!("../../public/locales/en", later));
+/// For [`later!`] alone.
+pub fn unreachable() -> Message {
+    Message::new("later.unreachable")
 }
 
 /// Waits until the second module is there.
 pub async fn arrival() -> Result<(), Message> {
-    later!(@fetch (), ())().await
+    in_time(parts::later()).await
 }
 
 /// Fetches the second module at the first sign of the person, or after a moment.

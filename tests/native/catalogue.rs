@@ -98,7 +98,7 @@ fn no_code_is_in_two_catalogue_files() {
 #[test]
 fn every_file_of_the_catalogue_is_compiled_in() {
     let source = fs::read_to_string("../../crates/browser/src/catalogue.rs").unwrap();
-    let list = &captures(r"install_english!\(\$folder:([^)]*)\)", &source)[0];
+    let list = &captures(r"install_english!\(\$folder:\s*\$\(\$part\)\+([^)]*)\)", &source)[0];
     let listed = captures(r#""([^"]+)""#, list).into_iter().map(|name| name + ".json");
     let files = fs::read_dir("../../public/locales/en").unwrap();
     let files = files.map(|file| file.unwrap().file_name().into_string().unwrap());
