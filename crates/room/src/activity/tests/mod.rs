@@ -1,0 +1,1 @@
+//! Activities on the real engine, with scripted replies.
