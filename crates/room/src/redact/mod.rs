@@ -1,0 +1,1 @@
+//! What an attendee may see of a run.
