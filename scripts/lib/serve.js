@@ -16,12 +16,20 @@ export const dist = join(root, "dist");
  * @returns {Promise<{ url: string, close: () => void }>}
  */
 export async function serve({ port = 0, base = "/", folder = dist } = {}) {
+  return listen(port, base, filesOf({ base, folder }));
+}
+
+/**
+ * @param {{ base?: string, folder?: string }} [options]
+ * @returns {import("node:http").RequestListener}
+ */
+export function filesOf({ base = "/", folder = dist } = {}) {
   const files = sirv(folder, { dev: true, etag: true });
-  return listen(port, base, (request, response) => {
+  return (request, response) => {
     if (!request.url?.startsWith(base)) return void response.writeHead(404).end();
     request.url = request.url.slice(base.length - 1);
     files(request, response);
-  });
+  };
 }
 
 /**

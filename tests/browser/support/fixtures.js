@@ -14,6 +14,14 @@ async function provide(resource, use) {
   resource.close();
 }
 
+/** Adds each page error and CSP violation to `faults`. */
+export function watch(context, faults) {
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on("console", (message) => {
+    if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
+  });
+}
+
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from this pattern. */
 export const test = base.extend({
   site: [
@@ -25,10 +33,7 @@ export const test = base.extend({
 
   context: async ({ context, browserName }, use) => {
     const faults = [];
-    context.on("weberror", (error) => faults.push(error.error().stack));
-    context.on("console", (message) => {
-      if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
-    });
+    watch(context, faults);
     await use(context);
     // The page fetches ahead, so a test can end with a request still in one of its routes.
     for (const routed of [context, ...context.pages()]) {
