@@ -56,6 +56,18 @@ impl Key {
         if self.0.len() >= SECRET_LENGTH { self.hide(text) } else { text.to_owned() }
     }
 
+    /// How much of a `text` that will go on is sure not to hold a start of the key: all but as many
+    /// words at its end as the key has.
+    pub fn settled(&self, text: &str) -> usize {
+        if self.0.len() < SECRET_LENGTH {
+            return text.len();
+        }
+        let is_foreign = |byte: u8| !matches!(byte, b' '..=b'~');
+        let floor = text.bytes().rposition(is_foreign).map_or(0, |at| at + 1);
+        let space = text[floor..].rmatch_indices(' ').nth(self.0.matches(' ').count());
+        floor + space.map_or(0, |(at, _)| at + 1)
+    }
+
     /// Takes the key out of a reply, which will be stored and shared. Says whether it was there.
     pub fn hide_in_reply(&self, reply: &mut Reply) -> bool {
         let mut texts = vec![&mut reply.text, &mut reply.reasoning];
