@@ -2,12 +2,15 @@
 
 use super::Own;
 use crate::activity::Fact;
+use crate::activity::templates::without_comments;
 use reflexion_core::recipe::exercise::Lock;
 use reflexion_core::recipe::{Check, describe, template};
 use reflexion_core::text::{self, Arg, Message};
 
 /// In characters. The model still gets all of a longer text.
 const SHOWN: usize = 4000;
+/// Each line of a message nests it deeper, and a phone reads JSON only to a certain depth.
+const LISTED: usize = 20;
 
 impl Own {
     pub fn facts(&self) -> Vec<Fact> {
@@ -18,19 +21,28 @@ impl Own {
                 facts.push(Fact { label, text: Arg::Text(text::excerpt(text, SHOWN)) });
             }
         };
-        if !open.contains(&Lock::System) {
-            add(Arg::Message(Message::new("sheet.system")), &task.system);
+        let mut needs_variables = false;
+        for (lock, label, written, filled) in [
+            (Lock::System, Message::new("sheet.system"), &recipe.system, &task.system),
+            (Lock::Prompt, Message::new("sheet.task"), &recipe.prompt, &task.prompt),
+        ] {
+            // A text with tags stands as it was written.
+            let has_tags = template::has_logic(written);
+            needs_variables |= has_tags || lock == Lock::Prompt && open.contains(&lock);
+            match (open.contains(&lock), has_tags) {
+                (true, _) => {}
+                (false, true) => add(Arg::Message(label), &without_comments(written)),
+                (false, false) => add(Arg::Message(label), filled),
+            }
         }
-        if !open.contains(&Lock::Prompt) {
-            add(Arg::Message(Message::new("sheet.task")), &task.prompt);
-        }
-        // A task with tags stands as it was written, and needs its variables beside it.
-        if open.contains(&Lock::Prompt) || template::has_logic(&recipe.prompt) {
-            for (name, value) in self.open_vars() {
+        if needs_variables {
+            for (name, value) in self.told() {
                 add(Arg::Text(format!("{{{{{name}}}}}")), &template::as_text(&value));
             }
         }
-        let checks: Vec<_> = task.visible.iter().map(line).collect();
+        let mut checks: Vec<_> = task.visible.iter().take(LISTED).map(line).collect();
+        let more = task.visible.len() - checks.len();
+        checks.extend((more > 0).then(|| Message::new("sheet.more").with("more", more)));
         if !checks.is_empty() {
             let text = text::lines(checks.into_iter());
             facts.push(Fact { label: Arg::Message(Message::new("sheet.checks")), text });
@@ -45,19 +57,23 @@ impl Own {
         let lines = [
             Some(Message::new("sheet.pass")),
             (hidden > 0).then(|| Message::new("sheet.hidden").with("count", hidden)),
-            goal.trials.map(|most| Message::new("sheet.trials").with("count", most)),
-            goal.calls.map(|most| Message::new("sheet.calls").with("count", most)),
-            goal.tokens.map(|most| Message::new("sheet.tokens").with("count", most)),
+            goal.trials.map(|most| Message::new("exercise.within-trials").with("count", most)),
+            goal.calls.map(|most| Message::new("exercise.within-calls").with("count", most)),
+            goal.tokens.map(|most| Message::new("exercise.within-tokens").with("tokens", most)),
         ];
         lines.into_iter().flatten().collect()
     }
 }
 
 fn line(check: &Check) -> Message {
-    let name = check.name.clone().map_or_else(|| Arg::Message(describe::kind(check)), Arg::Text);
+    let (line, kind) = (Message::new("sheet.check"), describe::kind(check));
     let wanted = if check.reveal { describe::summary(check).join("; ") } else { String::new() };
-    match wanted.is_empty() {
-        true => Message::new("sheet.check-named").with_arg("name", name),
-        false => Message::new("sheet.check").with_arg("name", name).with("wanted", wanted),
+    let name = check.name.clone().map(Arg::Text);
+    match (name, wanted.is_empty()) {
+        (None, true) => kind,
+        (Some(name), true) => line.with_arg("name", name).with_message("wanted", kind),
+        (name, false) => {
+            line.with_arg("name", name.unwrap_or(Arg::Message(kind))).with("wanted", wanted)
+        }
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::templates::Scope;
 use super::{Entry, Field, FieldKind, Judged, Step, fields};
 use reflexion_core::recipe::exercise::Exercise;
-use reflexion_core::recipe::{self, MemoryKind, Problem, Recipe, Vars};
+use reflexion_core::recipe::{self, MemoryKind, Problem, Recipe, Vars, template};
 use reflexion_core::record::{Outcome, Record, RunState};
 use reflexion_core::text::Message;
 use reflexion_workbench::share::{Standing, fingerprint};
@@ -50,7 +50,9 @@ impl Own {
             () if self.recipe.memory.kind == MemoryKind::Notebook => {
                 Message::new("activity.notebook")
             }
-            () if self.fields().is_empty() => Message::new("activity.nothing-open"),
+            () if self.fields().is_empty() => {
+                Message::new("activity.nothing-open").with("limit", slots::LONGEST_START)
+            }
             () if size.to_string().len() > MAX_SHEET => {
                 Message::new("activity.too-large").with("limit", MAX_SHEET / 1000)
             }
@@ -75,11 +77,14 @@ impl Own {
         slots::of(&self.recipe).into_iter().map(|slot| slot.field).collect()
     }
 
-    /// Its case without what only the hidden checks may read.
-    fn open_vars(&self) -> Vars {
-        let mut vars = self.recipe.cases[0].vars.clone();
-        vars.retain(|name, _| !self.recipe.conceals(name));
-        vars
+    /// What the teacher's own wording takes from the case, by the path that it uses. The rest may
+    /// be an answer, even where no hidden check reads it.
+    fn told(&self) -> Vars {
+        let case = &self.recipe.cases[0].vars;
+        let wordings = self.recipe.wordings().into_iter();
+        let names = wordings.flat_map(|(_, text)| template::uses(text, case)).map(|it| it.name);
+        let value = |name: &str| Some((name.into(), template::lookup(case, name)?.into_owned()));
+        names.filter_map(value).collect()
     }
 
     /// Only the strategy can raise the teacher's own number: trials can only be taken away.
@@ -92,11 +97,12 @@ impl Own {
     pub fn recipe(&self, entry: &Entry) -> Result<Recipe, Message> {
         let slots = slots::of(&self.recipe);
         fields::hold_to(&Vec::from_iter(slots.iter().map(|it| it.field.clone())), entry)?;
-        let (mut document, vars) = (json!(self.recipe), self.open_vars());
+        let (mut document, case, told) =
+            (json!(self.recipe), &self.recipe.cases[0].vars, &self.told());
         for Slot { field, target } in &slots {
             let start = field.start.to_string();
             let typed = entry.get(&field.key).unwrap_or(&start);
-            let scope = target.parts().map(|parts| Scope { vars: &vars, parts, start: &start });
+            let scope = target.parts().map(|parts| Scope { case, told, parts, start: &start });
             if let Some(problem) = scope.and_then(|scope| scope.objection(typed)) {
                 return Err(field.refuse(problem));
             }
@@ -105,9 +111,9 @@ impl Own {
         Recipe::read(&document).map_err(|problems| {
             // A recipe's own words for a mistake may name a concealed variable or a hidden check.
             let is_at = |slot: &&Slot| problems.iter().any(|it| slot.target.holds(&it.place));
-            let texts = slots.iter().filter(|slot| slot.field.kind == FieldKind::Text);
+            let mut texts = slots.iter().filter(|slot| slot.field.kind == FieldKind::Text);
             let refusal = Message::new("entry.cannot-run");
-            texts.clone().find(is_at).map_or(refusal.clone(), |slot| slot.field.refuse(refusal))
+            texts.find(is_at).map_or(refusal.clone(), |slot| slot.field.refuse(refusal))
         })
     }
 

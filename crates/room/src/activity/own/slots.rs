@@ -5,6 +5,7 @@
 
 use serde_json::{Value, json};
 
+use crate::activity::templates::without_comments;
 use crate::activity::{Choice, Field, FieldKind, LESSON, fields};
 use reflexion_core::recipe::exercise::Lock;
 use reflexion_core::recipe::prompts::Prompt;
@@ -14,7 +15,7 @@ use reflexion_core::text::{Arg, Message};
 /// In characters: what a text may have beyond the teacher's, before rounding up.
 const ROOM_TO_WRITE: usize = 1000;
 /// In characters. A longer text of the teacher's is no field for a phone.
-const LONGEST_START: usize = 3000;
+pub const LONGEST_START: usize = 3000;
 const MAX_PHRASES: usize = 10;
 const LARGEST_MEMORY: u32 = 5;
 
@@ -113,11 +114,21 @@ pub fn of(recipe: &Recipe) -> Vec<Slot> {
     parts.extend(ORDER.into_iter().filter(|lock| open.contains(lock)).map(|lock| match lock {
         Lock::Prompt => {
             let label = Message::new("slot.prompt");
-            vec![text("prompt", label, &recipe.prompt, Target::Wording("/prompt"))]
+            vec![text(
+                "prompt",
+                label,
+                &without_comments(&recipe.prompt),
+                Target::Wording("/prompt"),
+            )]
         }
         Lock::System => {
             let label = Message::new("sheet.system");
-            vec![text("system", label, &recipe.system, Target::Wording("/system"))]
+            vec![text(
+                "system",
+                label,
+                &without_comments(&recipe.system),
+                Target::Wording("/system"),
+            )]
         }
         Lock::Reflector if recipe.uses(Prompt::Reflector) && !writes_lesson => {
             vec![role("reflector", Message::new("slot.reflector"), Prompt::Reflector)]
