@@ -113,7 +113,7 @@ impl Veil {
     /// Of the call at `path`. Only its first event names its role, so the path has to tell.
     fn sight(&self, path: &Path) -> Sight {
         let steps =
-            [("reflector", Role::Reflector), ("memory", Role::Memory), ("tests", Role::Tester)];
+            [("reflector", Role::Reflector), ("summary", Role::Memory), ("tests", Role::Tester)];
         let is_tipped_off = |(step, role)| path.has_step(step) && self.tipped_off.contains(&role);
         if ["judge", "check", "hidden"].into_iter().any(|step| path.has_step(step)) {
             Sight::Nothing

@@ -12,7 +12,7 @@ use super::seal::{Dropped, Line, MAX_ASK_BYTES, MAX_TELL_BYTES, OVERHEAD, Salt, 
 
 const PASS: usize = 16;
 /// How many shared keys the host keeps of people whom it has not let in.
-const MAX_STRANGERS: usize = 1_000;
+pub(super) const MAX_STRANGERS: usize = 1_000;
 /// JavaScript's numbers, in which the host stores a guest's counter, are exact up to here.
 const MAX_COUNTER: u64 = (1 << 53) - 1;
 
@@ -24,9 +24,8 @@ pub struct Packet {
 }
 
 /// Shows that a guest has the link, before any work is spent on them. X25519 alone would not: the
-/// relay could send a weak key, whose shared secret anyone knows, or respell a guest's key and
-/// replay their requests as a new person's.
-fn pass(host: &PublicKey, guest: &PublicKey) -> [u8; PASS] {
+/// relay could send a weak key, whose shared secret anyone knows.
+pub(super) fn pass(host: &PublicKey, guest: &PublicKey) -> [u8; PASS] {
     digest("pass", &host.0, &guest.0)
 }
 
@@ -50,7 +49,8 @@ pub struct GuestEnd {
 
 impl GuestEnd {
     pub fn new(host: PublicKey, secret: &Secret, salt: Salt) -> Self {
-        Self { host, own: secret.public(), line: Line::new(secret, &host), salt }
+        let own = secret.public();
+        Self { host, own, line: Line::new(secret, &host, own), salt }
     }
 
     /// The topic to subscribe to.
@@ -159,12 +159,17 @@ impl HostEnd {
         Some(Packet { topic: self.own.guest_topic(guest), payload })
     }
 
+    #[cfg(test)]
+    pub(super) fn peers(&self) -> usize {
+        self.peers.len()
+    }
+
     fn line(&mut self, guest: &PublicKey) -> &Line {
         let strangers = || self.peers.values().filter(|peer| !peer.kept).count();
         if !self.peers.contains_key(guest) && strangers() >= MAX_STRANGERS {
             self.peers.retain(|_, peer| peer.kept);
         }
         let peer = self.peers.entry(*guest).or_default();
-        peer.line.get_or_insert_with(|| Line::new(&self.secret, guest))
+        peer.line.get_or_insert_with(|| Line::new(&self.secret, guest, *guest))
     }
 }
