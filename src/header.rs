@@ -8,7 +8,7 @@ use crate::connect::connector;
 use crate::language::Languages;
 use crate::router::{Route, router};
 use crate::widgets::{Icon, button};
-use crate::{focus, t};
+use crate::{focus, room, t};
 
 /// `offline` is whether that dialog is open.
 pub fn header(languages: Languages, offline: RwSignal<bool>) -> AnyView {
@@ -21,9 +21,15 @@ pub fn header(languages: Languages, offline: RwSignal<bool>) -> AnyView {
 
 fn bar(languages: Languages, offline: RwSignal<bool>) -> AnyView {
     let (router, connector) = (router(), connector());
+    let current = move |route| (router.route.get() == route).then_some("page");
     let link = move |route: Route, label: String| {
-        let current = move || (router.route.get() == route).then_some("page");
-        view! { <a href=route.hash() aria-current=current>{label}</a> }
+        view! { <a href=route.hash() aria-current=move || current(route)>{label}</a> }
+    };
+    let to_room = view! {
+        <a href=Route::Room.hash() class="to-room" class:live=room::is_open aria-current=move || current(Route::Room)>
+            {t("nav.room")}
+            {|| room::is_open().then(|| view! { <span class="unseen">" "{t("nav.room-open")}</span> })}
+        </a>
     };
     let model =
         move || connector.connection.read().as_ref().map(|connection| connection.model.clone());
@@ -32,7 +38,7 @@ fn bar(languages: Languages, offline: RwSignal<bool>) -> AnyView {
         <header class="top">
             {button("skip primary", None, t("nav.skip"), focus::skip_header)}
             <h1><img src="icon.svg" alt="" width="24" height="24" /><span>{t("app.name")}</span></h1>
-            <nav>{link(Route::Playground, t("nav.playground"))} {link(Route::Compare, t("nav.compare"))} {link(Route::Learn, t("nav.learn"))} {link(Route::Library, t("nav.library"))}</nav>
+            <nav>{link(Route::Playground, t("nav.playground"))} {link(Route::Compare, t("nav.compare"))} {link(Route::Learn, t("nav.learn"))} {link(Route::Library, t("nav.library"))} {to_room}</nav>
             {settings(languages, offline)}
             <button
                 type="button"

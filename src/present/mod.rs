@@ -9,27 +9,55 @@ use leptos::{ev, html};
 use reflexion_core::recipe::Named;
 use reflexion_core::text::Message;
 use reflexion_workbench::playback::StepKind;
+pub use talk::Guess;
 use talk::Talk;
 use web_sys::{HtmlElement, MouseEvent};
 
+use crate::later::later;
 use crate::notices::download;
 use crate::playground::{Playground, Runner};
-use crate::stage::{Slide, Slides, Stage};
+use crate::stage::{Player, Session, Slide, Slides, Stage};
 use crate::widgets::{Icon, button, icon_button, toggle};
-use crate::{focus, t};
+use crate::{focus, room, t};
 
+/// A run to present.
+pub struct Show {
+    pub player: Player,
+    /// It is set to false when the talk is left.
+    pub presenting: RwSignal<bool>,
+    pub predicting: RwSignal<bool>,
+    /// Without one, nothing can be run from the talk.
+    pub runner: Option<Runner>,
+    /// Whose run it is, in place of where it came from.
+    pub credit: Option<String>,
+    /// Stands under the step.
+    pub afterword: AnyView,
+    /// Stand before the talk's own.
+    pub buttons: AnyView,
+}
+
+/// Presents the run on the Playground's stage.
 pub fn view(playground: Playground) -> AnyView {
-    let Playground { session, presenting, predicting, .. } = playground;
-    let (talk, runner) =
-        (Talk::begin(playground.player, presenting, predicting), playground.runner());
-    let slides = Slides::new(Stage::new(talk.player, Some(runner.controls())));
-    let (screen, Talk { player, asking, more, blank, .. }) = (NodeRef::<html::Main>::new(), talk);
-    input::listen(talk);
+    let Playground { player, presenting, predicting, .. } = playground;
     on_cleanup(|| {
         leave_full_screen();
         focus::soon(".begin-talk");
     });
+    let (runner, afterword, buttons) = (Some(playground.runner()), ().into_any(), ().into_any());
+    show(Show { player, presenting, predicting, runner, credit: None, afterword, buttons })
+}
 
+pub fn show(
+    Show { player, presenting, predicting, runner, credit, afterword, buttons }: Show,
+) -> AnyView {
+    let (session, talk) = (player.session, Talk::begin(player, presenting, predicting));
+    let slides = Slides::new(Stage::new(talk.player, runner.map(Runner::controls)));
+    let (screen, Talk { player, asking, more, blank, .. }) = (NodeRef::<html::Main>::new(), talk);
+    input::listen(talk);
+
+    let (guess, has_room) = (talk.guess(), Memo::new(|_| room::is_open()));
+    let vote =
+        move || has_room.get().then(|| later!(in room: room::desk::prediction(guess: Memo<Guess>)));
     let caption = Memo::new(move |_| match player.step.get() {
         Some(step) if asking.get() && step.kind == StepKind::Finish => t("present.ask-hidden"),
         Some(step) if asking.get() && step.nested.is_some() => t("present.ask-step"),
@@ -40,7 +68,9 @@ pub fn view(playground: Playground) -> AnyView {
     });
     let doing = Memo::new(move |_| player.step.get().map(|step| step.kind.name()));
     // A live step changes as it grows, and keeps its slide.
-    let place = Memo::new(move |_| (session.id(), talk.begun.get(), asking.get(), doing.get()));
+    let place = Memo::new(move |_| {
+        (session.id(), session.origin.get(), talk.begun.get(), asking.get(), doing.get())
+    });
     let leaves = move || {
         let (.., asking, _) = place.get();
         let Slide { subject, context, has_room } = untrack(|| slides.slide(asking));
@@ -58,7 +88,7 @@ pub fn view(playground: Playground) -> AnyView {
         more.try_set(fit::has_more());
     };
     Effect::new(move || {
-        _ = (place.get(), caption.get(), player.state.read(), session.asking.get());
+        _ = (place.get(), caption.get(), player.state.read(), session.asking.get(), guess.get());
         request_animation_frame(refit);
         // The last slide may have taken a field with it.
         request_animation_frame(focus::keep_in_view);
@@ -83,11 +113,12 @@ pub fn view(playground: Playground) -> AnyView {
             <p class="unseen gist" aria-live="polite" aria-atomic="true">{move || (!asking.get()).then(|| slides.gist())}</p>
             <div class="map">{slides.diagram()} {slides.scores()}</div>
             {leaves}
+            <div class="under-step">{vote} {afterword}</div>
             {move || more.get().then(|| view! { <p class="more-below" aria-hidden="true">{t("present.more")}{Icon::Down.view()}</p> })}
             <footer>
-                <p class="source">{move || slides.source()}</p>
+                <p class="source">{move || credit.clone().or_else(|| slides.source())}</p>
                 {download()}
-                {controls(talk, runner, screen)}
+                {controls(talk, runner, buttons, screen)}
             </footer>
         </main>
     }
@@ -104,14 +135,23 @@ fn progress(talk: Talk) -> AnyView {
         .into_any()
 }
 
-fn controls(talk: Talk, runner: Runner, screen: NodeRef<html::Main>) -> AnyView {
-    let (session, can_run) = (talk.player.session, Memo::new(move |_| runner.is_ready()));
+fn live(session: Session, runner: Runner) -> AnyView {
+    let can_run = Memo::new(move |_| runner.is_ready());
     let live = move || match session.running.get() {
         true => Some(button("stop", Some(Icon::Stop), t("action.stop"), move || session.stop())),
         false => can_run
             .get()
             .then(|| button("go-live", Some(Icon::Play), t("present.live"), move || runner.run())),
     };
+    live.into_any()
+}
+
+fn controls(
+    talk: Talk,
+    runner: Option<Runner>,
+    buttons: AnyView,
+    screen: NodeRef<html::Main>,
+) -> AnyView {
     // After a click, Space is the clicker's again.
     let clicked = move |event: MouseEvent| {
         event.stop_propagation();
@@ -120,7 +160,8 @@ fn controls(talk: Talk, runner: Runner, screen: NodeRef<html::Main>) -> AnyView 
     };
     view! {
         <div class="remote" on:click=clicked>
-            {live}
+            {buttons}
+            {runner.map(|runner| live(talk.player.session, runner))}
             {toggle(t("present.predict"), move || talk.predicting.get(), move || talk.switch_predicting())}
             {icon_button(Icon::Left, t("transport.back"), move || talk.back(true))}
             {icon_button(Icon::Right, t("present.next"), move || talk.forward(true))}

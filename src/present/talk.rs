@@ -2,10 +2,21 @@
 
 use leptos::prelude::*;
 use reflexion_core::record::RunState;
-use reflexion_workbench::playback::{self, Step};
+use reflexion_workbench::playback::{self, Step, StepKind};
 
 use super::fit;
 use crate::stage::{Player, Session};
+
+/// A verdict that the room guesses before it is shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guess {
+    /// The run's id, and the index of the step that gives the verdict.
+    pub about: Option<(String, usize)>,
+    /// That step is on show, so it is too late to guess.
+    pub is_over: bool,
+    /// Whether it passed, once that is on show. A check that broke gives no verdict.
+    pub verdict: Option<bool>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Talk {
@@ -96,6 +107,22 @@ impl Talk {
         self.steered.seek(position);
     }
 
+    /// It lasts from the question through the step that answers it, and is otherwise about nothing.
+    pub fn guess(self) -> Memo<Guess> {
+        let session = self.steered.session;
+        Memo::new(move |before: Option<&Guess>| {
+            let (run, begun) = (session.id(), self.begun.get());
+            if self.asking.get() {
+                return Guess { about: run.zip(Some(begun)), is_over: false, verdict: None };
+            }
+            let about = run.zip(begun.checked_sub(1));
+            let about = about.filter(|it| before.and_then(|it| it.about.as_ref()) == Some(it));
+            let step = self.player.step.get().filter(|_| about.is_some());
+            let verdict = step.and_then(|step| verdict(&self.player.state.read(), step));
+            Guess { is_over: about.is_some(), about, verdict }
+        })
+    }
+
     pub fn switch_predicting(self) {
         self.predicting.update(|on| *on = !*on);
     }
@@ -126,4 +153,14 @@ fn question(session: Session, index: usize) -> Option<(Step, usize)> {
     let count =
         playback::before_verdict(&session.record.read().as_ref()?.events, step, has_hidden)?;
     Some((step, count))
+}
+
+/// The answer to that question.
+fn verdict(state: &RunState, step: Step) -> Option<bool> {
+    let trial = match step.nested {
+        _ if step.kind == StepKind::Finish => return state.hidden_passed(),
+        Some((at, inner)) => state.step_run(step.trial, at)?.trial(inner),
+        None => state.trial(step.trial),
+    };
+    Some(trial?.score?.passed)
 }

@@ -88,15 +88,18 @@ fn of_recipe(editor: Editor, sending: RwSignal<Option<Sending>>) -> AnyView {
     };
     let is_author = recipe.exercise.is_some() && editor.recipe.read().handout().is_none();
     let router = router();
-    let to_class = move || {
-        sending.set(None);
-        router.go_to(Route::Class);
+    let way = move |label, route| {
+        button("link", None, label, move || {
+            sending.set(None);
+            router.go_to(route);
+        })
     };
+    let ways = || (way(t("class.open"), Route::Class), way(t("room.with-exercise"), Route::Room));
     view! {
         {hint(if recipe.exercise.is_some() { t("share.exercise-hint") } else { t("share.recipe-hint") })}
         {not_secret(&recipe)}
         {outlet(&Parcel::Recipe(document), title(&recipe))}
-        {(is_author && !is_embedded()).then(|| button("link", None, t("class.open"), to_class))}
+        {(is_author && !is_embedded()).then(ways)}
     }
     .into_any()
 }

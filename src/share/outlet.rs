@@ -56,7 +56,9 @@ fn with_link(link: String, qr: Option<Qr>, title: String, is_hand_in: bool) -> A
     .into_any()
 }
 
-fn copyable(label: String, action: String, text: String) -> AnyView {
+/// A field that holds `text`, with a button that copies it.
+pub /// `text` in a field that cannot be changed, with a button that copies it.
+pub fn copyable(label: String, action: String, text: String) -> AnyView {
     let (field, copied) = (NodeRef::<html::Input>::new(), RwSignal::new(None));
     let select = move || _ = field.get_untracked().map(|field| field.select());
     let shown = text.clone();
@@ -77,7 +79,8 @@ fn copyable(label: String, action: String, text: String) -> AnyView {
     })
 }
 
-fn scannable(qr: Qr, title: String) -> AnyView {
+/// A QR code, which fills the screen under `title` when it is pressed.
+pub fn scannable(qr: Qr, title: String) -> AnyView {
     let (large, small) = (RwSignal::new(false), picture(&qr));
     let enlarged = move || {
         large

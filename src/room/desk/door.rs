@@ -1,0 +1,47 @@
+//! The way in: the QR code, and how many have taken it.
+
+use leptos::prelude::*;
+use reflexion_core::link::qr::Qr;
+use reflexion_core::protocol::{Done, Job};
+use reflexion_core::text::Message;
+use web_sys::Url;
+
+use super::Desk;
+use crate::browser::workers::jobs;
+use crate::share::{copyable, scannable};
+use crate::widgets::{Icon, hint, loaded};
+use crate::{t, t_count};
+
+pub fn door(Desk { hosting, .. }: Desk) -> AnyView {
+    let link = Memo::new(move |_| hosting.invitation.get().unwrap_or_default());
+    let code = LocalResource::new(move || qr(link.get()));
+    let host = move || Url::new(&link.read()).map(|url| url.host()).unwrap_or_default();
+    let count = Memo::new(move |_| hosting.people.read().len());
+    let sign = move || match hosting.locked.get() {
+        true => {
+            view! { <p class="door-locked">{Icon::Lock.view()}{t("room.locked")}</p> }.into_any()
+        }
+        false => untrack(|| loaded(code, || ().into_any(), |qr| scannable(qr, t("room.scan")))),
+    };
+    view! {
+        <div class="door-sign">{sign}</div>
+        <div class="door-words">
+            <p class="head-count" role="status">{move || t_count("room.joined", count.get())}</p>
+            <a class="invitation" href=link target="_blank" rel="noopener" title=t("room.try-it")>{host}</a>
+        </div>
+    }
+    .into_any()
+}
+
+async fn qr(link: String) -> Result<Qr, Message> {
+    match jobs::submit(Job::Qr(link)).await {
+        Done::Qr(qr) => qr.ok_or_else(|| Message::new("share.no-qr")),
+        other => Err(other.refusal()),
+    }
+}
+
+/// For those who have no camera.
+pub fn link(Desk { hosting, .. }: Desk) -> AnyView {
+    let link = hosting.invitation.get().unwrap_or_default();
+    (copyable(t("share.link"), t("share.copy-link"), link), hint(t("room.link-hint"))).into_any()
+}

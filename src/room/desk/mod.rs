@@ -1,0 +1,96 @@
+//! The teacher's views of a room: the set-up, and then what the projector shows.
+//!
+//! All of it may be on the wall. So of what attendees wrote it draws only their names unasked.
+
+mod alarms;
+mod ballot;
+mod bar;
+mod caps;
+mod door;
+mod lessons;
+mod people;
+mod picker;
+mod prediction;
+mod projector;
+mod reach;
+mod setup;
+mod spotlight;
+mod standings;
+
+use leptos::prelude::*;
+pub use prediction::prediction;
+use reflexion_core::text::Message;
+use reflexion_room::host::Person;
+
+use super::host::{Hosting, Phase, hosting};
+use crate::browser::storage::hand_ins;
+use crate::browser::storage::settings::Scope;
+use crate::class::Class;
+use crate::playground::Playground;
+use crate::widgets::note;
+use crate::{focus, t};
+
+/// What the views of an open room act on.
+#[derive(Clone, Copy)]
+struct Desk {
+    hosting: Hosting,
+    playground: Playground,
+    class: Class,
+    /// The class table goes by the same setting.
+    anonymous: RwSignal<bool>,
+    dialog: RwSignal<Option<Dialog>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dialog {
+    Activity,
+    Lessons,
+    People,
+    Limits,
+    Link,
+    Close,
+}
+
+impl Desk {
+    fn name_of(self, person: &Person) -> String {
+        match self.anonymous.get() {
+            true => Message::new("class.attendee").with("number", person.number).to_string(),
+            false => person.name.clone(),
+        }
+    }
+
+    fn hide_names(self, on: bool) {
+        Scope::Device.set(hand_ins::ANONYMOUS, on.then_some(""));
+        self.anonymous.set(on);
+    }
+
+    fn count(self, is_meant: impl Fn(&Person) -> bool) -> usize {
+        self.hosting.people.read().iter().filter(|(_, person)| is_meant(&person.read())).count()
+    }
+}
+
+pub fn view(playground: Playground, class: Class) -> AnyView {
+    let hosting = hosting();
+    // The set-up stays while a room opens, so that it still holds its choices if that fails.
+    let phase = Memo::new(move |_| match hosting.phase.get() {
+        Phase::Opening => Phase::Closed,
+        phase => phase,
+    });
+    let content = move || {
+        let phase = phase.get();
+        request_animation_frame(focus::keep_in_view);
+        untrack(|| match phase {
+            Phase::Closed | Phase::Opening => setup::setup(hosting, playground),
+            Phase::Elsewhere => {
+                view! { <main class="not-loaded">{note("quiet", t("room.elsewhere"))}</main> }
+                    .into_any()
+            }
+            Phase::Open => {
+                let anonymous = RwSignal::new(Scope::Device.get(hand_ins::ANONYMOUS).is_some());
+                let dialog = RwSignal::new(None);
+                projector::projector(Desk { hosting, playground, class, anonymous, dialog })
+            }
+        })
+    };
+    content.into_any()
+}

@@ -1,0 +1,104 @@
+//! How phones will get to the page, and to the relay.
+
+use leptos::prelude::*;
+use reflexion_core::text::Message;
+
+use crate::browser::storage::settings::Scope;
+use crate::room::relay::{self, Site};
+use crate::t;
+use crate::widgets::{fold, hint, labelled, loaded, note, select};
+
+const BROKER: &str = "room.broker";
+
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub site: LocalResource<Result<Site, Message>>,
+    broker: RwSignal<String>,
+    /// Which of the site's addresses the teacher has picked, if any.
+    page: RwSignal<Option<String>>,
+}
+
+impl Reach {
+    pub fn new() -> Self {
+        let broker = RwSignal::new(Scope::Device.get(BROKER).unwrap_or_default());
+        Self { site: LocalResource::new(relay::site), broker, page: RwSignal::new(None) }
+    }
+
+    /// The broker's address, which is empty for the site's own relay, and the page's.
+    pub fn read(self, site: Site) -> Result<(String, String), Message> {
+        let broker = match self.broker.read_untracked().trim() {
+            "" if site.has_relay => String::new(),
+            "" => return Err(Message::new("room.broker-needed")),
+            typed => relay::read_address(typed)?,
+        };
+        Scope::Device.set(BROKER, Some(&*broker).filter(|it| !it.is_empty()));
+        let here = || {
+            let location = window().location();
+            [location.origin(), location.pathname()].map(Result::unwrap_or_default).concat()
+        };
+        let page = self.page.get_untracked().or(site.pages.into_iter().next());
+        Ok((broker, page.unwrap_or_else(here)))
+    }
+
+    pub fn view(self) -> AnyView {
+        let draw = move |site: Site| {
+            let broker = match site.has_relay {
+                true => {
+                    let is_used = !self.broker.read_untracked().is_empty();
+                    fold(t("room.other-broker"), is_used.into(), self.field(t("room.broker-own")))
+                }
+                false => self.field(t("room.broker-static")),
+            };
+            (self.address(site), broker).into_any()
+        };
+        loaded(self.site, || hint(t("action.loading")), draw)
+    }
+
+    fn address(self, Site { has_relay, pages }: Site) -> AnyView {
+        match &*pages {
+            [] => out_of_reach(has_relay),
+            [only] => note("good", Message::new("room.page-at").with("page", only).to_string()),
+            [first, ..] => {
+                let first = first.clone();
+                let chosen = Signal::derive(move || self.page.get().unwrap_or(first.clone()));
+                let options = pages.iter().map(|page| (page.clone(), page.clone())).collect();
+                let choose = move |page| self.page.set(Some(page));
+                labelled("", t("room.page-choice"), |id| select(id, options, chosen, choose))
+            }
+        }
+    }
+
+    fn field(self, about: String) -> AnyView {
+        let typed = move |event| self.broker.set(event_target_value(&event));
+        let input = labelled("", t("room.broker"), |id| {
+            view! {
+                <input
+                    id=id
+                    type="text"
+                    inputmode="url"
+                    autocapitalize="none"
+                    autocomplete="off"
+                    spellcheck="false"
+                    placeholder="wss://broker.example.com:8084/mqtt"
+                    prop:value=self.broker.get_untracked()
+                    on:input=typed
+                />
+            }
+            .into_any()
+        });
+        let caution = move || {
+            let address = relay::read_address(&self.broker.read()).ok()?;
+            Some(note("warn", relay::caution(&address)?.to_string()))
+        };
+        (input, hint(about), caution).into_any()
+    }
+}
+
+/// Says that only this computer can open the page, and how to change that.
+fn out_of_reach(is_own_server: bool) -> AnyView {
+    let remedy = match is_own_server {
+        true => view! { <p class="hint">{t("room.loopback-own")}" "<code>"npm start -- --host"</code></p> }.into_any(),
+        false => hint(t("room.loopback-static")),
+    };
+    view! { <div class="out-of-reach">{note("warn", t("room.loopback"))}{remedy}</div> }.into_any()
+}
