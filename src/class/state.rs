@@ -39,6 +39,13 @@ impl Class {
         Self { intake, exercise, notices: notices(), router: router() }
     }
 
+    /// Goes to the table of `exercise`, or to the newest.
+    pub fn show(self, exercise: Option<String>) {
+        self.exercise.set(exercise);
+        self.intake.set(None);
+        self.router.go_to(Route::Class);
+    }
+
     /// Takes pasted links in. Gives whether all were taken.
     pub(super) async fn take_pasted(self, text: String) -> bool {
         self.enter(hand_ins_in(&text).await).await;
