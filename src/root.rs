@@ -60,9 +60,9 @@ fn page() -> impl IntoView {
     let paper = Paper::new(notices::notices());
     let import = dropped::importer(playground, comparison, class, paper);
     let improving = RwSignal::new(false);
-    let is_hosting = room::prepare(notices::notices());
+    room::resume(connect::connector(), notices::notices());
     let is_running = Signal::derive(move || {
-        playground.is_running() || comparison.running.get() || improving.get() || is_hosting.get()
+        playground.is_running() || comparison.running.get() || improving.get() || room::is_open()
     });
     let ready = reopen(playground, links);
 
@@ -113,7 +113,7 @@ fn page() -> impl IntoView {
                 Frame::Page
             ),
             Route::Paper => later!(paper::view(paper: Paper, import: Import), Frame::Page),
-            Route::Room => later!(in room: room::desk::view(playground: Playground), Frame::Page),
+            Route::Room => later!(in room: room::desk::view(playground: Playground, class: Class), Frame::Page),
         }
     };
     view! {

@@ -1,4 +1,4 @@
-// Makes the WebAssembly modules that Trunk cannot: the workers, and the two halves of a release's page.
+// Makes the WebAssembly modules that Trunk cannot: the workers, and the parts of a release's page.
 
 import { readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,6 +10,7 @@ import { fail, run, runBeside, stage } from "../lib/shell.js";
 
 const WORKERS = ["worker", "importer"];
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
+const SPLIT_OFF = /(?<="\.\/)(?:split_)?(\w+)\.wasm(?=")/g;
 
 const folder = process.env.TRUNK_STAGING_DIR ?? "dist";
 const release = process.env.TRUNK_PROFILE === "release";
@@ -21,7 +22,7 @@ await Promise.all(WORKERS.map((name) => bind(join(built, `${name}.wasm`), folder
 
 if (release) {
   stage("Splitting and shrinking the page");
-  for (const half of await splitPage()) optimise(half, ["-Oz", "--skip-pass=inlining-optimizing"]);
+  for (const part of await splitPage()) optimise(part, ["-Oz", "--skip-pass=inlining-optimizing"]);
   // More than this would take minutes and gain little.
   for (const name of WORKERS) optimise(join(folder, `${name}_bg.wasm`), []);
 }
@@ -29,7 +30,7 @@ if (release) {
 /**
  * Replaces the page that Trunk has made. Leptos's splitter cuts at the marks of src/later/, and
  * must come before wasm-bindgen, where Trunk has no hook.
- * @returns {Promise<string[]>} the paths of the two modules
+ * @returns {Promise<string[]>} the paths of the modules
  */
 async function splitPage() {
   const script = readdirSync(folder).find((file) => /^page-.*\.js$/.test(file));
@@ -39,12 +40,18 @@ async function splitPage() {
   run("wasm-split-cli", [join(built, "page.wasm"), work, "--out-name", "page"]);
   await bind(join(work, "page.wasm"), work, "page", ["--keep-lld-exports", "--no-demangle"]);
 
-  // Each file is named after its build, since the halves of two builds do not fit together.
-  const [first, later] = [`${name}_bg.wasm`, `${name}_later.wasm`];
-  renameSync(join(work, "page_bg.wasm"), join(folder, first));
-  renameSync(join(work, "split_later.wasm"), join(folder, later));
+  // Each file is named after its build, since the parts of two builds do not fit together.
+  const files = [`${name}_bg.wasm`];
+  renameSync(join(work, "page_bg.wasm"), join(folder, files[0]));
+  // The loader names a module for each part, and a chunk for the code that some of them share.
   const loader = join(work, "__wasm_split.js");
-  writeFileSync(loader, readFileSync(loader, "utf8").replace("./split_later.wasm", `./${later}`));
+  const adopt = (/** @type {string} */ made, /** @type {string} */ part) => {
+    const file = `${name}_${part}_later.wasm`;
+    renameSync(join(work, made), join(folder, file));
+    files.push(file);
+    return file;
+  };
+  writeFileSync(loader, readFileSync(loader, "utf8").replace(SPLIT_OFF, adopt));
   buildSync({
     entryPoints: [join(work, "page.js")],
     outfile: join(folder, `${name}.js`),
@@ -52,7 +59,7 @@ async function splitPage() {
     format: "esm",
     minify: true,
   });
-  return [first, later].map((file) => join(folder, file));
+  return files.map((file) => join(folder, file));
 }
 
 /** @type {(module: string, into: string, name: string, flags?: string[]) => Promise<void>} */

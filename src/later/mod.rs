@@ -1,5 +1,6 @@
 //! Code that the opening screen does without. In a release, Leptos's splitter moves whatever is
-//! reached only through [`later!`] into a second module, which is fetched once the page is ready.
+//! reached only through [`later!`] into other modules. Most of it is in the second module, which
+//! is fetched once the page is ready.
 
 pub mod parts;
 mod view;
@@ -23,7 +24,7 @@ const DEADLINE_MS: u32 = 120_000;
 ///   not be loaded. A [`Frame`] after the call says where that is shown.
 /// - `later!(async check(answer: String) -> Verdict)` is a future of `Result<Verdict, Message>`.
 ///
-/// With `in room:` or `in phone:` before the call, its code is in that module of [`parts`].
+/// With `in stage:`, `in room:` or `in phone:` before the call, its code is in that one of [`parts`].
 macro_rules! later {
     (in $part:ident: async $($function:ident)::+($($name:ident: $type:ty),*) -> $output:ty) => {{
         type Start = fn($($type),*) -> futures::future::LocalBoxFuture<'static, $output>;

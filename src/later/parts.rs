@@ -1,6 +1,6 @@
 //! The modules that [`later!`] can name, each with the words and the styles that come beside it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use futures::FutureExt;
@@ -23,35 +23,31 @@ thread_local! {
     static COMING: RefCell<BTreeMap<&'static str, Coming>> = RefCell::default();
 }
 
-/// All that the opening screen does without, but for the two below.
+/// All that the opening screen does without, but for a room.
 pub fn later() -> Coming {
     once("later", || {
-        let words = async {
-            let install: fn() = later!(@split later, fn(), later_words).await.ok()?;
-            install();
-            Some(())
-        };
-        whole("later.css", words.boxed_local())
+        let rest = with_words_and("later.css", later!(@split later, fn(), later_words));
+        join(rest, stage()).map(|(rest, stage)| rest.and(stage)).boxed_local()
     })
+}
+
+/// The parts of the stage that few runs need. A phone fetches them without the rest.
+pub fn stage() -> Coming {
+    once("stage", || later!(@split stage, (), ()).map(Result::ok).boxed_local())
 }
 
 /// The teacher's side of a room, which uses the rest of the page.
 pub fn room() -> Coming {
     once("room", || {
-        let code = later!(@split room, (), ());
-        async { join(later(), code).map(|(rest, code)| rest.and(code.ok())).await }.boxed_local()
+        let both = join(later(), later!(@split room, (), ()));
+        both.map(|(rest, code)| rest.and(code.ok())).boxed_local()
     })
 }
 
 /// An attendee's side of a room, which does not.
 pub fn phone() -> Coming {
     once("phone", || {
-        let words = async {
-            let install: fn() = later!(@split phone, fn(), room_words).await.ok()?;
-            install();
-            Some(())
-        };
-        whole("phone.css", words.boxed_local())
+        with_words_and("phone.css", later!(@split phone, fn(), room_words)).boxed_local()
     })
 }
 
@@ -61,27 +57,27 @@ fn later_words() {
 }
 
 fn room_words() {
-    thread_local!(static IS_DONE: Cell<bool> = const { Cell::new(false) });
-    if !IS_DONE.replace(true) {
-        install_english!("../../public/locales/en", room);
-    }
+    install_english!("../../public/locales/en", room);
 }
 
 /// Starts `fetch`, unless it is under way or has worked.
 fn once(name: &'static str, fetch: fn() -> LocalBoxFuture<'static, Option<()>>) -> Coming {
-    COMING.with_borrow_mut(|coming| {
-        coming.retain(|_, part| part.peek() != Some(&None));
-        coming.entry(name).or_insert_with(|| fetch().shared()).clone()
-    })
+    let known = COMING.with_borrow(|coming| coming.get(name).cloned());
+    let part = known.filter(|part| part.peek() != Some(&None)).unwrap_or_else(|| fetch().shared());
+    COMING.with_borrow_mut(|coming| coming.insert(name, part.clone()));
+    part
 }
 
-fn whole(
+/// Waits for a module, which gives what installs its English, and for its `sheet` of styles.
+async fn with_words_and<E>(
     sheet: &'static str,
-    english: LocalBoxFuture<'static, Option<()>>,
-) -> LocalBoxFuture<'static, Option<()>> {
+    module: impl Future<Output = Result<fn(), E>>,
+) -> Option<()> {
     install_english!("", expect room);
     let translated = within(PATIENCE_MS, catalogue::load(Locale::spoken()));
-    join3(english, add_styles(sheet), translated).map(|(a, b, _)| a.and(b)).boxed_local()
+    let (install, styled, _) = join3(module, add_styles(sheet), translated).await;
+    install.ok()?();
+    styled
 }
 
 async fn add_styles(sheet: &str) -> Option<()> {

@@ -5,49 +5,44 @@ pub mod host;
 pub mod phone;
 mod relay;
 
-use std::cell::OnceCell;
-
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use self::host::Hosting;
+use crate::connect::Connector;
 use crate::later::later;
 use crate::notices::Notices;
 
 thread_local! {
-    /// The owner of all that outlives a view, and whether a room is open.
-    static PAGE: OnceCell<(Owner, RwSignal<bool>)> = const { OnceCell::new() };
-    static HOSTING: OnceCell<Hosting> = const { OnceCell::new() };
+    static IS_OPEN: ArcRwSignal<bool> = ArcRwSignal::new(false);
 }
 
-/// Carries on with the room that was open before a reload, if any. Gives whether a room is open.
-pub fn prepare(notices: Notices) -> Signal<bool> {
-    let is_open = RwSignal::new(false);
-    _ = PAGE.with(|page| page.set((Owner::current().unwrap_or_default(), is_open)));
-    if host::was_open() {
-        resume(notices);
+/// Whether this tab hosts a room. Asking fetches none of the room's code.
+pub fn is_open() -> bool {
+    IS_OPEN.with(|signal| signal.get())
+}
+
+fn set_open(is_open: bool) {
+    IS_OPEN.with(|signal| signal.maybe_update(|was| std::mem::replace(was, is_open) != is_open));
+}
+
+/// Carries on with the room that was open before a reload, if any.
+pub fn resume(connector: Connector, notices: Notices) {
+    if !host::was_open() {
+        return;
     }
-    is_open.into()
-}
-
-fn resume(notices: Notices) {
-    let resuming = later!(in room: async carry_on() -> ());
+    let resuming =
+        later!(in room: async host::resume(connector: Connector, notices: Notices) -> ());
     spawn_local(async move {
         if let Err(cause) = resuming.await {
-            notices.failed(cause, move || resume(notices));
+            notices.failed(cause, move || resume(connector, notices));
         }
     });
 }
 
-async fn carry_on() {
-    hosting().resume().await;
-}
-
-/// The page's one host, which is made at the first call. Keep that call behind `later!`.
-pub fn hosting() -> Hosting {
-    let make = || {
-        let (owner, is_open) = PAGE.with(|page| page.get().cloned()).unwrap_or_default();
-        owner.with(|| untrack(|| Hosting::new(is_open)))
-    };
-    HOSTING.with(|hosting| *hosting.get_or_init(make))
+/// For keys and salts. Unlike the rest of Web Crypto, this is there over plain http too.
+fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    let filled = window().crypto().and_then(|it| it.get_random_values_with_u8_array(&mut bytes));
+    filled.expect("a browser has random numbers");
+    bytes
 }

@@ -28,7 +28,8 @@ pub(super) fn source(session: Session) -> Option<String> {
         Origin::Recording(runs) => {
             vec![t("source.recording"), models, date, t_count("source.chosen", runs as usize)]
         }
-        Origin::Library if session.running.get() => vec![t("source.live"), models],
+        Origin::Library | Origin::Room if session.running.get() => vec![t("source.live"), models],
+        Origin::Room => vec![models],
         Origin::HandIn => vec![models, date],
         Origin::Library => vec![t("source.run"), models, date],
         Origin::Experiment { recorded: true } => {

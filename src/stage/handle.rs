@@ -91,6 +91,11 @@ impl Stage {
         }
     }
 
+    /// A stage that scrolls to its newest step only while `is_followed`.
+    pub fn followed_while(self, is_followed: Signal<bool>) -> Self {
+        Self { is_followed, ..self }
+    }
+
     /// `in_step`: the trial is of the loop of a plan's step, which has no hidden checks.
     pub(super) fn standing(self, in_step: bool, trial: &Trial) -> Option<Standing> {
         let task = self.session.task.read();

@@ -57,7 +57,7 @@ pub(super) fn panel(stage: Stage) -> AnyView {
 
     view! {
         <div class="memory-panel card" class:no-notes=move || charted.get() && !recipe.read().strategy.reflects()>
-            {move || charted.get().then(|| later!(chart::chart(stage: Stage)))}
+            {move || charted.get().then(|| later!(in stage: chart::chart(stage: Stage)))}
             <div class="memory-head memory"><h3>{t("role.memory")}</h3><span class="hint">{t("memory.purpose")}</span></div>
             <div class="notes" tabindex="0" role="group" aria-label=t("role.memory")>
                 <ul>

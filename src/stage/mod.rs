@@ -49,4 +49,4 @@ pub use session::{Origin, Session};
 pub use slide::{Slide, Slides};
 pub use transport::{deck, transport};
 pub use verdicts::verdict_list;
-pub use view::stage;
+pub use view::{compact, stage};

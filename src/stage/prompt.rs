@@ -30,7 +30,7 @@ const HIGHLIGHTED: [&str; 13] = [
 
 pub(super) fn dialog(stage: Stage) -> AnyView {
     let frame = Frame::dialog(move || stage.inspected.set(None));
-    let open = move |call: Call| later!(opened(stage: Stage, call: Call), frame);
+    let open = move |call: Call| later!(in stage: opened(stage: Stage, call: Call), frame);
     (move || stage.inspected.get().map(open)).into_any()
 }
 

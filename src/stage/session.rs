@@ -32,6 +32,8 @@ pub enum Origin {
     },
     /// Read from a log of the paper's authors, which has no prompts, calls, tokens or date.
     AuthorsLog,
+    /// An attendee's, as the room's host lets them see it.
+    Room,
 }
 
 #[derive(Clone, Copy)]

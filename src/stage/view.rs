@@ -30,7 +30,6 @@ pub fn stage(
 
 fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
     let Stage { session, player, recipe, .. } = stage;
-    let caption = Memo::new(move |_| caption(stage).to_string());
     let begun = Memo::new(move |_| player.state.read().trials.len() as u32);
     let is_long = Memo::new(move |_| session.whole.read().trials.len() > LONG_RUN);
     let run = Memo::new(move |_| session.id());
@@ -73,13 +72,7 @@ fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + S
             {above}
             <div class="boards">
                 <div class="overview">
-                    <div class="loop card">
-                        <div class="loop-head">
-                            <h2 class="caption" aria-live="polite" aria-atomic="true">{caption}</h2>
-                            <p class="source">{move || source(session)}</p>
-                        </div>
-                        {diagram::diagram(stage)}
-                    </div>
+                    {loop_card(stage)}
                     {memory::panel(stage)}
                 </div>
                 {download()}
@@ -100,6 +93,38 @@ fn draw(stage: Stage, above: AnyView, ending: Box<dyn Fn() -> AnyView + Send + S
             {prompt::dialog(stage)}
             {stage.controls.map(|controls| rewriting(stage, controls))}
         </section>
+    }
+    .into_any()
+}
+
+/// The loop and the cards alone, for a run that is played elsewhere. It needs no worker.
+pub fn compact(stage: Stage) -> AnyView {
+    let Stage { session, player, .. } = stage;
+    let begun = Memo::new(move |_| player.state.read().trials.len() as u32);
+    let run = Memo::new(move |_| session.id());
+    let cards = move || (1..=begun.get()).map(|number| (run.get(), number)).collect();
+    let branch = Branch { state: player.state, playing: true, within: None };
+    view! {
+        <section class="stage" aria-label=t("pane.run")>
+            {loop_card(stage)}
+            {scene::scene(stage)}
+            <div class="trials">{list(cards, move |(_, number)| trial::card(stage, branch, number))}</div>
+            {prompt::dialog(stage)}
+        </section>
+    }
+    .into_any()
+}
+
+fn loop_card(stage: Stage) -> AnyView {
+    let caption = Memo::new(move |_| caption(stage).to_string());
+    view! {
+        <div class="loop card">
+            <div class="loop-head">
+                <h2 class="caption" aria-live="polite" aria-atomic="true">{caption}</h2>
+                <p class="source">{move || source(stage.session)}</p>
+            </div>
+            {diagram::diagram(stage)}
+        </div>
     }
     .into_any()
 }

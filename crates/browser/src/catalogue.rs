@@ -38,7 +38,7 @@ macro_rules! install_english {
                 "scene" "share" "ui" "worlds"
             ]
             ["bring" "cases" "compare" "connections" "export" "improve" "improving" "versions"]
-            ["exercises" "hosting" "phone" "relay" "room"]
+            ["exercises" "guest" "hosting" "phone" "relay" "room"]
         )
     };
     ($folder:literal: opening $opening:tt $later:tt $room:tt) => {
@@ -77,16 +77,19 @@ pub fn install(names: &[&'static str], texts: &[&str]) {
     text::install_catalogue(Locale::English, texts);
 }
 
+/// Whether `locale` has all of its files that are expected so far.
+pub fn is_whole(locale: Locale) -> bool {
+    let had = HAD.with_borrow(|had| had[locale as usize]);
+    locale == Locale::English || had == NAMES.with_borrow(Vec::len)
+}
+
 /// Fetches what `locale` still lacks of its catalogue, and gives whether it is all there now.
 /// English stands in for a file that has not been translated, but not for one that fails to come.
 pub async fn load(locale: Locale) -> bool {
-    loop {
+    while !is_whole(locale) {
         let had = HAD.with_borrow(|had| had[locale as usize]);
         let path = |name| format!("locales/{}/{name}.json", locale.tag());
         let paths: Vec<_> = NAMES.with_borrow(|names| names[had..].iter().map(path).collect());
-        if locale == Locale::English || paths.is_empty() {
-            return true;
-        }
         let answers = join_all(paths.iter().map(|path| site::words(path))).await;
         let files: Vec<_> = answers.iter().flatten().filter_map(Option::as_deref).collect();
         if answers.iter().any(Result::is_err) || had == 0 && files.is_empty() {
@@ -95,6 +98,7 @@ pub async fn load(locale: Locale) -> bool {
         text::install_catalogue(locale, &files);
         HAD.with_borrow_mut(|all| all[locale as usize] = had + paths.len());
     }
+    true
 }
 
 /// The same for a recipe's language, in which a model is told of its failures. No run starts

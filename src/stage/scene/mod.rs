@@ -24,7 +24,7 @@ pub(super) fn scene(stage: Stage) -> AnyView {
     (move || {
         is_wanted
             .get()
-            .then(|| later!(panel(stage: Stage, has_room: Memo<bool>, has_tree: Memo<bool>)))
+            .then(|| later!(in stage: panel(stage: Stage, has_room: Memo<bool>, has_tree: Memo<bool>)))
     })
     .into_any()
 }

@@ -26,7 +26,7 @@ pub(super) enum Work {
 }
 
 pub(super) fn work(card: Card, kind: Work, draw_trial: DrawTrial) -> AnyView {
-    later!(section(card: Card, kind: Work, draw_trial: DrawTrial))
+    later!(in stage: section(card: Card, kind: Work, draw_trial: DrawTrial))
 }
 
 fn section(card: Card, kind: Work, draw_trial: DrawTrial) -> AnyView {

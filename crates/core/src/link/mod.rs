@@ -1,4 +1,4 @@
-//! A link's payload: `VERSION.LENGTH.BODY`. Only a worker may call this.
+//! A link's payload: `VERSION.LENGTH.BODY`. Only a worker may pack or unpack one.
 
 pub mod address;
 pub mod qr;
@@ -27,7 +27,12 @@ pub fn pack(text: &str) -> Result<String, Message> {
 pub fn wrap(bytes: &[u8]) -> String {
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
     let packed = encoder.write_all(bytes).and_then(|()| encoder.finish());
-    let body = URL_SAFE_NO_PAD.encode(packed.expect("memory can be written to"));
+    of_zlib(&packed.expect("memory can be written to"))
+}
+
+/// The payload for what has already been compressed, in zlib's format.
+pub fn of_zlib(packed: &[u8]) -> String {
+    let body = URL_SAFE_NO_PAD.encode(packed);
     format!("{VERSION}.{}.{body}{END}", body.len() + 1)
 }
 
