@@ -60,7 +60,7 @@ pub fn view(
         <main class="library">
             <div class="library-head">
                 <div><h2>{t("nav.library")}</h2>{hint(t("library.intro"))}</div>
-                {button("", None, t("desk.title"), move || router.go_to(Route::Room))}
+                {button("", None, t("teacher.title"), move || router.go_to(Route::Room))}
                 {button("", None, t("class.title"), move || router.go_to(Route::Class))}
                 {import_button("", t("action.import"), import)}
                 {button("primary", Some(Icon::Plus), t("action.new"), move || playground.open_blank())}

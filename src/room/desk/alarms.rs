@@ -21,33 +21,33 @@ pub fn alarms(desk: Desk) -> AnyView {
     let relay = move || {
         let State::Down(cause) = state.get() else { return None };
         let more = match is_empty.get() {
-            true => button("", Some(Icon::Left), t("desk.to-setup"), move || hosting.close()),
-            false => hint(t("desk.relay-meanwhile")),
+            true => button("", Some(Icon::Left), t("teacher.to-setup"), move || hosting.close()),
+            false => hint(t("teacher.relay-meanwhile")),
         };
         Some(alarm("bad", Icon::Warning, cause.to_string(), more))
     };
     let paused = move || {
         let go_on =
-            button("", Some(Icon::Play), t("desk.go-on"), move || hosting.set_paused(false));
+            button("", Some(Icon::Play), t("teacher.go-on"), move || hosting.set_paused(false));
         // A server's own words may quote a request.
-        let why = |cause: Message| fold(t("desk.why"), false.into(), hint(cause.to_string()));
+        let why = |cause: Message| fold(t("teacher.why"), false.into(), hint(cause.to_string()));
         Some(match pause.get()? {
-            Pause::Teacher => alarm("quiet", Icon::Pause, t("desk.paused"), go_on),
+            Pause::Teacher => alarm("quiet", Icon::Pause, t("teacher.paused"), go_on),
             Pause::Spent => {
                 let raise = move || desk.dialog.set(Some(Dialog::Limits));
-                let raise = button("", None, t("desk.raise"), raise);
-                alarm("warn", Icon::Pause, t("desk.paused-spent"), raise)
+                let raise = button("", None, t("teacher.raise"), raise);
+                alarm("warn", Icon::Pause, t("teacher.paused-spent"), raise)
             }
             Pause::Model(cause) => {
                 let mend =
                     button("", Some(Icon::Plug), t("connect.change"), move || connector.open());
                 let more = (why(cause), mend, go_on).into_any();
-                alarm("bad", Icon::Warning, t("desk.paused-model"), more)
+                alarm("bad", Icon::Warning, t("teacher.paused-model"), more)
             }
             Pause::Storage(cause) => alarm(
                 "bad",
                 Icon::Warning,
-                t("desk.paused-storage"),
+                t("teacher.paused-storage"),
                 (why(cause), go_on).into_any(),
             ),
         })
@@ -57,7 +57,7 @@ pub fn alarms(desk: Desk) -> AnyView {
         let origin = window().location().origin().ok().filter(|_| share::is_local())?;
         let command = view! { <code>"npm start -- --host"</code> };
         link.starts_with(&format!("{origin}/")).then(|| {
-            view! { <p class="only-here warn">{Icon::Warning.view()}<span>{t("desk.loopback")}" "{t("desk.loopback-open")}" "{command}</span></p> }
+            view! { <p class="only-here warn">{Icon::Warning.view()}<span>{t("teacher.loopback")}" "{t("teacher.loopback-open")}" "{command}</span></p> }
         })
     };
     view! { <div class="alarms" role="status">{relay}{paused}{unreachable}</div> }.into_any()

@@ -18,7 +18,7 @@ pub fn vote(Desk { hosting, .. }: Desk) -> AnyView {
         vote.read().as_ref().is_some_and(|it| it.question != Question::Predict && is_untried(it))
     });
     let try_them = move || {
-        button("primary", Some(Icon::Play), t("desk.try-lessons"), move || {
+        button("primary", Some(Icon::Play), t("teacher.try-lessons"), move || {
             hosting.try_lessons();
             focus::soon(".end-vote");
         })
@@ -27,8 +27,8 @@ pub fn vote(Desk { hosting, .. }: Desk) -> AnyView {
     let content = move || {
         let (_, question) = asked.get()?;
         let title = match question {
-            Question::Predict => t("desk.ask-predict"),
-            Question::Lessons(_) => t("desk.ask-lessons"),
+            Question::Predict => t("teacher.ask-predict"),
+            Question::Lessons(_) => t("teacher.ask-lessons"),
         };
         Some(view! {
             <h2>{title}</h2>
@@ -36,7 +36,7 @@ pub fn vote(Desk { hosting, .. }: Desk) -> AnyView {
             <div class="ballot-foot">
                 {turnout(hosting, vote)}
                 {move || can_try.get().then(try_them)}
-                {button("end-vote", None, t("desk.end-vote"), move || hosting.end_vote())}
+                {button("end-vote", None, t("teacher.end-vote"), move || hosting.end_vote())}
             </div>
         })
     };
@@ -69,7 +69,7 @@ pub fn bars(question: &Question, vote: Memo<Option<Vote>>) -> AnyView {
         }
     };
     view! {
-        <ul class="ballot" class:wordy={size > 420} tabindex=is_lessons.then_some("0") aria-label=t("desk.votes")>
+        <ul class="ballot" class:wordy={size > 420} tabindex=is_lessons.then_some("0") aria-label=t("teacher.votes")>
             {options.into_iter().enumerate().map(bar).collect_view()}
         </ul>
     }
@@ -87,12 +87,12 @@ pub fn turnout(hosting: Hosting, vote: Memo<Option<Vote>>) -> AnyView {
         };
         // A lesson whose run broke off makes nobody right or wrong.
         let total = count(|proof| proof != Proof::Undecided);
-        let said = Message::new("desk.were-right").with("right", count(|it| it == Proof::Right));
+        let said = Message::new("teacher.were-right").with("right", count(|it| it == Proof::Right));
         (total > 0 && vote.results.iter().all(is_known)).then(|| said.with("total", total))
     });
     let so_far = move || {
         let (cast, present) = (cast(vote) as usize, hosting.people.read().len());
-        let said = Message::new("desk.voted").with("votes", cast).with("total", present.max(cast));
+        let said = Message::new("teacher.voted").with("votes", cast).with("total", present.max(cast));
         verdict.read().is_none().then(|| said.to_string())
     };
     view! { <p class="turnout">{so_far}<b role="status">{move || verdict.get().map(|it| it.to_string())}</b></p> }.into_any()
@@ -114,11 +114,11 @@ fn name(proof: Proof) -> &'static str {
 
 fn mark(proof: Proof, is_lesson: bool) -> Option<AnyView> {
     Some(match proof {
-        Proof::Trying => badge("actor", Some(Icon::Dots), t("desk.trying")),
-        Proof::Right if is_lesson => badge("good", Some(Icon::Tick), t("desk.works")),
-        Proof::Wrong if is_lesson => badge("bad", Some(Icon::Cross), t("desk.does-not-work")),
-        Proof::Right => badge("good", Some(Icon::Tick), t("desk.right")),
-        Proof::Undecided => badge("warn", Some(Icon::Warning), t("desk.undecided")),
+        Proof::Trying => badge("actor", Some(Icon::Dots), t("teacher.trying")),
+        Proof::Right if is_lesson => badge("good", Some(Icon::Tick), t("teacher.works")),
+        Proof::Wrong if is_lesson => badge("bad", Some(Icon::Cross), t("teacher.does-not-work")),
+        Proof::Right => badge("good", Some(Icon::Tick), t("teacher.right")),
+        Proof::Undecided => badge("warn", Some(Icon::Warning), t("teacher.undecided")),
         Proof::Unknown | Proof::Wrong => return None,
     })
 }

@@ -17,12 +17,12 @@ use crate::widgets::{Icon, button, hint, icon_button, list, modal, note, toggle}
 impl Dialog {
     fn title(self) -> String {
         match self {
-            Self::Activity => t("desk.activity"),
-            Self::Lessons => t("desk.lesson-vote"),
-            Self::People => t("desk.people"),
-            Self::Limits => t("desk.limits"),
+            Self::Activity => t("teacher.activity"),
+            Self::Lessons => t("teacher.lesson-vote"),
+            Self::People => t("teacher.people"),
+            Self::Limits => t("teacher.limits"),
             Self::Link => t("share.link"),
-            Self::Close => t("desk.close"),
+            Self::Close => t("teacher.close"),
         }
     }
 }
@@ -37,15 +37,15 @@ pub fn bar(desk: Desk) -> AnyView {
         None => _ = document().document_element().map(|page| page.request_fullscreen()),
     };
     view! {
-        <div class="desk-bar" role="group" aria-label=t("desk.controls")>
+        <div class="desk-bar" role="group" aria-label=t("teacher.controls")>
             {[Dialog::Activity, Dialog::Lessons, Dialog::People, Dialog::Limits].map(|it| opener("", it))}
             <span class="gap" />
             {toggle(t("class.hide-names"), move || anonymous.get(), move || desk.hide_names(!anonymous.get_untracked()))}
-            {toggle(t("desk.pause"), is_paused, move || hosting.set_paused(!untrack(is_paused)))}
-            {toggle(t("desk.lock"), move || hosting.locked.get(), move || hosting.set_locked(!hosting.locked.get_untracked()))}
+            {toggle(t("teacher.pause"), is_paused, move || hosting.set_paused(!untrack(is_paused)))}
+            {toggle(t("teacher.lock"), move || hosting.locked.get(), move || hosting.set_locked(!hosting.locked.get_untracked()))}
             <span class="gap" />
-            {icon_button(Icon::Link, t("desk.share-link"), move || dialog.set(Some(Dialog::Link)))}
-            {document().fullscreen_enabled().then(|| icon_button(Icon::Screen, t("desk.full-screen"), full_screen))}
+            {icon_button(Icon::Link, t("teacher.share-link"), move || dialog.set(Some(Dialog::Link)))}
+            {document().fullscreen_enabled().then(|| icon_button(Icon::Screen, t("teacher.full-screen"), full_screen))}
             {opener("stop", Dialog::Close)}
         </div>
     }
@@ -100,7 +100,7 @@ fn activity(Desk { hosting, playground, dialog, .. }: Desk) -> AnyView {
     let switch = move |activity: Activity| {
         let (caps, each) = (hosting.caps.get_untracked(), activity.most_calls());
         if each > caps.person.min(caps.room) {
-            return Err(Message::new("desk.too-dear").with("calls", each));
+            return Err(Message::new("teacher.too-dear").with("calls", each));
         } else if hosting.activity.read_untracked().as_ref() != Some(&activity) {
             hosting.set_activity(activity);
         }
@@ -116,8 +116,8 @@ fn activity(Desk { hosting, playground, dialog, .. }: Desk) -> AnyView {
             }
         });
     };
-    let content = (picker.view(), hint(t("desk.switch-hint"))).into_any();
-    form(content, t("desk.switch"), refusal, Box::new(act))
+    let content = (picker.view(), hint(t("teacher.switch-hint"))).into_any();
+    form(content, t("teacher.switch"), refusal, Box::new(act))
 }
 
 fn limits(Desk { hosting, dialog, .. }: Desk) -> AnyView {
@@ -130,7 +130,7 @@ fn limits(Desk { hosting, dialog, .. }: Desk) -> AnyView {
         }
         Err(cause) => refusal.set(Some(cause)),
     };
-    let content = (fields.view(Some(each).into()), hint(t("desk.limits-hint"))).into_any();
+    let content = (fields.view(Some(each).into()), hint(t("teacher.limits-hint"))).into_any();
     form(content, t("connect.save"), refusal, Box::new(act))
 }
 
@@ -145,11 +145,11 @@ fn closing(Desk { hosting, class, .. }: Desk) -> AnyView {
         class.show(exercise);
     };
     view! {
-        <p>{t("desk.close-hint")}</p>
-        {hint(t("desk.table-hint"))}
+        <p>{t("teacher.close-hint")}</p>
+        {hint(t("teacher.table-hint"))}
         <div class="actions">
-            {button("", None, t("desk.just-close"), close)}
-            {button("primary", None, t("desk.close-to-table"), to_table)}
+            {button("", None, t("teacher.just-close"), close)}
+            {button("primary", None, t("teacher.close-to-table"), to_table)}
         </div>
     }
     .into_any()

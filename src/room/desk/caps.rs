@@ -30,13 +30,13 @@ impl CapFields {
         let read = |typed: RwSignal<String>, field: Message| {
             let number = typed.read().trim().parse().ok().filter(|it| (each..=MOST).contains(it));
             number.ok_or_else(|| {
-                let range = Message::new("desk.cap-range").with_message("field", field);
+                let range = Message::new("teacher.cap-range").with_message("field", field);
                 range.with("least", each).with("most", text::grouped(MOST.into()))
             })
         };
         Ok(Caps {
-            room: read(self.room, Message::new("desk.cap-room"))?,
-            person: read(self.person, Message::new("desk.cap-person"))?,
+            room: read(self.room, Message::new("teacher.cap-room"))?,
+            person: read(self.person, Message::new("teacher.cap-person"))?,
             at_once: self.at_once.read().parse().ok(),
         })
     }
@@ -49,26 +49,26 @@ impl CapFields {
                 view! { <input id=id type="number" inputmode="numeric" prop:value=typed.get_untracked() on:input=change /> }.into_any()
             })
         };
-        let at_once = labelled("", t("desk.at-once"), |id| {
+        let at_once = labelled("", t("teacher.at-once"), |id| {
             let numbers = (1..=MAX_AT_ONCE).map(|it| (it.to_string(), it.to_string()));
-            let options = [(String::new(), t("desk.automatic"))].into_iter().chain(numbers);
+            let options = [(String::new(), t("teacher.automatic"))].into_iter().chain(numbers);
             select(id, options.collect(), self.at_once.into(), move |it| self.at_once.set(it))
         });
         let worth = move || {
             let each = each.get()?.max(1);
             let tries = self.read(each).ok().map(|caps| {
-                Message::new("desk.cap-worth")
+                Message::new("teacher.cap-worth")
                     .with("person", caps.person.min(caps.room) / each)
                     .with("room", text::grouped((caps.room / each).into()))
                     .to_string()
             });
-            let said = [t_count("desk.cap-each", each as usize), tries.unwrap_or_default()];
+            let said = [t_count("teacher.cap-each", each as usize), tries.unwrap_or_default()];
             Some(hint(said.join(" ")))
         };
         view! {
             <div class="cap-fields">
-                {field(t("desk.cap-room"), self.room)}
-                {field(t("desk.cap-person"), self.person)}
+                {field(t("teacher.cap-room"), self.room)}
+                {field(t("teacher.cap-person"), self.person)}
                 {at_once}
             </div>
             {worth}

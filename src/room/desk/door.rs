@@ -19,15 +19,15 @@ pub fn door(Desk { hosting, .. }: Desk) -> AnyView {
     let count = Memo::new(move |_| hosting.people.read().len());
     let sign = move || match hosting.locked.get() {
         true => {
-            view! { <p class="door-locked">{Icon::Lock.view()}{t("desk.locked")}</p> }.into_any()
+            view! { <p class="door-locked">{Icon::Lock.view()}{t("teacher.locked")}</p> }.into_any()
         }
-        false => untrack(|| loaded(code, || ().into_any(), |qr| scannable(qr, t("desk.scan")))),
+        false => untrack(|| loaded(code, || ().into_any(), |qr| scannable(qr, t("teacher.scan")))),
     };
     view! {
         <div class="door-sign">{sign}</div>
         <div class="door-words">
-            <p class="head-count" role="status">{move || t_count("desk.joined", count.get())}</p>
-            <a class="invitation" href=link target="_blank" rel="noopener" title=t("desk.try-it")>{host}</a>
+            <p class="head-count" role="status">{move || t_count("teacher.joined", count.get())}</p>
+            <a class="invitation" href=link target="_blank" rel="noopener" title=t("teacher.try-it")>{host}</a>
         </div>
     }
     .into_any()
@@ -43,5 +43,5 @@ async fn qr(link: String) -> Result<Qr, Message> {
 /// For those who have no camera.
 pub fn link(Desk { hosting, .. }: Desk) -> AnyView {
     let link = hosting.invitation.get().unwrap_or_default();
-    (copyable(t("share.link"), t("share.copy-link"), link), hint(t("desk.link-hint"))).into_any()
+    (copyable(t("share.link"), t("share.copy-link"), link), hint(t("teacher.link-hint"))).into_any()
 }

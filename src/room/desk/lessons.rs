@@ -18,8 +18,8 @@ pub fn form(desk: Desk) -> AnyView {
     let has_lesson = |it: &Activity| it.sheet().fields.iter().any(|field| field.key == LESSON);
     let Some(activity) = desk.hosting.activity.get().filter(has_lesson) else {
         let change = move || desk.dialog.set(Some(Dialog::Activity));
-        let change = button("primary", None, t("desk.change-activity"), change);
-        return view! { <p>{t("desk.no-lessons")}</p><div class="actions">{change}</div> }
+        let change = button("primary", None, t("teacher.change-activity"), change);
+        return view! { <p>{t("teacher.no-lessons")}</p><div class="actions">{change}</div> }
             .into_any();
     };
     let offered = RwSignal::new(activity.candidates().to_vec());
@@ -52,7 +52,7 @@ pub fn form(desk: Desk) -> AnyView {
         }
         let lessons = picked.get_untracked();
         if !(FEWEST..=MOST).contains(&lessons.len()) {
-            let range = Message::new("desk.pick-lessons").with("least", FEWEST).with("most", MOST);
+            let range = Message::new("teacher.pick-lessons").with("least", FEWEST).with("most", MOST);
             return refusal.set(Some(range.with("picked", lessons.len())));
         }
         refusal.set(lessons.iter().find_map(|lesson| objection(lesson)));
@@ -62,16 +62,16 @@ pub fn form(desk: Desk) -> AnyView {
             focus::soon(".ballot-foot button");
         }
     };
-    let own = labelled("copyable", t("desk.own-lesson"), |id| {
+    let own = labelled("copyable", t("teacher.own-lesson"), |id| {
         view! {
             <input id=id type="text" prop:value=typed on:input=move |event| typed.set(event_target_value(&event)) />
-            <button type="submit">{Icon::Plus.view()}<span>{t("desk.add-lesson")}</span></button>
+            <button type="submit">{Icon::Plus.view()}<span>{t("teacher.add-lesson")}</span></button>
         }
         .into_any()
     });
     let cost = move || {
         let calls = picked.read().len() * each;
-        hint(Message::new("desk.lessons-cost").with("calls", calls).to_string())
+        hint(Message::new("teacher.lessons-cost").with("calls", calls).to_string())
     };
     view! {
         <div class="lesson-list">{list(move || offered.get(), move |lesson| tick(picked, lesson))}</div>
@@ -79,7 +79,7 @@ pub fn form(desk: Desk) -> AnyView {
         {theirs.then(|| written(desk, offered, picked))}
         <div class="problems" role="alert">{move || refusal.get().map(|it| note("bad", it.to_string()))}</div>
         {cost}
-        <div class="dialog-foot"><div class="actions">{button("primary", None, t("desk.start-vote"), start)}</div></div>
+        <div class="dialog-foot"><div class="actions">{button("primary", None, t("teacher.start-vote"), start)}</div></div>
     }
     .into_any()
 }
@@ -110,7 +110,7 @@ fn written(desk: Desk, offered: RwSignal<Vec<String>>, picked: RwSignal<Vec<Stri
         all.sort();
         all.dedup();
         match all.is_empty() {
-            true => hint(t("desk.none-written")),
+            true => hint(t("teacher.none-written")),
             false => all.into_iter().map(|lesson| tick(picked, lesson)).collect_view().into_any(),
         }
     };
@@ -122,7 +122,7 @@ fn written(desk: Desk, offered: RwSignal<Vec<String>>, picked: RwSignal<Vec<Stri
         is_shown.update(|on| *on = !*on);
     };
     view! {
-        {toggle(t("desk.show-written"), move || is_shown.get(), switch)}
+        {toggle(t("teacher.show-written"), move || is_shown.get(), switch)}
         {move || is_shown.get().then(|| view! { <div class="lesson-list">{untrack(lessons)}</div> })}
     }
     .into_any()

@@ -82,7 +82,7 @@ pub fn view(playground: Playground, class: Class) -> AnyView {
         untrack(|| match phase {
             Phase::Closed | Phase::Opening => setup::setup(hosting, playground),
             Phase::Elsewhere => {
-                view! { <main class="not-loaded">{note("quiet", t("desk.elsewhere"))}</main> }
+                view! { <main class="not-loaded">{note("quiet", t("teacher.elsewhere"))}</main> }
                     .into_any()
             }
             Phase::Open => {

@@ -15,14 +15,14 @@ pub fn people(desk: Desk) -> AnyView {
         all.retain(|(_, it)| desk.name_of(&it.read_untracked()).to_lowercase().contains(&sought));
         all
     });
-    let search = labelled("", t("desk.find"), |id| {
+    let search = labelled("", t("teacher.find"), |id| {
         view! { <input id=id type="search" autocomplete="off" on:input=move |event| sought.set(event_target_value(&event)) /> }.into_any()
     });
     view! {
         {search}
-        {move || found.read().is_empty().then(|| hint(t("desk.none-found")))}
+        {move || found.read().is_empty().then(|| hint(t("teacher.none-found")))}
         <ul class="roll">{list(move || found.get(), move |(_, person)| row(desk, person.into(), doomed))}</ul>
-        {hint(t("desk.remove-hint"))}
+        {hint(t("teacher.remove-hint"))}
     }
     .into_any()
 }
@@ -31,12 +31,12 @@ pub fn people(desk: Desk) -> AnyView {
 fn row(desk: Desk, person: RwSignal<Person>, doomed: RwSignal<Option<u32>>) -> AnyView {
     let (number, name) = untrack(|| (person.read().number, desk.name_of(&person.read())));
     let spent = move || {
-        Message::new("desk.spend")
+        Message::new("teacher.spend")
             .with("calls", text::grouped(person.read().spend.calls.into()))
             .with("cap", text::grouped(desk.hosting.caps.get().person.into()))
             .to_string()
     };
-    let label = Message::new("desk.remove-named").with("name", &name).to_string();
+    let label = Message::new("teacher.remove-named").with("name", &name).to_string();
     let is_doomed = Memo::new(move |_| doomed.get() == Some(number));
     let settle = move |goes: bool| {
         if goes {
@@ -51,8 +51,8 @@ fn row(desk: Desk, person: RwSignal<Person>, doomed: RwSignal<Option<u32>>) -> A
             focus::soon(".roll .stop");
         }),
         true => {
-            let remove = button("stop", None, t("desk.remove"), move || settle(true));
-            (remove, button("", None, t("desk.keep"), move || settle(false))).into_any()
+            let remove = button("stop", None, t("teacher.remove"), move || settle(true));
+            (remove, button("", None, t("teacher.keep"), move || settle(false))).into_any()
         }
     };
     view! { <li><b dir="auto">{name}</b>" "<span class="hint">{spent}</span>{buttons}</li> }

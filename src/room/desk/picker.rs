@@ -28,7 +28,7 @@ impl Picker {
             // A mistake's own words may quote a hidden check.
             Some(match editor.problems.read().is_empty() && editor.yaml_error().is_none() {
                 true => Activity::of_exercise(&editor.document.read(), editor.case.get()),
-                false => Err(Message::new("desk.own-broken")),
+                false => Err(Message::new("teacher.own-broken")),
             })
         });
         let own_id = own.get_untracked().and_then(Result::ok).map(|it| it.id());
@@ -64,16 +64,16 @@ impl Picker {
             };
             let own = match self.own.get() {
                 Some(Ok(own)) => {
-                    self.card(&group, OWN.into(), own.title().to_string(), Some(t("desk.own")))
+                    self.card(&group, OWN.into(), own.title().to_string(), Some(t("teacher.own")))
                 }
                 Some(Err(cause)) => {
-                    hint(Message::new("desk.own-refused").with_message("cause", cause).to_string())
+                    hint(Message::new("teacher.own-refused").with_message("cause", cause).to_string())
                 }
-                None => hint(t("desk.own-none")),
+                None => hint(t("teacher.own-none")),
             };
             view! {
                 <div class="activity-cards">{cards(false)}</div>
-                <p class="activity-kind">{t("desk.levels")}</p>
+                <p class="activity-kind">{t("teacher.levels")}</p>
                 <div class="activity-cards levels">{cards(true)}</div>
                 {own}
             }
@@ -81,7 +81,7 @@ impl Picker {
         };
         view! {
             <fieldset class="activities">
-                <legend>{t("desk.activity")}</legend>
+                <legend>{t("teacher.activity")}</legend>
                 {loaded(listed, || hint(t("action.loading")), draw)}
             </fieldset>
         }

@@ -42,7 +42,7 @@ pub fn projector(desk: Desk) -> AnyView {
         _ => "hall",
     });
     view! {
-        <main class="projector" class:gathering=move || scene.get() == Scene::Lobby data-crowd=crowd aria-label=t("desk.title")>
+        <main class="projector" class:gathering=move || scene.get() == Scene::Lobby data-crowd=crowd aria-label=t("teacher.title")>
             {bar::bar(desk)}
             {alarms::alarms(desk)}
             <div class="doorway">{door::door(desk)}{spend(desk)}</div>
@@ -76,8 +76,8 @@ fn lobby(desk: Desk) -> AnyView {
     );
     let is_empty = Memo::new(move |_| people.read().is_empty());
     view! {
-        {move || is_empty.get().then(|| view! { <p class="room-waiting">{t("desk.nobody")}</p> })}
-        <ul class="lobby" tabindex="0" aria-label=t("desk.people") hidden=is_empty>{names}</ul>
+        {move || is_empty.get().then(|| view! { <p class="room-waiting">{t("teacher.nobody")}</p> })}
+        <ul class="lobby" tabindex="0" aria-label=t("teacher.people") hidden=is_empty>{names}</ul>
     }
     .into_any()
 }
@@ -85,7 +85,7 @@ fn lobby(desk: Desk) -> AnyView {
 fn spend(desk: Desk) -> AnyView {
     let (spend, caps, line) = (desk.hosting.spend, desk.hosting.caps, desk.hosting.line);
     let calls = move || {
-        Message::new("desk.spend")
+        Message::new("teacher.spend")
             .with("calls", text::grouped(spend.get().calls.into()))
             .with("cap", text::grouped(caps.get().room.into()))
             .to_string()
@@ -93,7 +93,7 @@ fn spend(desk: Desk) -> AnyView {
     let share = move || (f64::from(spend.get().calls) / f64::from(caps.get().room.max(1))).min(1.0);
     let queue = move || {
         let Line { waiting, running } = line.get();
-        let said = Message::new("desk.line").with("running", running).with("waiting", waiting);
+        let said = Message::new("teacher.line").with("running", running).with("waiting", waiting);
         (waiting + running > 0).then(|| said.to_string())
     };
     let each = Memo::new(move |_| desk.hosting.activity.read().as_ref().map(Activity::most_calls));
@@ -103,7 +103,7 @@ fn spend(desk: Desk) -> AnyView {
     });
     let spent_up = move || {
         let count = Some(spent_up.get()).filter(|count| *count > 0)?;
-        Some(view! { <p class="spent-up">{t_count("desk.spent-up", count)}</p> })
+        Some(view! { <p class="spent-up">{t_count("teacher.spent-up", count)}</p> })
     };
     view! {
         <div class="spend" class:nearly=move || { share() >= 0.8 }>

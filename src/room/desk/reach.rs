@@ -8,7 +8,7 @@ use crate::room::relay::{self, Site};
 use crate::t;
 use crate::widgets::{fold, hint, labelled, loaded, note, select};
 
-const BROKER: &str = "desk.broker";
+const BROKER: &str = "room.broker";
 
 #[derive(Clone, Copy)]
 pub struct Reach {
@@ -28,7 +28,7 @@ impl Reach {
     pub fn read(self, site: Site) -> Result<(String, String), Message> {
         let broker = match self.broker.read_untracked().trim() {
             "" if site.has_relay => String::new(),
-            "" => return Err(Message::new("desk.broker-needed")),
+            "" => return Err(Message::new("teacher.broker-needed")),
             typed => relay::read_address(typed)?,
         };
         Scope::Device.set(BROKER, Some(&*broker).filter(|it| !it.is_empty()));
@@ -45,9 +45,9 @@ impl Reach {
             let broker = match site.has_relay {
                 true => {
                     let is_used = !self.broker.read_untracked().is_empty();
-                    fold(t("desk.other-broker"), is_used.into(), self.field(t("desk.broker-own")))
+                    fold(t("teacher.other-broker"), is_used.into(), self.field(t("teacher.broker-own")))
                 }
-                false => self.field(t("desk.broker-static")),
+                false => self.field(t("teacher.broker-static")),
             };
             (self.address(site), broker).into_any()
         };
@@ -57,20 +57,20 @@ impl Reach {
     fn address(self, Site { has_relay, pages }: Site) -> AnyView {
         match &*pages {
             [] => out_of_reach(has_relay),
-            [only] => note("good", Message::new("desk.page-at").with("page", only).to_string()),
+            [only] => note("good", Message::new("teacher.page-at").with("page", only).to_string()),
             [first, ..] => {
                 let first = first.clone();
                 let chosen = Signal::derive(move || self.page.get().unwrap_or(first.clone()));
                 let options = pages.iter().map(|page| (page.clone(), page.clone())).collect();
                 let choose = move |page| self.page.set(Some(page));
-                labelled("", t("desk.page-choice"), |id| select(id, options, chosen, choose))
+                labelled("", t("teacher.page-choice"), |id| select(id, options, chosen, choose))
             }
         }
     }
 
     fn field(self, about: String) -> AnyView {
         let typed = move |event| self.broker.set(event_target_value(&event));
-        let input = labelled("", t("desk.broker"), |id| {
+        let input = labelled("", t("teacher.broker"), |id| {
             view! {
                 <input
                     id=id
@@ -97,8 +97,8 @@ impl Reach {
 /// Says that only this computer can open the page, and how to change that.
 fn out_of_reach(is_own_server: bool) -> AnyView {
     let remedy = match is_own_server {
-        true => view! { <p class="hint">{t("desk.loopback-own")}" "<code>"npm start -- --host"</code></p> }.into_any(),
-        false => hint(t("desk.loopback-static")),
+        true => view! { <p class="hint">{t("teacher.loopback-own")}" "<code>"npm start -- --host"</code></p> }.into_any(),
+        false => hint(t("teacher.loopback-static")),
     };
-    view! { <div class="out-of-reach">{note("warn", t("desk.loopback"))}{remedy}</div> }.into_any()
+    view! { <div class="out-of-reach">{note("warn", t("teacher.loopback"))}{remedy}</div> }.into_any()
 }

@@ -51,19 +51,19 @@ pub fn setup(hosting: Hosting, playground: Playground) -> AnyView {
         <main class="room-setup">
             <form novalidate on:submit=submit>
                 <div class="room-head">
-                    <div><h2>{t("desk.title")}</h2><p>{t("desk.intro")}</p></div>
+                    <div><h2>{t("teacher.title")}</h2><p>{t("teacher.intro")}</p></div>
                     <button type="submit" class="primary" aria-busy=move || (hosting.phase.get() == Phase::Opening).to_string()>
                         {Icon::Screen.view()}
-                        <span>{t("desk.open")}</span>
+                        <span>{t("teacher.open")}</span>
                     </button>
                 </div>
                 <div class="problems" role="alert">{failure}</div>
                 {picker.view()}
                 <div class="room-terms">
-                    <section class="card"><h3>{t("desk.model-and-limits")}</h3>{model()}{caps.view(each)}</section>
-                    <section class="card"><h3>{t("desk.phones")}</h3>{reach.view()}</section>
+                    <section class="card"><h3>{t("teacher.model-and-limits")}</h3>{model()}{caps.view(each)}</section>
+                    <section class="card"><h3>{t("teacher.phones")}</h3>{reach.view()}</section>
                 </div>
-                {button("link", None, t("desk.earlier"), move || router.go_to(Route::Class))}
+                {button("link", None, t("teacher.earlier"), move || router.go_to(Route::Class))}
             </form>
         </main>
     }
@@ -73,8 +73,8 @@ pub fn setup(hosting: Hosting, playground: Playground) -> AnyView {
 fn model() -> AnyView {
     let connection = connector().connection;
     let said = move || match connection.read().as_ref() {
-        Some(it) => note("good", Message::new("desk.model").with("model", &it.model).to_string()),
-        None => hint(t("desk.no-model")),
+        Some(it) => note("good", Message::new("teacher.model").with("model", &it.model).to_string()),
+        None => hint(t("teacher.no-model")),
     };
     said.into_any()
 }

@@ -92,7 +92,7 @@ impl Spotlight {
         };
         let is_at_end = move || player.head.get().begun >= session.steps.read().len();
         let afterword = move || {
-            (is_narrow && is_at_end() && !is_revealed()).then(|| note("bad", t("desk.narrow")))
+            (is_narrow && is_at_end() && !is_revealed()).then(|| note("bad", t("teacher.narrow")))
         };
         present::show(Show {
             player,
@@ -101,7 +101,7 @@ impl Spotlight {
             runner: None,
             credit: Some(credit),
             afterword: afterword.into_any(),
-            buttons: has_secrets.then(|| toggle(t("desk.reveal"), is_revealed, switch)).into_any(),
+            buttons: has_secrets.then(|| toggle(t("teacher.reveal"), is_revealed, switch)).into_any(),
         })
     }
 }

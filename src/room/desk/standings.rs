@@ -41,7 +41,7 @@ pub fn standings(desk: Desk, spotlight: Spotlight) -> AnyView {
     };
     view! {
         {summary(desk)}
-        <ol class="standings" tabindex="0" aria-label=t("desk.standings") on:pointermove=move |_| hold() on:keydown=move |_| hold()>
+        <ol class="standings" tabindex="0" aria-label=t("teacher.standings") on:pointermove=move |_| hold() on:keydown=move |_| hold()>
             {list(rows, move |(_, person)| row(desk, spotlight, person.into()))}
         </ol>
     }
@@ -101,11 +101,11 @@ impl State {
 
     fn look(self) -> (Icon, String) {
         match self {
-            Self::Idle => (Icon::Pencil, t("desk.idle")),
-            Self::Waiting => (Icon::Dots, t("desk.waiting")),
-            Self::Running => (Icon::Play, t("desk.running")),
-            Self::Tried => (Icon::Undo, t("desk.tried")),
-            Self::Solved => (Icon::Tick, t("desk.solved")),
+            Self::Idle => (Icon::Pencil, t("teacher.idle")),
+            Self::Waiting => (Icon::Dots, t("teacher.waiting")),
+            Self::Running => (Icon::Play, t("teacher.running")),
+            Self::Tried => (Icon::Undo, t("teacher.tried")),
+            Self::Solved => (Icon::Tick, t("teacher.solved")),
         }
     }
 }
@@ -115,7 +115,7 @@ fn summary(desk: Desk) -> AnyView {
     let people = desk.hosting.people;
     let solved = Memo::new(move |_| desk.count(|person| person.solved));
     let sentence = move || {
-        let said = Message::new("desk.summary").with("solved", solved.get());
+        let said = Message::new("teacher.summary").with("solved", solved.get());
         said.with("total", people.read().len()).to_string()
     };
     let marks = list(
@@ -138,7 +138,7 @@ fn row(desk: Desk, spotlight: Spotlight, person: RwSignal<Person>) -> AnyView {
     let figures = Memo::new(move |_| {
         let Person { tries, trials, tokens: used, .. } = &*person.read();
         let trials = t_count("present.trials", *trials as usize);
-        (*tries > 0).then(|| (t_count("desk.tries", *tries as usize), trials, tokens(*used)))
+        (*tries > 0).then(|| (t_count("teacher.tries", *tries as usize), trials, tokens(*used)))
     });
     let figures = move || {
         let (tries, trials, tokens) = figures.get()?;
@@ -147,7 +147,7 @@ fn row(desk: Desk, spotlight: Spotlight, person: RwSignal<Person>) -> AnyView {
         )
     };
     let present = move || {
-        let label = move || Message::new("desk.present").with("name", name.get()).to_string();
+        let label = move || Message::new("teacher.present").with("name", name.get()).to_string();
         let press =
             move |_| spotlight.turn_to(person.read_untracked().number, name.get_untracked());
         view! { <button type="button" title=label aria-label=label on:click=press>{Icon::Screen.view()}</button> }
@@ -165,5 +165,5 @@ fn row(desk: Desk, spotlight: Spotlight, person: RwSignal<Person>) -> AnyView {
 }
 
 pub fn tokens(count: u64) -> String {
-    Message::new("desk.tokens").with("count", text::grouped(count)).to_string()
+    Message::new("teacher.tokens").with("count", text::grouped(count)).to_string()
 }
