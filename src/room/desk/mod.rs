@@ -27,7 +27,7 @@ use crate::browser::storage::hand_ins;
 use crate::browser::storage::settings::Scope;
 use crate::class::Class;
 use crate::playground::Playground;
-use crate::widgets::note;
+use crate::widgets::{hint, note};
 use crate::{focus, t};
 
 /// What the views of an open room act on.
@@ -72,15 +72,18 @@ impl Desk {
 pub fn view(playground: Playground, class: Class) -> AnyView {
     let hosting = hosting();
     // The set-up stays while a room opens, so that it still holds its choices if that fails.
-    let phase = Memo::new(move |_| match hosting.phase.get() {
-        Phase::Opening => Phase::Closed,
+    let phase = Memo::new(move |before| match hosting.phase.get() {
+        Phase::Opening if before == Some(&Phase::Closed) => Phase::Closed,
         phase => phase,
     });
     let content = move || {
         let phase = phase.get();
         request_animation_frame(focus::keep_in_view);
         untrack(|| match phase {
-            Phase::Closed | Phase::Opening => setup::setup(hosting, playground),
+            Phase::Closed => setup::setup(hosting, playground),
+            Phase::Opening => {
+                view! { <main class="not-loaded">{hint(t("action.loading"))}</main> }.into_any()
+            }
             Phase::Elsewhere => {
                 view! { <main class="not-loaded">{note("quiet", t("teacher.elsewhere"))}</main> }
                     .into_any()
