@@ -150,6 +150,14 @@ impl Guest {
                 self.saved.name = other.name;
                 self.touch();
             }
+            // This tab's next save would wipe it.
+            let answered = self.status().map_or(0, |status| status.answered);
+            let is_open = |ask: &Ask| matches!(ask, Ask::Run { turn, .. } if *turn > answered);
+            let run = other.unanswered.into_iter().find(is_open);
+            if let Some(run) = run.filter(|_| !self.is_sending() && !self.is_over()) {
+                self.saved.unanswered.push(run);
+                self.pending.status = true;
+            }
         } else if self.saved.name.is_none() {
             // Both were opened before either had joined, so each drew a key. The topic changes.
             *self = Self::new(invitation, other, salt);
@@ -180,8 +188,8 @@ impl Guest {
 
     pub fn poll(&mut self, now: u64) -> Effects {
         let standing = self.status().map(|status| status.standing);
-        let is_over = matches!(standing, Some(Standing::Removed | Standing::Closed));
-        if let Some(name) = self.name().filter(|_| !is_over && self.pace.is_due(self.need(), now)) {
+        let is_due = !self.is_over() && self.pace.is_due(self.need(), now);
+        if let Some(name) = self.name().filter(|_| is_due) {
             let asks = match standing {
                 Some(Standing::In) if self.saved.unanswered.is_empty() => {
                     vec![Ask::Sync(self.have())]
@@ -200,6 +208,10 @@ impl Guest {
             self.pending.save = true;
         }
         mem::take(&mut self.pending)
+    }
+
+    fn is_over(&self) -> bool {
+        self.status().is_some_and(|it| matches!(it.standing, Standing::Removed | Standing::Closed))
     }
 
     /// The person has done something.

@@ -1,5 +1,7 @@
 //! A guest against a host whose every word the test chooses. `class` has the real host.
 
+mod class;
+
 use serde_json::json;
 
 use super::*;
@@ -243,4 +245,19 @@ fn a_tab_that_has_not_joined_becomes_the_person_of_one_that_has() {
     table.guest.merge(&invitation, joined, [4; 15]);
     assert_eq!((table.guest.topic(), table.guest.name()), (topic, Some("Bo")));
     assert!(matches!(table.asks_within(0)[..], [Ask::Sync(_)]));
+}
+
+#[test]
+fn a_run_that_one_tab_asked_for_is_not_lost_by_the_other() {
+    let mut table = Table::joined();
+    let (invitation, before) = (table.invitation(), table.guest.saved().clone());
+    table.guest.run(entry("x")).unwrap();
+    let asking = table.guest.saved().clone();
+    table.guest = Guest::new(&invitation, before, [4; 15]);
+    table.guest.merge(&invitation, asking.clone(), [4; 15]);
+    assert_eq!(table.asks_within(0), [Ask::Run { turn: 1, round: 1, entry: entry("x") }]);
+
+    table.status(running(0));
+    table.guest.merge(&invitation, asking, [4; 15]);
+    assert!(!table.guest.is_sending());
 }
