@@ -14,10 +14,14 @@ pub fn vote(Desk { hosting, .. }: Desk) -> AnyView {
     let vote = Memo::new(move |_| hosting.vote.get());
     let asked = Memo::new(move |_| vote.read().as_ref().map(|it| (it.id, it.question.clone())));
     let can_try = Memo::new(move |_| {
-        let is_untried = |it: &Vote| it.results.iter().all(|proof| *proof == Proof::Unknown);
+        let is_untried = |it: &Vote| {
+            let has = |proof| it.results.contains(&proof);
+            has(Proof::Unknown) || has(Proof::Undecided) && !has(Proof::Trying)
+        };
         vote.read().as_ref().is_some_and(|it| it.question != Question::Predict && is_untried(it))
     });
     let try_them = move || {
+        focus::soon(".ballot-foot .primary");
         button("primary", Some(Icon::Play), t("teacher.try-lessons"), move || {
             hosting.try_lessons();
             focus::soon(".end-vote");
@@ -27,8 +31,8 @@ pub fn vote(Desk { hosting, .. }: Desk) -> AnyView {
     let content = move || {
         let (_, question) = asked.get()?;
         let title = match question {
-            Question::Predict => t("teacher.ask-predict"),
-            Question::Lessons(_) => t("teacher.ask-lessons"),
+            Question::Predict => t("hosting.vote.predict"),
+            Question::Lessons(_) => t("hosting.vote.lessons"),
         };
         Some(view! {
             <h2>{title}</h2>

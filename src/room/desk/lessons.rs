@@ -8,7 +8,7 @@ use reflexion_room::host::Question;
 
 use super::{Desk, Dialog};
 use crate::widgets::{Icon, button, checkbox, hint, labelled, list, note, toggle};
-use crate::{focus, t};
+use crate::t;
 
 const FEWEST: usize = 2;
 /// More cannot be read from the back of a hall.
@@ -59,7 +59,6 @@ pub fn form(desk: Desk) -> AnyView {
         if refusal.read_untracked().is_none() {
             desk.hosting.ask(Question::Lessons(lessons));
             desk.dialog.set(None);
-            focus::soon(".ballot-foot button");
         }
     };
     let own = labelled("copyable", t("teacher.own-lesson"), |id| {

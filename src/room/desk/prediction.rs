@@ -10,24 +10,26 @@ use crate::room::host::hosting;
 /// Keeps the room's vote in step with `guess`, and draws its bars.
 pub fn prediction(guess: Memo<Guess>) -> AnyView {
     let hosting = hosting();
-    let vote = Memo::new(move |_| hosting.vote.get().filter(|it| it.question == Question::Predict));
-    // A vote on lessons is not this talk's to end.
-    let end = move || {
-        if hosting.vote.read_untracked().as_ref().is_some_and(|it| it.question == Question::Predict)
-        {
-            hosting.end_vote();
-        }
-    };
+    // The host takes a moment, in which the last question's verdict must not stand under a new one.
+    let vote = Memo::new(move |_| {
+        let is_over = guess.read().is_over;
+        hosting.vote.get().filter(|it| it.question == Question::Predict && (it.is_open || is_over))
+    });
+    // Any other vote is not this talk's to end.
+    let has_asked = ArcStoredValue::new(false);
+    let at_the_end = has_asked.clone();
+    on_cleanup(move || _ = at_the_end.get_value().then(|| hosting.end_vote()));
     Effect::new(move || {
         let guess = guess.get();
-        untrack(|| match guess {
-            Guess { about: None, .. } => end(),
+        let had_asked = std::mem::replace(&mut *has_asked.write_value(), guess.about.is_some());
+        match guess {
+            Guess { about: None, .. } if had_asked => hosting.end_vote(),
+            Guess { about: None, .. } => {}
             Guess { is_over: false, .. } => hosting.ask(Question::Predict),
             Guess { verdict: None, .. } => hosting.close_vote(),
             Guess { verdict: Some(passed), .. } => hosting.reveal(passed),
-        });
+        }
     });
-    on_cleanup(end);
 
     let is_on = Memo::new(move |_| guess.read().about.is_some());
     let bars = move || {
