@@ -8,6 +8,8 @@ import { experiments } from "./bench/compare.js";
 import { firstLoad } from "./bench/first-load.js";
 import { flatCosts } from "./bench/flat.js";
 import { pythonCheck } from "./bench/python.js";
+import { crowdedRoom } from "./bench/room-crowd.js";
+import { firstResult } from "./bench/room-load.js";
 import { longReply } from "./bench/stream.js";
 import { launchOptions } from "./lib/browser.js";
 import { fail } from "./lib/shell.js";
@@ -18,6 +20,8 @@ const ROWS = {
   python: pythonCheck,
   experiments,
   flat: flatCosts,
+  "room-load": firstResult,
+  "room-crowd": crowdedRoom,
 };
 
 const wanted = process.argv.slice(2);

@@ -5,7 +5,8 @@
 /** @typedef {NodeJS.Dict<Pick<NetworkInterfaceInfo, "address" | "family" | "internal">[]>} Networks */
 
 /** Containers, virtual machines and VPNs, on whose networks there is seldom a phone. */
-const VIRTUAL = /^(docker|br-|bridge|veth|virbr|vmnet|vmware|vbox|virtualbox|u?tun|tap|wg|tailscale)/i;
+const VIRTUAL =
+  /^(docker|br-|bridge|veth|virbr|vmnet|vmware|vbox|virtualbox|u?tun|tap|wg|tailscale)/i;
 
 /** @param {string} address */
 export function isLoopback(address) {

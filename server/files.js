@@ -1,4 +1,4 @@
-// Answers requests from a folder of files. It imports no package, so installing needs no network.
+// Answers requests from a folder of files.
 
 import { readFile, stat } from "node:fs/promises";
 import { extname, join } from "node:path";

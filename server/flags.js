@@ -3,16 +3,17 @@
 import { isIP } from "node:net";
 import { parseArgs } from "node:util";
 
-/** @typedef {{ port: number, host: string, switches: Set<string> }} Flags */
+/** @typedef {{ port: number, host: string, origins: string[], switches: Set<string> }} Flags */
 
 // Not 8080 or 8000, where llama.cpp and vLLM listen.
-const PORT = "4173";
+export const PORT = 4173;
 const LOOPBACK = "127.0.0.1";
 const EVERY_NETWORK = "0.0.0.0";
 const HELP = {
   "--port N": `The port: $PORT, or else ${PORT}. 0 takes any free one.`,
-  "--host": "Also serve the other devices on your network, such as a classroom's.",
+  "--host": "Also serve the other devices on your network, such as a room's phones.",
   "--host ADDRESS": `Serve on one address of this computer. The default is ${LOOPBACK}.`,
+  "--origin URL": "Let pages from that site use the relay too. It can be given more than once.",
   "--help, -h": "Show this.",
   "--version, -v": "Show the version.",
 };
@@ -26,7 +27,7 @@ export function usage(command, more) {
   const lines = [...rows, ...Object.entries(HELP)].map(
     ([flag, does]) => `  ${flag.padEnd(17)}${does}`,
   );
-  return `Serves Reflexion Playground.\n\nUsage: ${command} [flags]\n\n${lines.join("\n")}`;
+  return `Serves Reflexion Playground, with a relay for its rooms.\n\nUsage: ${command} [flags]\n\n${lines.join("\n")}`;
 }
 
 /**
@@ -45,6 +46,7 @@ export function readFlags(args, more = [], environment = process.env) {
     options: {
       port: { type: "string" },
       host: { type: "string" },
+      origin: { type: "string" },
       help: { type: "boolean", short: "h" },
       version: { type: "boolean", short: "v" },
     },
@@ -52,8 +54,9 @@ export function readFlags(args, more = [], environment = process.env) {
     strict: false,
     tokens: true,
   });
-  let [port, portName, host] = [environment.PORT || PORT, "$PORT", LOOPBACK];
+  let [port, portName, host] = [environment.PORT || String(PORT), "$PORT", LOOPBACK];
   const switches = new Set();
+  const origins = [];
   for (const token of tokens) {
     if (token.kind === "option-terminator") continue;
     if (token.kind === "positional") {
@@ -63,6 +66,7 @@ export function readFlags(args, more = [], environment = process.env) {
     const { name, rawName, value } = token;
     if (name === "port") [port, portName] = [value ?? "", rawName];
     else if (name === "host") host = (value ?? "").replace(/^\[(.*)\]$/, "$1");
+    else if (name === "origin") origins.push(originOf(value ?? ""));
     else if (!["help", "version", ...more].includes(name)) {
       throw new Error(`There is no flag ${rawName}.`);
     } else if (value !== undefined) throw new Error(`${rawName} takes no value.`);
@@ -75,5 +79,13 @@ export function readFlags(args, more = [], environment = process.env) {
   if (!isIP(host) && !/^(?![\d.]+$)[\w.-]+$/.test(host)) {
     throw new Error(`--host must be an address such as 192.168.1.20, not "${host}".`);
   }
-  return { port: Number(port), host, switches };
+  return { port: Number(port), host, origins, switches };
+}
+
+/** @param {string} site */
+function originOf(site) {
+  if (/^https?:\/\//i.test(site) && URL.canParse(site)) return new URL(site).origin;
+  throw new Error(
+    `--origin must be a site such as https://example.org${site && `, not "${site}"`}.`,
+  );
 }

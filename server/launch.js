@@ -7,12 +7,15 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { isLoopback } from "./addresses.js";
 import { files } from "./files.js";
 import { readFlags, usage } from "./flags.js";
-import { isLoopback, welcome, whyNot } from "./messages.js";
+import { turnedAway, welcome, whyNot } from "./messages.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
+/** So many sites are named as turned away, and no more. */
+const REFUSALS = 10;
 
 /**
  * @param {string} command how this program is started
@@ -32,8 +35,13 @@ export async function launch(command, { more = {}, build } = {}) {
     return console.log(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).version);
   }
 
+  /** @type {Awaited<ReturnType<typeof startRelay>>} */
+  let relay = undefined;
+  const site = files(dist);
   // The port comes first, so that nobody waits for a build to learn that it is taken.
-  const server = createServer(files(dist)).listen(flags.port, flags.host);
+  const server = createServer((request, response) => {
+    if (!relay?.answer(request, response)) site(request, response);
+  }).listen(flags.port, flags.host);
   try {
     await once(server, "listening");
   } catch (error) {
@@ -49,7 +57,31 @@ export async function launch(command, { more = {}, build } = {}) {
 In a checkout, run: npm run build. From a git URL, install again and let npm run scripts.`,
     );
   }
-  console.log(`\n${welcome(bound, networkInterfaces())}`);
+  relay = await startRelay(server, flags.origins);
+  console.log(`\n${welcome(bound, networkInterfaces(), command)}`);
+}
+
+/**
+ * @param {import("node:http").Server} server
+ * @param {string[]} origins
+ */
+async function startRelay(server, origins) {
+  const named = new Set();
+  /** @param {string} origin */
+  function onRefusal(origin) {
+    if (named.has(origin) || named.size >= REFUSALS) return;
+    named.add(origin);
+    console.error(turnedAway(origin));
+  }
+  try {
+    // Not before now: in a fresh checkout, the build is what installs the broker.
+    const { embedRelay } = await import("./relay/embed.js");
+    return await embedRelay(server, { origins, onRefusal });
+  } catch (error) {
+    console.error(`The relay did not start, so a room needs another broker. In a checkout, run: npm ci
+${/** @type {Error} */ (error).message}`);
+    return undefined;
+  }
 }
 
 /** @type {(status: number, message: string) => void} */

@@ -1,6 +1,9 @@
 // What the server says when it has started, and when it cannot.
 
-/** @import { NetworkInterfaceInfo } from "node:os" */
+import { forOthers, isEverywhere, isLoopback, urlOf } from "./addresses.js";
+import { PORT } from "./flags.js";
+
+/** @import { Bound, Networks } from "./addresses.js" */
 
 const PLAIN_HTTP = `Other devices get the page over plain http, so their browsers withhold:
   - offline use: they need this server whenever they open the page;
@@ -8,32 +11,40 @@ const PLAIN_HTTP = `Other devices get the page over plain http, so their browser
   - signing in with OpenRouter: paste a key instead;
   - the GPU: a model in the page runs on the processor;
   - locks between tabs: run a comparison in one tab only.
-Everything else works. Anyone on the network can open the page, and could alter it on its
+Rooms and all else work. Anyone on the network can open the page, and could alter it on its
 way, so use only keys that you can revoke. A model's server must allow the page's address (CORS).`;
 
 /**
- * @param {{ address: string, port: number }} bound
- * @param {NodeJS.Dict<Pick<NetworkInterfaceInfo, "address" | "family" | "internal">[]>} networks
+ * @param {Bound} bound
+ * @param {Networks} networks
+ * @param {string} command how this program is started
  */
-export function welcome({ address, port }, networks) {
-  const url = (/** @type {string} */ host) =>
-    `http://${host.includes(":") ? `[${host}]` : host}:${port}/`;
-  const isEverywhere = ["0.0.0.0", "::"].includes(address);
-  const parts = [`Reflexion Playground is at ${url(isEverywhere ? "127.0.0.1" : address)}`];
-  if (isEverywhere) {
-    const lines = Object.entries(networks).flatMap(([name, addresses = []]) =>
-      addresses
-        .filter(({ family, internal }) => family === "IPv4" && !internal)
-        .map((it) => `  ${url(it.address)}  (${name})`),
+export function welcome({ address, port }, networks, command) {
+  const own = urlOf({ address: isEverywhere(address) ? "127.0.0.1" : address, port });
+  const parts = [`Reflexion Playground is at ${own}`];
+  if (isLoopback(address)) {
+    const [likeliest] = forOthers({ address: "0.0.0.0", port }, networks);
+    parts.push(`Only this computer can open it. To let phones join a room${likeliest ? ` at ${likeliest.url}` : ""}
+start it again with: ${command} --host${port === PORT ? "" : ` --port ${port}`}`);
+  } else {
+    const lines = forOthers({ address, port }, networks).map(
+      ({ url, name }) => `  ${url}${name && `  (${name})`}`,
     );
     parts.push(
       lines.length > 0
-        ? `On your network, if your firewall lets port ${port} through:\n${lines.join("\n")}`
+        ? `Phones on your network can join a room here, if your firewall lets port ${port} through:\n${lines.join("\n")}`
         : "This computer is on no network yet. Join one and start again to see its address.",
+      PLAIN_HTTP,
     );
   }
-  if (!isLoopback(address)) parts.push(PLAIN_HTTP);
   return [...parts, "Press Ctrl+C to stop."].join("\n\n");
+}
+
+/** @param {string} origin of a page, as its browser gave it */
+export function turnedAway(origin) {
+  // It has come over the network, and goes to a terminal.
+  const site = origin.replace(/[^\w.:/[\]-]/g, "?").slice(0, 200);
+  return `The relay turned away a page from ${site}. If that site is yours, add: --origin ${site}`;
 }
 
 /**
@@ -42,7 +53,7 @@ export function welcome({ address, port }, networks) {
  * @param {string} command how this program is started
  */
 export function whyNot({ code, message }, { port, host }, command) {
-  const other = `${command} --port ${port >= 1024 && port < 65535 ? port + 1 : 4173}`;
+  const other = `${command} --port ${port >= 1024 && port < 65535 ? port + 1 : PORT}`;
   switch (code) {
     case "EADDRINUSE":
       // Another port is another origin, with storage of its own.
@@ -57,9 +68,4 @@ Browsers keep saved work apart for each port.`;
     default:
       return `Cannot serve on ${host}, port ${port}: ${message}`;
   }
-}
-
-/** @param {string} address */
-export function isLoopback(address) {
-  return /^(::ffff:)?127\.|^::1$/.test(address);
 }

@@ -5,7 +5,7 @@ import mqtt from "mqtt/lib/client";
 import { Duplex } from "readable-stream";
 
 /**
- * @typedef {"offline" | "unreachable" | "silent" | "foreign" | "full" | "denied" | "forbidden" | "lost"} Fault
+ * @typedef {"offline" | "unreachable" | "silent" | "foreign" | "unwelcome" | "full" | "denied" | "forbidden" | "lost"} Fault
  * @typedef {{ up: () => void, bytes: (bytes: Uint8Array) => void, down: (fault: Fault) => void }} Listener
  */
 
@@ -15,7 +15,7 @@ const KEEP_ALIVE_S = 20;
 /** In bytes. No room sends a larger message, and a frame may end anywhere in a packet. */
 const [MESSAGE, FRAME] = [256 << 10, 64 << 10];
 /** @type {Record<number, Fault>} by MQTT 3.1.1's return code */
-const REFUSALS = { 1: "foreign", 2: "unreachable", 3: "full", 4: "denied", 5: "denied" };
+const REFUSALS = { 1: "foreign", 2: "unwelcome", 3: "full", 4: "denied", 5: "denied" };
 
 /**
  * @param {string} address ws:// or wss://, perhaps with a user name and password
@@ -115,7 +115,11 @@ function streamTo(url, fail) {
       const bytes = Buffer.concat(chunks.map(({ chunk }) => chunk));
       opened.then(
         () => {
-          for (let at = 0; at < bytes.length && socket?.readyState === WebSocket.OPEN; at += FRAME) {
+          for (
+            let at = 0;
+            at < bytes.length && socket?.readyState === WebSocket.OPEN;
+            at += FRAME
+          ) {
             socket.send(bytes.subarray(at, at + FRAME));
           }
           done();

@@ -1,13 +1,12 @@
 // The bytes and the time until the page is ready, against a page that only downloads.
 
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, readdirSync } from "node:fs";
-import { extname, join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 
 import { ready, uncached } from "../lib/browser.js";
-import { dist, listen } from "../lib/serve.js";
-import { median } from "./figures.js";
+import { listen } from "../lib/serve.js";
+import { compressed, size, withBrotli } from "./brotli.js";
+import { kilobytes, median } from "./figures.js";
 
 /** @typedef {import("@playwright/test").Browser} Browser */
 
@@ -21,24 +20,10 @@ const NETWORK = {
   downloadThroughput: 1.25e6,
   uploadThroughput: 1.25e6,
 };
-/** @type {Record<string, string>} */
-const TYPES = {
-  ".css": "text/css",
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
 
 /** The baseline only downloads, in two round trips. */
 const BASELINE = `<script>
   fetch("baseline.bin").then((r) => r.arrayBuffer()).then(() => performance.mark("ready"))</script>`;
-
-/** @type {Map<string, Buffer>} each file's brotli, by URL path */
-const compressed = new Map([
-  ["/baseline.bin", brotliCompressSync(randomBytes(BASELINE_BYTES))],
-  ["/baseline.html", brotliCompressSync(BASELINE)],
-]);
 
 /**
  * @param {Browser} browser
@@ -47,15 +32,13 @@ const compressed = new Map([
 export async function firstLoad(browser) {
   /** @type {Set<string>} */
   const served = new Set();
-  const site = await listen(0, "", ({ url = "" }, response) => {
-    const [path] = url.split("?");
-    const body = brotli(path);
-    if (!body) return void response.writeHead(404).end();
-    served.add(path);
-    const type = TYPES[extname(path)] ?? "application/octet-stream";
-    response.writeHead(200, { "content-type": type, "content-encoding": "br" }).end(body);
-  });
-  const rest = `/${readdirSync(dist).find((name) => name.endsWith("_later.wasm"))}`;
+  compressed.set("/baseline.bin", brotliCompressSync(randomBytes(BASELINE_BYTES)));
+  compressed.set("/baseline.html", brotliCompressSync(BASELINE));
+  const site = await listen(
+    0,
+    "",
+    withBrotli((path) => served.add(path)),
+  );
   // Compressing is slow, so the first visit is not timed.
   await visit(browser, `${site.url}/index.html`);
   served.clear();
@@ -63,16 +46,17 @@ export async function firstLoad(browser) {
   const paths = [...served].sort((a, b) => size(b) - size(a));
   const baselineMs = await timeToReady(browser, `${site.url}/baseline.html`);
   const painted = await firstPaint(browser, site.url);
+  const rest = await restOfPage(browser, site.url);
   site.close();
 
-  const [total, paint] = [paths, painted].map((all) =>
+  const [total, paint, later] = [paths, painted, rest].map((all) =>
     all.reduce((sum, path) => sum + size(path), 0),
   );
   return [
     ...paths.map((path) => `${kilobytes(size(path)).padStart(10)}  ${path}`),
     `Until the headline and the diagram are painted, brotli: ${kilobytes(paint)} (budget ${kilobytes(PAINT_BUDGET_BYTES)})`,
     `First load, brotli: ${kilobytes(total)} (budget ${kilobytes(BUDGET_BYTES)})`,
-    `Later: the rest of the page ${kilobytes(size(rest))}, the worker ${kilobytes(size("/worker_bg.wasm"))}, ` +
+    `Later: the rest of the page ${kilobytes(later)}, the worker ${kilobytes(size("/worker_bg.wasm"))}, ` +
       `the importer ${kilobytes(size("/importer_bg.wasm"))}`,
     `Time to ready at 10 Mbit/s and 40 ms, median of ${REPEATS}: ${pageMs.toFixed(0)} ms, ` +
       `${(pageMs / baselineMs).toFixed(2)}× the baseline's ${baselineMs.toFixed(0)} ms (target 2×)`,
@@ -100,22 +84,20 @@ async function firstPaint(browser, origin) {
   return [...paths];
 }
 
-/** @param {string} path */
-function brotli(path) {
-  if (!compressed.has(path) && existsSync(join(dist, path))) {
-    compressed.set(path, brotliCompressSync(readFileSync(join(dist, path))));
-  }
-  return compressed.get(path);
-}
-
-/** @param {string} path */
-function size(path) {
-  return brotli(path)?.length ?? 0;
-}
-
-/** @param {number} bytes */
-function kilobytes(bytes) {
-  return `${(bytes / 1000).toFixed(1)} KB`;
+/**
+ * @param {Browser} browser
+ * @param {string} origin
+ * @returns {Promise<string[]>} the paths of the modules and the styles that a second view waits for
+ */
+async function restOfPage(browser, origin) {
+  const page = await browser.newPage(uncached);
+  /** @type {string[]} */
+  const paths = [];
+  page.on("request", (request) => paths.push(new URL(request.url()).pathname));
+  await page.goto(`${origin}/index.html#/library`);
+  await page.locator("main.library").waitFor();
+  await page.close();
+  return paths.filter((path) => /later\.(wasm|css)$/.test(path));
 }
 
 /**

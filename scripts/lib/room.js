@@ -53,7 +53,15 @@ export async function openRoom(page, connection, { activity, broker } = {}) {
   await page.getByRole("link", { name: "Room", exact: true }).click();
   const setup = page.locator("main.room-setup");
   if (activity) await setup.getByRole("radio", { name: activity }).check();
-  if (broker) await setup.getByLabel("Broker address").fill(broker);
+  if (broker) {
+    const [field, fold] = [
+      setup.getByLabel("Broker address"),
+      setup.getByText("Use another broker"),
+    ];
+    await field.or(fold).filter({ visible: true }).first().waitFor();
+    if (!(await field.isVisible())) await fold.click();
+    await field.fill(broker);
+  }
   await setup.getByRole("button", { name: "Open a room" }).click();
   return (await page.locator("main.projector a.invitation").first().getAttribute("href")) ?? "";
 }

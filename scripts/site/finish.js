@@ -5,6 +5,7 @@ import { stamp } from "./stamp.js";
 await import("./font.js");
 await import("./sandbox.js");
 await import("./model.js");
+await import("./relay.js");
 await import("./licences.js");
 await import("./modules.js");
 await import("./minify.js");

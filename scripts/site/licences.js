@@ -4,6 +4,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
+import { bundled } from "./relay.js";
+
 /**
  * @typedef {{ name: string, version: string, license: string, folder: string, source: string }} Part
  * @typedef {{ pkg: string, dep_kinds: { kind: string | null }[] }} Dependency
@@ -15,6 +17,7 @@ const PACKAGES = [
   "@wllama/wllama-compat",
   "acorn",
   "pyodide",
+  ...bundled,
 ];
 const NOTICE = /^(licen[cs]e|copying|copyright|notice|unlicense)/i;
 /** The packages of these two do not hold the licences of what they are compiled from. */
@@ -47,11 +50,11 @@ writeFileSync(
   `${sections.join(`\n\n${"=".repeat(80)}\n`)}\n`,
 );
 
-/** @type {(name: string) => Part} */
-function npmPackage(name) {
-  const folder = join("node_modules", name);
+/** @type {(path: string) => Part} */
+function npmPackage(path) {
+  const folder = join("node_modules", path);
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const { version, license, homepage = "" } = manifest;
+  const { name, version, license, homepage = "" } = manifest;
   return { name, version, license, folder, source: homepage };
 }
 

@@ -22,10 +22,13 @@ export async function startBroker(limits) {
   const admitted = new Set();
 
   const aedes = await Aedes.createBroker({
+    // No queue: aedes empties one by recursion, and the gate holds each client back already.
+    concurrency: 0,
     connectTimeout: CONNECTING_MS,
     keepaliveLimit: KEEP_ALIVE_S,
     preConnect(_, packet, done) {
       packet.clean = true;
+      packet.keepalive ||= KEEP_ALIVE_S;
       delete packet.will;
       // With an id of the broker's choosing, nobody can take over another's connection.
       packet.clientId = "";

@@ -1,7 +1,7 @@
 // Puts a room's relay, an MQTT broker over WebSocket, at `relay` beside a server's files.
 
 import { isIP } from "node:net";
-import { networkInterfaces } from "node:os";
+import { hostname, networkInterfaces } from "node:os";
 
 import { WebSocketServer } from "ws";
 
@@ -16,6 +16,10 @@ import { LIMITS } from "./limits.js";
 /** Sockets beyond the clients' places: those that are connecting, or being told that it is full. */
 const AT_THE_DOOR = 100;
 const FIXED_HEADER = 5;
+/** MQTT's CONNACK with "identifier rejected", by which the page can say why it is not let in. */
+const TURNED_AWAY = Buffer.of(0x20, 2, 0, 2);
+/** No public name ends in one of these. */
+const PRIVATE_NAME = /^[\w-]+$|\.(local|localhost|lan|home|home\.arpa|internal|test)$/;
 
 /**
  * @param {Server} server
@@ -41,15 +45,16 @@ export async function embedRelay(server, { base = "/", origins = [], onRefusal, 
   /** @type {(request: IncomingMessage, socket: Duplex, head: Buffer) => void} */
   function upgrade(request, socket, head) {
     if (pathOf(request) !== `${base}relay`) return refuse(socket, "404 Not Found");
-    if (!isWelcome(request)) {
-      onRefusal?.(request.headers.origin ?? "");
-      return refuse(socket, "403 Forbidden");
-    }
     const isLocal = isLoopback(request.socket.remoteAddress ?? "");
     if (sockets.clients.size >= limits.clients + AT_THE_DOOR + (isLocal ? limits.reserved : 0)) {
       return refuse(socket, "503 Service Unavailable");
     }
-    sockets.handleUpgrade(request, socket, head, (it) => sockets.emit("connection", it, request));
+    sockets.handleUpgrade(request, socket, head, (it) => {
+      if (isWelcome(request)) return void sockets.emit("connection", it, request);
+      onRefusal?.(request.headers.origin ?? "");
+      it.on("error", () => it.terminate());
+      it.send(TURNED_AWAY, () => it.close());
+    });
   }
   server.on("upgrade", upgrade);
 
@@ -87,7 +92,7 @@ const pathOf = (/** @type {IncomingMessage} */ { url = "" }) => url.split("?")[0
  */
 function isOwnName(host = "") {
   const name = host.replace(/:\d+$/, "").replace(/^\[(.*)\]$/, "$1");
-  return isIP(name) > 0 || /^[\w-]+(\.local|\.localhost)?$/.test(name);
+  return isIP(name) > 0 || PRIVATE_NAME.test(name) || name === hostname().toLowerCase();
 }
 
 /** @type {(socket: Duplex, status: string) => void} */

@@ -70,9 +70,9 @@ export function gate(socket, limits) {
       const wait = inAll.take(length);
       if (wait > 0) {
         waiting = setTimeout(() => {
- waiting = undefined;
- pass();
- }, wait);
+          waiting = undefined;
+          pass();
+        }, wait);
         break;
       }
       const packet = bytes.subarray(0, header + length);

@@ -176,6 +176,10 @@ fn reason(fault: &str, host: &str) -> Message {
         "offline" => Message::new("relay.offline"),
         "silent" => Message::new("relay.silent"),
         "lost" => Message::new("relay.lost"),
+        "unwelcome" => {
+            let origin = window().location().origin().unwrap_or_default();
+            Message::new("relay.unwelcome").with("origin", origin)
+        }
         "full" => Message::new("relay.full"),
         "denied" => Message::new("relay.denied"),
         "forbidden" => Message::new("relay.forbidden"),

@@ -11,7 +11,7 @@ import { brotliDecompressSync, gunzipSync } from "node:zlib";
 
 import { dist } from "../../scripts/lib/serve.js";
 import { find, root } from "../../scripts/lib/shell.js";
-import { expect, ready, test } from "./support/fixtures.js";
+import { GOOD_PROMPT, cafe, expect, openRoom, ready, sendEntry, test } from "./support/live.js";
 import { liveRun, pythonCheck, stepRecording } from "./support/smoke.js";
 
 test.skip(process.platform === "win32", "needs symbolic links and process groups");
@@ -19,6 +19,7 @@ test.describe.configure({ mode: "default", timeout: 240_000 });
 
 const COMMAND = ["--no", "--offline", "--", "reflexion-playground"];
 let folder, options, server, url;
+let said = "";
 
 const built = (path) => fs.readFileSync(join(dist, path));
 const installed = (path) => join(folder, "node_modules", "reflexion-playground", path);
@@ -50,7 +51,6 @@ test.beforeAll(async () => {
   execFileSync("npm", ["install", "--offline", "--no-audit", `./${file}`], options);
 
   server = spawn("npx", [...COMMAND, "--port", "0"], { ...options, detached: true });
-  let said = "";
   url = await new Promise((resolve, reject) => {
     server.stderr.on("data", (text) => (said += text));
     server.stdout.on("data", (text) => {
@@ -69,10 +69,15 @@ test.afterAll(() => {
 test("it holds the whole site and its licences, and no source", () => {
   expect(filesOf(installed("dist"))).toEqual(filesOf(dist));
   expect(fs.readdirSync(installed("")).sort().join(" ")).toBe(
-    "CHANGELOG.md LICENSE README.md dist docs package.json server",
+    "CHANGELOG.md LICENSE README.md dist docs node_modules package.json server",
   );
   const licences = fs.readFileSync(installed("dist/licences.txt"), "utf8");
-  for (const part of [/^leptos .*MIT/m, /^pyodide .*MPL-2.0/m, /SIL OPEN FONT LICENSE/]) {
+  for (const part of [
+    /^leptos .*MIT/m,
+    /^pyodide .*MPL-2.0/m,
+    /^mqtt .*MIT/m,
+    /SIL OPEN FONT LICENSE/,
+  ]) {
     expect(licences).toMatch(part);
   }
 });
@@ -84,6 +89,16 @@ test("the page that it serves on loopback works", async ({ page, model }) => {
   await stepRecording(page);
   await liveRun(page, model);
   await pythonCheck(page);
+});
+
+test("it serves a relay, on which a room is played", async ({ page, model, phone }) => {
+  expect(JSON.parse((await ask("/relay/about")).body)).toEqual({ relay: "mqtt", pages: [] });
+  expect(said).toContain("start it again with: npx reflexion-playground --host");
+  model.answer = cafe;
+  await page.goto(url);
+  await ready(page);
+  await sendEntry(await phone(await openRoom(page, model.connection), "Bo"), GOOD_PROMPT);
+  await expect(page.locator(".standings li[data-state=solved]")).toContainText("Bo");
 });
 
 test("every file has a type, and code has the one that browsers insist on", async () => {

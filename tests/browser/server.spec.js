@@ -3,7 +3,7 @@
 import { expect, test } from "@playwright/test";
 
 import { readFlags } from "../../server/flags.js";
-import { welcome, whyNot } from "../../server/messages.js";
+import { turnedAway, welcome, whyNot } from "../../server/messages.js";
 
 const read = (line, environment = {}) =>
   readFlags(line.split(" ").filter(Boolean), ["quick"], environment);
@@ -20,6 +20,10 @@ test("only --host leaves loopback", () => {
     expect(read(line), line).toMatchObject({ host, port });
   }
   expect(read("", { PORT: "9", HOST: "0.0.0.0" })).toMatchObject({ port: 9, host: "127.0.0.1" });
+  expect(read("--origin https://Example.org/site/ --origin=http://pc:80")).toMatchObject({
+    host: "127.0.0.1",
+    origins: ["https://example.org", "http://pc"],
+  });
   expect(read("--port 8", { PORT: "x" }).port).toBe(8);
   expect([...read("--quick -h -v").switches]).toEqual(["quick", "help", "version"]);
 });
@@ -32,6 +36,11 @@ test("a bad flag is named", () => {
     ["--prot 80", "There is no flag --prot."],
     ["8000", "Did you mean --port 8000?"],
     ["--quick=no", "--quick takes no value."],
+    [
+      "--origin example.org",
+      '--origin must be a site such as https://example.org, not "example.org".',
+    ],
+    ["--origin", "--origin must be a site"],
     ["--host=", "--host must be an address"],
     ["--host 0", "--host must be an address"],
     ["--host localhost:80", "--host must be an address"],
@@ -45,18 +54,35 @@ test("a bad flag is named", () => {
 test("on a network it lists the addresses, and what plain http withholds", () => {
   const networks = {
     lo: [{ address: "127.0.0.1", family: "IPv4", internal: true }],
+    docker0: [{ address: "172.17.0.1", family: "IPv4", internal: false }],
     wifi: [
       { address: "192.168.1.20", family: "IPv4", internal: false },
       { address: "fe80::1", family: "IPv6", internal: false },
     ],
   };
-  const said = (address, found = networks) => welcome({ address, port: 4173 }, found);
+  const said = (address, found = networks, port = 4173) =>
+    welcome({ address, port }, found, "serve");
   const urls = (address) => said(address).match(/http:\S+/g);
-  expect(urls("0.0.0.0")).toEqual(["http://127.0.0.1:4173/", "http://192.168.1.20:4173/"]);
-  expect(urls("::1")).toEqual(["http://[::1]:4173/"]);
+  expect(urls("0.0.0.0")).toEqual([
+    "http://127.0.0.1:4173/",
+    "http://192.168.1.20:4173/",
+    "http://172.17.0.1:4173/",
+  ]);
+  expect(urls("::1")[0]).toBe("http://[::1]:4173/");
+  expect(said("127.0.0.1")).toContain(
+    "at http://192.168.1.20:4173/\nstart it again with: serve --host\n",
+  );
+  expect(said("127.0.0.1", {}, 80)).toContain(
+    "a room\nstart it again with: serve --host --port 80\n",
+  );
   expect(said("0.0.0.0", {})).toContain("on no network");
   for (const address of ["0.0.0.0", "192.168.1.20"]) expect(said(address)).toContain("withhold");
   for (const address of ["127.0.0.1", "::1"]) expect(said(address)).not.toContain("withhold");
+});
+
+test("a site that is turned away cannot write to the terminal", () => {
+  expect(turnedAway("https://example.org")).toContain("add: --origin https://example.org");
+  expect(turnedAway("http://a\x1b[2J;b\n")).toContain("--origin http://a?[2J?b?");
 });
 
 test("a port or an address that cannot be had comes with a way out", () => {

@@ -1,5 +1,6 @@
 // A live room: the teacher's page, a broker, and phones that each have a context of their own.
 
+import { simulate } from "../../../scripts/lib/guest.js";
 import { filesOf } from "../../../scripts/lib/serve.js";
 import { PHONE, joinRoom, serveWithRelay } from "../../../scripts/lib/room.js";
 import { test as base, expect, launchOptions, ready, uncached, watch } from "./fixtures.js";
@@ -8,7 +9,7 @@ export * from "./fixtures.js";
 export { joinRoom, openRoom, sendEntry } from "../../../scripts/lib/room.js";
 
 const BASE = "/a/sub/path/";
-const CLASSROOM = "classroom.local";
+const CLASSROOM = "classroom.test";
 
 /** For `test.use`, at the top of a file. `onPlainHttp` then gives an address in no secure context. */
 export const PLAIN_HTTP = {
@@ -87,6 +88,17 @@ export const test = base.extend({
     });
     await Promise.all(contexts.map((context) => context.close()));
     expect(faults).toEqual([]);
+  },
+
+  /** `guest(link, name)` joins without a browser. */
+  guest: async ({}, use) => {
+    const guests = [];
+    await use(async (link, name) => {
+      const guest = await simulate(link, name);
+      guests.push(guest);
+      return guest;
+    });
+    for (const guest of guests) guest.close();
   },
 });
 
