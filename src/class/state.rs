@@ -58,7 +58,7 @@ impl Class {
             (hand_ins::lines().await.unwrap_or_default(), Intake::default());
         let mut brought = Vec::new();
         for hand_in in read {
-            let saved = async { hand_ins::enter(&hand_in?).await };
+            let saved = async { hand_ins::enter(&hand_in?.from_attendee()?).await };
             match saved.await {
                 Ok(line) => {
                     *match lines.iter().any(|old| old.id == line.id || old.replaces(&line)) {

@@ -27,7 +27,7 @@ pub enum Order {
     Compare(Command),
     /// An [`improve::Command`](crate::improve::Command). As a `Value`, its types stay out of the first load.
     Improve(Value),
-    /// During a run: the answer to an `Event`, an `Ask` or a `Listen`, in their order.
+    /// During a run: the answer to an `Event`, an `Ask`, a `Listen` or a `Leave`, in their order.
     Answer(Done),
     /// During a run.
     Stop,
@@ -96,6 +96,8 @@ pub struct Setting {
     pub notebook: Vec<Note>,
     /// Whether a person is there to ask.
     pub attended: bool,
+    /// Whether each request to a model waits for the page's leave.
+    pub metered: bool,
 }
 
 /// From a worker.
@@ -111,6 +113,8 @@ pub enum Report {
     Ask(Job),
     /// The engine waits for the person to answer the question that the log ends on.
     Listen,
+    /// The engine waits for an answer, and then sends one request to a model.
+    Leave,
 }
 
 /// Work that could run away, and so has a deadline.

@@ -79,14 +79,20 @@ pub async fn hand_in(id: &str) -> Result<HandIn, Message> {
 pub async fn enter(hand_in: &HandIn) -> Result<Line, Message> {
     let mut line = Line::of(hand_in);
     let known = read_lines(database::key(&[LINE, &line.id].concat())).await?;
-    line.number = known.first().and_then(|known| known.number);
-    let whole = Change::Put(ENTRIES, [WHOLE, &line.id].concat().into(), json::write(hand_in));
-    database::write(vec![put_line(&line), whole]).await?;
+    line.number = known.first().and_then(|known| known.number).or(line.number);
+    database::write(entering(hand_in, &line).into()).await?;
     bin::take_out(Kind::HandIns, &line.id);
     Ok(line)
 }
 
+pub fn entering(hand_in: &HandIn, line: &Line) -> [Change; 2] {
+    [put_line(line), Change::Put(ENTRIES, [WHOLE, &line.id].concat().into(), json::write(hand_in))]
+}
+
+pub fn deleting(id: &str) -> [Change; 2] {
+    [LINE, WHOLE].map(|prefix| Change::Delete(ENTRIES, database::key(&[prefix, id].concat())))
+}
+
 pub(super) async fn delete(id: &str) -> Result<(), Message> {
-    let delete = |prefix| Change::Delete(ENTRIES, database::key(&[prefix, id].concat()));
-    database::write([LINE, WHOLE].map(delete).into()).await
+    database::write(deleting(id).into()).await
 }

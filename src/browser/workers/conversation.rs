@@ -67,7 +67,9 @@ impl Conversation {
     pub async fn serve(&mut self, report: Report) -> Result<(), Message> {
         match report {
             Report::Ask(job) => self.answer_with(jobs::submit(job).boxed_local()).await?,
-            Report::Event(_) | Report::Improving(_) | Report::Listen => self.answer(Done::Fine),
+            Report::Event(_) | Report::Improving(_) | Report::Listen | Report::Leave => {
+                self.answer(Done::Fine);
+            }
             Report::Progress(_) | Report::Done(_) => {}
         }
         Ok(())

@@ -6,6 +6,7 @@ pub mod experiments;
 pub mod importer;
 pub mod improve;
 pub mod jobs;
+pub mod metered;
 pub mod runner;
 pub mod sandbox;
 mod thread;

@@ -64,13 +64,11 @@ pub async fn run(
     stop: oneshot::Receiver<()>,
 ) -> Result<Record, Message> {
     let recipe = &record.header.recipe;
-    // The download goes on while the model writes.
-    let languages = recipe.checks_of(0).filter_map(|check| check.kind.language());
-    languages.chain(recipe.self_tests).for_each(sandbox::warm);
+    warm_sandbox(recipe);
     let notebook = if recipe.uses_notebook() { notebook::notes().await } else { Vec::new() };
     // A baseline that is stuck ends, as it does in Compare, and is handed over to nobody.
     let attended = audience.is_some() && record.header.retry_of.is_none();
-    let setting = Setting { connections, notebook, attended };
+    let setting = Setting { connections, notebook, attended, metered: false };
 
     let mut conversation = Conversation::open(&Order::Run(json::write(&record), setting)).await?;
     let outbox = conversation.outbox.clone();
@@ -82,6 +80,12 @@ pub async fn run(
     };
     let followed = follow(&mut conversation, record, audience);
     select(pin!(followed), pin!(pass_on_stop)).await.factor_first().0
+}
+
+/// The download goes on while the model writes.
+pub(super) fn warm_sandbox(recipe: &Recipe) {
+    let languages = recipe.checks_of(0).filter_map(|check| check.kind.language());
+    languages.chain(recipe.self_tests).for_each(sandbox::warm);
 }
 
 async fn follow(

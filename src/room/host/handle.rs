@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 use reflexion_core::record::Record;
 use reflexion_core::text::Message;
-use reflexion_room::activity::Activity;
+use reflexion_room::activity::{Activity, Judged};
 use reflexion_room::host::{Caps, Command, Line, Pause, Person, Question, Spend, Vote};
 
-use super::{opening, serving};
+use super::{opening, serving, store};
 use crate::connect::{Connector, connector};
 use crate::notices::{Notices, notices};
 use crate::room::relay;
@@ -32,6 +32,8 @@ pub struct Hosting {
     /// The whole address that attendees open.
     pub invitation: RwSignal<Option<String>>,
     pub activity: RwSignal<Option<Activity>>,
+    /// The present activity's id in the class table. It stays when the room is closed.
+    pub table: RwSignal<Option<String>>,
     /// By [`Person::number`], in the order of joining. It changes only when someone comes or goes.
     pub people: RwSignal<Vec<(u32, ArcRwSignal<Person>)>>,
     pub line: RwSignal<Line>,
@@ -60,9 +62,10 @@ impl Hosting {
         let new = || Self {
             phase: Default::default(),
             failure: Default::default(),
-            relay: Default::default(),
+            relay: RwSignal::new(relay::State::Connecting),
             invitation: Default::default(),
             activity: Default::default(),
+            table: Default::default(),
             people: Default::default(),
             line: Default::default(),
             spend: Default::default(),
@@ -75,7 +78,7 @@ impl Hosting {
         };
         let owned = || {
             let owner = Owner::default();
-            let hosting = owner.with(|| new().watching());
+            let hosting = owner.with(new);
             (owner, hosting)
         };
         HOSTING.with(|slot| slot.get_or_init(owned).1)
@@ -87,8 +90,8 @@ impl Hosting {
 
     /// Opens a room on the broker at `relay`, or changes the activity of the one that is open. If no
     /// model is connected, it asks for one first. `page` is the address at which phones reach this site.
-    pub fn open(self, activity: Activity, relay: String, page: String) {
-        opening::open(self, activity, relay, page);
+    pub fn open(self, activity: Activity, caps: Caps, relay: String, page: String) {
+        opening::open(self, activity, caps, relay, page);
     }
 
     /// Stops every run, tells the phones and forgets the room. The class table stays.
@@ -107,7 +110,7 @@ impl Hosting {
 
     /// Going on also ends a pause for an outage. If a key is lacking, it asks for that.
     pub fn set_paused(self, paused: bool) {
-        if paused { serving::command(Command::Pause(Pause::Teacher)) } else { opening::go_on(self) }
+        if paused { serving::command(Command::Pause) } else { opening::go_on(self) }
     }
 
     pub fn set_locked(self, locked: bool) {
@@ -143,8 +146,9 @@ impl Hosting {
         serving::command(Command::EndVote);
     }
 
-    /// The run of a person's best try, hidden checks and all.
-    pub async fn run_of(self, person: u32) -> Result<Record, Message> {
-        serving::run_of(person).await
+    /// The runs of a person's best try, hidden checks and all, and what they came to.
+    pub async fn runs_of(self, person: u32) -> Result<(Vec<Record>, Judged), Message> {
+        let activity = self.activity.read_untracked().as_ref().map(Activity::id);
+        store::read_best(&activity.unwrap_or_default(), person).await
     }
 }

@@ -4,16 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use reflexion_core::text::Message;
 
+pub const MAX_AT_ONCE: u32 = 32;
+
 /// The most requests that the model may get. A retry is a request too.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Caps {
     pub room: u32,
     pub person: u32,
+    /// How many turns run side by side, up to [`MAX_AT_ONCE`]. `None` leaves it to the connection.
+    pub at_once: Option<u32>,
 }
 
 impl Default for Caps {
     fn default() -> Self {
-        Self { room: 600, person: 40 }
+        Self { room: 600, person: 40, at_once: None }
     }
 }
 

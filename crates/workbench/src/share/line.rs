@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{HandIn, Standing, fingerprint, locks};
+use super::{HandIn, Ruling, Standing, fingerprint, locks};
 use reflexion_core::recipe::{Place, Recipe, edits, template};
 use reflexion_core::record::Role;
 
@@ -57,7 +57,7 @@ impl Line {
         let played = |role| state.turns().any(|call| call.request.for_person && call.role == role);
         let chosen = state.chosen_trial().and_then(|trial| trial.attempt.as_ref());
         let effort = run.effort();
-        Self {
+        let line = Self {
             version: VERSION,
             id: fingerprint(&json!(hand_in)),
             exercise: fingerprint(&json!(exercise)),
@@ -78,6 +78,20 @@ impl Line {
             rewritten: run.header.fork.is_some(),
             fields: Written::all_in(recipe),
             number: None,
+        };
+        let Some(ruling) = hand_in.ruling.clone() else { return line };
+        let Ruling { table: exercise, title, number, standing, trials, calls, tokens, fields } =
+            ruling;
+        Self {
+            exercise,
+            title,
+            number: Some(number),
+            standing,
+            trials,
+            calls,
+            tokens,
+            fields,
+            ..line
         }
     }
 

@@ -11,7 +11,7 @@ mod standing;
 mod tests;
 
 pub use fingerprint::fingerprint;
-pub use hand_in::HandIn;
+pub use hand_in::{HandIn, Ruling};
 pub use line::{Line, Written};
 pub use parcel::Parcel;
 pub use standing::Standing;

@@ -32,7 +32,7 @@ pub fn client(connection: Connection) -> Client<Fetch, PageClock> {
 
 /// Does `work` in a world that passes the page's answers on to it.
 pub async fn remotely<T>(
-    Setting { connections, notebook, attended }: Setting,
+    Setting { connections, notebook, attended, metered }: Setting,
     outbox: &Outbox,
     inbox: &mut Inbox,
     work: impl AsyncFnOnce(&Remote) -> T,
@@ -43,6 +43,7 @@ pub async fn remotely<T>(
             .map(|all| QUIRKS.with(|quirks| Router::new(all, |_| Fetch, PageClock, quirks))),
         notebook,
         attended,
+        metered,
         outbox: outbox.clone(),
         waiting: RefCell::default(),
         stopped: stopped.shared(),
@@ -69,6 +70,7 @@ pub struct Remote {
     router: Option<Router<Fetch, PageClock>>,
     notebook: Vec<Note>,
     attended: bool,
+    metered: bool,
     outbox: Outbox,
     /// Who is to get each of the page's answers, in order.
     waiting: RefCell<VecDeque<oneshot::Sender<Done>>>,
@@ -111,7 +113,17 @@ impl Model for Remote {
         leave: &impl AsyncFn(),
     ) -> Result<Reply, Message> {
         let router = self.router.as_ref().ok_or_else(|| Message::new("run.not-connected"))?;
-        router.complete(request, progress, leave).await
+        let meter = async || {
+            if self.metered {
+                self.ask(Report::Leave).await;
+            }
+        };
+        let again = async || {
+            leave().await;
+            meter().await;
+        };
+        meter().await;
+        router.complete(request, progress, &again).await
     }
 
     fn server(&self, request: &Request) -> String {

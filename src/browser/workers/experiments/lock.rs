@@ -12,6 +12,7 @@ use web_sys::{BroadcastChannel, MessageEvent};
 /// How long another tab is given to say that it holds a lock.
 const ANSWER_MS: u32 = 500;
 const QUESTION: &str = "held?";
+const ROOM: &str = "room";
 
 #[wasm_bindgen]
 extern "C" {
@@ -39,6 +40,15 @@ impl Lock {
     /// For as long as this tab alone has some of its replies.
     pub async fn for_unsaved(id: &str) -> Option<Self> {
         Self::named(&unsaved(id)).await
+    }
+
+    /// For as long as this tab hosts the live room.
+    pub async fn for_room() -> Option<Self> {
+        Self::named(ROOM).await
+    }
+
+    pub async fn is_room_held() -> bool {
+        is_held(ROOM).await
     }
 
     pub async fn is_running(id: &str) -> bool {
