@@ -21,7 +21,7 @@ import {
   test,
   upload,
 } from "./support/live.js";
-import { held } from "./support/model.js";
+import { DONE, delta, finish, held, stream } from "./support/model.js";
 
 test.use(PLAIN_HTTP);
 
@@ -213,6 +213,13 @@ test("an entry that is too long or empty says so, and costs no call", async ({
   await field(page).fill("Better");
   await expect(page.locator(".refusal")).toBeHidden();
   expect(model.requests).toEqual([]);
+});
+
+test("a reply that was cut off is no verdict on the attendee", async ({ app, model, phone }) => {
+  model.answer = () => stream(delta({ content: "2 x" }), finish("length"), DONE);
+  const page = await phone(await openRoom(app, model.connection), "Ada");
+  await sendEntry(page);
+  await expect(page.locator(".outcome .badge")).toHaveText("No result");
 });
 
 test("locked out, removed and closed are each said in a sentence", async ({

@@ -11,6 +11,15 @@ use crate::stage::compact;
 use crate::widgets::{Icon, badge, button};
 use crate::{focus, t, t_count};
 
+/// The remarks on a run that broke off or was cut short, which is no failure of the attendee's.
+const NO_VERDICT: [&str; 5] = [
+    "judged.undecided",
+    "judged.cut-off",
+    "hosting.broke-off",
+    "hosting.cut-short",
+    "entry.cannot-run",
+];
+
 #[derive(Clone, PartialEq)]
 enum Progress {
     Sending,
@@ -81,7 +90,9 @@ fn foot(Screen { player, is_followed, .. }: Screen, progress: Progress) -> AnyVi
             line(t("phone.playing"), false, Some(skip))
         }
         Progress::Done { solved, remark } => {
+            let is_open = remark.as_ref().is_some_and(|it| NO_VERDICT.contains(&&*it.code));
             let badge = match solved {
+                false if is_open => badge("warn", Some(Icon::Warning), t("standing.undecided")),
                 true => badge("good", Some(Icon::Tick), t("phone.solved")),
                 false => badge("bad", Some(Icon::Cross), t("phone.unsolved")),
             };
