@@ -45,6 +45,8 @@ export function attempt(address, topics, listener) {
   client.on("message", (_, payload) => {
     if (!isOver && payload.length <= MESSAGE) listener.bytes(new Uint8Array(payload));
   });
+  // On a slow link, the answer to a probe may be behind a large message.
+  stream.on("data", () => isUp && clearTimeout(deadline));
   client.on("error", (error) => {
     fail(isUp ? "lost" : (REFUSALS[Number("code" in error && error.code)] ?? "foreign"));
   });
@@ -112,7 +114,7 @@ function streamTo(url, fail) {
   const stream = new Duplex({
     read() {},
     writev(chunks, done) {
-      const bytes = Buffer.concat(chunks.map(({ chunk }) => chunk));
+      const bytes = Buffer.concat(Array.from(chunks, ({ chunk }) => chunk));
       opened.then(
         () => {
           for (

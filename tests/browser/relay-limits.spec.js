@@ -177,8 +177,7 @@ test("a receiver that has stopped reading holds up nobody, and little is kept fo
     await relay.client(),
     await relay.client(),
   ];
-  asleep.stream.socket.pause();
-  asleep.stream.pause();
+  asleep.stream.unpipe();
   for (let count = 0; count < 200; count++) sender.publish("a", Buffer.alloc(200_000));
   await settle(sender, awake);
   const kept = Math.max(...Array.from(relay.sockets.clients, (it) => it.bufferedAmount));
