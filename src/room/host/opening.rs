@@ -112,8 +112,11 @@ async fn carry_on(hosting: Hosting, mut seat: Option<Seat>) {
                 }
             }
             Err(cause) => {
+                // Storage that cannot be read now may be readable after a reload.
+                if cause.says("hosting.damaged") {
+                    seat.give_up();
+                }
                 hosting.notices.error(cause);
-                seat.give_up();
                 return hosting.enter(Phase::Closed);
             }
         }

@@ -118,7 +118,6 @@ impl Host {
             Ask::Sync(have) => member.told.lacks(have),
             Ask::Run { turn, .. } if turn <= member.answered => {}
             Ask::Run { turn, round, entry } => {
-                member.told.expect_new_run(round);
                 let refusal = self.objection(number, round, &entry);
                 if refusal.is_none() {
                     self.enqueue(Who::Person(number), turn, entry);

@@ -229,6 +229,7 @@ impl Host {
             }
             host.take_up(turn);
         }
+        host.take_all_as_told();
         Ok(host)
     }
 }

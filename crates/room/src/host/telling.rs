@@ -31,20 +31,14 @@ pub(super) struct Told {
     status: Option<Status>,
     /// They have asked, so they get their status even if it is the same.
     pub is_owed: bool,
-    /// `None` after a reload of the host, until they say.
-    have: Option<Have>,
+    have: Have,
     /// They may have missed the start of the reply that is being written.
     lacks_pieces: bool,
 }
 
 impl Told {
     pub fn lacks(&mut self, have: Have) {
-        (self.have, self.lacks_pieces) = (Some(have), true);
-    }
-
-    /// Whoever asks for a run in `round` has that activity, and nothing of the run.
-    pub fn expect_new_run(&mut self, round: u32) {
-        self.have.get_or_insert(Have { round, ..Have::default() });
+        (self.have, self.lacks_pieces) = (have, true);
     }
 }
 
@@ -79,6 +73,16 @@ impl Host {
         self.dictate(now);
     }
 
+    /// After a reload. A guest who does lack something sees that from their status, and asks.
+    pub(super) fn take_all_as_told(&mut self) {
+        for (number, member) in (1..).zip(&mut self.members) {
+            let turn = self.turns.get(&Who::Person(number));
+            let shown = turn.and_then(|turn| Some((turn.run_id(), &turn.shown.as_ref()?.1)));
+            let events = shown.map_or(0, |(_, record)| record.events.len());
+            member.told.have = Have { round: self.head.round, run: shown.map(|it| it.0), events };
+        }
+    }
+
     /// Any other news could be lost in a reload.
     fn tell_only_of_pause(&mut self, has_turned: bool) {
         self.untold.strangers.clear();
@@ -109,8 +113,8 @@ impl Host {
         }
         let is_in = told.status.insert(status).standing == Standing::In;
         let lacks_pieces = mem::take(&mut told.lacks_pieces);
-        if let Some(have) = told.have.as_mut().filter(|_| is_in) {
-            let round = self.head.round;
+        if is_in {
+            let (have, round) = (&mut told.have, self.head.round);
             if mem::replace(&mut have.round, round) != round {
                 tells.push(Tell::Activity { round, sheet: self.sheet.clone().into() });
             }
