@@ -213,7 +213,7 @@ fn what_the_actor_is_told_and_says_is_all_there() {
         |call: Option<&reflexion_core::record::Call>| json!(call.unwrap().request).to_string();
     assert_holds(&prompt(first.last_call(Role::Reflector)), &["Be blunt", ANSWER], &[]);
     assert_holds(&prompt(second.last_call(Role::Actor)), &["Be brief.", "Look again."], &[]);
-    assert_eq!(second.pitfalls[0].evidence.code, "pitfall-evidence.same-answer");
+    assert_eq!(second.pitfalls[0].evidence.code, "pitfall-evidence.same-code");
 }
 
 #[test]

@@ -42,6 +42,8 @@ pub struct Phone {
     pub tries: Vec<(String, Option<bool>)>,
     pub wakes_at: u64,
     stored: String,
+    /// For the test to read what it is told.
+    spy: GuestEnd,
 }
 
 fn activity() -> Activity {
@@ -90,11 +92,13 @@ impl Room {
         for phone in 0..PHONES {
             let mut guest = Guest::new(&room.invitation(), Saved::new(secret(phone)), [0; 15]);
             guest.join("Bo").unwrap();
+            let spy = room.end_of(phone);
             room.phones.push(Phone {
                 guest,
                 tries: Vec::new(),
                 wakes_at: 0,
                 stored: String::new(),
+                spy,
             });
             room.poll(phone);
         }
@@ -163,7 +167,7 @@ impl Room {
         let Some(at) = self.phones.iter().position(is_theirs) else { return };
         let guest = &mut self.phones[at].guest;
         if guest.receive(&payload, self.now.ms).is_ok() {
-            let text = format!("{:?}", self.end_of(at).open(0, &payload));
+            let text = format!("{:?}", self.phones[at].spy.open(0, &payload));
             assert!(!text.contains(SECRET) && !text.contains(&KEY[..4]), "{text}");
         }
         self.poll(at);
