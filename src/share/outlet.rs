@@ -57,7 +57,6 @@ fn with_link(link: String, qr: Option<Qr>, title: String, is_hand_in: bool) -> A
 }
 
 /// A field that holds `text`, with a button that copies it.
-pub /// `text` in a field that cannot be changed, with a button that copies it.
 pub fn copyable(label: String, action: String, text: String) -> AnyView {
     let (field, copied) = (NodeRef::<html::Input>::new(), RwSignal::new(None));
     let select = move || _ = field.get_untracked().map(|field| field.select());
