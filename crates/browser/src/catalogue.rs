@@ -88,7 +88,7 @@ pub fn is_whole(locale: Locale) -> bool {
 pub async fn load(locale: Locale) -> bool {
     while !is_whole(locale) {
         let had = HAD.with_borrow(|had| had[locale as usize]);
-        let path = |name| format!("locales/{}/{name}.json", locale.tag());
+        let path = |name: &&str| format!("locales/{}/{name}.json", locale.tag());
         let paths: Vec<_> = NAMES.with_borrow(|names| names[had..].iter().map(path).collect());
         let answers = join_all(paths.iter().map(|path| site::words(path))).await;
         let files: Vec<_> = answers.iter().flatten().filter_map(Option::as_deref).collect();
