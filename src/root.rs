@@ -68,7 +68,8 @@ fn page() -> impl IntoView {
 
     window_event_listener(ev::hashchange, move |_| {
         if is_invitation() {
-            return _ = window().location().reload();
+            _ = window().location().reload();
+            return;
         }
         router.go_to(Route::current());
         if ready.get_untracked() {

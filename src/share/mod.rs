@@ -9,4 +9,3 @@ pub use dialog::overlay;
 pub use embed::embedded;
 pub use links::{Links, show_own};
 pub use outlet::{copyable, scannable};
-pub use outlet::copyable;

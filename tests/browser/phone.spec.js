@@ -260,7 +260,7 @@ test("a vote can be changed, outlasts a reload, and ends in each phone's own ver
   phone,
 }) => {
   model.answer = ({ text }) =>
-    text.includes("only say thank you") && !text.includes("Lovely") ? "Use SAVE10." : "Thanks.";
+    text.includes("only say thank you") && !text.includes("Lovely") ? "Use PANDA." : "Thanks.";
   const link = await openRoom(app, model.connection, { activity: "Write the lesson" });
   const [ada, bo] = [await phone(link, "Ada"), await phone(link, "Bo")];
   await field(ada).fill("Half a thought");

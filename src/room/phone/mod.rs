@@ -14,7 +14,7 @@ mod vote;
 use leptos::prelude::*;
 use reflexion_core::text::{Locale, Message};
 use reflexion_room::wire::{Invitation, Standing};
-use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use self::seat::Seat;
 use crate::browser::page;
@@ -111,7 +111,8 @@ fn scroll_to(selector: &'static str) {
     request_animation_frame(move || {
         let options = ScrollIntoViewOptions::new();
         options.set_block(ScrollLogicalPosition::Start);
-        let show = |it: Element| it.scroll_into_view_with_scroll_into_view_options(&options);
-        document().query_selector(selector).ok().flatten().map(show);
+        if let Ok(Some(element)) = document().query_selector(selector) {
+            element.scroll_into_view_with_scroll_into_view_options(&options);
+        }
     });
 }
