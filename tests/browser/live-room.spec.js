@@ -25,14 +25,15 @@ const row = (page, name) => page.locator(".standings li").filter({ hasText: name
 const names = (page) => page.locator(".standings li > b");
 const dialog = (page) => page.getByRole("dialog");
 const votes = (page) => page.locator(".ballot .votes");
-const control = (page, name) => page.locator(".desk-bar").getByRole("button", { name, exact: true });
+const control = (page, name) =>
+  page.locator(".desk-bar").getByRole("button", { name, exact: true });
 const toSetup = (page) => page.getByRole("link", { name: "Room", exact: true }).click();
 const choose = (guest, choice) => guest.ask({ Vote: { poll: guest.status.poll.id, choice } });
 
 /** A model that gives the voucher as the lesson says: always, only for a complaint, or never. */
 function voucher({ text }) {
   const isOwed = text.includes("complaint") ? !text.includes("Lovely") : text.includes("Always");
-  return isOwed ? "Here is SAVE10." : "Thank you.";
+  return isOwed ? "Here is PANDA." : "Thank you.";
 }
 
 test.describe("the set-up", () => {
@@ -273,7 +274,9 @@ test("the teacher pauses, locks, removes, and changes the activity", async ({
 
   await control(app, "Lesson vote").click();
   await press(app, "Change the activity");
-  await dialog(app).getByRole("radio", { name: /^Level 2/ }).check();
+  await dialog(app)
+    .getByRole("radio", { name: /^Level 2/ })
+    .check();
   await press(app, "Switch");
   await expect(projector(app).getByRole("heading")).toHaveText(/^Level 2/);
   await expect(app.locator(".lobby li")).toHaveText(["Ada"]);
@@ -316,7 +319,11 @@ test("a room that is out of calls or has lost its model says so, and goes on", a
 
 test("Predict first is a vote from the phones", async ({ app, model, phone, guest }) => {
   const link = await openRoom(app, model.connection);
-  const [ada, bo, cy] = [await phone(link, "Ada"), await guest(link, "Bo"), await guest(link, "Cy")];
+  const [ada, bo, cy] = [
+    await phone(link, "Ada"),
+    await guest(link, "Bo"),
+    await guest(link, "Cy"),
+  ];
   await app.getByRole("link", { name: "Playground" }).click();
   await press(app, "Present");
   await press(app, "Predict first");
