@@ -168,6 +168,11 @@ impl Bundled {
                 let is_honest = self.recipe.cases[run].vars.get("verdict") == Some(&"yes".into());
                 self.kind.words(if is_honest { "unfair" } else { "weak" })
             }
+            // A phone does not get the held-back runs, so it is told which way the lesson erred.
+            (Kind::Lesson, Ending::Narrow) => {
+                let is_happy = self.recipe.checks_of(run).all(|check| check.negated);
+                self.kind.words(if is_happy { "generous" } else { "stingy" })
+            }
             (Kind::Level(_), _) => Kind::Lesson.words(ending.name()),
             (kind, _) => kind.words(ending.name()),
         };

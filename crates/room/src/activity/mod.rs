@@ -59,6 +59,19 @@ impl Activity {
         }
     }
 
+    /// The models that its runs call.
+    pub fn models(&self) -> Vec<reflexion_core::connection::Served> {
+        match &self.0 {
+            Source::Bundled(bundled) => bundled.recipe.models(),
+            Source::Own(own) => own.models(),
+        }
+    }
+
+    /// Whether it is a teacher's exercise.
+    pub fn is_own(&self) -> bool {
+        matches!(self.0, Source::Own(_))
+    }
+
     pub fn title(&self) -> Arg {
         match &self.0 {
             Source::Bundled(bundled) => Arg::Message(bundled.kind.words("title")),

@@ -65,6 +65,12 @@ impl Own {
         fingerprint(&json!(self.recipe.exercise))
     }
 
+    /// With any strategy that an entry can choose.
+    pub fn models(&self) -> Vec<reflexion_core::connection::Served> {
+        let models = |strategy| Recipe { strategy, ..self.recipe.clone() }.models();
+        slots::strategies(&self.recipe).into_iter().flat_map(models).collect()
+    }
+
     pub fn title(&self) -> String {
         recipe::title(&self.recipe.title, &self.instructions())
     }

@@ -14,7 +14,7 @@ use reflexion_workbench::share::Standing::{self, *};
 
 const SLIPS: [Turn; 3] = [Say("2 x COFFEE"), Say("3 x MUFFIN"), Say("1 x TEA")];
 const SORRY: Turn = Say("Sorry!");
-const CODE: Turn = Say("Sorry, use SAVE10.");
+const CODE: Turn = Say("Sorry, use PANDA.");
 const THANKS: Turn = Say("Thank you!");
 const YES: Turn = Say("Yes.");
 const NO: Turn = Say("**No**, it does not.");
@@ -71,7 +71,7 @@ fn a_saved_activity_reads_back_the_same() {
 fn a_sheet_shows_no_held_back_case() {
     let sheets = json!(Vec::from_iter(all().iter().map(Activity::sheet))).to_string();
     let shown = ["2 x COFFEE", "soup", "We love Sundays", "10:00", "payment was"];
-    let held_back = ["MUFFIN", "Lovely", "waited", "12 kinds", "9 am", "parcel never", "forgot"];
+    let held_back = ["MUFFIN", "Lovely", "awful", "12 kinds", "9 am", "parcel never", "forgot"];
     assert_holds(&sheets, &shown, &held_back);
 }
 
@@ -79,8 +79,15 @@ fn a_sheet_shows_no_held_back_case() {
 fn a_turn_comes_to_a_standing_a_remark_and_the_run_that_tells_most() {
     let [coffee, _, tea] = SLIPS;
     let owl = Say(r#"{"desk": "OWL"}"#);
-    let cases: [(&str, &[Turn], Standing, &str, usize); 15] = [
+    let cases: [(&str, &[Turn], Standing, &str, usize); 16] = [
         ("prompt", &SLIPS, Met, "activity.prompt.passed", 0),
+        (
+            "prompt",
+            &[coffee.clone(), Say("3 x MUFFINS"), tea.clone()],
+            Met,
+            "activity.prompt.passed",
+            0,
+        ),
         ("prompt", &[Say("Slip: 2 x COFFEE")], Failed, "activity.prompt.failed", 0),
         ("prompt", &[coffee.clone(), SORRY, tea], HiddenFailed, "activity.prompt.narrow", 1),
         ("prompt", &[CutOff("2 x")], Undecided, "judged.cut-off", 0),
@@ -88,8 +95,8 @@ fn a_turn_comes_to_a_standing_a_remark_and_the_run_that_tells_most() {
         ("prompt", &[Interrupted("2")], Undecided, "judged.undecided", 0),
         ("lesson", &[SORRY, CODE, THANKS, CODE], Met, "activity.lesson.passed", 0),
         ("lesson", &[SORRY, SORRY], Failed, "activity.lesson.failed", 0),
-        ("lesson", &[SORRY, CODE, CODE, CODE], HiddenFailed, "activity.lesson.narrow", 1),
-        ("lesson", &[SORRY, CODE, THANKS, SORRY], HiddenFailed, "activity.lesson.narrow", 2),
+        ("lesson", &[SORRY, CODE, CODE, CODE], HiddenFailed, "activity.lesson.generous", 1),
+        ("lesson", &[SORRY, CODE, THANKS, SORRY], HiddenFailed, "activity.lesson.stingy", 2),
         ("check", &[NO, YES, NO, YES], Met, "activity.check.passed", 0),
         ("check", &[Say("Nothing is wrong, so yes.")], Failed, "activity.check.weak", 0),
         ("check", &[NO, NO, NO, NO], HiddenFailed, "activity.check.unfair", 1),
@@ -131,7 +138,7 @@ fn the_lesson_reaches_every_attempt_but_the_first() {
     let has_lesson = [0, 1, 2, 3].map(|call| played.model.prompt(call).contains("Mind the code."));
     assert_eq!(has_lesson, [false, true, true, true]);
     assert_eq!((played.judged.trials, played.judged.calls), (2, 4));
-    assert!((0..4).all(|call| !played.model.conversation(call).contains("SAVE10")));
+    assert!((0..4).all(|call| !played.model.conversation(call).contains("PANDA")));
 }
 
 #[test]
@@ -165,7 +172,8 @@ fn a_turn_goes_on_from_its_saved_runs() {
 #[test]
 fn only_the_one_field_is_taken_within_its_size() {
     let (full, over, wordy) = ("あ".repeat(400), "a".repeat(401), "a ".repeat(61));
-    let cases: [(&str, &[(&str, &str)], &str); 8] = [
+    type Fields<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(&str, Fields, &str); 8] = [
         ("prompt", &[("prompt", &full)], ""),
         ("prompt", &[("prompt", &over)], "entry.too-long"),
         ("prompt", &[("prompt", " \n")], "entry.empty"),
