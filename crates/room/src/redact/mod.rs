@@ -1,7 +1,8 @@
 //! What an attendee may see of a run: what the actor is told and says, and the checks' outcomes.
 //!
-//! It is an allow-list. Each record type is built anew, field by field, so a field that is added to
-//! one does not compile here until someone has decided on it.
+//! It is an allow-list. The recipe, events, calls and verdicts are built anew, field by field, so a
+//! field that is added to one does not compile here until someone has decided on it. What the actor
+//! writes or is told, such as an attempt or a finding, is passed on whole.
 //!
 //! | Of | An attendee gets |
 //! |---|---|
