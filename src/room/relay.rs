@@ -1,7 +1,7 @@
 //! The page's handle on the relay, an MQTT broker that carries a room's sealed messages.
 //! `public/relay/` holds the client, which runs in a worker so that a hidden tab keeps its pace.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::rc::{Rc, Weak};
 
 use js_sys::{Promise, Uint8Array};
@@ -63,14 +63,14 @@ pub enum Heard {
     Beat,
 }
 
-/// A connection that mends itself until it is closed, or its last handle is dropped.
+/// A connection that mends itself until its last handle is dropped. What has been published by
+/// then is still sent.
 #[derive(Clone)]
 pub struct Relay(Rc<Inner>);
 
 struct Inner {
     state: ArcRwSignal<State>,
     link: OnceCell<Link>,
-    is_closed: Cell<bool>,
 }
 
 impl Relay {
@@ -82,7 +82,7 @@ impl Relay {
         listener: impl Fn(Heard) + 'static,
     ) -> Self {
         let state = ArcRwSignal::new(State::Connecting);
-        let inner = Rc::new(Inner { state, link: OnceCell::new(), is_closed: Cell::new(false) });
+        let inner = Rc::new(Inner { state, link: OnceCell::new() });
         match address.map_or_else(own_address, read_address) {
             Ok(address) => {
                 spawn_local(start(Rc::downgrade(&inner), address, topics, Box::new(listener)));
@@ -109,11 +109,6 @@ impl Relay {
             link.wake();
         }
     }
-
-    /// Sends what has been published, and ends the connection. The listener hears no more.
-    pub fn close(&self) {
-        self.0.close();
-    }
 }
 
 impl Inner {
@@ -122,18 +117,13 @@ impl Inner {
             self.state.set(state);
         }
     }
-
-    fn close(&self) {
-        self.is_closed.set(true);
-        if let Some(link) = self.link.get() {
-            link.close();
-        }
-    }
 }
 
 impl Drop for Inner {
     fn drop(&mut self) {
-        self.close();
+        if let Some(link) = self.link.get() {
+            link.close();
+        }
     }
 }
 
@@ -146,7 +136,7 @@ async fn start(
     let host = Url::new(&address).map(|url| url.host()).unwrap_or_default();
     let (module, inner) = loop {
         let module = script::<Module>(SCRIPT).await;
-        let Some(inner) = relay.upgrade().filter(|inner| !inner.is_closed.get()) else { return };
+        let Some(inner) = relay.upgrade() else { return };
         match module {
             Some(module) => break (module, inner),
             None => inner.set(State::Down(reason("unloaded", &host))),
