@@ -11,6 +11,7 @@ import {
   press,
   ready,
   sendEntry,
+  startRelay,
   test,
   upload,
 } from "./support/live.js";
@@ -40,7 +41,7 @@ test.describe("the set-up", () => {
   test("one press asks for a model, and then the QR code is up", async ({ app, model, relay }) => {
     await toSetup(app);
     await expect(app.getByRole("radio", { name: "Write the prompt" })).toBeChecked();
-    await expect(app.locator(".room-setup")).toContainText("A try takes up to 3 calls.");
+    await expect(app.locator(".room-setup")).toContainText("A run takes up to 3 calls.");
     await expect(app.locator(".out-of-reach")).toContainText("Phones cannot reach this address");
     await expect(app.locator(".out-of-reach code")).toHaveText("npm start -- --host");
     expect(relay.clients()).toBe(0);
@@ -57,14 +58,14 @@ test.describe("the set-up", () => {
     expect(model.requests).toEqual([]);
   });
 
-  test("limits that allow no try are refused by name, and others hold", async ({ app, model }) => {
+  test("limits that allow no run are refused by name, and others hold", async ({ app, model }) => {
     await connect(app, model.connection);
     await toSetup(app);
     for (const typed of ["2", "", "7.5", "-4", "100001"]) {
       await app.getByLabel("Calls for each person").fill(typed);
       await press(app, "Open a room");
       await expect(app.locator(".room-setup [role=alert]")).toHaveText(
-        "Calls for each person: give a whole number from 3, which one try can take, to 100,000.",
+        "Calls for each person: give a whole number from 3, which one run can take, to 100,000.",
       );
     }
     await app.getByLabel("Calls for each person").fill("9");
@@ -81,17 +82,17 @@ test.describe("the set-up", () => {
     await toSetup(app);
     await app.getByLabel("This computer’s address").selectOption(pages[1]);
     await press(app, "Open a room");
-    await expect(app.locator("a.invitation")).toHaveText("second.test:4173");
+    await expect(app.locator("a.invitation")).toHaveAttribute("href", /^http:..second.test:4173.#/);
     await expect(app.locator(".only-here")).toHaveCount(0);
   });
 
   test("a static host takes a broker, and says why one does not work", async ({
     page,
     site,
-    relay,
     model,
     guest,
   }) => {
+    const relay = await startRelay({ origins: [new URL(site.url).origin] });
     await page.goto(site.url);
     await ready(page);
     await connect(page, model.connection);
@@ -115,6 +116,7 @@ test.describe("the set-up", () => {
     await guest(await page.locator("a.invitation").getAttribute("href"), "Ada");
     await expect(page.locator(".lobby li")).toHaveText(["Ada"]);
     await expect(page.locator(".alarm")).toHaveCount(0);
+    relay.close();
   });
 });
 
@@ -134,7 +136,7 @@ test("the projector follows three people, and shows their text only when asked",
   await sendEntry(ada, "Something rude");
   await expect(row(app, "Ada")).toHaveAttribute("data-state", "tried");
   await bo.run({ prompt: GOOD_PROMPT });
-  await expect(row(app, "Bo")).toContainText("Solved 1 try 1 trial 30 tokens");
+  await expect(row(app, "Bo")).toContainText("Solved 1 run 1 trial 30 tokens");
   await expect(names(app)).toHaveText(["Bo", "Ada", "<b>Cy</b>"]);
   await expect(app.locator(".room-score")).toHaveText("Solved by 1 of 3");
   await expect(app.locator(".spend")).toContainText("4 of 600 calls");
@@ -157,7 +159,7 @@ test("the projector follows three people, and shows their text only when asked",
 
   await control(app, "Close the room").click();
   await press(app, "Close and show the class table");
-  await expect(app.locator(".class-sheet h3")).toHaveText("Write the prompt");
+  await expect(app.locator(".class-sheet h3")).toHaveText(/^Write the prompt/);
   await expect(app.locator(".class-sheet tbody tr")).toHaveCount(2);
   await expect(app.getByLabel("Hide names")).toBeChecked();
   await expect(ada.locator("main.phone")).toContainText("The room has closed.");
@@ -314,7 +316,7 @@ test("a room that is out of calls or has lost its model says so, and goes on", a
   await press(app, "Go on");
   await running;
   await expect(app.locator(".alarm")).toHaveCount(0);
-  await expect(row(app, "Ada")).toContainText("2 tries");
+  await expect(row(app, "Ada")).toContainText("2 runs");
 });
 
 test("Predict first is a vote from the phones", async ({ app, model, phone, guest }) => {

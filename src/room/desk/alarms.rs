@@ -8,8 +8,8 @@ use super::{Desk, Dialog};
 use crate::browser::share;
 use crate::connect::connector;
 use crate::room::relay::State;
-use crate::t;
 use crate::widgets::{Icon, button, fold, hint};
+use crate::{focus, t};
 
 pub fn alarms(desk: Desk) -> AnyView {
     let hosting = desk.hosting;
@@ -64,5 +64,7 @@ pub fn alarms(desk: Desk) -> AnyView {
 }
 
 fn alarm(tone: &'static str, icon: Icon, said: String, more: AnyView) -> AnyView {
+    // Its button goes with it.
+    on_cleanup(|| request_animation_frame(focus::keep_in_view));
     view! { <div class=format!("alarm {tone}")>{icon.view()}<p>{said}</p>{more}</div> }.into_any()
 }

@@ -96,7 +96,8 @@ pub fn turnout(hosting: Hosting, vote: Memo<Option<Vote>>) -> AnyView {
     });
     let so_far = move || {
         let (cast, present) = (cast(vote) as usize, hosting.people.read().len());
-        let said = Message::new("teacher.voted").with("votes", cast).with("total", present.max(cast));
+        let said =
+            Message::new("teacher.voted").with("votes", cast).with("total", present.max(cast));
         verdict.read().is_none().then(|| said.to_string())
     };
     view! { <p class="turnout">{so_far}<b role="status">{move || verdict.get().map(|it| it.to_string())}</b></p> }.into_any()

@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use reflexion_core::link::qr::Qr;
 use reflexion_core::protocol::{Done, Job};
 use reflexion_core::text::Message;
-use web_sys::Url;
 
 use super::Desk;
 use crate::browser::workers::jobs;
@@ -15,7 +14,6 @@ use crate::{t, t_count};
 pub fn door(Desk { hosting, .. }: Desk) -> AnyView {
     let link = Memo::new(move |_| hosting.invitation.get().unwrap_or_default());
     let code = LocalResource::new(move || qr(link.get()));
-    let host = move || Url::new(&link.read()).map(|url| url.host()).unwrap_or_default();
     let count = Memo::new(move |_| hosting.people.read().len());
     let sign = move || match hosting.locked.get() {
         true => {
@@ -27,7 +25,7 @@ pub fn door(Desk { hosting, .. }: Desk) -> AnyView {
         <div class="door-sign">{sign}</div>
         <div class="door-words">
             <p class="head-count" role="status">{move || t_count("teacher.joined", count.get())}</p>
-            <a class="invitation" href=link target="_blank" rel="noopener" title=t("teacher.try-it")>{host}</a>
+            <a class="invitation" href=link target="_blank" rel="noopener">{t("teacher.open-link")}</a>
         </div>
     }
     .into_any()

@@ -7,8 +7,8 @@ use reflexion_room::activity::{Activity, LESSON};
 use reflexion_room::host::Question;
 
 use super::{Desk, Dialog};
-use crate::widgets::{Icon, button, checkbox, hint, labelled, list, note, toggle};
 use crate::t;
+use crate::widgets::{Icon, button, checkbox, hint, labelled, list, note, toggle};
 
 const FEWEST: usize = 2;
 /// More cannot be read from the back of a hall.
@@ -52,7 +52,8 @@ pub fn form(desk: Desk) -> AnyView {
         }
         let lessons = picked.get_untracked();
         if !(FEWEST..=MOST).contains(&lessons.len()) {
-            let range = Message::new("teacher.pick-lessons").with("least", FEWEST).with("most", MOST);
+            let range =
+                Message::new("teacher.pick-lessons").with("least", FEWEST).with("most", MOST);
             return refusal.set(Some(range.with("picked", lessons.len())));
         }
         refusal.set(lessons.iter().find_map(|lesson| objection(lesson)));

@@ -16,7 +16,7 @@ pub fn people(desk: Desk) -> AnyView {
         all
     });
     let search = labelled("", t("teacher.find"), |id| {
-        view! { <input id=id type="search" autocomplete="off" on:input=move |event| sought.set(event_target_value(&event)) /> }.into_any()
+        view! { <input id=id type="text" autocomplete="off" on:input=move |event| sought.set(event_target_value(&event)) /> }.into_any()
     });
     view! {
         {search}
@@ -43,7 +43,7 @@ fn row(desk: Desk, person: RwSignal<Person>, doomed: RwSignal<Option<u32>>) -> A
             desk.hosting.remove(number);
         }
         doomed.set(None);
-        focus::soon("dialog input[type=search]");
+        focus::soon("dialog input");
     };
     let buttons = move || match is_doomed.get() {
         false => button("icon-only", Some(Icon::Cross), label.clone(), move || {

@@ -66,9 +66,9 @@ impl Picker {
                 Some(Ok(own)) => {
                     self.card(&group, OWN.into(), own.title().to_string(), Some(t("teacher.own")))
                 }
-                Some(Err(cause)) => {
-                    hint(Message::new("teacher.own-refused").with_message("cause", cause).to_string())
-                }
+                Some(Err(cause)) => hint(
+                    Message::new("teacher.own-refused").with_message("cause", cause).to_string(),
+                ),
                 None => hint(t("teacher.own-none")),
             };
             view! {

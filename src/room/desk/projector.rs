@@ -38,7 +38,8 @@ pub fn projector(desk: Desk) -> AnyView {
     let crowd = Memo::new(move |_| match hosting.people.read().len() {
         ..=4 => "few",
         5..=12 => "some",
-        13..=40 => "many",
+        13..=24 => "many",
+        25..=60 => "class",
         _ => "hall",
     });
     view! {

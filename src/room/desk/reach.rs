@@ -45,7 +45,11 @@ impl Reach {
             let broker = match site.has_relay {
                 true => {
                     let is_used = !self.broker.read_untracked().is_empty();
-                    fold(t("teacher.other-broker"), is_used.into(), self.field(t("teacher.broker-own")))
+                    fold(
+                        t("teacher.other-broker"),
+                        is_used.into(),
+                        self.field(t("teacher.broker-own")),
+                    )
                 }
                 false => self.field(t("teacher.broker-static")),
             };
@@ -100,5 +104,6 @@ fn out_of_reach(is_own_server: bool) -> AnyView {
         true => view! { <p class="hint">{t("teacher.loopback-own")}" "<code>"npm start -- --host"</code></p> }.into_any(),
         false => hint(t("teacher.loopback-static")),
     };
-    view! { <div class="out-of-reach">{note("warn", t("teacher.loopback"))}{remedy}</div> }.into_any()
+    view! { <div class="out-of-reach">{note("warn", t("teacher.loopback"))}{remedy}</div> }
+        .into_any()
 }

@@ -73,7 +73,9 @@ pub fn setup(hosting: Hosting, playground: Playground) -> AnyView {
 fn model() -> AnyView {
     let connection = connector().connection;
     let said = move || match connection.read().as_ref() {
-        Some(it) => note("good", Message::new("teacher.model").with("model", &it.model).to_string()),
+        Some(it) => {
+            note("good", Message::new("teacher.model").with("model", &it.model).to_string())
+        }
         None => hint(t("teacher.no-model")),
     };
     said.into_any()

@@ -101,7 +101,9 @@ impl Spotlight {
             runner: None,
             credit: Some(credit),
             afterword: afterword.into_any(),
-            buttons: has_secrets.then(|| toggle(t("teacher.reveal"), is_revealed, switch)).into_any(),
+            buttons: has_secrets
+                .then(|| toggle(t("teacher.reveal"), is_revealed, switch))
+                .into_any(),
         })
     }
 }
