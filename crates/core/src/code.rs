@@ -32,7 +32,7 @@ pub struct Code {
 /// What a config of ours has promptfoo do that the page does anyway. Reading it back leaves these out.
 pub mod promptfoo {
     /// The transform of every reply.
-    pub const WITHOUT_REASONING: &str = r#"output.replace(/^\s*(?:<(think|thinking|thought|reasoning)>.*?(?:<\/\1>|<\/think>|$)\s*)+|^.*?(?:\n<\/think>|<\/think>\n)\s*/is, "")"#;
+    pub const WITHOUT_REASONING: &str = r#"output.replace(/^\s*(?:<(think|thinking|thought|reasoning)>.*?(?:<\/\1>|<\/think>|$)\s*)+|^.*?(?:\n<\/think>|<\/think>\n)\s*|^[\r\n]+/is, "")"#;
     /// Before a search, by which a plain quote, space or hyphen finds its typographic forms.
     pub const PLAIN_MARKS: &str = r#"output.replace(/[‘’‚‛ʼ＇]/g, "'").replace(/[“”„‟＂]/g, '"').replace(/\p{Zs}/gu, " ").replace(/[‐-–−﹣－]/g, "-")"#;
     /// After that, where the search ignores case, so that "ss" finds ß.

@@ -309,7 +309,7 @@ def text_of(completion: Any) -> str | None:
     if choice.finish_reason in ("length", "model_length", "max_tokens", "content_filter"):
         return None
     block = r"<(think|thinking|thought|reasoning)>.*?(?:</\1>|</think>|$)\s*"
-    reasoning = rf"(?is)^\s*(?:{block})+|^.*?(?:\n</think>|</think>\n)\s*"
+    reasoning = rf"(?is)^\s*(?:{block})+|^.*?(?:\n</think>|</think>\n)\s*|^[\r\n]+"
     if reply := re.sub(reasoning, "", choice.message.content or ""):
         return reply
     raise RuntimeError("The model's reply is empty.")

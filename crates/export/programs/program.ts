@@ -282,7 +282,7 @@ async function grade(answer: string | null, checks: Check[], variables: Json): P
 function textOf({ choices: [choice] }: OpenAI.ChatCompletion): string | null {
   if (/length|max_tokens|content_filter/.test(choice.finish_reason)) return null;
   const reasoning =
-    /^\s*(?:<(think|thinking|thought|reasoning)>.*?(?:<\/\1>|<\/think>|$)\s*)+|^.*?(?:\n<\/think>|<\/think>\n)\s*/is;
+    /^\s*(?:<(think|thinking|thought|reasoning)>.*?(?:<\/\1>|<\/think>|$)\s*)+|^.*?(?:\n<\/think>|<\/think>\n)\s*|^[\r\n]+/is;
   const reply = (choice.message.content ?? "").replace(reasoning, "");
   if (!reply) throw new Error("The model's reply is empty.");
   return reply;

@@ -28,7 +28,7 @@ export const WORDED_ALIKE = [
   ["not-contains-all", ["a", "b"], ["ab", "a"]],
   ["starts-with", "Yes", ["Yes!", " Yes", "maybe no\n</think>\n\nYes"]],
   ["not-starts-with", "I'm", ["I’m sorry", "Sure"]],
-  ["equals", "42", ["42", "42\n", "<thinking>41</thinking> 42"]],
+  ["equals", "42", ["42", "42\n", "\n42", "<thinking>41</thinking> 42"]],
   ["equals", `${"long ".repeat(8)}é`, [`${"long ".repeat(8)}e\u0301`, `${"long ".repeat(8)}😀`]],
   ["not-equals", "no", ["no", "No"]],
   ["regex", String.raw`^\d{2}:\d\d$`, ["12:30", "12:30\n", "١٢:٣٠"]],

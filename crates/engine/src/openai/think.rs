@@ -9,6 +9,7 @@ pub(super) struct Splitter {
     /// How much of the answer and of the reasoning has been reported.
     shown: (usize, usize),
     restarts: usize,
+    has_text: bool,
 }
 
 impl Splitter {
@@ -19,6 +20,9 @@ impl Splitter {
     }
 
     pub fn push(&mut self, more: &str, progress: &dyn Fn(Progress)) {
+        // Chat templates leave line breaks before the answer. Spaces stay, as they may indent code.
+        let more = if self.has_text { more } else { more.trim_start_matches(['\r', '\n']) };
+        self.has_text |= !more.is_empty();
         self.reader.push(more);
         self.report(false, progress);
     }

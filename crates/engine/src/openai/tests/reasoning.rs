@@ -33,6 +33,9 @@ fn tags_mark_reasoning() {
         ("<|channel>thought\nhm<channel|>4", "\nhm", "4"),
         ("So: <think>\nhm\n</think>4", "\nhm\n", "So: 4"),
         ("<think>a</think>b</think>4", "ab", "4"),
+        // As llama.cpp serves SmolLM3, whose template ends in an empty block of reasoning.
+        ("\n4", "", "4"),
+        ("\r\n\n    return 4\n\n", "", "    return 4\n\n"),
     ] {
         for size in [1, 3, 1000] {
             let reply = read(text, size, 1000);
@@ -115,7 +118,8 @@ proptest! {
         let text = pieces.concat();
         let whole = read(&text, 1000, 100_000);
         prop_assert_eq!(&read(&text, characters, bytes), &whole);
-        prop_assert_eq!(&Answer::of(&text).text, &whole.text);
-        prop_assert!(names_a_marker(&text) || whole.text == text);
+        let text = text.trim_start_matches(['\r', '\n']);
+        prop_assert_eq!(&Answer::of(text).text, &whole.text);
+        prop_assert!(names_a_marker(text) || whole.text == text);
     }
 }
