@@ -65,6 +65,7 @@ pub(super) fn ending(
             <h3><span role="status">{headline(ending).to_string()}</span></h3>
             {bars}
             <p><strong>{finding.sentence().to_string()}</strong>" "{sentences}</p>
+            {(ending.left_out > 0).then(|| the_rest(session, ending.prompt, hand))}
             {is_changed.then(|| figures(ending))}
             {onward(session, open, finding, comparison)}
             {cases(t("improving.ending.broken-cases"), true, broken)}
@@ -86,6 +87,15 @@ fn figures(Ending { tally, added_tokens, estimated, .. }: &Ending) -> AnyView {
         </dl>
     }
     .into_any()
+}
+
+/// Offers the sealed cases that were left out, while the prompt is the one that was `tested`.
+fn the_rest(session: Session, tested: usize, hand: Hand) -> AnyView {
+    let is_open = move || {
+        hand.may_edit.get() && session.whole.with(|it| it.is_finished() && it.kept == tested)
+    };
+    let press = move || hand.wish(Wish::TestAgain);
+    (move || is_open().then(|| button("", None, t("improving.wish.the-rest"), press))).into_any()
 }
 
 /// Says so once the prompt is no longer the one that was `tested`.

@@ -23,19 +23,24 @@ impl Hand {
 }
 
 pub(super) fn dialog(session: Session, first: Wish, wishing: RwSignal<Option<Wish>>) -> AnyView {
+    let whole = session.whole.read_untracked();
+    let is_tested = whole.ending().is_some_and(|it| it.prompt == whole.kept);
     let (title, text) = match &first {
         Wish::Add(text) => (t("improving.wish.add"), Some(text.clone())),
         Wish::Reword(_, text) => (t("improving.wish.reword"), Some(text.clone())),
         Wish::Drop(_) => (t("improving.wish.drop"), None),
         Wish::LeaveOutExamples => (t("improving.wish.leave-out"), None),
+        Wish::TestAgain if is_tested => (t("improving.wish.the-rest"), None),
         Wish::TestAgain => (t("improving.wish.test-again"), None),
     };
-    let whole = session.whole.read_untracked();
     let dropped = match first {
         Wish::Drop(at) => whole.prompt(whole.working).rules.get(at).cloned(),
         _ => None,
     };
     let (go, sequel) = match (&first, whole.stop) {
+        (Wish::TestAgain, _) if is_tested => {
+            (t("improving.wish.open"), t("improving.wish.same-prompt"))
+        }
         (Wish::TestAgain, _) => (t("improving.wish.open"), t("improving.wish.second-look")),
         (_, None) => (t("improving.wish.score"), t("improving.wish.then-on")),
         (_, Some(_)) => (t("improving.wish.score"), t("improving.wish.stays")),

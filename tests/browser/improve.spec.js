@@ -167,6 +167,30 @@ test("an outage pauses it with its cause, and it goes on afterwards", async ({ a
   await expect(result(app)).toContainText("0 of 16 → 16 of 16");
 });
 
+test("a sealed case that was left out can be run later, as part of the same test", async ({
+  app,
+  model,
+}) => {
+  const place = (text) => sha256(`0\n${text.toLowerCase()}`);
+  const inputs = orders().cases.map((each) => each.vars.text);
+  const [sealed] = inputs.sort((a, b) => place(a).localeCompare(place(b)));
+  const refused = json(400, { error: { message: "Not this one." } });
+  model.answer = (request) => (request.text.includes(sealed) ? refused : learner(request));
+  await plan(app, model);
+  await press(app, "Start");
+  await toEnd(app);
+  await expect(result(app)).toContainText(/0 of 15 → 15 of 15.*1 sealed case is left out/s);
+
+  model.answer = learner;
+  const before = model.requests.length;
+  await press(app, "Run the cases that were left out");
+  await press(app.getByRole("dialog"), "Test again");
+  await expect.poll(() => model.requests.length).toBe(before + 2);
+  await toEnd(app);
+  await expect(result(app)).toContainText("0 of 16 → 16 of 16");
+  await expect(result(app)).not.toContainText(/second look|left out/);
+});
+
 test("a person's rule stays text, is scored, and makes any later test a second look", async ({
   app,
   model,

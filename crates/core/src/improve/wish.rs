@@ -15,7 +15,7 @@ pub enum Wish {
     Drop(usize),
     LeaveOutExamples,
     /// After an ending, runs the changed prompt on the sealed part, which is a second look. For the
-    /// same prompt it runs the cases that were left out, which is none.
+    /// same prompt it runs the cases that were left out, which is not.
     TestAgain,
 }
 
