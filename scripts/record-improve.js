@@ -15,7 +15,7 @@ import { MODEL_OPTIONS, openConnected } from "./lib/recording.js";
 import { serve } from "./lib/serve.js";
 import { fail, root } from "./lib/shell.js";
 
-const TASK = join(root, "scripts", "improve", "tasks", "extraction.json");
+const TASK = join(root, "scripts", "improve", "tasks", "format.json");
 
 const { values } = parseArgs({ options: { ...MODEL_OPTIONS, "max-calls": { type: "string" } } });
 const cap = values["max-calls"];

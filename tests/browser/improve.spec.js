@@ -407,7 +407,7 @@ test("the bundled recording is the page's own export, unedited, and plays", asyn
   expect(sha256(readFileSync(recording))).toBe(hash);
   const { id, model, recipe } = JSON.parse(readFileSync(recording, "utf8"));
   expect(runs.at(-1).id).toBe(id);
-  const task = new URL("../../scripts/improve/tasks/extraction.json", import.meta.url);
+  const task = new URL("../../scripts/improve/tasks/format.json", import.meta.url);
   expect(recipe).toMatchObject(JSON.parse(readFileSync(task, "utf8")));
 
   await page.goto(`${site.url}#/improve`);
