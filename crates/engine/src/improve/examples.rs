@@ -1,11 +1,12 @@
 //! Learning cases as example turns. A right answer is built from a case's labels and verified by its
 //! checks, or else is one that the model gave. Neither takes a call.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Map, Value};
 
 use super::Move;
+use super::refusals::{overlap, words};
 use super::search::Search;
 use super::study::{Studied, checks, plain, slot_of};
 use super::tuning::*;
@@ -19,6 +20,14 @@ pub(super) type Verified = HashMap<(usize, String), bool>;
 struct Draft {
     example: Example,
     is_built: bool,
+}
+
+/// How the input is put: its words, without numbers and without those that the answer repeats.
+fn wording(example: &Example) -> String {
+    let (mut asked, answer) =
+        (words(&example.question), BTreeSet::from_iter(words(&example.answer)));
+    asked.retain(|word| !word.contains(char::is_numeric) && !answer.contains(word));
+    asked.join(" ")
 }
 
 impl Search<'_> {
@@ -115,10 +124,13 @@ impl Search<'_> {
                 let news = lessons
                     .iter()
                     .map(|(it, worth)| worth * SHOWN_AGAIN.powi(*shown.get(it).unwrap_or(&0)));
-                (1.0 + news.sum::<f64>()) / (draft.example.bytes() as f64).sqrt()
+                let own = wording(&draft.example);
+                let is_alike = chosen.iter().any(|it| overlap(&wording(it), &own) > WORDED_ALIKE);
+                let share = if is_alike { ALIKE_WORTH } else { 1.0 };
+                share * (1.0 + news.sum::<f64>()) / (draft.example.bytes() as f64).sqrt()
             };
-            let best =
-                (0..drafts.len()).min_by(|a, b| worth(&drafts[*b]).total_cmp(&worth(&drafts[*a])));
+            let worths = Vec::from_iter(drafts.iter().map(worth));
+            let best = (0..drafts.len()).min_by(|a, b| worths[*b].total_cmp(&worths[*a]));
             let (Draft { example, is_built }, lessons) = drafts.remove(best.unwrap_or(0));
             if is_built && verdict(&example).is_none() {
                 return Err(example);

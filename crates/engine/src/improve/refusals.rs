@@ -92,9 +92,9 @@ fn asides(rule: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// The share of all their words that two rules have in common.
+/// The share of all their words that two texts have in common.
 pub(super) fn overlap(ours: &str, theirs: &str) -> f64 {
-    let [ours, theirs] = [ours, theirs].map(|rule| BTreeSet::from_iter(words(rule)));
+    let [ours, theirs] = [ours, theirs].map(|text| BTreeSet::from_iter(words(text)));
     ours.intersection(&theirs).count() as f64 / ours.union(&theirs).count().max(1) as f64
 }
 
@@ -109,7 +109,7 @@ fn is_half_word(c: char) -> bool {
     ('\u{3040}'..='\u{9FFF}').contains(&c)
 }
 
-fn words(text: &str) -> Vec<String> {
+pub(super) fn words(text: &str) -> Vec<String> {
     let spaced = |c: char| if is_half_word(c) { vec![' ', c, ' '] } else { vec![c] };
     let text: String = text.to_lowercase().chars().flat_map(spaced).collect();
     text.split(|c: char| !c.is_alphanumeric())

@@ -126,6 +126,10 @@ pub const FORMLESS: usize = 2;
 pub const LONGEST_EXAMPLE: usize = 3000;
 /// What a failure, a label or a shape is still worth each time that another example shows it again.
 pub const SHOWN_AGAIN: f64 = 0.3;
+/// A model copies an example best for inputs that are put the same way. So one that shares more than
+/// this of its wording with an example that is already chosen keeps only this share of its worth.
+pub const WORDED_ALIKE: f64 = 0.5;
+pub const ALIKE_WORTH: f64 = 0.5;
 
 // Errors.
 

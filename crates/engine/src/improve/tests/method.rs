@@ -133,6 +133,24 @@ fn an_example_keeps_the_fields_that_have_no_label() {
 }
 
 #[test]
+fn examples_show_inputs_that_are_put_in_different_ways() {
+    const WAYS: [&str; 3] = ["on shelf", "are all still left", "must be ordered again"];
+    let case = |n: usize| {
+        let text = format!("#{n} {}", WAYS[n % 3]);
+        json!({ "vars": { "text": text, "label": format!("x{n}") } })
+    };
+    let checks = json!([{ "type": "equals", "value": "{{label}}" }]);
+    let document = json!({ "prompt": "{{text}}", "checks": checks, "cases": Vec::from_iter((0..40).map(case)) });
+    let copyist = |request: &Request| {
+        let (n, earlier) = (number(request), &request.messages[..request.messages.len() - 1]);
+        let has_seen = earlier.iter().any(|turn| turn.content.ends_with(WAYS[n % 3]));
+        Ok(if has_seen { format!("x{n}") } else { "Noted.".into() })
+    };
+    let done = studio(copyist, waffler()).improve(&document, 120);
+    assert_eq!((kept(&done).examples.len(), result(&done)), (3, [16, 0, 16]));
+}
+
+#[test]
 fn examples_are_tried_with_the_rules_and_alone() {
     let knows_one = |question: &str| {
         Some(expert(question)).filter(|it| it == CENTS).unwrap_or("Take care.".into())
