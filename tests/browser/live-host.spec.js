@@ -120,6 +120,21 @@ test("a person's cap holds against a client that ignores it", async ({ app, mode
   expect(isSolved(await bo.run(GOOD))).toBe(true);
 });
 
+test("a run that a retry takes to the person's cap is stopped there", async ({
+  app,
+  model,
+  guest,
+}) => {
+  const ada = await guest(await openRoom(app, model.connection), "Ada");
+  await setLimits(app, { person: 3 });
+  model.script(DOWN);
+  const { run, paused } = await ada.run(GOOD);
+  expect([run.phase.Done.remark.code, paused]).toEqual(["hosting.cut-short", false]);
+  expect(model.requests).toHaveLength(3);
+  await closeRoom(app);
+  await expect(attendees(app).locator(".standing")).toHaveText("No result");
+});
+
 test("removing someone hangs up on their call, and a locked door keeps them out", async ({
   app,
   model,
@@ -320,7 +335,7 @@ test("the results are the class table: they stay, and are rescued without the ro
   }
   await elsewhere.close();
   const { text } = await download(app, app.getByRole("button", { name: /CSV/ }));
-  expect(text).toContain("Ada,met,1,1,3,30,");
+  expect(text).toContain('"Ada",met,1,1,3,30,');
 
   // An attendee could write such a file, with any result in it.
   const stated = JSON.parse(rescued.split("\n").find((line) => line.startsWith('{"hand-in"')));

@@ -84,10 +84,6 @@ impl Hosting {
         HOSTING.with(|slot| slot.get_or_init(owned).1)
     }
 
-    pub fn is_open(self) -> bool {
-        self.phase.get() == Phase::Open
-    }
-
     /// Opens a room on the broker at `relay`, or changes the activity of the one that is open. If no
     /// model is connected, it asks for one first. `page` is the address at which phones reach this site.
     pub fn open(self, activity: Activity, caps: Caps, relay: String, page: String) {
