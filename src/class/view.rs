@@ -107,7 +107,7 @@ pub fn view(state: Class, playground: Playground, import: Callback<Vec<File>>) -
                     {button("quiet", Some(Icon::Bin), t("class.clear"), clear)}
                 </div>
                 {table(whole, rows)}
-                {hint(t("class.trust"))}
+                {move || rows.read().iter().any(|row| !row.line.ruled).then(|| hint(t("class.trust")))}
             </section>
         }
         .into_any(),

@@ -332,6 +332,7 @@ test("the results are the class table: they stay, and are rescued without the ro
     await expect(page.locator(".class-sheet h3")).toContainText("Write the prompt");
     await expect(attendees(page)).toHaveText([/^Ada.*Goal met/s, /^Bo.*<b>Bo's<\/b>/s]);
     await expect(attendees(page).first()).toContainText(GOOD_PROMPT);
+    await expect(page.locator(".class-sheet")).not.toContainText("can be forged");
   }
   await elsewhere.close();
   const { text } = await download(app, app.getByRole("button", { name: /CSV/ }));

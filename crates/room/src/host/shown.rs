@@ -91,9 +91,11 @@ pub struct Vote {
     pub question: Question,
     /// Whether it still takes votes.
     pub is_open: bool,
-    /// These two have an item for each option.
+    /// These three have an item for each option.
     pub counts: Vec<u32>,
     pub results: Vec<Proof>,
+    /// What came of a lesson that was tried, in a sentence.
+    pub remarks: Vec<Option<Message>>,
 }
 
 /// What is known of one option.

@@ -19,14 +19,15 @@ pub(super) struct Ballot {
     question: Question,
     is_open: bool,
     results: Vec<Proof>,
+    remarks: Vec<Option<Message>>,
     /// The teacher has had the lessons tried, and has not pressed Pause since.
     pub overrules_pause: bool,
 }
 
 impl Host {
     pub fn vote(&self) -> Option<Vote> {
-        let Ballot { id, question, is_open, results, .. } = self.head.ballot.clone()?;
-        Some(Vote { id, question, is_open, counts: self.counts.clone(), results })
+        let Ballot { id, question, is_open, results, remarks, .. } = self.head.ballot.clone()?;
+        Some(Vote { id, question, is_open, counts: self.counts.clone(), results, remarks })
     }
 
     /// As it is for a guest whose last vote was `voted`. The counts are told once they are final.
@@ -76,8 +77,9 @@ impl Host {
         self.end_vote();
         self.head.polls += 1;
         let (id, results) = (self.head.polls, vec![Proof::Unknown; options]);
+        let remarks = vec![None; options];
         self.head.ballot =
-            Some(Ballot { id, question, is_open: true, results, overrules_pause: false });
+            Some(Ballot { id, question, is_open: true, results, remarks, overrules_pause: false });
         self.counts = vec![0; options];
         Ok(())
     }
@@ -135,7 +137,7 @@ impl Host {
         let mut untried = Vec::new();
         for (option, proof) in ballot.results.iter_mut().enumerate() {
             if matches!(proof, Proof::Unknown | Proof::Undecided) {
-                *proof = Proof::Trying;
+                (*proof, ballot.remarks[option]) = (Proof::Trying, None);
                 untried.push(option);
             }
         }
@@ -145,9 +147,9 @@ impl Host {
     }
 
     pub(super) fn prove(&mut self, option: usize, judged: Option<Judged>) {
-        let proof = self.head.ballot.as_mut().and_then(|ballot| ballot.results.get_mut(option));
-        let Some(proof) = proof else { return };
-        *proof = match judged.map(|judged| judged.standing) {
+        let Some(ballot) = &mut self.head.ballot else { return };
+        ballot.remarks[option] = judged.as_ref().map(|judged| judged.remark.clone());
+        ballot.results[option] = match judged.map(|judged| judged.standing) {
             Some(Standing::Met) => Proof::Right,
             Some(Standing::Undecided) | None => Proof::Undecided,
             Some(_) => Proof::Wrong,

@@ -44,6 +44,9 @@ pub struct Line {
     /// What stands for the name while names are hidden. The table gives it.
     #[serde(default)]
     pub number: Option<u32>,
+    /// Whether the teacher's own page ran it, in a live room.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ruled: bool,
 }
 
 impl Line {
@@ -78,6 +81,7 @@ impl Line {
             rewritten: run.header.fork.is_some(),
             fields: Written::all_in(recipe),
             number: None,
+            ruled: hand_in.ruling.is_some(),
         };
         let Some(ruling) = hand_in.ruling.clone() else { return line };
         let Ruling { table: exercise, title, number, standing, trials, calls, tokens, fields } =

@@ -61,6 +61,8 @@ fn lessons_are_tried_once_before_the_line_and_at_nobodys_cost() {
     assert_eq!(outcome(&room), Some(Tally { votes: vec![1, 0], right: Some(vec![1]) }));
     assert_eq!((room.host.spend().calls, room.person(ada).spend.calls), (4, 0));
     assert!(room.table.is_empty());
+    let remarks = ["judged.failed", "judged.met"].map(|code| Some(Message::new(code)));
+    assert_eq!(room.host.vote().unwrap().remarks, remarks);
 }
 
 #[test]
