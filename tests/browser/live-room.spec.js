@@ -73,6 +73,13 @@ test.describe("the set-up", () => {
     await expect(app.locator(".room-setup")).toContainText("at least 3 for a person, and 30 for");
     await app.keyboard.press("Enter");
     await expect(app.locator(".spend")).toContainText("0 of 90 calls");
+
+    await control(app, "Close the room").click();
+    await press(app, "Just close");
+    await app.locator(".room-setup").waitFor();
+    await app.reload();
+    await expect(app.getByLabel("Calls for the room")).toHaveValue("90");
+    await expect(app.getByLabel("Calls for each person")).toHaveValue("9");
   });
 
   test("the link has the address at which phones reach the server", async ({ app, model }) => {
@@ -259,7 +266,7 @@ test("the teacher pauses, locks, removes, and changes the activity", async ({
 
   await control(app, "Lock the door").click();
   await expect(projector(app)).toContainText("The door is locked");
-  await expect(app.locator(".qr")).toHaveCount(0);
+  await expect(app.locator(".qr")).toBeVisible();
   expect((await guest(link, "Cy")).status.standing).toBe("Locked");
 
   await control(app, "People").click();
@@ -373,6 +380,19 @@ test("Predict first is a vote from the phones", async ({ app, model, phone, gues
   expect(model.requests).toEqual([]);
 });
 
+test("a second tab presents with a show of hands", async ({ app, model, relay, context }) => {
+  await openRoom(app, model.connection);
+  const other = await context.newPage();
+  await other.goto(`${relay.url}#/room`);
+  await expect(other.locator("main")).toContainText("The room is open in another tab.");
+  await other.getByRole("link", { name: "Playground" }).click();
+  await press(other, "Present");
+  await press(other, "Predict first");
+  for (const key of ["Home", "Shift+PageDown", "Shift+PageDown"]) await other.keyboard.press(key);
+  await expect(other.locator(".guess")).toBeVisible();
+  await expect(other.locator(".ballot")).toHaveCount(0);
+});
+
 test("the room votes on lessons, and then the model tries them", async ({
   app,
   model,
@@ -412,6 +432,7 @@ test("the room votes on lessons, and then the model tries them", async ({
   await expect(app.getByRole("button", { name: "Let the model try them" })).toBeFocused();
   await app.keyboard.press("Enter");
   await expect(app.locator(".ballot .badge")).toHaveText(["Fails", "Fails", "Works"]);
+  await expect(app.locator(".ballot small")).toHaveText([/still fails/, /happy/]);
   await expect(app.locator(".turnout")).toHaveText("1 of 2 got it right");
   await expect(ada.locator(".vote-verdict")).toHaveText("Not this time.");
   expect(model.requests.slice(before).some(({ text }) => text.includes("Be kind."))).toBe(true);

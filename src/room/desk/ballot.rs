@@ -60,11 +60,15 @@ pub fn bars(question: &Question, vote: Memo<Option<Vote>>) -> AnyView {
         let proof = Memo::new(move |_| {
             vote.read().as_ref().and_then(|it| it.results.get(at).copied()).unwrap_or_default()
         });
+        let why_not = move || {
+            let remark = vote.read().as_ref()?.remarks.get(at)?.clone()?;
+            (proof.get() == Proof::Wrong).then(|| view! { <small>{remark.to_string()}</small> })
+        };
         let letter = is_lessons.then(|| view! { <i>{char::from(b'A' + at as u8)}</i>" " });
         view! {
             <li data-proof=move || name(proof.get()) style=("--share", move || share().to_string())>
                 {letter}
-                <p dir="auto">{text}</p>
+                <div><p dir="auto">{text}</p>" "{why_not}</div>
                 " "
                 {move || mark(proof.get(), is_lessons)}
                 " "

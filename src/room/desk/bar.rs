@@ -7,7 +7,7 @@ use reflexion_core::text::Message;
 use reflexion_room::activity::Activity;
 use reflexion_room::host::Pause;
 
-use super::caps::CapFields;
+use super::caps::{CapFields, remember};
 use super::picker::Picker;
 use super::{Desk, Dialog, door, lessons, people};
 use crate::present::leave_full_screen;
@@ -125,6 +125,7 @@ fn limits(Desk { hosting, dialog, .. }: Desk) -> AnyView {
     let each = hosting.activity.read().as_ref().map_or(1, Activity::most_calls).max(1);
     let act = move || match untrack(|| fields.read(each)) {
         Ok(caps) => {
+            remember(caps);
             hosting.set_caps(caps);
             dialog.set(None);
         }

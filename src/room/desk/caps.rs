@@ -1,13 +1,25 @@
 //! The fields that say how many calls a room may take.
 
 use leptos::prelude::*;
+use reflexion_core::recipe::json;
 use reflexion_core::text::{self, Message};
 use reflexion_room::host::{Caps, MAX_AT_ONCE};
 
+use crate::browser::storage::settings::Scope;
 use crate::widgets::{hint, labelled, select};
 use crate::{t, t_count};
 
 const MOST: u32 = 100_000;
+const LAST: &str = "room.caps";
+
+/// Those that the teacher last set on this device, or else the usual ones.
+pub fn remembered() -> Caps {
+    Scope::Device.get(LAST).and_then(|text| json::parse_stored(&text).ok()).unwrap_or_default()
+}
+
+pub fn remember(caps: Caps) {
+    Scope::Device.set(LAST, Some(&json::write(&caps)));
+}
 
 #[derive(Clone, Copy)]
 pub struct CapFields {

@@ -15,14 +15,13 @@ pub fn door(Desk { hosting, .. }: Desk) -> AnyView {
     let link = Memo::new(move |_| hosting.invitation.get().unwrap_or_default());
     let code = LocalResource::new(move || qr(link.get()));
     let count = Memo::new(move |_| hosting.people.read().len());
-    let sign = move || match hosting.locked.get() {
-        true => {
-            view! { <p class="door-locked">{Icon::Lock.view()}{t("teacher.locked")}</p> }.into_any()
-        }
-        false => untrack(|| loaded(code, || ().into_any(), |qr| scannable(qr, t("teacher.scan")))),
-    };
+    let sign = loaded(code, || ().into_any(), |qr| scannable(qr, t("teacher.scan")));
+    // The code stays, for those who are in and have closed their tab.
+    let locked =
+        || view! { <p class="door-locked warn">{Icon::Lock.view()}{t("teacher.locked")}</p> };
     view! {
         <div class="door-sign">{sign}</div>
+        {move || hosting.locked.get().then(locked)}
         <div class="door-words">
             <p class="head-count" role="status">{move || t_count("teacher.joined", count.get())}</p>
             <a class="invitation" href=link target="_blank" rel="noopener">{t("teacher.open-link")}</a>

@@ -5,11 +5,17 @@ use reflexion_room::host::Question;
 
 use super::ballot;
 use crate::present::Guess;
-use crate::room::host::hosting;
+use crate::room::host::{Hosting, Phase, hosting};
 
-/// Keeps the room's vote in step with `guess`, and draws its bars.
+/// Only the tab that hosts the room can ask the phones.
 pub fn prediction(guess: Memo<Guess>) -> AnyView {
     let hosting = hosting();
+    let is_host = Memo::new(move |_| hosting.phase.get() == Phase::Open);
+    (move || is_host.get().then(|| untrack(|| put_to_vote(hosting, guess)))).into_any()
+}
+
+/// Keeps the room's vote in step with `guess`, and draws its bars.
+fn put_to_vote(hosting: Hosting, guess: Memo<Guess>) -> AnyView {
     // The host takes a moment, in which the last question's verdict must not stand under a new one.
     let vote = Memo::new(move |_| {
         let is_over = guess.read().is_over;

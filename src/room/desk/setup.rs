@@ -5,9 +5,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::text::Message;
 use reflexion_room::activity::Activity;
-use reflexion_room::host::Caps;
 
-use super::caps::CapFields;
+use super::caps::{CapFields, remember, remembered};
 use super::picker::Picker;
 use super::reach::Reach;
 use crate::connect::connector;
@@ -19,7 +18,7 @@ use crate::t;
 use crate::widgets::{Icon, button, hint, latest, note};
 
 pub fn setup(hosting: Hosting, playground: Playground) -> AnyView {
-    let (picker, caps) = (Picker::new(playground.editor, None), CapFields::new(Caps::default()));
+    let (picker, caps) = (Picker::new(playground.editor, None), CapFields::new(remembered()));
     let (reach, refusal, router) = (Reach::new(), RwSignal::new(None), router());
     let (activity, site) = (latest(LocalResource::new(move || picker.load())), latest(reach.site));
     let each = Signal::derive(move || Some(activity.read().as_ref()?.as_ref().ok()?.most_calls()));
@@ -27,6 +26,7 @@ pub fn setup(hosting: Hosting, playground: Playground) -> AnyView {
     let open = move |activity: Activity, site| -> Result<(), Message> {
         let caps = untrack(|| caps.read(activity.most_calls().max(1)))?;
         let (broker, page) = reach.read(site)?;
+        remember(caps);
         hosting.open(activity, caps, broker, page);
         Ok(())
     };
