@@ -135,16 +135,17 @@ test("a run that a retry takes to the person's cap is stopped there", async ({
   await expect(attendees(app).locator(".standing")).toHaveText("No result");
 });
 
-test("removing someone hangs up on their call, and a locked door keeps them out", async ({
+test("removing someone hangs up on their call and bins their row, and a locked door keeps them out", async ({
   app,
   model,
   guest,
 }) => {
   const link = await openRoom(app, model.connection);
   const [rude, bo] = await joinAll(guest, link, ["Rude", "Bo"]);
+  await rude.run({ prompt: "Rude 0" });
   const call = held("Well");
   model.script(call);
-  rude.ask({ Run: { turn: 1, round: 1, entry: { prompt: "Rude 1" } } });
+  rude.ask({ Run: { turn: 2, round: 1, entry: { prompt: "Rude 1" } } });
   await call.arrival;
 
   await control(app, "Lock the door").click();
@@ -153,10 +154,17 @@ test("removing someone hangs up on their call, and a locked door keeps them out"
   await press(app, "Remove");
   await call.aborted;
   await rude.until(({ standing }) => standing === "Removed");
-  rude.ask({ Run: { turn: 2, round: 1, entry: { prompt: "Rude 2" } } });
+  rude.ask({ Run: { turn: 3, round: 1, entry: { prompt: "Rude 2" } } });
   expect((await guest(link, "Rude again")).status.standing).toBe("Locked");
   await bo.run({ prompt: "Bo 1" });
-  expect(entries(model)).toEqual(["Rude 1", "Bo 1"]);
+  expect(entries(model)).toEqual(["Rude 0", "Rude 1", "Bo 1"]);
+
+  await app.keyboard.press("Escape");
+  await closeRoom(app);
+  await expect(attendees(app)).toHaveText([/^Bo/]);
+  await goTo(app, "Library");
+  await expect(app.locator("main")).toContainText("Results of attendee 1, who was removed");
+  await expect(app.locator("main")).not.toContainText("Rude");
 });
 
 test("an outage pauses the room, tells phones no more than that, and costs no turn", async ({
@@ -183,6 +191,26 @@ test("an outage pauses the room, tells phones no more than that, and costs no tu
   expect(ended[0].left).toBe(ended[1].left);
   await expect(spend(app)).toContainText(`${model.requests.length} of 600 calls`);
   expect(JSON.stringify(ada.told)).not.toMatch(/Out of order|client\.|127\.0\.0\.1/);
+});
+
+test("a lesson whose run breaks off denies a verdict only to those who chose it", async ({
+  app,
+  model,
+  phone,
+}) => {
+  const link = await openRoom(app, model.connection, { activity: "Write the lesson" });
+  const phones = [await phone(link, "Ada"), await phone(link, "Bo")];
+  await setLimits(app, { atOnce: 1 });
+  await control(app, "Lesson vote").click();
+  await press(app, "Start the vote");
+  for (const [at, page] of phones.entries()) {
+    await page.locator(".vote button").nth(at).click();
+  }
+  await expect(app.locator("main.projector")).toContainText("Votes: 2 of 2");
+  model.script(json(400, { error: { message: "Not that." } }));
+  await press(app, "Let the model try them");
+  await expect(phones[0].locator(".vote-verdict")).toContainText("neither right nor wrong");
+  await expect(phones[1].locator(".vote-verdict")).toHaveText("Not this time.");
 });
 
 test("when the model is back, the room goes on by itself", async ({ app, model, guest }) => {

@@ -7,7 +7,7 @@ use reflexion_room::activity::Judged;
 use reflexion_room::host::{self, LIVE, Write};
 
 use crate::browser::page;
-use crate::browser::storage::{backlog, hand_ins};
+use crate::browser::storage::{backlog, bin, hand_ins};
 
 pub async fn read() -> Result<Vec<String>, Message> {
     database::read(ENTRIES, Some(database::starting_with(LIVE))).await
@@ -19,7 +19,7 @@ pub async fn read_best(activity: &str, person: u32) -> Result<(Vec<Record>, Judg
     host::read_best(stored.first().ok_or_else(|| Message::new("hosting.no-run"))?)
 }
 
-/// All of them, or none.
+/// All that go to the database, or none of them.
 pub async fn write(writes: Vec<Write>) -> Result<(), Message> {
     let mut changes = Vec::new();
     for write in writes {
@@ -27,6 +27,9 @@ pub async fn write(writes: Vec<Write>) -> Result<(), Message> {
             Write::Put(key, text) => changes.push(Change::Put(ENTRIES, key.into(), text)),
             Write::DeleteAll(start) => {
                 changes.push(Change::Delete(ENTRIES, database::starting_with(&start)));
+            }
+            Write::Discard(lines, title) => {
+                bin::put(bin::Kind::HandIns, lines, &title.to_string());
             }
             Write::Enter { hand_in, line, earlier } => {
                 changes.extend(earlier.iter().flat_map(|id| hand_ins::deleting(id)));
@@ -49,5 +52,5 @@ pub async fn write_last(writes: Vec<Write>) {
 }
 
 pub fn is_result(write: &Write) -> bool {
-    matches!(write, Write::Enter { .. })
+    matches!(write, Write::Enter { .. } | Write::Discard(..))
 }

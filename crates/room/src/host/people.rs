@@ -164,11 +164,12 @@ impl Host {
         number
     }
 
-    /// Their row in the class table stays, for the teacher to delete or keep.
+    /// Their rows in the class table go to the bin.
     pub(super) fn remove(&mut self, number: u32) {
         if self.person(number).is_some() {
             self.drop_turn(Who::Person(number));
             self.withdraw_vote(number);
+            self.discard_results(number);
             self.member_mut(number).is_removed = true;
             self.present -= 1;
         }

@@ -76,6 +76,13 @@ impl Host {
         self.member_mut(number).results.insert(id, best);
     }
 
+    pub(super) fn discard_results(&mut self, number: u32) {
+        let lines = self.member(number).results.values().map(|best| best.line.clone()).collect();
+        // Not their name, which may be why they were removed.
+        let title = Message::new("hosting.removed").with("number", number);
+        self.unsaved.writes.push(Write::Discard(lines, title));
+    }
+
     fn hand_in(&self, number: u32, judged: &Judged, now: &Now) -> HandIn {
         let (turn, is_own) = (&self.turns[&Who::Person(number)], self.activity.is_own());
         let run = turn.runs[judged.run].clone();

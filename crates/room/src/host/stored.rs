@@ -50,6 +50,8 @@ pub enum Write {
         line: Box<Line>,
         earlier: Option<String>,
     },
+    /// Moves the class table's lines with these ids to the bin, under a title.
+    Discard(Vec<String>, Message),
 }
 
 /// All that is of the room as a whole.

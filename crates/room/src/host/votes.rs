@@ -45,17 +45,23 @@ impl Host {
                 texts.iter().cloned().map(Arg::Text).collect(),
             ),
         };
-        // An option that is left out counts as wrong on a phone, so none may be undecided.
-        let is_known = results.iter().all(|proof| matches!(proof, Proof::Right | Proof::Wrong));
-        let right = (0..).zip(results).filter(|(_, proof)| **proof == Proof::Right);
-        let right = is_known.then(|| right.map(|(option, _)| option).collect());
+        let having = |wanted| {
+            let found = (0..).zip(results).filter(|(_, proof)| **proof == wanted);
+            found.map(|(option, _)| option).collect()
+        };
+        let is_over = !results.iter().any(|proof| matches!(proof, Proof::Unknown | Proof::Trying));
+        let tally = || Tally {
+            votes: self.counts.clone(),
+            right: is_over.then(|| having(Proof::Right)),
+            undecided: having(Proof::Undecided),
+        };
         Some(Poll {
             id: *id,
             question: Arg::Message(question),
             options,
             open: *is_open,
             mine: voted.filter(|(poll, _)| poll == id).map(|(_, choice)| choice),
-            outcome: (!is_open).then(|| Tally { votes: self.counts.clone(), right }),
+            outcome: (!is_open).then(tally),
         })
     }
 

@@ -121,6 +121,8 @@ pub struct Tally {
     pub votes: Vec<u32>,
     /// The options that proved right, once that is known. There may be none, or several.
     pub right: Option<Vec<u32>>,
+    /// The options whose run broke off, and which so are neither right nor wrong.
+    pub undecided: Vec<u32>,
 }
 
 impl Status {

@@ -160,6 +160,7 @@ impl Room {
                 self.rows.insert(key, text);
             }
             Write::DeleteAll(start) => self.rows.retain(|key, _| !key.starts_with(&start)),
+            Write::Discard(lines, _) => self.table.retain(|id, _| !lines.contains(id)),
             Write::Enter { hand_in, line, earlier } => {
                 earlier.inspect(|id| assert!(self.table.remove(id).is_some()));
                 self.table.insert(line.id.clone(), (*line, *hand_in));

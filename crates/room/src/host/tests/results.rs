@@ -61,3 +61,15 @@ fn a_held_back_case_decides_the_row_and_stays_off_the_phone() {
     assert_eq!(share::Line::of(&read), *line);
     assert_eq!(read.from_attendee().unwrap_err().code, "hand-in.states-result");
 }
+
+#[test]
+fn someone_who_is_removed_leaves_every_table() {
+    let mut room = Room::new(100, 20);
+    let [rude, bo] = room.join_all();
+    room.run(rude, MAGIC);
+    room.command(Command::Switch(exercise("Second")));
+    room.run(rude, MAGIC);
+    room.run(bo, MAGIC);
+    room.command(Command::Remove(1));
+    assert_eq!(Vec::from_iter(lines(&room).into_iter().map(|line| line.name)), ["Guest 1"]);
+}

@@ -10,6 +10,10 @@ fn outcome(room: &Room) -> Option<Tally> {
     room.status(0).poll.clone().unwrap().outcome
 }
 
+fn tally(votes: Vec<u32>, right: Option<Vec<u32>>) -> Option<Tally> {
+    Some(Tally { votes, right, undecided: Vec::new() })
+}
+
 fn lessons(texts: &[&str]) -> Command {
     Command::Ask(Question::Lessons(texts.iter().map(|text| text.to_string()).collect()))
 }
@@ -29,9 +33,9 @@ fn a_prediction_counts_each_persons_last_choice_until_it_is_closed() {
 
     room.command(Command::CloseVote);
     vote(&mut room, a, 1);
-    assert_eq!(outcome(&room), Some(Tally { votes: vec![1, 2], right: None }));
+    assert_eq!(outcome(&room), tally(vec![1, 2], None));
     room.command(Command::Reveal(false));
-    assert_eq!(outcome(&room), Some(Tally { votes: vec![1, 2], right: Some(vec![1]) }));
+    assert_eq!(outcome(&room), tally(vec![1, 2], Some(vec![1])));
 
     room.command(Command::Ask(Question::Predict));
     assert_eq!(room.status(a).poll.as_ref().unwrap().mine, None);
@@ -58,7 +62,7 @@ fn lessons_are_tried_once_before_the_line_and_at_nobodys_cost() {
     room.command(Command::TryLessons);
 
     assert_eq!(room.requests(), ["no", "no", "no", "yes please"]);
-    assert_eq!(outcome(&room), Some(Tally { votes: vec![1, 0], right: Some(vec![1]) }));
+    assert_eq!(outcome(&room), tally(vec![1, 0], Some(vec![1])));
     assert_eq!((room.host.spend().calls, room.person(ada).spend.calls), (4, 0));
     assert!(room.table.is_empty());
     let remarks = ["judged.failed", "judged.met"].map(|code| Some(Message::new(code)));
@@ -70,10 +74,14 @@ fn a_lesson_whose_run_broke_is_not_called_wrong_and_can_be_tried_again() {
     let mut room = Room::new(100, 10);
     room.join("Ada");
     room.command(lessons(&["no", MAGIC]));
-    room.fail_with("client.refused");
+    *room.server.answer.borrow_mut() = Box::new(|text| match text {
+        MAGIC => Ok("Yes".into()),
+        _ => Err(Message::new("client.refused")),
+    });
     room.command(Command::TryLessons);
-    assert_eq!(room.host.vote().unwrap().results, [Proof::Undecided; 2]);
-    assert_eq!(outcome(&room).unwrap().right, None);
+    assert_eq!(room.host.vote().unwrap().results, [Proof::Undecided, Proof::Right]);
+    let Tally { right, undecided, .. } = outcome(&room).unwrap();
+    assert_eq!((right, undecided), (Some(vec![1]), vec![0]));
     room.mend();
     room.command(Command::TryLessons);
     assert_eq!(room.host.vote().unwrap().results, [Proof::Wrong, Proof::Right]);
