@@ -20,9 +20,14 @@ pub(super) fn card(seat: Seat) -> AnyView {
 
 fn ballot(seat: Seat, question: Arg, options: Vec<Arg>) -> AnyView {
     seat.screen.is_followed.set(false);
-    scroll_to(".vote");
     let is_open = Memo::new(move |_| seat.status.read().poll.as_ref().is_some_and(|it| it.open));
     let tally = Memo::new(move |_| seat.status.read().poll.as_ref()?.outcome.clone());
+    let is_decided = Memo::new(move |_| tally.read().as_ref().is_some_and(|it| it.right.is_some()));
+    // It comes into view when it is asked, and again with its verdict.
+    Effect::new(move || {
+        _ = is_decided.get();
+        scroll_to(".vote");
+    });
     let is_counted = Memo::new(move |_| {
         seat.status.read().poll.as_ref().is_some_and(|poll| poll.mine == seat.choice.get())
     });
@@ -42,8 +47,10 @@ fn ballot(seat: Seat, question: Arg, options: Vec<Arg>) -> AnyView {
             </button>
         }
     };
-    let state = move || match (tally.get().and_then(|tally| tally.right), seat.choice.get()) {
-        (Some(right), choice) => verdict(&right, choice),
+    let state = move || match (tally.get(), seat.choice.get()) {
+        (Some(Tally { right: Some(right), undecided, .. }), choice) => {
+            verdict(&right, &undecided, choice)
+        }
         _ if !is_open.get() => hint(t("phone.vote-closed")),
         (_, None) => hint(t("phone.vote-open")),
         _ if is_counted.get() => hint(t("phone.vote-counted")),
@@ -59,7 +66,7 @@ fn ballot(seat: Seat, question: Arg, options: Vec<Arg>) -> AnyView {
     .into_any()
 }
 
-fn count(Tally { votes, right }: &Tally, at: u32) -> AnyView {
+fn count(Tally { votes, right, .. }: &Tally, at: u32) -> AnyView {
     let votes = votes.get(at as usize).copied().unwrap_or_default();
     let is_right = right.as_ref().is_some_and(|right| right.contains(&at));
     view! {
@@ -71,9 +78,10 @@ fn count(Tally { votes, right }: &Tally, at: u32) -> AnyView {
     .into_any()
 }
 
-fn verdict(right: &[u32], choice: Option<u32>) -> AnyView {
+fn verdict(right: &[u32], undecided: &[u32], choice: Option<u32>) -> AnyView {
     let said = match choice {
-        _ if right.is_empty() => note("quiet", t("phone.vote-none")),
+        Some(choice) if undecided.contains(&choice) => note("quiet", t("hosting.vote.undecided")),
+        _ if right.is_empty() && undecided.is_empty() => note("quiet", t("phone.vote-none")),
         Some(choice) if right.contains(&choice) => note("good", t("phone.vote-right")),
         Some(_) => note("bad", t("phone.vote-wrong")),
         None => note("quiet", t("phone.vote-missed")),
