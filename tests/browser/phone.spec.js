@@ -185,6 +185,7 @@ test("a pause, the line and the cap are each said in a sentence", async ({ app, 
   await expect(ada.locator(".allowance")).toHaveText("You have 1 run left.");
   await sendEntry(ada, GOOD_PROMPT);
   await expect(ada.locator(".line")).toHaveText("You are next in line. The room is paused.");
+  await expect(ada.locator(".line")).toBeInViewport({ ratio: 1 });
   await sendEntry(bo);
   await expect(bo.locator(".line")).toContainText("1 run is ahead of yours.");
   expect(model.requests).toEqual([]);

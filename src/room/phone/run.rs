@@ -44,12 +44,21 @@ pub(super) fn run(seat: Seat) -> AnyView {
     let on_stage = Memo::new(move |_| {
         shown.get().filter(|_| !matches!(progress.get(), None | Some(Progress::Sending)))
     });
+    // In between, the stage scrolls by itself.
+    Effect::new(move || {
+        let is_off_stage =
+            !matches!(progress.get(), None | Some(Progress::Running { .. } | Progress::Playing));
+        if is_off_stage && seat.screen.is_followed.get_untracked() {
+            scroll_to(".run-end");
+        }
+    });
     let stage = move || on_stage.get().map(|_| untrack(|| compact(stage)));
     let foot = move || progress.get().map(|progress| untrack(|| foot(seat.screen, progress)));
     view! {
         <section class="own-run" aria-label=t("phone.own-run") hidden=move || progress.read().is_none()>
             {stage}
             <div class="run-foot" role="status">{foot}</div>
+            <div class="run-end" />
         </section>
     }
     .into_any()
