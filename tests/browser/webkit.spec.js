@@ -10,7 +10,7 @@ import {
   stopsRunawayJavaScript,
   stopsRunawayPython,
 } from "./support/confinement.js";
-import { expect } from "./support/fixtures.js";
+import { GOOD_PROMPT, cafe, expect, openRoom, ready, startRelay } from "./support/live.js";
 import { startModel } from "./support/model.js";
 import { linkTo } from "./support/share.js";
 import { pythonCheck } from "./support/smoke.js";
@@ -104,4 +104,31 @@ test("runaway code is stopped, and no pass is forged", async ({ app }) => {
   await stopsRunawayJavaScript(app);
   await stopsRunawayPython(app);
   await allowsNoForgery(app);
+});
+
+test("a phone joins a room over plain http, and outlasts a restart of the relay", async ({
+  app,
+  page,
+}) => {
+  const [relay, model] = [await startRelay(), await startModel()];
+  try {
+    model.answer = cafe;
+    await page.goto(relay.url);
+    await ready(page);
+    const link = await openRoom(page, model.connection);
+    await app.driver.get(link.replace("127.0.0.1", "[::ffff:7f00:1]"));
+    await (await app.find(By.css(".phone input"))).sendKeys("Ada", Key.ENTER);
+    const field = await app.find(By.css(".phone textarea"));
+    relay.stop();
+    await app.shows(".trouble", "relay");
+    await field.sendKeys(GOOD_PROMPT);
+    await app.press("Run");
+    await relay.start();
+    await app.shows(".outcome", "all three orders");
+    expect(model.requests).toHaveLength(3);
+    expect(await app.evaluate(() => isSecureContext)).toBe(false);
+  } finally {
+    relay.close();
+    model.close();
+  }
 });

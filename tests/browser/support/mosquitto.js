@@ -10,7 +10,9 @@ import { listen } from "../../../scripts/lib/serve.js";
 import { find } from "../../../scripts/lib/shell.js";
 
 /** Debian puts it where only root's PATH looks. */
-export const MOSQUITTO = find("mosquitto") ?? ["/usr/sbin/mosquitto"].find(existsSync);
+const INSTALLED = find("mosquitto") ?? ["/usr/sbin/mosquitto"].find(existsSync);
+/** Where `$MOSQUITTO` names it, its tests are never skipped. */
+export const MOSQUITTO = process.env.MOSQUITTO || INSTALLED;
 
 /** `settings(folder)` gives further lines of its configuration. */
 export async function startMosquitto(settings = () => ["allow_anonymous true"]) {
@@ -36,6 +38,7 @@ export async function startMosquitto(settings = () => ["allow_anonymous true"]) 
     let said = "";
     return new Promise((resolve, reject) => {
       broker.stderr.on("data", (text) => / running\n/.test((said += text)) && resolve());
+      broker.on("error", reject);
       broker.on("close", () => reject(new Error(`Mosquitto did not start:\n${said}`)));
     });
   }
