@@ -41,9 +41,11 @@ pub(super) fn ending(
     });
     let left_out = (ending.left_out > 0)
         .then(|| Message::new("improving.ending.left-out").with("count", ending.left_out));
+    let lost =
+        (ending.lost > 0).then(|| Message::new("improving.ending.lost").with("count", ending.lost));
     // A later ending is of the person's prompt, and not of the search's.
     let stop = state.stop.filter(|_| state.endings.len() == 1).map(|stop| stop.message());
-    let sentences = [chance(ending), unchanged, left_out, stop];
+    let sentences = [chance(ending), unchanged, left_out, lost, stop];
     let sentences =
         sentences.iter().flatten().map(Message::to_string).collect::<Vec<_>>().join(" ");
 

@@ -103,7 +103,7 @@ fn terms(
     let set_aside = said(|it| t_count("improving.plan.set-aside", it.sealed_calls as usize));
     let gain = said(|it| match it.smallest_gain {
         Some(count) => {
-            let cases = it.split.sealed.len();
+            let cases = it.seals.len();
             Message::new("improving.plan.gain").with("gain", count).with("cases", cases).to_string()
         }
         None => t("improving.plan.no-gain"),

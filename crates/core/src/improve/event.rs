@@ -166,6 +166,9 @@ pub struct Ending {
     pub p: f64,
     /// Sealed cases that are not counted, because of an error or because the cap was reached.
     pub left_out: usize,
+    /// Those of them that the old prompt solved and the new one ended in errors on. They count in `p`.
+    #[serde(default)]
+    pub lost: usize,
     /// What the new prompt adds to each call, and whether that is an estimate.
     pub added_tokens: u64,
     pub estimated: bool,

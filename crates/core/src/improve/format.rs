@@ -160,7 +160,7 @@ impl Improvement {
         }
         let mut state = State::of(&self.plan, &[]);
         for (position, event) in self.events.iter().enumerate() {
-            if event.seq != position || !fits(&event.what, &state, count) {
+            if event.seq != position || !fits(&event.what, &state, count, &split.sealed) {
                 return Err(Message::new("record.out-of-place").with("position", position));
             }
             state.apply(event);
@@ -173,7 +173,7 @@ impl Improvement {
 const MAX_CASE_CALLS: u32 = 50_000;
 
 /// Whether `what` can follow `state`, among so many cases.
-fn fits(what: &Happening, state: &State, cases: usize) -> bool {
+fn fits(what: &Happening, state: &State, cases: usize, sealed: &[usize]) -> bool {
     let is_known = |prompt: usize, case: usize| prompt < state.prompts.len() && case < cases;
     let are_known = |prompt: &Additions, pairs: &[Pair]| {
         prompt.examples.iter().all(|it| it.case < cases)
@@ -196,7 +196,14 @@ fn fits(what: &Happening, state: &State, cases: usize) -> bool {
         Happening::Edited { prompt, pairs, .. } => are_known(prompt, pairs),
         Happening::Judged { .. } => open.is_some_and(|step| step.prompt.is_some()),
         Happening::Concluded { .. } => open.is_none() && state.stop.is_none(),
-        Happening::Ended { ending } => state.is_testing && ending.prompt == state.kept,
+        Happening::Ended { ending } => {
+            let pairs = Vec::from_iter(sealed.iter().map(|&case| Pair { case, against: START }));
+            let counts =
+                |it: &Tally| [it.cases, it.before, it.after, it.fixed.len(), it.broken.len()];
+            state.is_testing
+                && ending.prompt == state.kept
+                && counts(&ending.tally) == counts(&state.tally(state.kept, &pairs))
+        }
         Happening::Reopened { .. } => state.is_finished(),
         _ => true,
     }

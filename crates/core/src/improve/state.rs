@@ -50,7 +50,7 @@ pub struct State {
     pub elapsed_ms: u32,
     /// The replies that were paid for since the last answer or rule.
     pub loose_replies: u32,
-    /// The errors since the last answer or pause, and the outages since the last reply.
+    /// The first errors since the last answer or pause, and the outages since the last reply.
     pub errors_in_a_row: u32,
     pub outages_in_a_row: u32,
 }
@@ -123,10 +123,12 @@ impl State {
                 self.count();
             }
             Happening::Failed { tried, cause, outage } => {
+                // Cases that failed before are tried again last, so they come in a row by design.
+                let is_new = tried.is_none_or(|tried| !self.errors.contains_key(&tried));
                 tried.into_iter().for_each(|tried| *self.errors.entry(tried).or_default() += 1);
                 self.just_failed.extend(tried);
                 (self.last_error, self.loose_replies) = (Some(cause), 0);
-                self.errors_in_a_row += 1;
+                self.errors_in_a_row += u32::from(is_new);
                 self.outages_in_a_row += u32::from(outage);
             }
             Happening::Picked { group, near_miss } => {

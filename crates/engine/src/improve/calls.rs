@@ -14,7 +14,7 @@ use crate::replies::{Draw, Replies};
 use crate::trials::{self, Checker, Model, Person, Watcher, World};
 use reflexion_core::Clock;
 use reflexion_core::improve::{Event, Happening, Improvement, Outlook, Plan, State};
-use reflexion_core::recipe::Recipe;
+use reflexion_core::recipe::{Recipe, Task};
 use reflexion_core::record::{
     self, CallStatus, Halt, Note, Path, Progress, Record, Reply, Request, Role,
 };
@@ -37,17 +37,20 @@ pub(super) struct Log<'a, W> {
 struct Own {
     replies: HashMap<String, Arc<Reply>>,
     last: String,
+    /// Whether the last one was spent on reasoning.
+    is_setback: bool,
 }
 
 impl Own {
     fn hear(&mut self, what: &Happening) {
         match what {
-            Happening::Replied { reply, .. } => {
+            Happening::Replied { request, reply, .. } => {
+                self.is_setback = reply.setback(request).is_some();
                 self.last = reply.origin.clone().unwrap_or_default().draw;
                 self.replies.insert(self.last.clone(), reply.clone());
             }
             // Kept, it would only lead to the same error again.
-            Happening::Failed { cause, .. } if cause.says("judge.unusable") => {
+            Happening::Failed { cause, .. } if self.is_setback || cause.says("judge.unusable") => {
                 self.replies.remove(&std::mem::take(&mut self.last));
             }
             _ => {}
@@ -75,7 +78,9 @@ pub fn offer(improvement: &Improvement, replies: &mut Replies) {
     let mut loose = Vec::new();
     for event in &improvement.events {
         match &event.what {
-            Happening::Replied { role, reply, .. } if *role != Role::Reflector => loose.push(reply),
+            Happening::Replied { request, reply, .. } if reply.setback(request).is_some() => {}
+            Happening::Replied { role: Role::Actor, reply, .. } => replies.add(reply),
+            Happening::Replied { role: Role::Judge, reply, .. } => loose.push(reply),
             Happening::Answered { .. } => loose.drain(..).for_each(|reply| replies.add(reply)),
             Happening::Failed { .. } => loose.clear(),
             _ => {}
@@ -112,10 +117,16 @@ impl<'a, W: World + Keeper> Log<'a, W> {
         self.world.keep(&event).await;
     }
 
-    /// Runs a resolved `recipe` through the one loop. Also gives why a request of it failed, if one did.
-    pub async fn first_try(&self, recipe: Recipe, case: usize) -> (Record, Option<Message>) {
+    /// Runs a resolved `recipe` through the one loop, with a judge that is shown `judged`. Also gives
+    /// why a request of it failed, if one did.
+    pub async fn first_try(
+        &self,
+        recipe: Recipe,
+        case: usize,
+        judged: Option<Task>,
+    ) -> (Record, Option<Message>) {
         let record = Record::of_resolved(String::new(), String::new(), recipe, case);
-        let seat = Seat { log: self, failed_call: Cell::new(None) };
+        let seat = Seat { log: self, judged, failed_call: Cell::new(None) };
         (trials::run(record, &seat).await, seat.failed_call.take())
     }
 
@@ -172,6 +183,7 @@ impl<'a, W: World + Keeper> Log<'a, W> {
 /// The loop's world for one first try. Every request is answered in its queue, by the log.
 struct Seat<'s, 'a, W> {
     log: &'s Log<'a, W>,
+    judged: Option<Task>,
     failed_call: Cell<Option<Message>>,
 }
 
@@ -206,6 +218,10 @@ impl<W: World + Keeper> World for Seat<'_, '_, W> {
 
     fn notebook(&self) -> &[Note] {
         &[]
+    }
+
+    fn judged_task(&self) -> Option<&Task> {
+        self.judged.as_ref()
     }
 
     async fn queue(&self, path: &Path, request: &Request) -> Option<CallStatus> {

@@ -32,7 +32,8 @@ fn wording(example: &Example) -> String {
 
 impl Search<'_> {
     pub fn has_tried_examples(&self) -> bool {
-        self.steps(Purpose::Examples).chain(self.steps(Purpose::ExamplesAlone)).next().is_some()
+        let mut steps = self.steps(Purpose::Examples).chain(self.steps(Purpose::ExamplesAlone));
+        steps.any(|step| step.decision != Some(Decision::Abandoned))
     }
 
     /// Whether calls are to be held back for them.

@@ -29,6 +29,7 @@ use std::pin::pin;
 use futures::future::select;
 
 use crate::replies::Replies;
+use crate::templates;
 use crate::trials::{Checker, Watcher, World};
 pub use calls::offer;
 use calls::{Log, is_out_of_calls};
@@ -133,7 +134,9 @@ impl<W: World + Keeper> Session<'_, W> {
     async fn answer(&self, prompt: usize, case: usize) -> Happening {
         let recipe = self.recipe.with_case(self.recipe.cases[case].clone());
         let recipe = self.log.state().prompt(prompt).added_to(recipe).with_explicit_prompts();
-        let (record, failed_call) = self.log.first_try(recipe, case).await;
+        // Every prompt is judged on the person's own task, or a rule could win by telling the judge.
+        let judged = templates::task(&self.recipe, case).ok();
+        let (record, failed_call) = self.log.first_try(recipe, case, judged).await;
         match marks::of(&record, &self.study) {
             Ok(mark) => Happening::Answered { prompt, case, mark: mark.into() },
             Err(cause) => {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::search::first_unanswered;
+use super::tuning::CASE_ERRORS;
 use super::{Move, calls};
 use crate::compare::sign_test;
 use reflexion_core::improve::{Ending, Happening, Outlook, Pair, START, State};
@@ -29,8 +30,16 @@ fn ending(state: &State, outlook: &Outlook) -> Ending {
         split.sealed.iter().map(|case| Pair { case: *case, against: START }).collect();
     let tally = state.tally(prompt, &pairs);
 
+    // The longer prompt may be what caused these errors, so they must not flatter it.
+    let is_lost = |case: &usize| {
+        state.mark(START, *case).is_some_and(|mark| mark.solved)
+            && state.mark(prompt, *case).is_none()
+            && state.errors.get(&(prompt, *case)).is_some_and(|count| *count >= CASE_ERRORS)
+    };
+    let lost = Vec::from_iter(split.sealed.iter().copied().filter(is_lost));
+
     let mut by_input = BTreeMap::<usize, i32>::new();
-    for (cases, change) in [(&tally.fixed, 1), (&tally.broken, -1)] {
+    for (cases, change) in [(&tally.fixed, 1), (&tally.broken, -1), (&lost, -1)] {
         for case in cases {
             *by_input.entry(*split.twins.get(case).unwrap_or(case)).or_default() += change;
         }
@@ -42,7 +51,13 @@ fn ending(state: &State, outlook: &Outlook) -> Ending {
     let measured = growths.get(growths.len() / 2).filter(|_| 2 * growths.len() > tally.cases);
     Ending {
         prompt,
-        p: sign_test(wins, losses),
+        // Inputs that lean the other way are no evidence for the gap that the cases show.
+        p: if wins.cmp(&losses) == tally.after.cmp(&tally.before) {
+            sign_test(wins, losses)
+        } else {
+            1.0
+        },
+        lost: lost.len(),
         left_out: split.sealed.len() - tally.cases,
         added_tokens: measured.copied().unwrap_or_else(|| state.prompt(prompt).tokens()),
         estimated: measured.is_none() && prompt != START,

@@ -130,7 +130,9 @@ impl<'a> Search<'a> {
         };
         let is_theirs =
             |it: &Step| [(kept, Some(other)), (other, Some(kept))].contains(&(it.from, it.prompt));
-        self.state.steps.iter().any(|step| step.purpose != Purpose::Rule && is_theirs(step))
+        let mut steps =
+            self.state.steps.iter().filter(|it| it.decision != Some(Decision::Abandoned));
+        steps.any(|step| step.purpose != Purpose::Rule && is_theirs(step))
     }
 
     pub fn steps(&self, purpose: Purpose) -> impl DoubleEndedIterator<Item = &'a Step> + use<'a> {

@@ -59,15 +59,18 @@ pub fn outlook(document: &Value, options: Options) -> Result<Outlook, Message> {
     let (sealed, rest) = inputs.split_at(share(SEALED_SHARE));
     let (choose, learn) = rest.split_at(share(CHOOSING_SHARE));
     // A case that the prompt has as an example proves nothing about it.
-    let is_example = |input: &Input| {
+    let is_turn = |input: &Input| {
         let task = templates::task(&recipe, input.cases[0]).ok();
         task.is_some_and(|it| it.earlier_turns().iter().any(|turn| turn.content == it.prompt))
     };
-    let [sealed, choose] = [sealed, choose].map(|part| {
-        Vec::from_iter(
-            part.iter().filter(|it| recipe.messages.is_empty() || !is_example(it)).cloned(),
-        )
-    });
+    let turns = recipe.messages.iter().map(|turn| turn.content.as_str());
+    let written = key_of([recipe.system.as_str(), &recipe.prompt].into_iter().chain(turns));
+    let is_example = |input: &Input| {
+        input.key.len() >= QUOTED_INPUT && written.contains(&input.key)
+            || !recipe.messages.is_empty() && is_turn(input)
+    };
+    let [sealed, choose] = [sealed, choose]
+        .map(|part| Vec::from_iter(part.iter().filter(|it| !is_example(it)).cloned()));
 
     // Only some of the cases may have a judge, and every try is planned as the dearest.
     let calls_of = |case: &Case| recipe.with_case(case.clone()).call_limit(0);
@@ -132,12 +135,16 @@ fn shuffled(recipe: &Recipe, seed: u32) -> Vec<Input> {
     for case in 0..recipe.cases.len() {
         let mut values = improve::inputs(recipe, case);
         values.sort();
-        let values = Vec::from_iter(values.into_iter().map(|(_, value)| value.to_lowercase()));
-        let key = Vec::from_iter(values.join("\n").split_whitespace()).join(" ");
+        let key = key_of(values.iter().map(|(_, value)| value.as_str()));
         let hash = Sha256::digest(format!("{seed}\n{key}")).to_vec();
         inputs.entry(hash).or_insert(Input { key, cases: Vec::new() }).cases.push(case);
     }
     inputs.into_values().collect()
+}
+
+/// In lower case, and with single spaces.
+fn key_of<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+    Vec::from_iter(texts.flat_map(str::split_whitespace)).join(" ").to_lowercase()
 }
 
 fn parts(sealed: &[Input], choose: &[Input], learn: &[Input], all: &[Input]) -> Split {

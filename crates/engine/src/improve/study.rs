@@ -19,7 +19,7 @@ pub(super) type Slot = (String, Option<String>);
 pub(super) struct Study {
     /// The recipe without any case.
     pub recipe: Recipe,
-    /// The person's instructions, with their variables unfilled.
+    /// The person's instructions with their variables unfilled, and the values that all cases share.
     pub instructions: String,
     /// In the order in which to run them.
     pub cases: Vec<Studied>,
@@ -82,10 +82,11 @@ impl Study {
     pub fn of(recipe: &Recipe, split: &Split) -> Self {
         let numbers: Vec<_> = split.distinct(&split.learn).into_iter().take(MOST_STUDIED).collect();
         let inputs: Vec<_> = numbers.iter().map(|case| improve::inputs(recipe, *case)).collect();
+        // A value that every case has says nothing of one case, and belongs to the instructions.
+        let first = inputs.first().into_iter().flatten();
+        let shared = Vec::from_iter(first.filter(|it| inputs.iter().all(|own| own.contains(it))));
         let studied = |(case, own): (&usize, &Vec<(String, String)>)| {
-            // A value that every case has says nothing of this one.
-            let own = own.iter().filter(|named| !inputs.iter().all(|other| other.contains(named)));
-            let own = Vec::from_iter(own);
+            let own = Vec::from_iter(own.iter().filter(|named| !shared.contains(named)));
             let lines = |text: fn(&str) -> String| match own[..] {
                 [(_, value)] => text(value),
                 ref all => {
@@ -98,7 +99,7 @@ impl Study {
             Some(Studied { case: *case, input, shown, expected: expected(&task), task })
         };
         let mut cases: Vec<_> = numbers.iter().zip(&inputs).filter_map(studied).collect();
-        let instructions = instructions(recipe);
+        let instructions = instructions(recipe, &shared);
         let labels = label_sets(&cases, &plain(&instructions));
         if let Some(slot) = labels.keys().next() {
             // Each label in turn, so that a short survey meets them all.
@@ -128,12 +129,14 @@ impl Study {
 }
 
 /// Without the example turns, which may be cases that an earlier Improve learnt from.
-fn instructions(recipe: &Recipe) -> String {
+fn instructions(recipe: &Recipe, shared: &[&(String, String)]) -> String {
     let turns = recipe.messages.iter().filter(|turn| turn.role == Voice::System);
     let texts = [&recipe.system].into_iter().chain(turns.map(|turn| &turn.content));
     let texts = texts.chain([&recipe.prompt]).map(|text| text.trim());
     let says_something = |text: &&str| !text.is_empty() && template::sole_variable(text).is_none();
-    both_ends(&Vec::from_iter(texts.filter(says_something)).join("\n"), SHOWN_TASK)
+    let values = shared.iter().map(|(name, value)| format!("{name}: {value}"));
+    let lines = texts.filter(says_something).map(String::from).chain(values);
+    both_ends(&Vec::from_iter(lines).join("\n"), SHOWN_TASK)
 }
 
 /// One variable's value. Of a conversation, that is its last turns.

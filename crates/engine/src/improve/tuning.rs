@@ -13,6 +13,8 @@ pub const MOST_SEALED: usize = 100;
 pub const MOST_CHOOSING: usize = 25;
 /// Sealed cases with one input. They count as one in p, so more of them only cost.
 pub const MOST_TWINS: usize = 5;
+/// An input of so many bytes that stands in the prompt is an example. A shorter one may just be a word.
+pub const QUOTED_INPUT: usize = 12;
 /// The sealed part never takes more of the cap than this, or there would be nothing to test.
 pub const SEALED_OF_CAP: f64 = 0.6;
 pub const LEAST_SEALED: usize = 4;

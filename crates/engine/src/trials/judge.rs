@@ -65,8 +65,9 @@ impl<W: World> Run<'_, W> {
         };
         let scores = if scale == Scale::Binary { prompts::BINARY } else { prompts::CONTINUOUS };
         let [format, scores] = [format, scores].map(|file| file.said_in(self.recipe.language));
+        let task = self.whole_task(self.world.judged_task().unwrap_or(&self.task));
         let parts = present([
-            ("task", Some(self.whole_task()).filter(|t| !t.is_empty())),
+            ("task", Some(task).filter(|t| !t.is_empty())),
             ("answer", Some(fenced(answer))),
             ("rubric", text.filter(|text| !text.is_empty())),
             ("format", Some(template::fill(format, &|_| Some(scores.into())))),

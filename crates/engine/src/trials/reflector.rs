@@ -2,8 +2,8 @@
 
 use super::compose::{compose, joined, present};
 use super::{Run, World, history, search};
-use reflexion_core::recipe::Actor;
 use reflexion_core::recipe::prompts::Prompt;
+use reflexion_core::recipe::{Actor, Task};
 use reflexion_core::record::*;
 use reflexion_core::text::Message;
 use reflexion_core::worlds;
@@ -16,7 +16,7 @@ impl<W: World> Run<'_, W> {
     ) -> Result<String, Halt> {
         let informed = self.state().trials.last().filter(|_| !self.recipe.strategy.is_blind());
         let parts = present([
-            ("task", Some(self.whole_task())),
+            ("task", Some(self.whole_task(&self.task))),
             (
                 "attempt",
                 Some(match self.recipe.actor {
@@ -38,19 +38,19 @@ impl<W: World> Run<'_, W> {
     }
 
     /// All that the actor was told of its task, for a role that looks back on the attempt.
-    pub(super) fn whole_task(&self) -> String {
+    pub(super) fn whole_task(&self, task: &Task) -> String {
         let given =
             self.state().trials.iter().take(1).flat_map(|trial| trial.work.searches_in("given"));
         let given: Vec<_> = given.flat_map(|search| search.passages.clone()).collect();
         let given = if given.is_empty() { String::new() } else { search::listed(&given) };
-        let opening = worlds::enter(self.recipe.venue(&self.task)).opening();
-        let pieces = [self.task.system.clone(), given, self.asked()].into_iter().chain(opening);
+        let opening = worlds::enter(self.recipe.venue(task)).opening();
+        let pieces = [task.system.clone(), given, self.asked(task)].into_iter().chain(opening);
         pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 
     /// The prompt, after a transcript of the turns that led up to it.
-    pub(super) fn asked(&self) -> String {
-        let (task, language) = (&self.task, self.recipe.language);
+    pub(super) fn asked(&self, task: &Task) -> String {
+        let language = self.recipe.language;
         let lines: Vec<_> =
             task.earlier_turns().iter().map(|it| it.line().said_in(language)).collect();
         if lines.is_empty() {

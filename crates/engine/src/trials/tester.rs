@@ -37,7 +37,10 @@ impl<W: World> Run<'_, W> {
             Language::JavaScript => prompts::JAVASCRIPT_TESTS,
         };
         let format = format.said_in(self.recipe.language);
-        let parts = [("task", joined(&self.task.system, &self.asked())), ("format", format.into())];
+        let parts = [
+            ("task", joined(&self.task.system, &self.asked(&self.task))),
+            ("format", format.into()),
+        ];
         let roles = &self.recipe.roles;
         let role = roles.tester.or_model_of(&roles.actor);
         let request = self.request(&role, vec![compose(self.recipe, Prompt::Tests, &parts)]);

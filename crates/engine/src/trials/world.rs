@@ -4,7 +4,7 @@
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be Send")]
 
 use reflexion_core::Clock;
-use reflexion_core::recipe::{Check, Language, Vars};
+use reflexion_core::recipe::{Check, Language, Task, Vars};
 use reflexion_core::record::{
     Advice, CallStatus, Event, Note, Passage, Path, Progress, Reply, Request, Verdict,
 };
@@ -86,6 +86,11 @@ pub trait World {
 
     /// The body of Wikipedia's reply to a GET of `url`.
     async fn wikipedia(&self, url: &str) -> Result<String, Message>;
+
+    /// The task that a judge is shown, where the actor's has additions that must not move the bar.
+    fn judged_task(&self) -> Option<&Task> {
+        None
+    }
 
     /// Whether the hidden checks also run on the answers that the loop went on to replace.
     fn grades_every_answer(&self) -> bool {

@@ -299,3 +299,14 @@ fn the_proposer_sees_the_end_of_a_long_input_and_no_false_set_of_labels() {
     // These are too long to be examples, so no calls are held back for any.
     assert_eq!((world.proposals().len(), decisions(&done, Purpose::ExamplesAlone)), (4, vec![]));
 }
+
+#[test]
+fn the_proposer_sees_a_value_that_every_case_shares_once() {
+    let mut document = with(orders(40), json!({ "system": "{{policy}}" }));
+    for case in document["cases"].as_array_mut().unwrap() {
+        case["vars"]["policy"] = "Book the payment.".into();
+    }
+    let world = studio(clerk(false), expert);
+    world.improve(&document, 82);
+    assert_eq!(world.proposals()[0].matches("Book the payment.").count(), 1);
+}

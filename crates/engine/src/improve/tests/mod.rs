@@ -1,5 +1,6 @@
 //! Improve on a scripted model, with the real checks.
 
+mod ending;
 mod method;
 mod person;
 mod reading;
@@ -134,6 +135,8 @@ fn orders(count: usize) -> Value {
     })
 }
 
+/// An actor that says this has spent its whole reply on reasoning.
+const STILL_THINKING: &str = "…";
 const CAPITALS: &str = "Write the name in capitals.";
 const CENTS: &str = "Give the amount in cents.";
 const MONTH_FIRST: &str = "Write the day as MM-DD.";
@@ -183,7 +186,9 @@ impl Model for Studio {
         } else {
             (self.actor)(request)?
         };
-        Ok(Reply { text, ..Reply::default() })
+        let ending =
+            if text == STILL_THINKING { record::Ending::Reasoning } else { Default::default() };
+        Ok(Reply { text, ending, ..Reply::default() })
     }
 
     fn server(&self, _: &Request) -> String {

@@ -38,6 +38,16 @@ fn a_rule_of_the_persons_is_never_pruned() {
 }
 
 #[test]
+fn an_edit_during_the_trial_of_examples_does_not_lose_them() {
+    let world = studio(clerk(true), waffler());
+    let mut halfway = world.improve(&orders(40), 120);
+    let tries_examples = |event: &Event| matches!(&event.what, Happening::Began { prompt, .. } if !prompt.examples.is_empty());
+    halfway.events.truncate(halfway.events.iter().position(tries_examples).unwrap() + 1);
+    halfway.grant(&Wish::Add("Be kind.".into())).unwrap();
+    assert_eq!(result(&world.resume(&halfway)), [16, 0, 16]);
+}
+
+#[test]
 fn examples_can_be_left_out_and_a_bad_wish_changes_nothing() {
     let world = studio(clerk(true), waffler());
     let mut done = world.improve(&orders(40), 82);
@@ -54,7 +64,11 @@ fn examples_can_be_left_out_and_a_bad_wish_changes_nothing() {
 fn a_damaged_file_is_refused_with_its_cause() {
     let whole = json!(studio(clerk(false), expert).improve(&orders(10), 60));
     type Damage = fn(&mut Value);
-    let table: [(Damage, &str); 5] = [
+    fn last(file: &mut Value) -> &mut Value {
+        file["events"].as_array_mut().unwrap().last_mut().unwrap()
+    }
+    let table: [(Damage, &str); 6] = [
+        (|file| last(file)["ending"]["tally"]["before"] = 3.into(), "record.out-of-place"),
         (|file| file["version"] = 2.into(), "improve.newer"),
         (|file| file["format"] = "other".into(), "improve.not-one"),
         (|file| file["outlook"]["split"]["sealed"][0] = 99.into(), "improve.split-differs"),

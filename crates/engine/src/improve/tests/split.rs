@@ -74,4 +74,7 @@ fn a_case_that_is_an_example_already_is_not_sealed() {
     let turns = json!([asked, { "role": "assistant", "content": "{}" }]);
     let Split { sealed, unused, .. } = split(&with(orders(40), json!({ "messages": turns })));
     assert_eq!((sealed.len(), unused), (15, vec![case]));
+
+    let system = format!("For example, {} gives …", asked["content"]).to_uppercase();
+    assert_eq!(split(&with(orders(40), json!({ "system": system }))).unused, [case]);
 }
