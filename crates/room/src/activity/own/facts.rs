@@ -2,7 +2,7 @@
 
 use super::Own;
 use crate::activity::Fact;
-use crate::activity::templates::without_comments;
+use crate::activity::templates::outline;
 use reflexion_core::recipe::exercise::Lock;
 use reflexion_core::recipe::{Check, describe, template};
 use reflexion_core::text::{self, Arg, Message};
@@ -21,22 +21,19 @@ impl Own {
                 facts.push(Fact { label, text: Arg::Text(text::excerpt(text, SHOWN)) });
             }
         };
-        let mut needs_variables = false;
+        let told = self.told();
         for (lock, label, written, filled) in [
             (Lock::System, Message::new("sheet.system"), &recipe.system, &task.system),
             (Lock::Prompt, Message::new("sheet.task"), &recipe.prompt, &task.prompt),
         ] {
-            // A text with tags stands as it was written.
-            let has_tags = template::has_logic(written);
-            needs_variables |= has_tags || lock == Lock::Prompt && open.contains(&lock);
-            match (open.contains(&lock), has_tags) {
+            match (open.contains(&lock), template::has_logic(written)) {
                 (true, _) => {}
-                (false, true) => add(Arg::Message(label), &without_comments(written)),
+                (false, true) => add(Arg::Message(label), &outline(written, &told)),
                 (false, false) => add(Arg::Message(label), filled),
             }
         }
-        if needs_variables {
-            for (name, value) in self.told() {
+        if open.contains(&Lock::Prompt) {
+            for (name, value) in told {
                 add(Arg::Text(format!("{{{{{name}}}}}")), &template::as_text(&value));
             }
         }

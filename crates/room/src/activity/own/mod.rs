@@ -7,7 +7,7 @@ mod slots;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::templates::Scope;
+use super::templates::{self, Scope};
 use super::{Entry, Field, FieldKind, Judged, Step, fields};
 use reflexion_core::recipe::exercise::Exercise;
 use reflexion_core::recipe::{self, MemoryKind, Problem, Recipe, Vars, template};
@@ -83,12 +83,12 @@ impl Own {
         slots::of(&self.recipe).into_iter().map(|slot| slot.field).collect()
     }
 
-    /// What the teacher's own wording takes from the case, by the path that it uses. The rest may
-    /// be an answer, even where no hidden check reads it.
+    /// What the teacher's own wording always prints of the case, by the path that it uses. The
+    /// rest may be an answer, even where no hidden check reads it.
     fn told(&self) -> Vars {
         let case = &self.recipe.cases[0].vars;
         let wordings = self.recipe.wordings().into_iter();
-        let names = wordings.flat_map(|(_, text)| template::uses(text, case)).map(|it| it.name);
+        let names = wordings.flat_map(|(_, text)| templates::printed(text, case));
         let value = |name: &str| Some((name.into(), template::lookup(case, name)?.into_owned()));
         names.filter_map(value).collect()
     }
@@ -103,12 +103,11 @@ impl Own {
     pub fn recipe(&self, entry: &Entry) -> Result<Recipe, Message> {
         let slots = slots::of(&self.recipe);
         fields::hold_to(&Vec::from_iter(slots.iter().map(|it| it.field.clone())), entry)?;
-        let (mut document, case, told) =
-            (json!(self.recipe), &self.recipe.cases[0].vars, &self.told());
+        let (mut document, told) = (json!(self.recipe), &self.told());
         for Slot { field, target } in &slots {
             let start = field.start.to_string();
             let typed = entry.get(&field.key).unwrap_or(&start);
-            let scope = target.parts().map(|parts| Scope { case, told, parts, start: &start });
+            let scope = target.parts().map(|parts| Scope { told, parts, start: &start });
             if let Some(problem) = scope.and_then(|scope| scope.objection(typed)) {
                 return Err(field.refuse(problem));
             }

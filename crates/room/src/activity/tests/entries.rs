@@ -25,7 +25,14 @@ fn a_template_reads_only_what_the_teachers_own_does() {
     let activity = with_tags();
     let (own_loop, longer_loop) = (format!("Greet {LOOP}"), LOOP.replace(", ", " and more "));
     let cases = [
-        ("prompt", "{{who}} {{ guests.0 }} {{party.late}}", ""),
+        (
+            "prompt",
+            "{{who}} {{ who.length }} {% set spare = 1 %}{% if party.late %}Hurry.{% endif %}",
+            "",
+        ),
+        ("prompt", "{% if party.late %}Hurry.{% endif %}", "entry.tag"),
+        ("prompt", "{{guests}}", "entry.variable"),
+        ("prompt", "{{party.late}}", "entry.variable"),
         ("prompt", r#"Reply as {"a": {"b": 1}} or {{yes/no}} or \{{word}}"#, ""),
         ("prompt", &own_loop, ""),
         ("prompt", "{{word}}", "entry.variable"),
@@ -33,13 +40,13 @@ fn a_template_reads_only_what_the_teachers_own_does() {
         ("prompt", "{{spare}}", "entry.variable"),
         ("prompt", "{{party}}", "entry.variable"),
         ("prompt", "{{party.gift}}", "entry.variable"),
-        ("prompt", "{% if party.late %}{% set spare = 1 %}{% endif %}{{spare}}", "entry.variable"),
+        ("prompt", "{% if party.late %}{% set spare = 1 %}{% endif %}{{spare}}", "entry.tag"),
         ("prompt", "{{ who | upper }}", "entry.tag"),
         ("prompt", "{% for i in range(9999) %}a{% endfor %}", "entry.tag"),
         ("prompt", &longer_loop, "entry.tag"),
         ("prompt", &LOOP.repeat(2), "entry.tag"),
         ("prompt", "{% for guest in guests %}", "entry.tag"),
-        ("prompt", "{{guests.0}}{{guests.00}}{{guests.000}}{{guests.0000}}", "entry.too-often"),
+        ("prompt", "{{who}}{{who}}{{who}}{{who}}{{who.length}}", "entry.too-often"),
         ("prompt", " ", "entry.empty"),
         ("system", "{{word}}", "entry.variable"),
         ("system", "{{task}}", "entry.variable"),
@@ -53,6 +60,15 @@ fn a_template_reads_only_what_the_teachers_own_does() {
     for (key, typed, expected) in cases {
         assert_eq!(refusal(&activity, &entry(&[(key, typed)])), expected, "{key}: {typed}");
     }
+}
+
+#[test]
+fn the_sheet_lists_the_variables_that_can_be_placed() {
+    let activity = with_tags();
+    let sheet = activity.sheet();
+    let labels = Vec::from_iter(sheet.facts.iter().map(|fact| fact.label.to_string()));
+    assert_eq!(labels, ["{{who}}", "Checks", "Goal"]);
+    assert_eq!(refusal(&activity, &sheet.start()), "");
 }
 
 #[test]

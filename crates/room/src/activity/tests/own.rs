@@ -58,10 +58,40 @@ fn a_teachers_comments_stay_with_the_teacher() {
         let changes = json!({ "prompt": prompt, "system": system, "exercise": opening(&open) });
         let activity = exercise(changes);
         let sheet = activity.sheet();
-        assert_holds(&json!(sheet).to_string(), &["Answer {{who}}.", "Bo", "Be brief."], &[SECRET]);
+        assert_holds(&json!(sheet).to_string(), &["Answer ", "Bo", "Be brief."], &[SECRET]);
         let played = play(&activity, &sheet.start(), &[RIGHT]);
         assert_eq!(played.model.conversation(0), "Be brief.\n\nAnswer Bo.");
     }
+}
+
+#[test]
+fn what_a_tag_reads_is_on_no_sheet() {
+    let quiz = json!([{ "ask": "Why?", "answer": SECRET }]);
+    let cases = json!([{ "vars": { "who": "Bo", "word": SECRET, "quiz": quiz } }]);
+    for tag in [
+        "{{ word | length }}",
+        "{% for item in quiz %}{{item.ask}}{% endfor %}",
+        "{% if who == 'Al' %}{{word}}{% endif %}",
+        "{% filter length %}{{word}}{% endfilter %}",
+        "{% set own = word %}",
+    ] {
+        let prompt = format!("Ask {{{{who}}}}: {tag}");
+        let open = exercise(json!({ "prompt": prompt, "cases": cases }));
+        assert_holds(&json!(open.sheet()).to_string(), &["Bo"], &[SECRET]);
+        assert!(open.admit(&entry(&[("prompt", &format!("{tag} Now, {{{{who}}}}."))])).is_ok());
+        for name in ["word", "quiz", "own", "item.answer"] {
+            let peeking = entry(&[("prompt", &format!("{prompt}{{{{{name}}}}}"))]);
+            assert!(open.admit(&peeking).unwrap_err().says("entry.variable"), "{tag} {name}");
+        }
+    }
+}
+
+#[test]
+fn a_locked_wording_is_shown_without_its_tags() {
+    let text = "{% set answer = 'marzipan' %}Ask {{who}}.{% if who == 'Al' %}marzipan{% endif %}";
+    let changes = json!({ "prompt": text, "system": text, "exercise": opening(&["stop"]) });
+    let facts = exercise(changes).sheet().facts;
+    assert_eq!([0, 1].map(|at| facts[at].text.to_string()), ["…Ask Bo.…"; 2]);
 }
 
 #[test]

@@ -146,6 +146,7 @@ impl Room {
         match write {
             Write::Put(key, value) => _ = self.rows.insert(key, value),
             Write::DeleteAll(start) => self.rows.retain(|key, _| !key.starts_with(&start)),
+            Write::Discard(lines, _) => self.table.retain(|id| !lines.contains(id)),
             Write::Enter { line, earlier, .. } => {
                 self.table.retain(|id| Some(id) != earlier.as_ref());
                 self.table.push(line.id);
