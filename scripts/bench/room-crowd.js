@@ -18,8 +18,6 @@ import { chunk, serveModel } from "./model.js";
 
 const ATTENDEES = 200;
 const TURNS = 2;
-/** How many people are served at once: a few, and the most that a teacher can choose. */
-const AT_ONCE = [4, 32];
 const [TOKENS, TOKEN_MS] = [20, 10];
 const PAUSES = 10;
 const [APART_MS, AT_REST_MS] = [200, 6000];
@@ -34,16 +32,6 @@ const p95 = (/** @type {number[]} */ list) => `${percentile(list, 95).toFixed(0)
  * @returns {Promise<string>} the rows to print
  */
 export async function crowdedRoom(browser) {
-  const rows = [];
-  for (const atOnce of AT_ONCE) rows.push(await measure(browser, atOnce));
-  return rows.join("\n");
-}
-
-/**
- * @param {import("@playwright/test").Browser} browser
- * @param {number} atOnce
- */
-async function measure(browser, atOnce) {
   /** @type {Map<string, number>} when the reply to each entry ended */
   const ended = new Map();
   const model = await serveModel(async (request, response) => {
@@ -56,7 +44,7 @@ async function measure(browser, atOnce) {
   const page = await browser.newPage({ ...uncached, viewport: { width: 1280, height: 720 } });
   await page.goto(site.url);
   await ready(page);
-  const link = await openRoom(page, { baseUrl: model.url, model: "bench" }, { atOnce });
+  const link = await openRoom(page, { baseUrl: model.url, model: "bench" });
   const names = Array.from({ length: ATTENDEES }, (_, at) => `Guest ${at + 1}`);
   const guests = await Promise.all(names.map((name) => simulate(link, name)));
   await page.locator(".head-count").getByText(String(ATTENDEES)).waitFor();
@@ -97,7 +85,7 @@ async function measure(browser, atOnce) {
   site.close();
   model.close();
   return [
-    `A room of ${ATTENDEES}, ${atOnce} at once: ${events.length} turns and ${during.length} messages in ${seconds.toFixed(0)} s`,
+    `A room of ${ATTENDEES}: ${events.length} turns and ${during.length} messages in ${seconds.toFixed(0)} s`,
     `  From a reply's end to its event on the phone, p95: ${p95(events)} (target 250); the broker alone ${p95(bare)}`,
     `  From the teacher's Pause to every phone, p95: ${p95(toAll)} (target 250); the broker alone ${p95(bareToAll)}`,
     `  From the teacher's key to the next frame, p95: ${p95(busy.painted)}; at rest ${p95(atRest.painted)}`,

@@ -45,16 +45,14 @@ export async function serveWithRelay(files, options = {}, onStart = () => {}) {
 /**
  * @param {Page} page the teacher's, opened and ready
  * @param {{ baseUrl: string, model: string, apiKey?: string } | undefined} connection unless it has one
- * @param {{ activity?: string | RegExp, broker?: string, atOnce?: number }} [choices] an activity's
- * title, a broker's address, and how many people are served at once
+ * @param {{ activity?: string | RegExp, broker?: string }} [choices] an activity's title, and a broker's address
  * @returns {Promise<string>} the link for attendees
  */
-export async function openRoom(page, connection, { activity, broker, atOnce } = {}) {
+export async function openRoom(page, connection, { activity, broker } = {}) {
   if (connection) await connect(page, connection);
   await page.getByRole("link", { name: "Room", exact: true }).click();
   const setup = page.locator("main.room-setup");
   if (activity) await setup.getByRole("radio", { name: activity }).check();
-  if (atOnce) await setup.getByLabel("People served at once").selectOption(`${atOnce}`);
   if (broker) {
     const [field, fold] = [
       setup.getByLabel("Broker address"),
