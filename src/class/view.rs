@@ -92,6 +92,8 @@ pub fn view(state: Class, playground: Playground, import: Callback<Vec<File>>) -
         whole.remove(&title, |line| line.exercise == id);
     };
     let has_rows = Memo::new(move |_| chosen.read().is_some());
+    let caution =
+        move || rows.read().iter().any(|row| !row.line.ruled).then(|| hint(t("class.trust")));
     let content = move || match has_rows.get() {
         false => match stored.get() {
             None => ().into_any(),
@@ -107,7 +109,7 @@ pub fn view(state: Class, playground: Playground, import: Callback<Vec<File>>) -
                     {button("quiet", Some(Icon::Bin), t("class.clear"), clear)}
                 </div>
                 {table(whole, rows)}
-                {move || rows.read().iter().any(|row| !row.line.ruled).then(|| hint(t("class.trust")))}
+                {caution}
             </section>
         }
         .into_any(),
