@@ -252,7 +252,8 @@ test("locked out, removed and closed are each said in a sentence", async ({
   await expect(ada.locator(".phone-notice")).toContainText("The room has closed.");
   await expect(ada.locator(".facts")).toContainText("My own words");
   await expectSound(ada);
-  await expect.poll(relay.clients).toBe(0);
+  // Both phones have left. The host stays a while, for phones that missed the end.
+  await expect.poll(relay.clients).toBe(1);
 });
 
 test("a vote can be changed, outlasts a reload, and ends in each phone's own verdict", async ({
@@ -298,9 +299,10 @@ test("a phone stores no copy of the site, and uses one that is there", async ({
   const page = await phone("about:blank", undefined, { serviceWorkers: "allow" });
   await page.clock.install();
   await page.goto(link);
-  await ready(page);
+  // This clock keeps no marks, so `ready` would wait for ever.
+  await knock(page, "Ada");
+  await expect(field(page)).toBeVisible();
   await page.clock.runFor(10_000);
-  await joinRoom(page, "Ada");
   expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
 
   await page.goto(`${relay.url}?at-home`);
