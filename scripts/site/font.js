@@ -9,7 +9,7 @@ import subsetFont from "subset-font";
 const folder = join(process.env.TRUNK_STAGING_DIR ?? "dist", "font");
 const ascii = String.fromCharCode(...Array.from({ length: 95 }, (_, offset) => 32 + offset));
 const whole = await readFile(join(folder, "inter-latin-wght-normal.woff2"));
-const core = await subsetFont(whole, `${ascii}é·×é–—‘’“”…`, {
+const core = await subsetFont(whole, `${ascii}·×é–—‘’“”…`, {
   targetFormat: "woff2",
   variationAxes: { wght: { min: 400, max: 700 } },
 });

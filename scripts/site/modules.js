@@ -58,6 +58,8 @@ async function splitPage() {
     bundle: true,
     format: "esm",
     minify: true,
+    // wasm-bindgen imports the loader once for each part, which does no harm.
+    logOverride: { "duplicate-object-key": "silent" },
   });
   return files.map((file) => join(folder, file));
 }
