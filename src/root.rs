@@ -114,7 +114,9 @@ fn page() -> impl IntoView {
                 Frame::Page
             ),
             Route::Paper => later!(paper::view(paper: Paper, import: Import), Frame::Page),
-            Route::Room => later!(in room: room::desk::view(playground: Playground, class: Class), Frame::Page),
+            Route::Room => {
+                later!(in room: room::desk::view(playground: Playground, class: Class), Frame::Page)
+            }
         }
     };
     view! {

@@ -94,7 +94,8 @@ fn of_recipe(editor: Editor, sending: RwSignal<Option<Sending>>) -> AnyView {
             router.go_to(route);
         })
     };
-    let ways = || (way(t("class.open"), Route::Class), way(t("teacher.with-exercise"), Route::Room));
+    let ways =
+        || (way(t("class.open"), Route::Class), way(t("teacher.with-exercise"), Route::Room));
     view! {
         {hint(if recipe.exercise.is_some() { t("share.exercise-hint") } else { t("share.recipe-hint") })}
         {not_secret(&recipe)}

@@ -22,9 +22,9 @@ pub(super) fn scene(stage: Stage) -> AnyView {
     });
     let is_wanted = Memo::new(move |_| has_room.get() || has_tree.get());
     (move || {
-        is_wanted
-            .get()
-            .then(|| later!(in stage: panel(stage: Stage, has_room: Memo<bool>, has_tree: Memo<bool>)))
+        is_wanted.get().then(
+            || later!(in stage: panel(stage: Stage, has_room: Memo<bool>, has_tree: Memo<bool>)),
+        )
     })
     .into_any()
 }
