@@ -14,7 +14,8 @@ export const RECORDING = join(root, "public", "learn", "improve");
 const LOG = join(root, "scripts", "recorded-improves.jsonl");
 /** A busy local server may time out now and then. */
 const RESUMES = 5;
-const RULE = "The last Improve that was run on this task with this model, kept whatever it showed.";
+const RULE =
+  "Picked from these runs, which are all that had been made with this model, on any task.";
 
 /**
  * Runs Improve as a person would, with no comparison before it, so that it pays for every reply.
@@ -63,7 +64,7 @@ export async function runImprove(page, recipe, { maxCalls } = {}) {
  * Notes a run in the log of all that were made, once. Call it for a run that is not stored too.
  * @param {string} text what `runImprove` gave
  * @param {string} [log]
- * @returns {Promise<object[]>} every run of that task on that model
+ * @returns {Promise<object[]>} every run on that model, whatever its task
  */
 export async function logImprove(text, log = LOG) {
   const { id, model, recipe, outlook, events } = JSON.parse(text);
@@ -75,11 +76,11 @@ export async function logImprove(text, log = LOG) {
   const lines = existsSync(log) ? (await readFile(log, "utf8")).split("\n").filter(Boolean) : [];
   const runs = lines
     .map((line) => JSON.parse(line))
-    .filter((line) => line.task === recipe.title && line.model === model)
-    .map((line) => line.run);
+    .filter((line) => line.model === model)
+    .map((line) => ({ task: line.task, ...line.run }));
   if (runs.some((earlier) => earlier.id === id)) return runs;
   await appendFile(log, JSON.stringify({ task: recipe.title, model, run }) + "\n");
-  return [...runs, run];
+  return [...runs, { task: recipe.title, ...run }];
 }
 
 /**

@@ -331,12 +331,12 @@ test("a saved one is found in the Library, exported, deleted and brought back", 
   await expect(result(app)).toContainText("0 of 16 → 16 of 16");
 
   const places = { folder: info.outputPath("recording"), log: info.outputPath("log.jsonl") };
-  const later = JSON.stringify({ ...JSON.parse(text), id: "later" });
+  const later = JSON.stringify({ ...JSON.parse(text), id: "later", recipe: { title: "Other" } });
   for (const each of [text, later, later]) await storeImprove(each, places);
   const provenance = JSON.parse(readFileSync(join(places.folder, "provenance.json"), "utf8"));
   expect(provenance).toMatchObject({
     sha256: sha256(later),
-    runs: [{ after: 16 }, { id: "later" }],
+    runs: [{ after: 16 }, { id: "later", task: "Other" }],
   });
 });
 
@@ -406,13 +406,13 @@ test("the bundled recording is the page's own export, unedited, and plays", asyn
   const { sha256: hash, runs } = JSON.parse(readFileSync(provenance, "utf8"));
   expect(sha256(readFileSync(recording))).toBe(hash);
   const { id, model, recipe } = JSON.parse(readFileSync(recording, "utf8"));
-  expect(runs.at(-1).id).toBe(id);
+  const own = runs.find((run) => run.id === id);
   const task = new URL("../../scripts/improve/tasks/format.json", import.meta.url);
   expect(recipe).toMatchObject(JSON.parse(readFileSync(task, "utf8")));
 
   await page.goto(`${site.url}#/improve`);
   await expect(page.locator(".improve-head")).toContainText(`Recording · ${model}`);
   await press(page, "Skip to the result");
-  await expect(result(page)).toContainText(String(runs.at(-1).cases));
+  await expect(result(page)).toContainText(`${own.after} of ${own.cases}`);
   await expectSound(page);
 });
