@@ -12,5 +12,7 @@
 pub mod activity;
 pub mod guest;
 pub mod host;
+#[cfg(test)]
+mod real_checks;
 pub mod redact;
 pub mod wire;

@@ -1,8 +1,8 @@
 //! A scripted model, with the real checks and a person who always says the same.
 
+use crate::real_checks::RealChecks;
 use reflexion_core::Clock;
-use reflexion_core::recipe::{Check, Language, Vars};
-use reflexion_core::record::{Advice, Note, Record, Verdict};
+use reflexion_core::record::{Advice, Note, Record};
 use reflexion_core::text::Message;
 use reflexion_engine::trials::scripted::Scripted;
 use reflexion_engine::trials::{self, Checker, Model, Person, Watcher, World};
@@ -15,20 +15,6 @@ pub struct Classroom {
 impl Classroom {
     pub fn run(&self, record: Record) -> Record {
         futures::executor::block_on(trials::run(record, self))
-    }
-}
-
-impl Checker for Classroom {
-    async fn lint(&self, check: &Check) -> Option<Message> {
-        reflexion_checks::lint(check)
-    }
-
-    async fn check(&self, answer: &str, check: &Check, _: &Vars) -> Verdict {
-        reflexion_checks::run(answer, check)
-    }
-
-    async fn usable_tests(&self, reply: &str, language: Language) -> Result<Vec<String>, Message> {
-        self.model.usable_tests(reply, language).await
     }
 }
 
@@ -46,7 +32,7 @@ impl World for Classroom {
         self.model.default_model()
     }
     fn checker(&self) -> &impl Checker {
-        self
+        &RealChecks
     }
     fn clock(&self) -> &impl Clock {
         &self.model

@@ -9,11 +9,9 @@ use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 
 use crate::host::Report;
+use crate::real_checks::RealChecks;
 use reflexion_core::Clock;
-use reflexion_core::recipe::{Check, Language, Vars};
-use reflexion_core::record::{
-    Advice, Event, Note, Progress, Record, Reply, Request, Usage, Verdict, Wait,
-};
+use reflexion_core::record::{Advice, Event, Note, Progress, Record, Reply, Request, Usage, Wait};
 use reflexion_core::text::Message;
 use reflexion_engine::trials::{self, Checker, Model, Person, Watcher, World};
 
@@ -99,20 +97,6 @@ impl Model for Link {
     }
 }
 
-impl Checker for Link {
-    async fn lint(&self, _: &Check) -> Option<Message> {
-        None
-    }
-
-    async fn check(&self, answer: &str, check: &Check, _: &Vars) -> Verdict {
-        reflexion_checks::run(answer, check)
-    }
-
-    async fn usable_tests(&self, _: &str, _: Language) -> Result<Vec<String>, Message> {
-        Ok(Vec::new())
-    }
-}
-
 impl Person for Link {
     async fn answer(&self) -> Advice {
         self.advice.clone()
@@ -151,7 +135,7 @@ impl World for Link {
         "base"
     }
     fn checker(&self) -> &impl Checker {
-        self
+        &RealChecks
     }
     fn clock(&self) -> &impl Clock {
         self

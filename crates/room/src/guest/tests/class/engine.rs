@@ -8,9 +8,9 @@ use std::task::{Context, Poll, Waker};
 
 use super::KEY;
 use crate::host::{Order, Report};
+use crate::real_checks::RealChecks;
 use reflexion_core::Clock;
-use reflexion_core::recipe::{Check, Language, Vars};
-use reflexion_core::record::{Event, Note, Progress, Record, Reply, Request, Verdict};
+use reflexion_core::record::{Event, Note, Progress, Record, Reply, Request};
 use reflexion_core::text::Message;
 use reflexion_engine::trials::scripted::Scripted;
 use reflexion_engine::trials::{self, Checker, Model, Person, Watcher, World};
@@ -34,7 +34,7 @@ struct Remote {
     at_risk: Cell<bool>,
     report: RefCell<Option<Report>>,
     is_answered: Cell<bool>,
-    /// For the checks, the clock and Stop.
+    /// For the clock and Stop.
     rest: Scripted,
 }
 
@@ -137,20 +137,6 @@ impl Watcher for Remote {
     }
 }
 
-impl Checker for Remote {
-    async fn lint(&self, check: &Check) -> Option<Message> {
-        reflexion_checks::lint(check)
-    }
-
-    async fn check(&self, answer: &str, check: &Check, _: &Vars) -> Verdict {
-        reflexion_checks::run(answer, check)
-    }
-
-    async fn usable_tests(&self, reply: &str, language: Language) -> Result<Vec<String>, Message> {
-        self.rest.usable_tests(reply, language).await
-    }
-}
-
 impl World for Remote {
     fn model(&self) -> &impl Model {
         self
@@ -159,7 +145,7 @@ impl World for Remote {
         "small"
     }
     fn checker(&self) -> &impl Checker {
-        self
+        &RealChecks
     }
     fn clock(&self) -> &impl Clock {
         &self.rest
