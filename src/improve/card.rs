@@ -68,7 +68,7 @@ fn survey(session: Session, recipe: Arc<Recipe>, cases: Vec<usize>) -> AnyView {
 }
 
 fn test(session: Session, cases: Vec<usize>) -> AnyView {
-    let pairs: Arc<[Pair]> = cases.into_iter().map(|case| Pair { case, against: START }).collect();
+    let pairs: Arc<[Pair]> = Pair::against_start(&cases).into();
     let (counted, scored) = (pairs.clone(), pairs.clone());
     // The old prompt answers them all first.
     let scores = move || {

@@ -50,7 +50,7 @@ pub(super) fn ending(
         sentences.iter().flatten().map(Message::to_string).collect::<Vec<_>>().join(" ");
 
     let sealed = &open.plan.outlook.split.sealed;
-    let pairs: Vec<_> = sealed.iter().map(|&case| Pair { case, against: START }).collect();
+    let pairs = Pair::against_start(sealed);
     let (broken, others): (Vec<_>, Vec<_>) =
         changes(&state, &open.recipe, ending.prompt, &pairs, tally)
             .into_iter()

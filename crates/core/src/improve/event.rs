@@ -103,6 +103,13 @@ pub struct Pair {
     pub against: usize,
 }
 
+impl Pair {
+    /// Each of `cases`, set against the recipe's own prompt.
+    pub fn against_start(cases: &[usize]) -> Vec<Self> {
+        cases.iter().map(|&case| Self { case, against: super::START }).collect()
+    }
+}
+
 named! {
     /// What a step tries. A `Rule` is tried on a few learning cases, and all else on the choosing part.
     pub enum Purpose {

@@ -197,7 +197,7 @@ fn fits(what: &Happening, state: &State, cases: usize, sealed: &[usize]) -> bool
         Happening::Judged { .. } => open.is_some_and(|step| step.prompt.is_some()),
         Happening::Concluded { .. } => open.is_none() && state.stop.is_none(),
         Happening::Ended { ending } => {
-            let pairs = Vec::from_iter(sealed.iter().map(|&case| Pair { case, against: START }));
+            let pairs = Pair::against_start(sealed);
             let counts =
                 |it: &Tally| [it.cases, it.before, it.after, it.fixed.len(), it.broken.len()];
             state.is_testing

@@ -26,9 +26,7 @@ pub(super) fn next(state: &State, outlook: &Outlook) -> Move {
 
 fn ending(state: &State, outlook: &Outlook) -> Ending {
     let (split, prompt) = (&outlook.split, state.kept);
-    let pairs: Vec<_> =
-        split.sealed.iter().map(|case| Pair { case: *case, against: START }).collect();
-    let tally = state.tally(prompt, &pairs);
+    let tally = state.tally(prompt, &Pair::against_start(&split.sealed));
 
     // The longer prompt may be what caused these errors, so they must not flatter it.
     let is_lost = |case: &usize| {
