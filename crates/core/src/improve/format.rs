@@ -62,7 +62,8 @@ pub struct Listing {
     pub is_finished: bool,
     /// Of its latest ending: the sealed cases, and how many the old and the new prompt solved.
     pub result: Option<[usize; 3]>,
-    /// Its [`Outlook::seals`], once it has opened them.
+    /// Its [`Outlook::studied`] once it has tried something, and its [`Outlook::seals`] once it has
+    /// opened them.
     pub opened: Vec<String>,
 }
 
@@ -115,6 +116,9 @@ impl Improvement {
 
     pub fn listing(&self) -> Listing {
         let (plan, state) = (&self.plan, self.state());
+        let Outlook { studied, seals, .. } = &plan.outlook;
+        let studied = studied.iter().filter(|_| !state.steps.is_empty());
+        let seals = seals.iter().filter(|_| state.stop.is_some());
         Listing {
             id: plan.id.clone(),
             created: plan.created.clone(),
@@ -124,7 +128,7 @@ impl Improvement {
             calls: state.calls,
             is_finished: state.is_finished(),
             result: state.ending().map(|it| [it.tally.cases, it.tally.before, it.tally.after]),
-            opened: if state.stop.is_some() { plan.outlook.seals.clone() } else { Vec::new() },
+            opened: studied.chain(seals).cloned().collect(),
         }
     }
 
@@ -147,8 +151,10 @@ impl Improvement {
         Ok(Self { plan: json::convert(document)?, events })
     }
 
-    /// Refuses a split that does not fit the cases, and a log that would fold to a false story.
+    /// Refuses a recipe that cannot be read, a split that does not fit the cases, and a log that would
+    /// fold to a false story.
     fn verified(self) -> Result<Self, Message> {
+        Recipe::read_stored(&self.plan.recipe)?;
         let Outlook { split, case_calls, .. } = &self.plan.outlook;
         let count = self.plan.recipe["cases"].as_array().map_or(0, Vec::len);
         let mut all =

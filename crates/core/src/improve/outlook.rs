@@ -72,6 +72,10 @@ pub struct Outlook {
     pub notes: Vec<Message>,
     /// A short hash of each sealed input, by which a later Improve knows it again.
     pub seals: Vec<String>,
+    /// The same of each input that the search may learn from or choose with. Other cases or another
+    /// seed can put one of them into a later Improve's sealed part.
+    #[serde(default)]
+    pub studied: Vec<String>,
     /// How many of the sealed inputs an earlier Improve has opened. Above 0, the ending is a second look.
     pub seen_before: usize,
 }

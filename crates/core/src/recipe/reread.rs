@@ -28,6 +28,15 @@ impl Recipe {
         read::shape(document).0
     }
 
+    /// Refuses only what is not shaped like a recipe, so that work which an earlier release let run
+    /// still opens.
+    pub fn read_stored(document: &Value) -> Result<Self, Message> {
+        match read::shape(document) {
+            (recipe, problems) if problems.is_empty() => Ok(recipe),
+            (_, problems) => Err(Problem::listed(&problems)),
+        }
+    }
+
     /// Catches up with an edit of `document` that left its cases alone, but for `edited`.
     pub fn reread(&mut self, document: &Value, edited: Option<usize>) {
         let mut cases = std::mem::take(&mut self.cases);

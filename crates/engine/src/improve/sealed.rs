@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::search::first_unanswered;
-use super::tuning::CASE_ERRORS;
+use super::search::{first_unanswered, is_lost};
 use super::{Move, calls};
 use crate::compare::sign_test;
 use reflexion_core::improve::{Ending, Happening, Outlook, Pair, START, State};
@@ -26,15 +25,10 @@ pub(super) fn next(state: &State, outlook: &Outlook) -> Move {
 
 fn ending(state: &State, outlook: &Outlook) -> Ending {
     let (split, prompt) = (&outlook.split, state.kept);
-    let tally = state.tally(prompt, &Pair::against_start(&split.sealed));
-
-    // The longer prompt may be what caused these errors, so they must not flatter it.
-    let is_lost = |case: &usize| {
-        state.mark(START, *case).is_some_and(|mark| mark.solved)
-            && state.mark(prompt, *case).is_none()
-            && state.errors.get(&(prompt, *case)).is_some_and(|count| *count >= CASE_ERRORS)
-    };
-    let lost = Vec::from_iter(split.sealed.iter().copied().filter(is_lost));
+    let pairs = Pair::against_start(&split.sealed);
+    let tally = state.tally(prompt, &pairs);
+    let lost = pairs.iter().filter(|pair| is_lost(state, prompt, **pair));
+    let lost = Vec::from_iter(lost.map(|pair| pair.case));
 
     let mut by_input = BTreeMap::<usize, i32>::new();
     for (cases, change) in [(&tally.fixed, 1), (&tally.broken, -1), (&lost, -1)] {

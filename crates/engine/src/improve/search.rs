@@ -5,7 +5,7 @@ use super::examples::Verified;
 use super::study::Study;
 use super::tuning::*;
 use reflexion_core::improve::{
-    Additions, Decision, Happening, Outlook, Purpose, START, State, Step, Stop,
+    Additions, Decision, Happening, Outlook, Pair, Purpose, START, State, Step, Stop,
 };
 
 pub(super) struct Search<'a> {
@@ -165,4 +165,12 @@ pub(super) fn first_unanswered(
     let open = cases.filter(|case| state.mark(prompt, *case).is_none());
     open.min_by_key(|case| errors(state, prompt, *case))
         .filter(|case| errors(state, prompt, *case) < CASE_ERRORS)
+}
+
+/// Whether the pair's own prompt solved its case, and `prompt` only ever ended in errors on it. The
+/// longer prompt may be what caused those, so they must not flatter it.
+pub(super) fn is_lost(state: &State, prompt: usize, Pair { case, against }: Pair) -> bool {
+    state.mark(against, case).is_some_and(|mark| mark.solved)
+        && state.mark(prompt, case).is_none()
+        && state.errors.get(&(prompt, case)).is_some_and(|count| *count >= CASE_ERRORS)
 }

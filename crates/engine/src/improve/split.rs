@@ -40,6 +40,8 @@ pub(super) fn first_tries(document: &Value) -> Result<Recipe, Message> {
 /// What an Improve of this recipe's `document` would be, or what it lacks.
 pub fn outlook(document: &Value, options: Options) -> Result<Outlook, Message> {
     let recipe = first_tries(document)?;
+    // The keys that it ignores are saved with it, and must be readable then.
+    Recipe::read_stored(document)?;
     // A case that cannot fill its task must not come to light after others were paid for.
     for (place, text) in recipe.wordings() {
         if let Some(message) = templates::lint(text, &recipe) {
@@ -103,6 +105,7 @@ pub fn outlook(document: &Value, options: Options) -> Result<Outlook, Message> {
     if seals < sealed.len().min(MOST_SEALED) || chooses < choose.len().min(MOST_CHOOSING) {
         notes.push(Message::new("improve.cut.by-cap"));
     }
+    let studied = choose[..chooses].iter().chain(learn.iter().take(MOST_STUDIED));
     Ok(Outlook {
         split: parts(&sealed[..seals], &choose[..chooses], learn, &inputs),
         max_calls,
@@ -110,7 +113,8 @@ pub fn outlook(document: &Value, options: Options) -> Result<Outlook, Message> {
         case_calls: case_calls as u32,
         smallest_gain: (1..=seals).find(|fixed| sign_test(*fixed, 0) < 0.05),
         notes,
-        seals: sealed[..seals].iter().map(|it| replies::hex(&it.key)[..16].to_owned()).collect(),
+        seals: sealed[..seals].iter().map(Input::seal).collect(),
+        studied: studied.map(Input::seal).collect(),
         seen_before: 0,
     })
 }
@@ -123,6 +127,10 @@ struct Input {
 }
 
 impl Input {
+    fn seal(&self) -> String {
+        replies::hex(&self.key)[..16].to_owned()
+    }
+
     fn sealed(&self) -> &[usize] {
         &self.cases[..self.cases.len().min(MOST_TWINS)]
     }

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::search::{Search, errors};
+use super::search::{Search, errors, is_lost};
 use super::tuning::*;
 use super::{Move, calls};
 use reflexion_core::improve::{Additions, Decision, Happening, Mark, Pair, Purpose, Step, Tally};
@@ -128,7 +128,13 @@ impl Search<'_> {
     }
 
     fn wins(&self, step: &Step, tally: &Tally) -> bool {
-        let prompt = self.state.prompt(step.prompt.unwrap_or(step.from));
+        let (state, tried) = (self.state, step.prompt.unwrap_or(step.from));
+        let (prompt, tally) = (state.prompt(tried), &mut tally.clone());
+        for pair in step.pairs.iter().filter(|pair| is_lost(state, tried, **pair)) {
+            if let Some(held) = state.mark(pair.against, pair.case) {
+                tally.add(pair.case, held, &Mark::default());
+            }
+        }
         let is_as_good = tally.after >= tally.before && tally.gain > -TIE;
         let is_better = is_as_good
             && tally.cases >= LEAST_PAIRS.min(self.choosing.len())

@@ -67,8 +67,9 @@ fn a_damaged_file_is_refused_with_its_cause() {
     fn last(file: &mut Value) -> &mut Value {
         file["events"].as_array_mut().unwrap().last_mut().unwrap()
     }
-    let table: [(Damage, &str); 6] = [
+    let table: [(Damage, &str); 7] = [
         (|file| last(file)["ending"]["tally"]["before"] = 3.into(), "record.out-of-place"),
+        (|file| file["recipe"]["cases"][3]["vars"] = 7.into(), "recipe.want.mapping"),
         (|file| file["version"] = 2.into(), "improve.newer"),
         (|file| file["format"] = "other".into(), "improve.not-one"),
         (|file| file["outlook"]["split"]["sealed"][0] = 99.into(), "improve.split-differs"),

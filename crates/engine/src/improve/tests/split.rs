@@ -49,6 +49,7 @@ fn what_cannot_be_improved_is_told_what_to_add() {
             "cannot wait for a person",
         ),
         (with(orders(40), json!({ "prompt": "{{txet}}" })), None, "txet"),
+        (with(orders(40), json!({ "stop": { "max_trials": "many" } })), None, "max_trials"),
         (orders(40), Some(19), "Allow at least 20"),
     ] {
         let refusal = outlook(&document, Options { max_calls, seed: 0 }).unwrap_err();
