@@ -358,6 +358,14 @@ def value_at(variables: Json, path: str) -> Any:
     return value
 
 
+def joined(turns: list[Json]) -> list[Json]:
+    """Many servers read only one system message, so the rules go after the case's own."""
+    if len(turns) < 3 or turns[1]["role"] != "system":
+        return turns
+    content = turns[1]["content"] + "\n\n" + turns[0]["content"]
+    return [{"role": "system", "content": content}, *turns[2:]]
+
+
 def as_turns(value: Any) -> list[Json]:
     """A list of chat messages is sent as turns, and anything else as one turn of the user's."""
     is_list = isinstance(value, list) and len(value) > 0

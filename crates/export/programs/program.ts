@@ -329,6 +329,13 @@ function valueAt(variables: Json, path: string): any {
   return value;
 }
 
+/** Many servers read only one system message, so the rules go after the case's own. */
+function joined([rules, ...turns]: Message[]): Message[] {
+  if (turns.length < 2 || turns[0].role !== "system") return [rules, ...turns];
+  const content = `${turns[0].content}\n\n${rules.content}`;
+  return [{ role: "system", content }, ...turns.slice(1)];
+}
+
 /** A list of chat messages is sent as turns, and anything else as one turn of the user's. */
 function asTurns(value: any): Message[] {
   if (!Array.isArray(value) || value.length === 0 || !value.every((turn) => turn?.role)) {

@@ -141,6 +141,7 @@ pub const RULES_HEADING: File = prompt_file!("improve-heading");
 pub const PROPOSER: File = prompt_file!("improve-proposer");
 pub const PROPOSER_CASE: File = prompt_file!("improve-case");
 pub const ASK_RULE: File = prompt_file!("improve-ask");
+pub const ASK_PROBLEM_RULE: File = prompt_file!("improve-ask-problem");
 pub const ASK_FIELD_RULE: File = prompt_file!("improve-ask-field");
 pub const ASK_LABEL_RULE: File = prompt_file!("improve-ask-label");
 

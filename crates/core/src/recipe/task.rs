@@ -2,9 +2,10 @@
 
 use std::convert::Infallible;
 
-use super::prompts::Prompt;
-use super::{Case, Check, Place, Recipe, Vars, Voice, template, turns};
+use super::prompts::{Prompt, RULES_HEADING};
+use super::{Case, Check, Place, Recipe, Rule, Vars, Voice, template, turns};
 use crate::record::{ChatMessage, Speaker};
+use crate::text::Locale;
 
 /// One case with its variables substituted.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +37,24 @@ impl Task {
 }
 
 impl Recipe {
+    /// Whether its system text is a list of rules, as Improve gives a task whose instructions are in
+    /// its cases' conversations. Many servers read only one system message, so the rules join those.
+    pub fn has_rules_alone(&self) -> bool {
+        let opens = |locale: &Locale| {
+            let rest = self.system.strip_prefix(RULES_HEADING.said_in(*locale));
+            rest.is_some_and(|list| list.starts_with("\n- "))
+        };
+        self.messages.first().is_none_or(|turn| turn.role != Voice::System)
+            && Locale::ALL.iter().any(opens)
+    }
+
+    /// The shared check whose schema goes into the actor's requests, which makes it part of the wording.
+    pub fn sent_check(&self) -> Option<&Check> {
+        let is_bare = |check: &Check| matches!(check.rule(), Ok(Rule::Json { schema: None, .. }));
+        let mut wanted = self.checks.iter().filter(|check| !check.hidden && !check.negated);
+        wanted.find(|check| self.structured_output && check.kind.is_json() && !is_bare(check))
+    }
+
     /// The system message, the turns and the prompt, each with its place. These can have Jinja's tags.
     pub fn wordings(&self) -> Vec<(Place, &str)> {
         let place = |at| Place::at("/messages").index(at).key("content");
@@ -77,7 +96,7 @@ impl Recipe {
 
     /// `texts` are the [`Self::wordings`], filled in.
     fn task_of(&self, index: usize, vars: &Vars, mut texts: Vec<String>) -> Task {
-        let (mut prompt, system) = (texts.pop().unwrap_or_default(), texts.remove(0));
+        let (mut prompt, mut system) = (texts.pop().unwrap_or_default(), texts.remove(0));
         let conversation = |text: &str| turns::conversation(text, vars)?.ok();
         let (mut turns, mut ends_in_turn) = (Vec::new(), false);
         for (turn, text) in self.messages.iter().zip(texts) {
@@ -94,6 +113,12 @@ impl Recipe {
             prompt =
                 asked.as_ref().or(said.last()).map(|it| it.content.clone()).unwrap_or_default();
             turns.append(&mut said);
+        }
+        if turns.len() > usize::from(ends_in_turn)
+            && turns[0].role == Speaker::System
+            && self.has_rules_alone()
+        {
+            system = format!("{}\n\n{system}", turns.remove(0).content);
         }
 
         let checks = self.checks_of(index).map(|it| it.filled(vars).in_language(self.language));

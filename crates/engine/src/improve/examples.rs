@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::Move;
 use super::refusals::{overlap, words};
 use super::search::Search;
-use super::study::{Studied, checks, plain, slot_of};
+use super::study::{Studied, answer_of, checks, plain, slot_of};
 use super::tuning::*;
 use crate::compare::failures::Kind;
 use reflexion_core::improve::{Additions, Decision, Example, Fault, Mark, Purpose};
@@ -22,15 +22,15 @@ struct Draft {
     is_built: bool,
 }
 
-/// How the input is put: its words, without numbers and without those that the answer repeats.
-fn wording(example: &Example) -> String {
-    let (mut asked, answer) =
-        (words(&example.question), BTreeSet::from_iter(words(&example.answer)));
-    asked.retain(|word| !word.contains(char::is_numeric) && !answer.contains(word));
-    asked.join(" ")
-}
-
 impl Search<'_> {
+    /// How the input is put: its words, without numbers and without those that the answer repeats.
+    fn wording(&self, example: &Example) -> String {
+        let input = self.study.case(example.case).map_or("", |it| &it.input);
+        let (mut asked, answer) = (words(input), BTreeSet::from_iter(words(&example.answer)));
+        asked.retain(|word| !word.contains(char::is_numeric) && !answer.contains(word));
+        asked.join(" ")
+    }
+
     pub fn has_tried_examples(&self) -> bool {
         let mut steps = self.steps(Purpose::Examples).chain(self.steps(Purpose::ExamplesAlone));
         steps.any(|step| step.decision != Some(Decision::Abandoned))
@@ -50,6 +50,7 @@ impl Search<'_> {
     pub fn examples_first(&self) -> Option<Move> {
         let is_formless = |Fault { cause, got, .. }: &Fault| {
             let labels = self.study.labels.get(&slot_of(cause)).filter(|_| cause.field.is_none());
+            let labels = labels.filter(|_| cause.label.is_none());
             cause.check.is_empty()
                 || cause.kind == Kind::Unreadable.name()
                 || labels.is_some_and(|all| all.iter().all(|label| plain(label) != plain(got)))
@@ -125,8 +126,9 @@ impl Search<'_> {
                 let news = lessons
                     .iter()
                     .map(|(it, worth)| worth * SHOWN_AGAIN.powi(*shown.get(it).unwrap_or(&0)));
-                let own = wording(&draft.example);
-                let is_alike = chosen.iter().any(|it| overlap(&wording(it), &own) > WORDED_ALIKE);
+                let own = self.wording(&draft.example);
+                let is_alike =
+                    chosen.iter().any(|it| overlap(&self.wording(it), &own) > WORDED_ALIKE);
                 let share = if is_alike { ALIKE_WORTH } else { 1.0 };
                 share * (1.0 + news.sum::<f64>()) / (draft.example.bytes() as f64).sqrt()
             };
@@ -195,7 +197,7 @@ impl Search<'_> {
                 return self.built_object(studied, labels, written);
             }
         }
-        let whole = checks.iter().find_map(|check| check.expected_answer());
+        let whole = checks.iter().find_map(|check| answer_of(check));
         let label = studied.expected.iter().find(|(slot, _)| self.study.labels.contains_key(slot));
         let answer =
             whole.or(label.filter(|_| checks.len() == 1).map(|(_, label)| label.clone()))?;
@@ -210,7 +212,9 @@ impl Search<'_> {
         labels: Map<String, Value>,
         written: &[Map<String, Value>],
     ) -> Option<String> {
-        let instructions = plain(&self.study.instructions);
+        // The person's own examples may be all that names a field.
+        let turns = self.study.recipe.messages.iter().map(|turn| turn.content.as_str());
+        let instructions = plain(&String::from_iter(turns.chain([&*self.study.instructions])));
         let is_labelled = |key: &str| labels.keys().any(|path| path.split('.').next() == Some(key));
         let is_wanted = |key: &str| is_labelled(key) || instructions.contains(&plain(key));
         let is_partial = labels.keys().any(|path| path.contains('.'))

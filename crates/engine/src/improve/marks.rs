@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::refusals::says;
 use super::study::{self, Slot, Study, plain};
 use super::tuning::UNSOLVED;
 use crate::compare::Pool;
 use crate::compare::failures::{self, Failure};
 use reflexion_core::improve::{Cause, Fault, Mark};
-use reflexion_core::recipe::{Check, CheckKind, Named};
+use reflexion_core::recipe::{Check, CheckKind, Named, Task};
 use reflexion_core::record::{Record, Trial, Verdict};
 use reflexion_core::text::{Message, excerpt};
 
@@ -37,7 +38,7 @@ pub(super) fn of(record: &Record, study: &Study) -> Result<Mark, Message> {
         return Ok(Mark { solved: true, score: 1.0, ..mark });
     }
 
-    let reader = Reader { answer, study, expected: study::expected(&task) };
+    let reader = Reader { answer, study, task: &task, expected: study::expected(&task) };
     let verdicts =
         task.visible.iter().zip(&trial.verdicts).chain(task.hidden.iter().zip(&trial.hidden));
     let earned: f64 = verdicts.map(|(check, it)| check.weight * reader.credit(check, it)).sum();
@@ -51,6 +52,7 @@ pub(super) fn of(record: &Record, study: &Study) -> Result<Mark, Message> {
 struct Reader<'a> {
     answer: &'a str,
     study: &'a Study,
+    task: &'a Task,
     expected: Vec<(Slot, String)>,
 }
 
@@ -59,6 +61,13 @@ impl Reader<'_> {
     fn label(&self, slot: &Slot) -> Option<(&str, &[String])> {
         let (_, wanted) = self.expected.iter().find(|(own, _)| own == slot)?;
         Some((wanted.trim(), self.study.labels.get(slot)?.as_slice()))
+    }
+
+    /// Whether `check` would take the answer for just one of `labels`, as it may "No." for "no".
+    fn would_pass(&self, check: &Check, labels: &[String]) -> bool {
+        let wanting = |label: &String| Check { value: label.as_str().into(), ..check.clone() };
+        let takes = |label: &&String| reflexion_checks::run(self.answer, &wanting(label)).is_pass();
+        labels.iter().filter(takes).count() == 1
     }
 
     /// From 0 to 1.
@@ -74,15 +83,13 @@ impl Reader<'_> {
             let right = fields.iter().filter(|field| field.is_right).count();
             READABLE + (1.0 - READABLE) * right as f64 / fields.len() as f64
         } else if let Some((wanted, labels)) = self.label(&(check.type_name(), None)) {
-            let (said, wanted) = (plain(self.answer), plain(wanted));
-            let others =
-                || labels.iter().map(|label| plain(label)).filter(|it| !wanted.contains(it));
-            match said.contains(&wanted) && !others().any(|other| said.contains(&other)) {
+            let mut others = labels.iter().filter(|label| !says(wanted, label));
+            match says(self.answer, wanted) && !others.any(|other| says(self.answer, other)) {
                 true => RIGHT_LABEL,
-                false if labels.iter().any(|label| label == self.answer.trim()) => SOME_LABEL,
+                false if self.would_pass(check, labels) => SOME_LABEL,
                 false => 0.0,
             }
-        } else if let Some(wanted) = check.expected_answer() {
+        } else if let Some(wanted) = study::answer_of(check) {
             // A wrong number is no better for looking like the right one.
             let is_text =
                 check.kind != CheckKind::FinalNumber && wanted.contains(|c: char| !c.is_numeric());
@@ -109,11 +116,18 @@ impl Reader<'_> {
         };
         let (mut expected, got) =
             (failure.expected.as_deref().map(String::from), failure.got.to_string());
+        let check = study::checks(self.task).find(|it| it.type_name() == cause.check);
+        let check = check.filter(|_| cause.field.is_none());
+        if let Some(check) =
+            check.filter(|it| it.kind == CheckKind::ExactMatch && it.value.is_array())
+        {
+            expected = study::answer_of(check);
+        }
         if let Some((wanted, labels)) = self.label(&study::slot_of(&cause)) {
             // Anything but another label is a fault of form, which one rule can mend for them all.
             let said = plain(&got);
-            let is_confused =
-                said != plain(wanted) && labels.iter().any(|label| plain(label) == said);
+            let is_confused = said != plain(wanted) && labels.iter().any(|it| plain(it) == said)
+                || check.is_some_and(|check| self.would_pass(check, labels));
             cause.label = (is_confused && !wanted.is_empty()).then(|| wanted.to_owned());
             expected = Some(wanted.to_owned());
         }

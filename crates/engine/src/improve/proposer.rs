@@ -2,7 +2,7 @@
 
 use super::evidence::fault_like;
 use super::search::Search;
-use super::study::{Slot, Studied, plain, slot_of};
+use super::study::{Slot, Studied, both_ends, plain, slot_of};
 use super::tuning::*;
 use reflexion_core::improve::{Fault, Group, Plan, Step};
 use reflexion_core::recipe::prompts::{self, File};
@@ -75,10 +75,10 @@ pub(super) fn question(search: &Search, step: &Step, group: &Group) -> String {
         true => own.1.is_none(),
         false => *own == slot && (cause.label.is_some() || slot.1.is_none()),
     };
-    let labels = study.labels.iter().find(|(own, _)| is_meant(own));
+    let labels = study.labels.iter().find(|(own, all)| is_meant(own) && all.len() <= MOST_LABELS);
     let labels = labels.map(|(_, all)| Vec::from_iter(all.iter().map(|it| shown(it))).join(", "));
     let parts = [
-        ("task", study.instructions.clone()),
+        ("task", both_ends(&study.instructions, SHOWN_TASK)),
         ("rules", bullets(rules.iter().collect())),
         ("labels", labels.unwrap_or_default()),
         ("failures", rows(group.shown.iter().map(failure).collect())),
@@ -103,11 +103,16 @@ fn produced_by(search: &Search, step: &Step, group: &Group) -> Vec<(usize, Fault
     wrong.filter(|it| !group.shown.contains(it)).collect()
 }
 
-fn ask(Group { cause, .. }: &Group, language: Locale) -> String {
+fn ask(Group { cause, shown, .. }: &Group, language: Locale) -> String {
     let is_of_json = cause.check.contains("json") || cause.check == "equals";
     let (file, field) = match (&cause.label, cause.field.as_ref().filter(|_| is_of_json)) {
         (Some(_), field) => (prompts::ASK_LABEL_RULE, field),
         (None, Some(field)) => (prompts::ASK_FIELD_RULE, Some(field)),
+        (None, None)
+            if shown.iter().all(|(_, it)| it.expected.is_none()) && !cause.check.is_empty() =>
+        {
+            (prompts::ASK_PROBLEM_RULE, None)
+        }
         (None, None) => (prompts::ASK_RULE, None),
     };
     let label = cause.label.clone().unwrap_or_default();

@@ -104,13 +104,17 @@ fn gist(rule: &str) -> String {
     Vec::from_iter(bare.split_whitespace()).join(" ").trim_end_matches(['.', '。', '!']).to_owned()
 }
 
-/// Japanese and Chinese have no spaces, so there each character stands for half a word.
-fn is_half_word(c: char) -> bool {
-    ('\u{3040}'..='\u{9FFF}').contains(&c)
+/// Japanese and Chinese have no spaces, so there each character stands for a part of a word.
+fn quarters_of_a_word(first: char) -> usize {
+    match first {
+        '\u{3040}'..='\u{30FF}' => 1,
+        '\u{3100}'..='\u{9FFF}' => 2,
+        _ => 4,
+    }
 }
 
 pub(super) fn words(text: &str) -> Vec<String> {
-    let spaced = |c: char| if is_half_word(c) { vec![' ', c, ' '] } else { vec![c] };
+    let spaced = |c: char| if quarters_of_a_word(c) < 4 { vec![' ', c, ' '] } else { vec![c] };
     let text: String = text.to_lowercase().chars().flat_map(spaced).collect();
     text.split(|c: char| !c.is_alphanumeric())
         .filter(|it| !it.is_empty())
@@ -123,6 +127,14 @@ fn padded(words: &[String]) -> String {
     format!(" {} ", words.join(" "))
 }
 
+/// Whether `phrase` stands in `text` as whole words. Korean hangs its particles on a word.
+pub(super) fn says(text: &str, phrase: &str) -> bool {
+    let phrase = padded(&words(phrase));
+    let is_korean = phrase.trim_end().ends_with(|c| ('가'..='힣').contains(&c));
+    !phrase.trim().is_empty()
+        && padded(&words(text)).contains(if is_korean { phrase.trim_end() } else { &phrase })
+}
+
 /// The learning case that `rule` quotes, and the words. Labels, the instructions, and whatever most
 /// inputs say are no case's own.
 fn quotation(rule: &str, study: &Study) -> Option<(usize, String)> {
@@ -130,16 +142,17 @@ fn quotation(rule: &str, study: &Study) -> Option<(usize, String)> {
     let (rule, instructions) = (padded(&own), padded(&words(&study.instructions)));
     let labels: Vec<_> =
         study.labels.values().flatten().map(|label| padded(&words(label))).collect();
-    let inputs: Vec<_> = study.cases.iter().map(|it| padded(&words(&it.input))).collect();
+    // The proposer cannot have quoted the part of a long input that it never sees.
+    let inputs: Vec<_> = study.cases.iter().map(|it| padded(&words(&it.shown))).collect();
     let count = |text: &str| inputs.iter().filter(|input| input.contains(text)).count();
     let is_free =
         |text: &str| instructions.contains(text) || labels.iter().any(|it| it.contains(text));
 
     let run_from = |start: usize| {
-        let mut halves = 0;
+        let mut quarters = 0;
         let last = own[start..].iter().position(|word| {
-            halves += if word.starts_with(is_half_word) { 1 } else { 2 };
-            halves >= 2 * QUOTED_WORDS
+            quarters += word.chars().next().map_or(0, quarters_of_a_word);
+            quarters >= 4 * QUOTED_WORDS
         })?;
         Some(padded(&own[start..=start + last]))
     };
@@ -153,15 +166,29 @@ fn quotation(rule: &str, study: &Study) -> Option<(usize, String)> {
     let quoted = |(studied, input): (&Studied, &String)| {
         let is_own_value = |value: &String| {
             let holders = study.cases.iter().flat_map(|it| &it.expected);
-            let is_telling = value.contains(|c: char| c.is_ascii_digit()) || input.contains(value);
-            is_telling && holders.filter(|(_, other)| padded(&words(other)) == *value).count() == 1
+            holders.filter(|(_, other)| padded(&words(other)) == *value).count() == 1
+        };
+        // As in "For Australia, answer Canberra".
+        let names_it = |word: &String| {
+            let word = format!(" {word} ");
+            word.trim().len() >= TELLING_WORD
+                && input.contains(&word)
+                && count(&word) == 1
+                && !is_free(&word)
+        };
+        let is_telling = |value: &String| {
+            let is_long = value.trim().chars().count() >= 5;
+            let is_given =
+                value.contains(|c: char| c.is_ascii_digit()) || says(&studied.input, value);
+            is_long && is_given || own.iter().any(|word| !says(value, word) && names_it(word))
         };
         let values = studied.expected.iter().map(|(_, value)| padded(&words(value)));
-        let is_in_rule = |text: &String| text.trim().chars().count() >= 5 && rule.contains(text);
-        let whole = Some(input.clone()).filter(is_in_rule);
+        let is_in_rule = |text: &String| !text.trim().is_empty() && rule.contains(text);
+        let values = values.filter(is_in_rule).filter(is_telling).filter(is_own_value);
+        let whole =
+            Some(input.clone()).filter(|it| it.trim().chars().count() >= 5 && is_in_rule(it));
         let pieces = runs.iter().filter(|run| input.contains(*run)).cloned();
-        let mut found =
-            whole.into_iter().chain(pieces).chain(values.filter(is_in_rule).filter(is_own_value));
+        let mut found = whole.into_iter().chain(pieces).chain(values);
         found.find(|text| !is_free(text)).map(|text| (studied.case, text.trim().to_owned()))
     };
     study.cases.iter().zip(&inputs).find_map(quoted)

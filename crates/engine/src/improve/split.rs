@@ -1,6 +1,6 @@
 //! Before the start: whether a recipe can be improved, its three parts, and what the cap pays for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -67,9 +67,15 @@ pub fn outlook(document: &Value, options: Options) -> Result<Outlook, Message> {
     };
     let turns = recipe.messages.iter().map(|turn| turn.content.as_str());
     let written = key_of([recipe.system.as_str(), &recipe.prompt].into_iter().chain(turns));
+    let mut holders = BTreeMap::<&str, usize>::new();
+    for value in inputs.iter().flat_map(|input| &input.values) {
+        *holders.entry(value).or_default() += 1;
+    }
     let is_example = |input: &Input| {
-        input.key.len() >= QUOTED_INPUT && written.contains(&input.key)
-            || !recipe.messages.is_empty() && is_turn(input)
+        // A value that others have too, such as a topic, may stand in the prompt for its own sake.
+        let mut own = input.values.iter().filter(|value| holders[value.as_str()] == 1);
+        let is_quoted = |text: &String| text.len() >= QUOTED_INPUT && written.contains(text);
+        is_quoted(&input.key) || own.any(is_quoted) || !recipe.messages.is_empty() && is_turn(input)
     };
     let [sealed, choose] = [sealed, choose]
         .map(|part| Vec::from_iter(part.iter().filter(|it| !is_example(it)).cloned()));
@@ -123,6 +129,8 @@ pub fn outlook(document: &Value, options: Options) -> Result<Outlook, Message> {
 #[derive(Clone)]
 struct Input {
     key: String,
+    /// The same, a variable at a time.
+    values: BTreeSet<String>,
     cases: Vec<usize>,
 }
 
@@ -145,7 +153,8 @@ fn shuffled(recipe: &Recipe, seed: u32) -> Vec<Input> {
         values.sort();
         let key = key_of(values.iter().map(|(_, value)| value.as_str()));
         let hash = Sha256::digest(format!("{seed}\n{key}")).to_vec();
-        inputs.entry(hash).or_insert(Input { key, cases: Vec::new() }).cases.push(case);
+        let values = values.iter().map(|(_, value)| key_of([value.as_str()].into_iter())).collect();
+        inputs.entry(hash).or_insert(Input { key, values, cases: Vec::new() }).cases.push(case);
     }
     inputs.into_values().collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::refusals::says;
 use super::tuning::*;
 use crate::templates;
 use reflexion_core::improve::{self, Cause, Split};
@@ -51,6 +52,13 @@ pub(super) fn checks(task: &Task) -> impl Iterator<Item = &Check> {
     task.visible.iter().chain(&task.hidden)
 }
 
+/// The answer that `check` holds. Of several that it accepts, that is the first.
+pub(super) fn answer_of(check: &Check) -> Option<String> {
+    let first = check.value.get(0).filter(|_| check.kind == CheckKind::ExactMatch);
+    let whole = check.expected_answer()?;
+    Some(first.map_or(whole, |first| template::as_text(first).into_owned()))
+}
+
 /// The values that the checks of `task` want.
 pub(super) fn expected(task: &Task) -> Vec<(Slot, String)> {
     let mut found = Vec::new();
@@ -67,7 +75,7 @@ pub(super) fn expected(task: &Task) -> Vec<(Slot, String)> {
         let is_alone = checks(task).filter(|other| other.kind == check.kind).count() == 1;
         let may_be = is_alone && ["contains", "icontains", "starts-with"].contains(&name.as_str());
         let part = check.value.as_str().filter(|_| may_be).map(String::from);
-        found.extend(check.expected_answer().or(part).map(|value| ((name, None), value)));
+        found.extend(answer_of(check).or(part).map(|value| ((name, None), value)));
     }
     found
 }
@@ -85,21 +93,24 @@ impl Study {
         // A value that every case has says nothing of one case, and belongs to the instructions.
         let first = inputs.first().into_iter().flatten();
         let shared = Vec::from_iter(first.filter(|it| inputs.iter().all(|own| own.contains(it))));
+        // So does a system turn that every conversation opens with.
+        let openings = inputs.iter().map(|own| own.iter().find_map(|(_, value)| opening(value)));
+        let common = openings.reduce(|a, b| a.filter(|it| Some(it) == b.as_ref())).flatten();
         let studied = |(case, own): (&usize, &Vec<(String, String)>)| {
             let own = Vec::from_iter(own.iter().filter(|named| !shared.contains(named)));
-            let lines = |text: fn(&str) -> String| match own[..] {
+            let lines = |text: &dyn Fn(&str) -> String| match own[..] {
                 [(_, value)] => text(value),
                 ref all => {
                     Vec::from_iter(all.iter().map(|(name, it)| format!("{name}: {}", text(it))))
                         .join("\n")
                 }
             };
-            let (input, shown) = (lines(str::to_owned), lines(shown));
+            let (input, shown) = (lines(&str::to_owned), lines(&|it| shown(it, common.is_some())));
             let task = templates::task(recipe, *case).ok()?;
             Some(Studied { case: *case, input, shown, expected: expected(&task), task })
         };
         let mut cases: Vec<_> = numbers.iter().zip(&inputs).filter_map(studied).collect();
-        let instructions = instructions(recipe, &shared);
+        let instructions = instructions(recipe, common.as_ref(), &shared);
         let labels = label_sets(&cases, &plain(&instructions));
         if let Some(slot) = labels.keys().next() {
             // Each label in turn, so that a short survey meets them all.
@@ -129,18 +140,25 @@ impl Study {
 }
 
 /// Without the example turns, which may be cases that an earlier Improve learnt from.
-fn instructions(recipe: &Recipe, shared: &[&(String, String)]) -> String {
+fn instructions(recipe: &Recipe, opening: Option<&String>, shared: &[&(String, String)]) -> String {
     let turns = recipe.messages.iter().filter(|turn| turn.role == Voice::System);
-    let texts = [&recipe.system].into_iter().chain(turns.map(|turn| &turn.content));
+    let texts = opening.into_iter().chain([&recipe.system]).chain(turns.map(|turn| &turn.content));
     let texts = texts.chain([&recipe.prompt]).map(|text| text.trim());
     let says_something = |text: &&str| !text.is_empty() && template::sole_variable(text).is_none();
     let values = shared.iter().map(|(name, value)| format!("{name}: {value}"));
     let lines = texts.filter(says_something).map(String::from).chain(values);
-    both_ends(&Vec::from_iter(lines).join("\n"), SHOWN_TASK)
+    Vec::from_iter(lines).join("\n")
+}
+
+/// The system turn that a conversation opens with.
+fn opening(value: &str) -> Option<String> {
+    let turns = template::as_data(value).filter(is_conversation)?;
+    let opens = turns[0]["role"] == "system" && turns.get(1).is_some();
+    opens.then(|| template::as_text(&turns[0]["content"]).into_owned())
 }
 
 /// One variable's value. Of a conversation, that is its last turns.
-fn shown(value: &str) -> String {
+fn shown(value: &str, skips_opening: bool) -> String {
     let turns = template::as_data(value).filter(is_conversation);
     let Some(turns) = turns.as_ref().and_then(Value::as_array) else {
         return both_ends(value.trim(), SHOWN_INPUT);
@@ -149,11 +167,13 @@ fn shown(value: &str) -> String {
         let [role, content] = ["role", "content"].map(|key| template::as_text(&turn[key]));
         format!("{role}: {}", both_ends(&content, SHOWN_INPUT))
     };
-    Vec::from_iter(turns[turns.len().saturating_sub(SHOWN_TURNS)..].iter().map(line)).join("\n")
+    let skipped = usize::from(skips_opening && opening(value).is_some());
+    let last = &turns[turns.len().saturating_sub(SHOWN_TURNS).max(skipped)..];
+    Vec::from_iter(last.iter().map(line)).join("\n")
 }
 
 /// What a long text asks for is most often at its end.
-fn both_ends(text: &str, limit: usize) -> String {
+pub(super) fn both_ends(text: &str, limit: usize) -> String {
     match text.char_indices().nth_back(limit / 2).filter(|_| text.chars().nth(limit).is_some()) {
         Some((end, _)) => excerpt(text, limit / 2) + &text[end..],
         None => text.to_owned(),
@@ -175,10 +195,10 @@ fn label_sets(cases: &[Studied], instructions: &str) -> BTreeMap<Slot, Vec<Strin
             label.chars().count() <= LONGEST_LABEL && !is_amount
         };
         let singles = counted.values().filter(|(_, count)| *count == 1).count();
-        if (2..=MOST_LABELS).contains(&counted.len())
-            && 2 * singles <= counted.len()
-            && counted.values().all(is_label)
-        {
+        let are_few = counted.len() <= MOST_LABELS && 2 * singles <= counted.len();
+        let are_listed =
+            counted.keys().all(|it| json::number(it).is_none() && says(instructions, it));
+        if counted.len() >= 2 && (are_few || are_listed) && counted.values().all(is_label) {
             sets.insert(
                 slot.clone(),
                 counted.values().map(|(label, _)| (*label).to_owned()).collect(),

@@ -55,7 +55,8 @@ pub const TELLING_SURVEY: usize = 10;
 /// A pattern shows in three failures. For a label two do, since labelled cases are shown for free.
 pub const GROUP: usize = 3;
 pub const LABEL_GROUP: usize = 2;
-/// Expected values are a set of labels if there are at most so many, each of at most so many characters.
+/// Expected values are a set of labels if the prompt lists them or there are at most so many, each of
+/// at most so many characters.
 pub const MOST_LABELS: usize = 12;
 pub const LONGEST_LABEL: usize = 40;
 
@@ -76,6 +77,8 @@ pub const PROPOSER_TOKENS: u32 = 200;
 pub const LONGEST_RULE: usize = 320;
 /// So many words in a row from an input are a quotation.
 pub const QUOTED_WORDS: usize = 5;
+/// A word of so many bytes that one input alone has points at that case.
+pub const TELLING_WORD: usize = 4;
 /// Rules for one group that come to nothing, and rules for it in all, before it is left alone.
 pub const TRIES: usize = 4;
 pub const MOST_TRIES: usize = 7;

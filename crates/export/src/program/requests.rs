@@ -46,7 +46,11 @@ impl Pen<'_> {
                 language.map(vec![("role", quoted(voice.name())), ("content", content)], Some(2)),
             );
         }
-        let list = language.lines(["[", "]"], items, 1);
+        let mut list = language.lines(["[", "]"], items, 1);
+        let converses = turns.iter().any(|turn| wording::conversation(recipe, *turn).is_some());
+        if converses && recipe.has_rules_alone() {
+            list = format!("{}({list})", self.name("joined"));
+        }
         let statements = match (may_be_empty, language) {
             (false, _) => vec![format!("return {list}")],
             (true, Language::Python) => vec![

@@ -140,7 +140,9 @@ fn examples_show_inputs_that_are_put_in_different_ways() {
         json!({ "vars": { "text": text, "label": format!("x{n}") } })
     };
     let checks = json!([{ "type": "equals", "value": "{{label}}" }]);
-    let document = json!({ "prompt": "{{text}}", "checks": checks, "cases": Vec::from_iter((0..40).map(case)) });
+    let prompt = "Read this note from the store room, and give the code of its label: {{text}}";
+    let document =
+        json!({ "prompt": prompt, "checks": checks, "cases": Vec::from_iter((0..40).map(case)) });
     let copyist = |request: &Request| {
         let (n, earlier) = (number(request), &request.messages[..request.messages.len() - 1]);
         let has_seen = earlier.iter().any(|turn| turn.content.ends_with(WAYS[n % 3]));

@@ -5,6 +5,7 @@ mod method;
 mod person;
 mod reading;
 mod safety;
+mod shapes;
 mod split;
 
 use std::cell::{Cell, RefCell};
