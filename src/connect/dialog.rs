@@ -12,8 +12,8 @@ use crate::browser::sign_in;
 use crate::browser::storage::connections;
 use crate::browser::workers::runner;
 use crate::later::{Frame, later};
-use crate::t;
-use crate::widgets::{modal, toggle};
+use crate::widgets::{modal, note, toggle};
+use crate::{room, t};
 
 /// What a sign-in came back with, until the dialog takes it.
 type Back = StoredValue<Option<sign_in::Return>>;
@@ -57,7 +57,12 @@ fn dialog(transfer: Transfer, is_running: Signal<bool>, back: Back) -> AnyView {
         false => untrack(|| saved::view(connector, subject)),
     };
     let forms = move || shown.get().map(|it| untrack(|| sides(it, transfer, is_running, back)));
-    modal("connect", title, move || connector.close(), (top, forms).into_any())
+    let for_room = || {
+        let said =
+            || view! { <div class="dialog-body">{note("quiet", t("connect.for-room"))}</div> };
+        room::is_open().then(said)
+    };
+    modal("connect", title, move || connector.close(), (for_room, top, forms).into_any())
 }
 
 /// OpenRouter's own if there is one, and else the one that was in the dialog when the page left.

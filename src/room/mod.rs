@@ -39,6 +39,13 @@ pub fn resume(connector: Connector, notices: Notices) {
     });
 }
 
+/// Sets `signal`, and tells nobody if it held `value` already.
+fn change<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
+    if *signal.read_untracked() != value {
+        signal.set(value);
+    }
+}
+
 /// For keys and salts. Unlike the rest of Web Crypto, this is there over plain http too.
 fn random<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];

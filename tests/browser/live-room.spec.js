@@ -91,6 +91,12 @@ test.describe("the set-up", () => {
     await press(app, "Open a room");
     await expect(app.locator("a.invitation")).toHaveAttribute("href", /^http:..second.test:4173.#/);
     await expect(app.locator(".only-here")).toHaveCount(0);
+
+    const { hash } = new URL(await app.locator("a.invitation").getAttribute("href"));
+    pages.splice(0, 2, "http://hotspot.test:4173/");
+    await expect(app.locator("a.invitation")).toHaveAttribute("href", pages[0] + hash, {
+      timeout: 20_000,
+    });
   });
 
   test("a static host takes a broker, and says why one does not work", async ({

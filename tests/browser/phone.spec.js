@@ -182,7 +182,7 @@ test("a pause, the line and the cap are each said in a sentence", async ({ app, 
   await press(app, "Pause");
   const [ada, bo] = [await phone(link, "Ada"), await phone(link, "Bo")];
   await expect(ada.locator(".paused")).toContainText("The room is paused.");
-  await expect(ada.locator(".allowance")).toHaveText("You have 1 run left.");
+  await expect(ada.locator(".allowance")).toHaveText("You have at least 1 run left.");
   await sendEntry(ada, GOOD_PROMPT);
   await expect(ada.locator(".line")).toHaveText("You are next in line. The room is paused.");
   await expect(ada.locator(".line")).toBeInViewport({ ratio: 1 });
@@ -195,7 +195,7 @@ test("a pause, the line and the cap are each said in a sentence", async ({ app, 
   await expect(ada.locator(".allowance")).toContainText("You have no runs left.");
   await expect(runButton(ada)).toBeDisabled();
   await capEach(app, 9);
-  await expect(ada.locator(".allowance")).toHaveText("You have 2 runs left.");
+  await expect(ada.locator(".allowance")).toHaveText("You have at least 2 runs left.");
   await expect(runButton(ada)).toBeEnabled();
 });
 

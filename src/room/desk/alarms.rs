@@ -53,7 +53,7 @@ pub fn alarms(desk: Desk) -> AnyView {
         })
     };
     let unreachable = move || {
-        let link = hosting.invitation.get().filter(|_| is_empty.get())?;
+        let link = desk.link.get().filter(|_| is_empty.get())?;
         let origin = window().location().origin().ok().filter(|_| share::is_local())?;
         let command = view! { <code>"npm start -- --host"</code> };
         link.starts_with(&format!("{origin}/")).then(|| {

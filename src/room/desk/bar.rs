@@ -95,7 +95,7 @@ fn form(
 }
 
 fn activity(Desk { hosting, playground, dialog, .. }: Desk) -> AnyView {
-    let picker = Picker::new(playground.editor, hosting.activity.read().as_ref().map(Activity::id));
+    let picker = Picker::new(playground.editor, hosting.activity.get());
     let refusal = RwSignal::new(None);
     let switch = move |activity: Activity| {
         let (caps, each) = (hosting.caps.get_untracked(), activity.most_calls());

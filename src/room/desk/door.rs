@@ -11,8 +11,8 @@ use crate::share::{copyable, scannable};
 use crate::widgets::{Icon, hint, loaded};
 use crate::{t, t_count};
 
-pub fn door(Desk { hosting, .. }: Desk) -> AnyView {
-    let link = Memo::new(move |_| hosting.invitation.get().unwrap_or_default());
+pub fn door(Desk { hosting, link, .. }: Desk) -> AnyView {
+    let link = Memo::new(move |_| link.get().unwrap_or_default());
     let code = LocalResource::new(move || qr(link.get()));
     let count = Memo::new(move |_| hosting.people.read().len());
     let sign = loaded(code, || ().into_any(), |qr| scannable(qr, t("teacher.scan")));
@@ -38,7 +38,7 @@ async fn qr(link: String) -> Result<Qr, Message> {
 }
 
 /// For those who have no camera.
-pub fn link(Desk { hosting, .. }: Desk) -> AnyView {
-    let link = hosting.invitation.get().unwrap_or_default();
+pub fn link(Desk { link, .. }: Desk) -> AnyView {
+    let link = link.get().unwrap_or_default();
     (copyable(t("share.link"), t("share.copy-link"), link), hint(t("teacher.link-hint"))).into_any()
 }

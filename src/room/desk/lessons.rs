@@ -4,15 +4,13 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use reflexion_core::text::Message;
 use reflexion_room::activity::{Activity, LESSON};
-use reflexion_room::host::Question;
+use reflexion_room::host::{MAX_OPTIONS, Question};
 
 use super::{Desk, Dialog};
 use crate::t;
 use crate::widgets::{Icon, button, checkbox, hint, labelled, list, note, toggle};
 
 const FEWEST: usize = 2;
-/// More cannot be read from the back of a hall.
-const MOST: usize = 5;
 
 pub fn form(desk: Desk) -> AnyView {
     let has_lesson = |it: &Activity| it.sheet().fields.iter().any(|field| field.key == LESSON);
@@ -23,7 +21,7 @@ pub fn form(desk: Desk) -> AnyView {
             .into_any();
     };
     let offered = RwSignal::new(activity.candidates().to_vec());
-    let picked = RwSignal::new(Vec::from_iter(offered.get().into_iter().take(MOST)));
+    let picked = RwSignal::new(Vec::from_iter(offered.get().into_iter().take(MAX_OPTIONS)));
     let (typed, refusal) = (RwSignal::new(String::new()), RwSignal::new(None::<Message>));
     let each = activity.most_calls() as usize;
     let theirs = activity.sheet().fields[0].key == LESSON;
@@ -51,9 +49,10 @@ pub fn form(desk: Desk) -> AnyView {
             return;
         }
         let lessons = picked.get_untracked();
-        if !(FEWEST..=MOST).contains(&lessons.len()) {
-            let range =
-                Message::new("teacher.pick-lessons").with("least", FEWEST).with("most", MOST);
+        if !(FEWEST..=MAX_OPTIONS).contains(&lessons.len()) {
+            let range = Message::new("teacher.pick-lessons")
+                .with("least", FEWEST)
+                .with("most", MAX_OPTIONS);
             return refusal.set(Some(range.with("picked", lessons.len())));
         }
         refusal.set(lessons.iter().find_map(|lesson| objection(lesson)));

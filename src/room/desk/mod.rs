@@ -36,6 +36,8 @@ struct Desk {
     hosting: Hosting,
     playground: Playground,
     class: Class,
+    /// The whole address that attendees open.
+    link: Memo<Option<String>>,
     /// The class table goes by the same setting.
     anonymous: RwSignal<bool>,
     dialog: RwSignal<Option<Dialog>>,
@@ -90,8 +92,8 @@ pub fn view(playground: Playground, class: Class) -> AnyView {
             }
             Phase::Open => {
                 let anonymous = RwSignal::new(Scope::Device.get(hand_ins::ANONYMOUS).is_some());
-                let dialog = RwSignal::new(None);
-                projector::projector(Desk { hosting, playground, class, anonymous, dialog })
+                let (dialog, link) = (RwSignal::new(None), reach::present_link(hosting.invitation));
+                projector::projector(Desk { hosting, playground, class, link, anonymous, dialog })
             }
         })
     };

@@ -12,7 +12,13 @@ pub fn people(desk: Desk) -> AnyView {
     let (sought, doomed) = (RwSignal::new(String::new()), RwSignal::new(None));
     let found = Memo::new(move |_| {
         let (mut all, sought) = (desk.hosting.people.get(), sought.read().trim().to_lowercase());
-        all.retain(|(_, it)| desk.name_of(&it.read_untracked()).to_lowercase().contains(&sought));
+        // A rude name is hidden first, and must still be found.
+        all.retain(|(_, person)| {
+            let person = person.read_untracked();
+            [&desk.name_of(&person), &person.name]
+                .iter()
+                .any(|it| it.to_lowercase().contains(&sought))
+        });
         all
     });
     let search = labelled("", t("teacher.find"), |id| {

@@ -16,25 +16,27 @@ const FIRST: &str = "prompt";
 #[derive(Clone, Copy)]
 pub struct Picker {
     chosen: RwSignal<String>,
-    /// The exercise that is open in the Playground, or why a room cannot work on it.
+    /// The exercise that is open in the Playground or else in the room, or why a room cannot work on it.
     own: Memo<Option<Result<Activity, Message>>>,
 }
 
 impl Picker {
     /// It starts at `present`, the activity of the open room, or else at the teacher's exercise.
-    pub fn new(editor: Editor, present: Option<String>) -> Self {
+    pub fn new(editor: Editor, present: Option<Activity>) -> Self {
+        let running = present.clone().filter(Activity::is_own);
         let own = Memo::new(move |_| {
-            editor.recipe.read().exercise.as_ref()?;
+            if editor.recipe.read().exercise.is_none() {
+                return running.clone().map(Ok);
+            }
             // A mistake's own words may quote a hidden check.
             Some(match editor.problems.read().is_empty() && editor.yaml_error().is_none() {
                 true => Activity::of_exercise(&editor.document.read(), editor.case.get()),
                 false => Err(Message::new("teacher.own-broken")),
             })
         });
-        let own_id = own.get_untracked().and_then(Result::ok).map(|it| it.id());
         let chosen = match present {
-            Some(id) if Some(&id) != own_id.as_ref() => id,
-            _ if own_id.is_some() => OWN.into(),
+            Some(bundled) if !bundled.is_own() => bundled.id(),
+            _ if matches!(*own.read_untracked(), Some(Ok(_))) => OWN.into(),
             _ => FIRST.into(),
         };
         Self { chosen: RwSignal::new(chosen), own }

@@ -1,14 +1,20 @@
 //! How phones will get to the page, and to the relay.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use reflexion_core::text::Message;
 
+use crate::browser::share;
 use crate::browser::storage::settings::Scope;
 use crate::room::relay::{self, Site};
 use crate::t;
 use crate::widgets::{fold, hint, labelled, loaded, note, select};
 
 const BROKER: &str = "room.broker";
+/// A browser does not tell when one network takes the place of another.
+const ASK_AGAIN: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]
 pub struct Reach {
@@ -106,4 +112,29 @@ fn out_of_reach(is_own_server: bool) -> AnyView {
     };
     view! { <div class="out-of-reach">{note("warn", t("teacher.loopback"))}{remedy}</div> }
         .into_any()
+}
+
+/// The room's link, at an address that this computer has now: it may have gone to another network,
+/// or its server may have been started again with `--host`.
+pub fn present_link(invitation: RwSignal<Option<String>>) -> Memo<Option<String>> {
+    let pages = RwSignal::new(Vec::<String>::new());
+    let ask = move || {
+        spawn_local(async move {
+            let found = relay::site().await.unwrap_or_default().pages;
+            if !found.is_empty() {
+                pages.try_set(found);
+            }
+        });
+    };
+    if share::is_local() {
+        ask();
+        let timer = set_interval_with_handle(ask, ASK_AGAIN).ok();
+        on_cleanup(move || timer.into_iter().for_each(|timer| timer.clear()));
+    }
+    Memo::new(move |_| {
+        let (link, pages) = (invitation.get()?, pages.read());
+        let (page, fragment) = link.split_at(link.find('#')?);
+        let present = pages.iter().find(|it| *it == page).or(pages.first());
+        Some(format!("{}{fragment}", present.map_or(page, String::as_str)))
+    })
 }

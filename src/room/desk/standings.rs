@@ -5,11 +5,13 @@ use std::time::Duration;
 use leptos::prelude::*;
 use reflexion_core::text::{self, Message};
 use reflexion_room::host::{Doing, Person};
+use reflexion_workbench::share::Standing;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::Desk;
 use super::spotlight::Spotlight;
+use crate::playground::standing_name;
 use crate::widgets::{Icon, list};
 use crate::{t, t_count};
 
@@ -134,7 +136,13 @@ fn summary(desk: Desk) -> AnyView {
 fn row(desk: Desk, spotlight: Spotlight, person: RwSignal<Person>) -> AnyView {
     let state = Memo::new(move |_| State::of(&person.read()));
     let name = Memo::new(move |_| desk.name_of(&person.read()));
-    let has_run = Memo::new(move |_| person.read().has_run);
+    let standing = Memo::new(move |_| person.read().standing);
+    let has_run = Memo::new(move |_| standing.read().is_some());
+    // So that the teacher can pick a run to present without trying them on the wall.
+    let said = move || match (state.get(), standing.get()) {
+        (State::Tried, Some(standing)) if standing != Standing::Failed => standing_name(standing),
+        (state, _) => state.look().1,
+    };
     let figures = Memo::new(move |_| {
         let Person { tries, trials, tokens: used, .. } = &*person.read();
         let trials = t_count("present.trials", *trials as usize);
@@ -157,7 +165,7 @@ fn row(desk: Desk, spotlight: Spotlight, person: RwSignal<Person>) -> AnyView {
             <i>{move || state.get().look().0.view()}</i>
             <b dir="auto">{name}</b>
             " "
-            <p><span class="state">{move || state.get().look().1}</span>" "{figures}</p>
+            <p><span class="state">{said}</span>" "{figures}</p>
             {move || has_run.get().then(present)}
         </li>
     }

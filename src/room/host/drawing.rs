@@ -5,23 +5,17 @@ use reflexion_room::host::Host;
 use reflexion_room::wire::{Invitation, Relay};
 
 use super::{Hosting, Phase};
-use crate::room::set_open;
-
-fn show<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
-    if *signal.read_untracked() != value {
-        signal.set(value);
-    }
-}
+use crate::room::{change, set_open};
 
 impl Hosting {
     pub(super) fn enter(self, phase: Phase) {
-        show(self.phase, phase);
+        change(self.phase, phase);
         set_open(phase != Phase::Closed);
         if phase != Phase::Open {
-            show(self.invitation, None);
-            show(self.activity, None);
-            show(self.vote, None);
-            show(self.pause, None);
+            change(self.invitation, None);
+            change(self.activity, None);
+            change(self.vote, None);
+            change(self.pause, None);
             self.people.set(Vec::new());
         }
     }
@@ -32,17 +26,17 @@ impl Hosting {
             return;
         }
         people.into_iter().for_each(|number| self.draw_person(host, number));
-        show(self.line, host.line());
-        show(self.spend, host.spend());
-        show(self.caps, host.caps());
-        show(self.pause, host.pause());
-        show(self.locked, host.is_locked());
-        show(self.vote, host.vote());
+        change(self.line, host.line());
+        change(self.spend, host.spend());
+        change(self.caps, host.caps());
+        change(self.pause, host.pause());
+        change(self.locked, host.is_locked());
+        change(self.vote, host.vote());
         if std::mem::replace(round, host.round()) != host.round() {
             let (venue, key) = (host.venue(), host.public());
             let relay = Relay::parse(&venue.relay).unwrap_or_default();
             let fragment = Invitation { relay, host: key }.fragment();
-            show(self.invitation, Some(format!("{}{fragment}", venue.page)));
+            change(self.invitation, Some(format!("{}{fragment}", venue.page)));
             self.table.set(Some(host.table()));
             self.activity.set(Some(host.activity().clone()));
             self.enter(Phase::Open);

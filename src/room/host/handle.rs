@@ -29,7 +29,7 @@ pub struct Hosting {
     /// Why the room could not be opened.
     pub failure: RwSignal<Option<Message>>,
     pub relay: RwSignal<relay::State>,
-    /// The whole address that attendees open.
+    /// The attendees' link, at the address that the room was opened on.
     pub invitation: RwSignal<Option<String>>,
     pub activity: RwSignal<Option<Activity>>,
     /// The present activity's id in the class table. It stays when the room is closed.

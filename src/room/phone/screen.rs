@@ -5,8 +5,8 @@ use reflexion_core::record::Streaming;
 use reflexion_room::guest::Guest;
 use reflexion_room::wire::{Phase, RunId};
 
-use super::seat::change;
 use crate::notices::notices;
+use crate::room::change;
 use crate::stage::{Origin, Player, Session, Stage, is_calm};
 
 /// How fast the rest is played once the host has the result.

@@ -12,6 +12,7 @@ use reflexion_room::wire::{Invitation, Secret, Standing, Status};
 use super::kept::Kept;
 use super::screen::Screen;
 use crate::browser::storage::settings::Scope;
+use crate::room::change;
 use crate::room::random;
 use crate::room::relay::{Heard, Relay, State};
 
@@ -207,13 +208,6 @@ impl Seat {
             self.typed.set(kept.typed(sheet));
             self.sheet.set(Some(sheet.clone()));
         }
-    }
-}
-
-/// Sets `signal`, and tells nobody if it held `value` already.
-pub(super) fn change<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
-    if *signal.read_untracked() != value {
-        signal.set(value);
     }
 }
 

@@ -79,7 +79,7 @@ impl Host {
             trials: best.map_or(0, |best| best.judged.trials),
             tokens: best.map_or(0, |best| best.judged.tokens),
             wrote: best.map(|best| best.wrote.clone()).unwrap_or_default(),
-            has_run: best.is_some(),
+            standing: best.map(|best| best.judged.standing),
             spend: member.spend,
         })
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use reflexion_core::text::Message;
+use reflexion_workbench::share::Standing;
 
 pub const MAX_AT_ONCE: u32 = 32;
 
@@ -55,8 +56,8 @@ pub struct Person {
     pub trials: u64,
     pub tokens: u64,
     pub wrote: String,
-    /// Whether there is a run of theirs to present.
-    pub has_run: bool,
+    /// Of that try, if there is one to present.
+    pub standing: Option<Standing>,
     /// In all activities.
     pub spend: Spend,
 }

@@ -64,9 +64,8 @@ impl Turn {
         Place { is_personal, ticket: self.ticket, who: self.who }
     }
 
-    /// No event is ever taken back, so there is only one take.
     pub fn run_id(&self) -> RunId {
-        RunId { turn: self.number, take: 0 }
+        RunId { turn: self.number }
     }
 
     fn show_first_run(&mut self) {

@@ -9,8 +9,8 @@ use crate::wire::{Poll, Tally};
 use reflexion_core::text::{Arg, Message};
 use reflexion_workbench::share::Standing;
 
-/// Of a vote on lessons.
-pub const MAX_OPTIONS: usize = 6;
+/// Of a vote on lessons. More cannot be read from the back of a hall.
+pub const MAX_OPTIONS: usize = 5;
 
 /// The choices are kept with the members.
 #[derive(Clone, Serialize, Deserialize)]

@@ -10,8 +10,6 @@ const BATCH_BYTES: usize = 32_000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RunId {
     pub turn: u32,
-    /// Goes up whenever the host takes events back, as after an outage. The guest then starts anew.
-    pub take: u32,
 }
 
 /// What a guest holds.

@@ -249,8 +249,8 @@ fn a_name_is_one_visible_line() {
 fn a_log_comes_in_batches_from_where_the_guest_left_off() {
     let long: &str = "x".repeat(12_000).leak();
     let (record, _) = play(json!({}), &[Say(long), Say("Say A and B."), Say("AB")]);
-    let id = RunId { turn: 1, take: 0 };
-    let other = Have { round: 1, run: Some(RunId { take: 1, ..id }), events: 3 };
+    let id = RunId { turn: 1 };
+    let other = Have { round: 1, run: Some(RunId { turn: 2 }), events: 3 };
     let batches = Log::since(&other, id, &record);
     assert!(batches.len() > 1 && batches[1..].iter().all(|it| it.header.is_none()));
     let header = *batches[0].header.clone().unwrap();

@@ -9,7 +9,7 @@ use crate::wire::{HostEnd, Phase, Piece, Poll, Relay, Run, RunId, Secret};
 use reflexion_core::text::Arg;
 use reflexion_engine::trials::scripted::{Say, play};
 
-const RUN: RunId = RunId { turn: 1, take: 0 };
+const RUN: RunId = RunId { turn: 1 };
 
 struct Table {
     host: HostEnd,

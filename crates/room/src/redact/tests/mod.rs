@@ -14,7 +14,7 @@ use world::{ANSWER, Leaky, Trouble};
 
 /// A number, since some checks take nothing else.
 const CANARY: &str = "7391";
-const RUN: RunId = RunId { turn: 1, take: 0 };
+const RUN: RunId = RunId { turn: 1 };
 
 fn has_canary(text: &str) -> bool {
     text.replace(',', "").contains(CANARY)
