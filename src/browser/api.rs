@@ -183,7 +183,7 @@ async fn write_recipe(recipe: JsValue, format: JsValue) -> Answer {
         Some(text) => jobs::read_yaml(text).await?.value,
         None => from_js("recipe", &recipe)?,
     };
-    Ok(importer::code(&document, format).await?.text.into())
+    Ok(importer::code(&document, None, format).await?.text.into())
 }
 
 async fn read_cases(bytes: JsValue, name: JsValue) -> Answer {

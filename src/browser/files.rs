@@ -33,6 +33,13 @@ pub struct Report {
     pub missing: Vec<String>,
 }
 
+impl Report {
+    /// What it lacked before it could run is out of date once it has cases.
+    pub fn drop_shortfalls(&mut self) {
+        self.notes.retain(|note| note.code != "bring.unfinished");
+    }
+}
+
 /// Pasted text, as a file with no name.
 pub fn pasted(text: &str) -> File {
     File::new_with_str_sequence(&Array::of1(&text.into()), "").expect("text makes a file")

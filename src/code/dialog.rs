@@ -8,9 +8,8 @@ use leptos::task::spawn_local;
 use reflexion_core::code::{Code, Format};
 use reflexion_core::recipe::{Language, Named};
 use reflexion_core::text::{self, Message};
-use serde_json::Value;
 
-use super::Open;
+use super::{Open, Subject};
 use crate::browser::storage::settings::Scope;
 use crate::browser::workers::{importer, jobs};
 use crate::browser::{files, share};
@@ -21,12 +20,12 @@ const FORMAT: &str = "code.format";
 /// Of the code on show. Thousands of cases may follow.
 const SHOWN_CHARACTERS: usize = 40_000;
 
-pub fn view(document: Arc<Value>, open: Open) -> AnyView {
+pub fn view(subject: Arc<Subject>, open: Open) -> AnyView {
     let kept = Scope::Device.get(FORMAT).and_then(|name| Format::parse(&name).ok());
     let format = RwSignal::new(kept.unwrap_or_default());
     let written = LocalResource::new(move || {
-        let (document, format) = (document.clone(), format.get());
-        async move { (format, importer::code(&document, format).await) }
+        let (it, format) = (subject.clone(), format.get());
+        async move { (format, importer::code(&it.document, it.model.clone(), format).await) }
     });
     let tab = |own: &Format| {
         let own = *own;

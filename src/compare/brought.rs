@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_core::brought::Brought;
+use reflexion_core::experiment::revision::{Revision, revised};
 use reflexion_core::experiment::setup::as_single_try;
-use reflexion_core::recipe::{Place, Recipe, edits, template};
+use reflexion_core::recipe::{Recipe, edits, template};
 use reflexion_core::text::{Message, grouped};
 use serde_json::Value;
 use web_sys::File;
@@ -37,34 +38,16 @@ fn take(setup: Setup, mut recipe: Value, mut report: Report) {
     let keeps =
         recipe["cases"].is_null() && report.missing.is_empty() && cases.first().is_some_and(fits);
     if keeps {
-        // It is the next version of the same task.
-        for place in ["/title", "/compare/strategies"].map(Place::at) {
-            let own = place.get(&setup.editor.document.read_untracked()).cloned();
-            if let (None, Some(own)) = (place.get(&recipe), own) {
-                place.set(&mut recipe, own);
-            }
-        }
-    }
-    let mut recipe = as_single_try(recipe);
-    if keeps {
-        let shared = setup.editor.document.read_untracked()["checks"].as_array().cloned();
-        if let Some(checks) = recipe["checks"].as_array_mut() {
-            // The schema of a revised request takes the place of the one before.
-            let is_schema = |check: &Value| {
-                check["type"] == "is-json" && !check["value"].is_null() && check["hidden"] != true
-            };
-            let is_replaced = |old: &Value| {
-                checks.contains(old) || is_schema(old) && checks.iter().any(is_schema)
-            };
-            let others = shared.into_iter().flatten().filter(|check| !is_replaced(check));
-            let others: Vec<_> = others.collect();
-            checks.extend(others);
-        }
-        report.notes.retain(|note| note.code != "bring.unfinished");
+        let Revision { document, lost_schema } =
+            revised(&setup.editor.document.read_untracked(), &recipe);
         let kept = Message::new("bring.cases-kept").with("count", grouped(cases.len() as u64));
-        report.notes.insert(0, kept);
+        let replaced = lost_schema.then(|| Message::new("bring.schema-replaced"));
+        report.drop_shortfalls();
+        report.notes.splice(..0, [kept].into_iter().chain(replaced));
+        recipe = as_single_try(document);
         recipe["cases"] = cases.into();
     }
+    let recipe = as_single_try(recipe);
     // The first recipe in the forms is no step of their history.
     if !setup.is_chosen() {
         setup.adopt(edits::blank(), true);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use reflexion_core::brought::{Shape, keys_in};
-use reflexion_core::cases::{Choices, Reading, names, sight};
+use reflexion_core::cases::{Choices, Reading, names, placing, sight};
 use reflexion_core::recipe::template;
 use reflexion_core::recipe::{MAX_CASES, edits};
 use reflexion_core::text::{self, Message};
@@ -22,6 +22,8 @@ use crate::widgets::*;
 
 /// Where the tab keeps the rows that were typed and have not become cases.
 const UNSENT: &str = "unsent:cases";
+/// Characters of a prompt that is about to get a variable.
+const SHOWN_PROMPT: usize = 300;
 
 /// `pane` turns to the forms when they have taken the cases.
 pub fn dialogs(setup: Setup, arrivals: Arrivals, pane: RwSignal<Pane>) -> AnyView {
@@ -185,23 +187,38 @@ fn outcome(
     let lack = Message::new("cases-in.lacking").with_arg("names", text::all_of(&lacking));
     let fresh = (names::title(&file_name).to_owned(), reading.prompt.clone().unwrap_or_default());
     let (readers, labels) = sight::label_readers(&setup.editor.document.read_untracked(), &first);
-    let (kept, hides) = (StoredValue::new((fresh, readers)), RwSignal::new(true));
+    let recipe = setup.editor.recipe.read_untracked();
+    // With no variable, every case would be asked the same.
+    let placed = reading.prompt.as_ref().filter(|_| !is_wanted && !recipe.prompt.is_empty());
+    let placed = placed.map(|column| placing::prompt_with(&recipe, column, cases));
+    let placing = placed.as_ref().map(|prompt| {
+        Message::new("cases-in.placed").with("prompt", text::excerpt(prompt, SHOWN_PROMPT))
+    });
+    let is_waiting = placed.is_some() && setup.cases.read_untracked().len() < 2;
+    let (kept, hides) = (StoredValue::new((fresh, readers, placed)), RwSignal::new(true));
 
     let is_pasted = file_name.is_empty();
     let accept = move |way: Way| {
         let reading = preview.reading.get_untracked().filter(|_| !preview.busy.get_untracked());
         let Some(Ok(Reading { cases: Ok(cases), .. })) = reading.as_deref() else { return };
-        let ((title, prompt), readers) = kept.get_value();
+        let ((title, prompt), readers, placed) = kept.get_value();
         let mut recipe = setup.editor.document.get_untracked();
+        let mut report = setup.editor.report.get_untracked().filter(|_| way != Way::NewTask);
         if way == Way::NewTask {
             recipe = edits::blank();
             (recipe["title"], recipe["prompt"]) = (title.into(), prompt.into());
-        } else if hides.get_untracked() {
-            readers.iter().for_each(|check| check.key("hidden").set(&mut recipe, true.into()));
+        } else {
+            placed.into_iter().for_each(|prompt| recipe["prompt"] = prompt.into());
+            for check in readers.iter().filter(|_| hides.get_untracked()) {
+                check.key("hidden").set(&mut recipe, true.into());
+            }
         }
         let had = if way == Way::Add { setup.cases.get_untracked() } else { Vec::new() };
         recipe["cases"] = had.into_iter().chain(cases.iter().cloned()).collect();
         setup.adopt(recipe, false);
+        // This dialog may have hidden the notes on the request that the cases came with.
+        report.iter_mut().for_each(files::Report::drop_shortfalls);
+        setup.editor.report.set(report);
         if is_pasted {
             Scope::Tab.set(UNSENT, None);
         }
@@ -211,11 +228,12 @@ fn outcome(
     let had = setup.cases.read_untracked().len();
     let can_add = fits && had > 0 && had + cases.len() <= MAX_CASES;
     let hide = Message::new("cases-in.hide-readers").with_arg("names", text::all_of(&labels));
-    let [keep, start] = if fits { ["primary", ""] } else { ["", "primary"] };
+    let [keep, start] = if fits || is_waiting { ["primary", ""] } else { ["", "primary"] };
     view! {
         {doubts(preview, reading)}
         {(!labels.is_empty()).then(|| checkbox(hide.to_string(), hides.into(), move |on| hides.set(on)))}
         {(!lacking.is_empty()).then(|| note("warn", lack.to_string()))}
+        {placing.map(|said| note("quiet", said.to_string()))}
         <div class="dialog-foot">
             <div class="actions">
                 <strong>{count.to_string()}</strong>

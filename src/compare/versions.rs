@@ -76,11 +76,12 @@ fn row(
     let row = Memo::new(move |_| overview.read().rows.iter().find(|it| it.name == name).cloned());
     let part = move |read: fn(Row) -> String| move || row.get().map(read);
     let recipe = move || {
-        let mut recipe = row.get_untracked().map(|it| it.recipe).unwrap_or_default();
+        let (document, model) = row.get_untracked().map(|it| (it.recipe, it.model)).unzip();
+        let mut document = document.unwrap_or_default();
         if let Some((_, cases)) = &*comparison.basis.read_untracked() {
-            recipe["cases"] = cases.clone().into();
+            document["cases"] = cases.clone().into();
         }
-        recipe
+        code::Subject { document, model }
     };
     let others = move || {
         let go_back = move || _ = row.get_untracked().map(|it| comparison.go_back(it));

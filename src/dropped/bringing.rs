@@ -11,7 +11,7 @@ use reflexion_workbench::files::stored::Draft;
 use web_sys::File;
 
 use super::sorting::{Sorted, Sorter};
-use crate::browser::files::Report;
+use crate::browser::files::{Report, pasted};
 use crate::browser::workers::importer;
 use crate::router::Route;
 use crate::widgets::Pane;
@@ -27,8 +27,25 @@ impl Sorter {
                 self.notices.error(Message::new("bring.refused").with_message("cause", cause));
             }
         } else {
+            if !text.is_empty() {
+                self.take_prompt_along().await;
+            }
             self.comparison.arrivals.paste(text);
             self.router.go_to(Route::Compare);
+        }
+    }
+
+    /// Cases open in Compare. A prompt in the Playground that was brought, or waits for its
+    /// variables, is what they are for.
+    pub(super) async fn take_prompt_along(self) {
+        let editor = self.playground.editor;
+        let (document, report) = (editor.document.get_untracked(), editor.report.get_untracked());
+        let is_waiting =
+            document["cases"].is_null() && !editor.recipe.read_untracked().variables(0).is_empty();
+        if self.router.is_at(Route::Playground) && (report.is_some() || is_waiting) {
+            let bare =
+                || Report { files: vec![pasted("")], notes: Vec::new(), missing: Vec::new() };
+            self.comparison.take_brought(document, report.unwrap_or_else(bare)).await;
         }
     }
 

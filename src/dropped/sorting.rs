@@ -80,7 +80,8 @@ impl Sorter {
         {
             return self.take_pasted(file).await;
         }
-        let (is_alone, mut batch) = (files.len() == 1, Batch::of(files.len()));
+        let count = files.len();
+        let (is_alone, mut batch) = (count == 1, Batch::of(count));
         let comparing = self.router.is_at(Route::Compare);
         let wants_logs = self.router.is_at(Route::Paper);
         let mut kinds = Vec::new();
@@ -148,6 +149,9 @@ impl Sorter {
         }
         batch.report(self.notices, documents.filter(|_| !has_news));
         if !tables.is_empty() {
+            if tables.len() == count {
+                self.take_prompt_along().await;
+            }
             self.comparison.arrivals.add(tables, comparing);
             self.router.go_to(Route::Compare);
         }

@@ -128,8 +128,10 @@ fn onward(session: Session, open: &Open, finding: Finding, comparison: Compariso
             router.go_to(Route::Compare);
         })
     };
+    let model = move || is_own.then(|| plan.read_value().model.clone());
+    let subject = move || code::Subject { document: document(), model: model() };
     view! {
-        <div class="actions">{move || is_new.get().then(version)}{code::button(document)}</div>
+        <div class="actions">{move || is_new.get().then(version)}{code::button(subject)}</div>
         {move || is_new.get().then(|| hint(t("improving.ending.version-hint")))}
     }
     .into_any()

@@ -93,8 +93,8 @@ fn menus(playground: Playground, import: Callback<Vec<File>>) -> AnyView {
         focus::commit_field();
         export_draft(playground.editor.draft(), playground.notices);
     };
-    let (get_code, code) =
-        code::opener("entry", Box::new(move || playground.editor.document.get()));
+    let subject = move || code::Subject { document: playground.editor.document.get(), model: None };
+    let (get_code, code) = code::opener("entry", Box::new(subject));
     let files = view! {
         {import_button("entry", t("action.import"), import)}
         {button("entry", None, t("setup.paste"), move || import.run(vec![crate::browser::files::pasted("")]))}

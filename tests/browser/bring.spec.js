@@ -153,6 +153,27 @@ test("a request and a spreadsheet come together, in either order", async ({ app 
   await expect(app.locator(".drop strong")).toHaveText("2 cases");
 });
 
+test("a request from a log, pasted on the opening screen, takes a spreadsheet", async ({
+  app,
+  model,
+}) => {
+  model.answer = () => "billing";
+  await connect(app, model.connection);
+  const messages = [MESSAGES[0], { role: "user", content: "Ticket: Mail is down\nTeam:" }];
+  await paste(app.locator("body"), curl({ messages, top_p: 0.9, tools: [] }));
+  await expect(notes(app)).toContainText("tools");
+  await drop(app, { "tickets.csv": "ticket,label\nNo invoice,billing\nMail is down,it" });
+  await expect(app.getByRole("dialog")).toContainText("becomes: Ticket: {{ticket}} Team:");
+  await app.getByRole("dialog").locator(".primary").click();
+  await expect(task(app)).toHaveValue("Ticket: {{ticket}}\nTeam:");
+  await expect(notes(app)).toContainText("tools");
+  await expect(notes(app)).not.toContainText("Before it can run");
+  await runComparison(app, 2);
+  const sent = model.requests.find(({ text }) => text.includes("No invoice")).body;
+  const asked = { role: "user", content: "Ticket: No invoice\nTeam:" };
+  expect(sent).toMatchObject({ top_p: 0.9, messages: [MESSAGES[0], asked] });
+});
+
 test("window.reflexion.readRecipe gives a recipe whose unknown assertions end in an error", async ({
   app,
   model,

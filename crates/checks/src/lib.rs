@@ -25,6 +25,7 @@ use reflexion_core::worlds::household;
 pub use answer::{graded, wants_markers};
 pub use json::fields::{Field, fields};
 pub use schema::portable as portable_schema;
+pub use schema::strict::qualifies as is_strict_schema;
 
 /// Does a check that needs no sandbox, model or person. The variables in `check` are already substituted.
 pub fn run(reply: &str, check: &Check) -> Verdict {

@@ -51,10 +51,15 @@ pub async fn recipe(files: &[File]) -> Result<Brought, Message> {
     ask(request, &blobs).await?.ok_or_else(|| Message::new("import.unreadable"))?
 }
 
-/// A recipe as code. Of the connection, only the name of its model goes into that.
-pub async fn code(document: &Value, format: Format) -> Result<Code, Message> {
+/// A recipe as code, for `model` or else the one that is connected. Of the connection, only the name
+/// of its model goes into that.
+pub async fn code(
+    document: &Value,
+    model: Option<String>,
+    format: Format,
+) -> Result<Code, Message> {
     let served = connections::load().filter(|it| it.preset() != Preset::InPage);
-    let request = Request::Code { format, model: served.map(|it| it.model) };
+    let request = Request::Code { format, model: model.or(served.map(|it| it.model)) };
     let recipe = blobs::blob(&document.to_string());
     ask(request, &[&recipe]).await?.ok_or_else(|| Message::new("worker.crashed"))?
 }

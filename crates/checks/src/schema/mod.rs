@@ -7,6 +7,7 @@ mod explain;
 mod mistakes;
 mod patterns;
 mod rounding;
+pub mod strict;
 mod wording;
 
 use std::ops::Range;

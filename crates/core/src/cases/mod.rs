@@ -1,6 +1,7 @@
 //! What the page and the importer say to each other. The page links these and not the parsers.
 
 pub mod names;
+pub mod placing;
 pub mod sight;
 
 use serde::{Deserialize, Serialize};

@@ -4,6 +4,7 @@ mod design;
 pub mod failures;
 mod lens;
 mod paper;
+pub mod revision;
 pub mod setup;
 pub mod versions;
 pub mod view;

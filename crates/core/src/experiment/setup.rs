@@ -115,8 +115,9 @@ impl Basis {
         match part {
             Part::Title => ours.title != theirs.title,
             Part::Prompt => {
-                (&ours.system, &ours.messages, &ours.prompt, &a.prompts)
-                    != (&theirs.system, &theirs.messages, &theirs.prompt, &b.prompts)
+                let schemas = [ours, theirs].map(|it| it.sent_check().map(|check| &check.value));
+                (&ours.system, &ours.messages, &ours.prompt, &a.prompts, schemas[0])
+                    != (&theirs.system, &theirs.messages, &theirs.prompt, &b.prompts, schemas[1])
             }
             Part::Checks => ours.checks != theirs.checks,
             Part::Cases => false,

@@ -110,6 +110,8 @@ pub struct Row {
     /// Its experiment as the forms hold it, and its own recipe. Both have today's checks and no cases.
     pub setup: Value,
     pub recipe: Value,
+    /// That of its roles that name none.
+    pub model: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -12,7 +12,6 @@ mod reply;
 mod request;
 mod retry;
 mod router;
-mod strict;
 #[cfg(test)]
 mod tests;
 mod think;

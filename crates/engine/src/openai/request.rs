@@ -2,7 +2,6 @@
 
 use serde_json::{Map, Value, json};
 
-use super::strict;
 use reflexion_core::connection::Preset;
 use reflexion_core::recipe::Named;
 use reflexion_core::record::{ChatMessage, Request, Tool, ToolCall};
@@ -79,7 +78,7 @@ pub fn response_format(schema: &Value) -> Value {
     let mut format = json!({ "type": "json_schema", "json_schema": { "name": "answer" } });
     format["json_schema"]["schema"] = schema.clone();
     // Left out rather than false, which Anthropic refuses.
-    if strict::qualifies(schema) {
+    if reflexion_checks::is_strict_schema(schema) {
         format["json_schema"]["strict"] = true.into();
     }
     format

@@ -72,7 +72,10 @@ fn recipe(body: &Spot, reader: &mut Reader) -> Result<Value, Message> {
     };
     let (notes, system) = (&mut reader.notes, system.map(|key| body.key(key)));
     let chat = Chat::read(system.as_ref(), &messages, templates::from_text, notes)?;
-    let mut role = Role::default();
+    let mut role = match turns {
+        Some("input" | "contents") => Role::foreign(),
+        _ => Role::default(),
+    };
     for (name, field) in fields {
         let inside = match field.value() {
             Value::String(model) if name == "model" => {
@@ -80,6 +83,10 @@ fn recipe(body: &Spot, reader: &mut Reader) -> Result<Value, Message> {
                 continue;
             }
             Value::Object(_) if dialects::is_holder(&name) => field.entries(),
+            Value::Object(_) if name == "reasoning" && turns == Some("input") => {
+                let flat = |(key, field)| (format!("reasoning_{key}"), field);
+                field.entries().into_iter().map(flat).collect()
+            }
             _ => vec![(name, field)],
         };
         for (name, field) in inside {

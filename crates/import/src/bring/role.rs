@@ -13,9 +13,15 @@ pub struct Role {
     own: Map<String, Value>,
     params: Map<String, Value>,
     format: Format,
+    is_foreign: bool,
 }
 
 impl Role {
+    /// For the body of an API whose own fields would have a chat completion refused.
+    pub fn foreign() -> Self {
+        Self { is_foreign: true, ..Self::default() }
+    }
+
     /// Takes the field `name`, which the notes call `label`. It fails if the value cannot be that field's.
     pub fn take(
         &mut self,
@@ -43,6 +49,9 @@ impl Role {
                 for key in labels.filter(|key| *key != "schema" && *key != "strict") {
                     notes.left(&format!("{label}.json_schema.{key}"));
                 }
+                if let Format::Json(schema) = &self.format {
+                    note_strictness(value, schema, notes);
+                }
             }
             _ if secrets::plain(name) == "responsemimetype" => {
                 match dialects::format(name, value) {
@@ -56,6 +65,7 @@ impl Role {
                 Some(_) => notes.left(label),
                 None if *value == "" => notes.left(label),
                 None if holds_private(name, value) => notes.private(label),
+                None if self.is_foreign && dialects::field(name).is_none() => notes.left(label),
                 None => _ = self.params.insert(field.to_owned(), value.clone()),
             },
         }
@@ -88,6 +98,18 @@ impl Role {
         if !self.own.is_empty() {
             recipe["roles"] = json!({ "actor": self.own });
         }
+    }
+}
+
+/// Here the schema alone decides whether it is sent in strict mode.
+fn note_strictness(format: &Value, schema: &Value, notes: &mut Notes) {
+    let was_strict = format["json_schema"]["strict"] == true || format["strict"] == true;
+    match (was_strict, reflexion_checks::is_strict_schema(schema)) {
+        (false, true) if format["json_schema"].is_object() || format["name"].is_string() => {
+            notes.add(Message::new("bring.strict-added"));
+        }
+        (true, false) => notes.add(Message::new("bring.strict-dropped")),
+        _ => {}
     }
 }
 

@@ -3,7 +3,7 @@
 
 use reflexion_core::brought::{KEY_MASK, without_keys};
 use reflexion_core::text::{Arg, Message};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::rewrite;
 
@@ -42,6 +42,12 @@ impl Secrets {
             Value::Object(keys) => keys.iter().for_each(|(name, item)| self.learn(name, item)),
             _ => {}
         }
+    }
+
+    /// In the person's own data, a name such as `issue_key` is no credential's.
+    pub fn learn_from_data(&mut self, data: &Map<String, Value>) {
+        let named = data.iter().filter(|(name, _)| ends_in(name, "apikey"));
+        named.for_each(|(name, value)| self.learn(name, value));
     }
 
     /// As in `?key=…` and `//name:password@`.

@@ -1,6 +1,6 @@
 //! The versions of a task in words: a row for each, and two of them side by side.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::numbers::{self, grouped};
 use super::{document_of, sides, t, wording};
@@ -53,12 +53,6 @@ fn row(shown: &Experiment, cards: &[Card], at: usize) -> Row {
         counted(Message::new("versions.needs-calls"), lacking),
         counted(Message::new("versions.absent"), absent),
     ];
-    let mut code = edits::from_recipe(recipe);
-    // The model is part of the version, whatever is connected by now.
-    let actor = &mut code["roles"]["actor"];
-    if actor["model"].is_null() {
-        actor["model"] = json!(card.plan.model);
-    }
     Row {
         name: card.name.clone(),
         id: digest.id.clone(),
@@ -71,7 +65,8 @@ fn row(shown: &Experiment, cards: &[Card], at: usize) -> Row {
         cost: cost.unwrap_or_default(),
         remark: Vec::from_iter(remarks.into_iter().flatten()).join(" · "),
         setup: without_cases(document_of(&card.plan, shown.terms.borrow().pace)),
-        recipe: without_cases(code),
+        recipe: without_cases(edits::from_recipe(recipe)),
+        model: card.plan.model.clone(),
     }
 }
 

@@ -28,6 +28,7 @@ pub(super) fn changes(before: &Card, after: &Card) -> Vec<(String, Vec<Hunk>)> {
         (t("form.system"), both(|card| card.plan.arms[card.arm].recipe.system.clone())),
         (t("turns.title"), both(turns)),
         (t("basis.prompt"), both(|card| card.plan.arms[card.arm].recipe.prompt.clone())),
+        (t("versions.schema"), both(schema)),
         (t("versions.model"), models),
         (t("versions.settings"), [own(&ours, &theirs), own(&theirs, &ours)]),
     ];
@@ -72,6 +73,15 @@ fn turns(card: &Card) -> String {
     turns
         .map(|it| format!("{}: {}\n", t(&format!("speaker.{}", it.role.name())), it.content))
         .collect()
+}
+
+/// The one that it sent, a key a line.
+fn schema(card: &Card) -> String {
+    match card.digest.plan.recipe.sent_check().map(|check| &check.value) {
+        Some(Value::String(text)) => text.clone(),
+        Some(schema) => format!("{schema:#}"),
+        None => String::new(),
+    }
 }
 
 /// A line for each setting.

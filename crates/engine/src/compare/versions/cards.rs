@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::digest::{Digest, Score};
-use super::marking::marked_by;
-use super::replay::replay_own;
+use super::marking::{marked_by, with_own_schema};
+use super::replay::{Schemas, replay_own};
 use crate::compare::{Experiment, Plan, Tally, stats};
 use crate::trials::Checker;
 use reflexion_core::recipe::{Strategy, Vars, json};
@@ -15,7 +15,8 @@ pub struct Card {
     /// Its number, with a letter if its experiment has several wordings or models.
     pub name: String,
     pub digest: Rc<Digest>,
-    /// That of its experiment, with the checks that it is held to here and no cases.
+    /// That of its experiment, with the checks that it is held to here and no cases. A schema that
+    /// it sent is its own.
     pub plan: Rc<Plan>,
     pub arm: usize,
     /// For each case of the experiment that it is held to, and each of its own repeats.
@@ -57,7 +58,7 @@ pub async fn cards(shown: &Experiment, all: &[Rc<Digest>], checker: &impl Checke
     let (wanted, mut cards) = (lead(&shown.plan.design.strategies), Vec::new());
     let marked = |digest: &Digest| marked_by(&digest.plan, &shown.plan, shown.markings().is_judged);
     for digest in current(all, &shown.plan.id) {
-        let plan = Rc::new(marked(&digest));
+        let plan = Rc::new(with_own_schema(marked(&digest), &digest.plan));
         let strategies = &plan.design.strategies;
         let strategy = if strategies.contains(&wanted) { wanted } else { lead(strategies) };
         let arms = (0..plan.arms.len()).filter(|arm| plan.arms[*arm].recipe.strategy == strategy);
@@ -134,8 +135,9 @@ async fn mark(
     // Its variables may since have been given other names.
     let mut given = shown.plan.recipe.cases[case].clone();
     given.vars.extend(json::parse_stored::<Vars>(&digest.inputs.told[own]).unwrap_or_default());
+    let schemas = Schemas::of([&plan.recipe, &digest.plan.recipe], &given.vars);
     let (record, draw) = (plan.record_on(run, given), plan.draw(run, &digest.inputs));
-    let record = replay_own(plan, record, checker, &draw, &digest.had[run]).await;
+    let record = replay_own(plan, record, checker, &draw, &digest.had[run], &schemas).await;
     let mark = match record.is_finished() {
         true => Score::of(&Tally::of(&record, &shown.pool)).map_or(Mark::Absent, Mark::Scored),
         false => Mark::NeedsCalls,

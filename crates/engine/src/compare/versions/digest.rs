@@ -103,14 +103,15 @@ impl Digest {
     }
 }
 
-/// Of all that decides what the actor is asked, but for the cases and the checks.
+/// Of all that decides what the actor is asked, but for the cases and the checks that are not sent.
 pub(super) fn wording(plan: &Plan) -> u128 {
     let (title, description, checks) = Default::default();
     let mut recipe =
         Recipe { title, description, checks, ..plan.recipe.with_case(Case::default()) };
     recipe.roles.judge = Default::default();
     let models: Vec<_> = cast(plan).into_iter().map(|served| served.model).collect();
-    fingerprint(&(recipe.with_implicit_prompts(), &plan.design, models, &plan.notebook))
+    let schema = plan.recipe.sent_check().map(|check| &check.value);
+    fingerprint(&(recipe.with_implicit_prompts(), schema, &plan.design, models, &plan.notebook))
 }
 
 /// The models that each arm calls, but for the judge.

@@ -2,8 +2,8 @@
 
 use crate::compare::Plan;
 use crate::replies::fingerprint;
-use reflexion_core::recipe::RoleSettings;
 use reflexion_core::recipe::prompts::Prompt;
+use reflexion_core::recipe::{Recipe, RoleSettings};
 
 /// As fingerprints. A verdict stands wherever its case's is the same.
 #[derive(Clone)]
@@ -52,6 +52,21 @@ pub(super) fn marked_by(plan: &Plan, by: &Plan, is_judged: bool) -> Plan {
     for recipe in arms.chain([&mut marked.recipe]) {
         (recipe.title, recipe.checks) = (by.recipe.title.clone(), by.recipe.checks.clone());
         recipe.roles.judge = judge.clone();
+    }
+    marked
+}
+
+/// `marked`, which is `own` [`marked_by`] another, with the schema that `own` sent.
+pub(super) fn with_own_schema(mut marked: Plan, own: &Plan) -> Plan {
+    let Some(sent) = own.recipe.sent_check() else { return marked };
+    let present = marked.recipe.sent_check();
+    let present = marked.recipe.checks.iter().position(|check| Some(check) == present);
+    let arms = marked.arms.iter_mut().map(|arm| &mut arm.recipe);
+    for Recipe { checks, .. } in arms.chain([&mut marked.recipe]) {
+        match present {
+            Some(at) => checks[at].value = sent.value.clone(),
+            None => checks.insert(0, sent.clone()),
+        }
     }
     marked
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::replay::replay_own;
+use super::replay::{Schemas, replay_own};
 use crate::compare::archive::Entry;
 use crate::compare::{Experiment, Status};
 use crate::trials::Checker;
@@ -39,7 +39,8 @@ pub(super) async fn relabel(
             continue;
         }
         let (record, had) = (new.plan.record(run, Vec::new()), old.had.borrow()[run].clone());
-        let record = replay_own(&new.plan, record, checker, &old.draw(run), &had).await;
+        let (own, same) = (old.draw(run), Schemas::default());
+        let record = replay_own(&new.plan, record, checker, &own, &had, &same).await;
         if let Some(cause) = record.state().error() {
             return Err(cause.clone());
         }

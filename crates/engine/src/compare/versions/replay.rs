@@ -5,13 +5,14 @@ use std::future::pending;
 use std::sync::Arc;
 
 use futures::future::{AbortHandle, Abortable};
+use serde_json::Value;
 
 use crate::compare::Plan;
 use crate::compare::seat::Nobody;
 use crate::replies::Draw;
 use crate::trials::{self, Checker, Model, Person, Watcher, World};
 use reflexion_core::Clock;
-use reflexion_core::recipe::{Check, Language, SourceKind, Vars};
+use reflexion_core::recipe::{Check, Language, Recipe, Rule, SourceKind, Vars};
 use reflexion_core::record::*;
 use reflexion_core::text::Message;
 
@@ -36,6 +37,26 @@ impl Had {
                 self.searches.push((path.clone(), search.clone()));
             }
         }
+    }
+}
+
+/// The schema that the actor's requests would have under other checks, and the one that they had.
+#[derive(Default)]
+pub(super) struct Schemas([Option<Value>; 2]);
+
+impl Schemas {
+    pub fn of(recipes: [&Recipe; 2], vars: &Vars) -> Self {
+        Self(recipes.map(|recipe| match recipe.sent_check()?.filled(vars).rule() {
+            Ok(Rule::Json { schema, .. }) => schema,
+            _ => None,
+        }))
+    }
+
+    /// `request` as it was sent, if that was otherwise.
+    fn as_sent(&self, path: &Path, request: &Request) -> Option<Request> {
+        let [present, sent] = &self.0;
+        (present != sent && path.has_step("actor") && request.json_schema == *present)
+            .then(|| Request { json_schema: sent.clone(), ..request.clone() })
     }
 }
 
@@ -70,9 +91,10 @@ pub(super) async fn replay_own(
     checker: &impl Checker,
     draw: &Draw,
     had: &Had,
+    schemas: &Schemas,
 ) -> Record {
     let find = |path: &Path, request: &Request| {
-        let key = draw.key(path, request);
+        let key = draw.key(path, schemas.as_sent(path, request).as_ref().unwrap_or(request));
         let fits = |reply: &&Arc<Reply>| reply.origin.as_ref().is_some_and(|it| it.draw == key);
         had.replies.iter().chain(&plan.spare).find(fits).cloned()
     };

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::providers::Provider;
 use super::refs::{self, Found};
 use crate::bring::spot::{Spot, at_line, in_file};
-use crate::bring::{Reader, dialects, ends_in, secrets, size};
+use crate::bring::{Reader, dialects, ends_in, size};
 use crate::cases::{promptfoo, too_many_cases};
 
 const TEST_KEYS: &str = "vars assert options threshold description metadata provider providerOutput assertScoringFunction";
@@ -180,7 +180,12 @@ fn test(
             // A slip in the name must not lose the assertions.
             _ if key != "metadata" && holds_assertions(value.value()) => test.obstacles.push(key),
             _ => {
-                reader.secrets.learn(&key, value.value());
+                match value.value() {
+                    Value::Object(data) if key == "metadata" => {
+                        reader.secrets.learn_from_data(data);
+                    }
+                    other => reader.secrets.learn(&key, other),
+                }
                 reader.notes.left(&format!("tests.{key}"));
             }
         }
@@ -213,11 +218,7 @@ fn vars(spot: &Spot, test: &mut Test, reader: &mut Reader) -> Result<(), Message
         if vars.get("assert").is_some_and(is_assertions) {
             return Err(spot.key("assert").refuse(Message::new("bring.assert-in-vars")));
         }
-        for (name, value) in
-            vars.iter().filter(|(name, _)| secrets::plain(name).ends_with("apikey"))
-        {
-            reader.secrets.learn(name, value);
-        }
+        reader.secrets.learn_from_data(&vars);
         // Only a table's column of this name is an assertion.
         test.obstacles.extend(vars.keys().filter(|name| name.starts_with("__expected")).cloned());
         test.vars.extend(vars);

@@ -199,3 +199,12 @@ fn a_bad_config_is_refused_with_its_line() {
     let twice = ("a.yaml", "prompts: [file://old/p.txt, file://new/p.txt]");
     assert_refused(&[twice, ("p.txt", "Hi")], "p.txt could stand for more than one path");
 }
+
+#[test]
+fn an_id_among_a_tests_metadata_is_no_key() {
+    let brought = bring(&format!(
+        "prompts: ['{{{{ticket}}}}']\ntests:\n- vars: {{ ticket: See SUP-10234 and {KEY} }}\n  \
+         metadata: {{ issue_key: SUP-10234, apiKey: {KEY} }}\n  assert: [{{ type: is-json }}]"
+    ));
+    assert_eq!(task(&brought, 0).prompt, "See SUP-10234 and REMOVED_KEY");
+}

@@ -109,3 +109,44 @@ fn a_bad_request_is_refused_with_its_line() {
         assert_refused(&[("", &body(&rest))], words);
     }
 }
+
+#[test]
+fn what_only_another_api_takes_is_named_and_not_sent() {
+    let responses = json!({
+        "model": "m", "input": "Hi", "top_p": 1, "store": true, "include": ["reasoning.encrypted_content"],
+        "reasoning": { "effort": "low", "summary": "auto" }, "text": { "verbosity": "low" },
+    });
+    let gemini = json!({
+        "contents": [{ "parts": [{ "text": "Hi" }] }], "safetySettings": [{ "threshold": "OFF" }],
+        "generationConfig": { "topP": 1, "thinkingConfig": { "thinkingBudget": 0 } },
+    });
+    let reasoned = json!({ "top_p": 1, "reasoning_effort": "low", "verbosity": "low" });
+    for (body, params, left) in [
+        (responses, reasoned, ["include", "reasoning.summary"]),
+        (gemini, json!({ "top_p": 1 }), ["safetySettings", "generationConfig.thinkingConfig"]),
+    ] {
+        let brought = bring(&body.to_string());
+        assert_eq!(brought.recipe["roles"]["actor"]["params"], params);
+        assert_notes(&brought, &left);
+    }
+}
+
+#[test]
+fn a_schema_that_is_sent_otherwise_than_it_came_is_named() {
+    let closed = json!({ "type": "object", "properties": {}, "additionalProperties": false });
+    let open = json!({ "type": "object" });
+    for (schema, strict, note) in [
+        (&closed, true, None),
+        (&closed, false, Some("bring.strict-added")),
+        (&open, true, Some("bring.strict-dropped")),
+        (&open, false, None),
+    ] {
+        let format =
+            json!({ "type": "json_schema", "json_schema": { "schema": schema, "strict": strict } });
+        let body =
+            json!({ "messages": [{ "role": "user", "content": "Hi" }], "response_format": format });
+        let notes = bring(&body.to_string()).notes;
+        let codes = notes.iter().map(|it| it.code.as_str());
+        assert_eq!(codes.into_iter().find(|code| code.contains("strict")), note);
+    }
+}

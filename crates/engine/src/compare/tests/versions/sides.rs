@@ -109,3 +109,28 @@ fn a_version_from_elsewhere_whose_number_is_taken_gets_the_next() {
     assert_eq!(versions::number_among(&theirs.plan, &history.digests()), 3);
     assert_eq!(versions::number_among(&history.shown().plan, &history.digests()), 2);
 }
+
+#[test]
+fn a_schema_that_is_sent_is_part_of_a_version() {
+    let asking = |teams: Value, prompt: &str| {
+        let schema = json!({ "properties": { "team": { "enum": teams } } });
+        let checks = json!([{ "type": "is-json", "value": schema }]);
+        json!({ "structured_output": true, "checks": checks, "prompt": prompt })
+    };
+    let router = |text: &str, _| {
+        Ok(json!({ "team": if text.contains("odd") { "legal" } else { "it" } }).to_string())
+    };
+    for prompt in ["Q:{{q}}", "Take care. Q:{{q}}"] {
+        let mut history = History::new(router);
+        history.run("easy odd", asking(json!(["it"]), "Q:{{q}}"), single());
+        assert_eq!(history.scores(), ["1: 1 of 2"]);
+        assert_eq!(history.run("easy odd", asking(json!(["it", "legal"]), prompt), single()), 2);
+        assert_eq!(history.scores(), ["1: 2 of 2", "2: 2 of 2"]);
+
+        let rows = history.overview().rows;
+        assert!(rows[1].gist.contains("Schema: + ") && rows[1].gist.contains("legal"));
+        for document in [&rows[0].recipe, &rows[0].setup] {
+            assert_eq!(document["checks"][0]["value"]["properties"]["team"]["enum"], json!(["it"]));
+        }
+    }
+}

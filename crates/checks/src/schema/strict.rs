@@ -4,8 +4,6 @@
 
 use serde_json::Value;
 
-use super::items;
-
 const MAX_LEVELS: usize = 10;
 const MAX_PROPERTIES: usize = 5000;
 const MAX_ENUM_VALUES: usize = 1000;
@@ -17,7 +15,7 @@ const KEYWORDS: &str = "$defs $ref $schema additionalProperties anyOf const defi
     minItems minLength minimum multipleOf pattern properties required title type";
 const FORMATS: &str = "date date-time duration email hostname ipv4 ipv6 time uuid";
 
-pub(super) fn qualifies(schema: &Value) -> bool {
+pub fn qualifies(schema: &Value) -> bool {
     let mut size = Size::default();
     schema["type"] == "object"
         && schema.get("anyOf").is_none()
@@ -26,6 +24,10 @@ pub(super) fn qualifies(schema: &Value) -> bool {
         && size.enum_values <= MAX_ENUM_VALUES
         // The limit is on names and values alone; the whole text is a safe bound on those.
         && schema.to_string().len() <= MAX_CHARACTERS
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 #[derive(Default)]
