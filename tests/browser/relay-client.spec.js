@@ -85,10 +85,11 @@ test("each failure has its own name", async ({ app, relay }) => {
 
 test("a broker's user name and password go in its address", async ({ app }) => {
   test.skip(!MOSQUITTO, "needs Mosquitto");
-  const broker = await startMosquitto((folder) => {
+  const settings = (folder) => {
     execFileSync("mosquitto_passwd", ["-c", "-b", join(folder, "users"), "room", "p@ss/é"]);
     return [`password_file ${join(folder, "users")}`];
-  });
+  };
+  const broker = await startMosquitto({ settings });
   try {
     const as = (who) => firstWord(app, broker.address.replace("//", `//${who}`));
     expect(await as("")).toBe("denied");

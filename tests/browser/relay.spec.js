@@ -1,6 +1,7 @@
 // A room played through each kind of broker, and what that broker gets to see.
 
 import { lineTo, readInvitation } from "../../scripts/lib/guest.js";
+import { filesOf, listen } from "../../scripts/lib/serve.js";
 import { MANNERS } from "./support/exercise.js";
 import {
   GOOD_PROMPT,
@@ -14,6 +15,7 @@ import {
 } from "./support/live.js";
 import { held } from "./support/model.js";
 import { MOSQUITTO, startMosquitto } from "./support/mosquitto.js";
+import { listenSecurely } from "./support/tls.js";
 
 const standing = (page, name) => page.locator(".standings li").filter({ hasText: name });
 
@@ -80,16 +82,24 @@ test("a room on the embedded relay outlasts its restart and the host's reload", 
   await playThroughTrouble({ teacher: app, link, broker: relay, model, phone });
 });
 
-test("so does a room on Mosquitto, from a static site", async ({ page, site, model, phone }) => {
+test.describe("so does a room on Mosquitto, from a static site", () => {
   test.skip(!MOSQUITTO, "needs Mosquitto");
-  const broker = await startMosquitto();
-  try {
-    await page.goto(site.url);
-    await ready(page);
-    const link = await openRoom(page, model.connection, { broker: broker.address });
-    await playThroughTrouble({ teacher: page, link, broker, model, phone });
-  } finally {
-    await broker.close();
+  test.use({ contextOptions: { reducedMotion: "reduce", ignoreHTTPSErrors: true } });
+
+  for (const isSecure of [false, true]) {
+    test(isSecure ? "over https and wss" : "over http and ws", async ({ page, model, phone }) => {
+      const site = await (isSecure ? listenSecurely : listen)(0, "/", filesOf());
+      const broker = await startMosquitto({ isSecure });
+      try {
+        await page.goto(site.url);
+        await ready(page);
+        const link = await openRoom(page, model.connection, { broker: broker.address });
+        await playThroughTrouble({ teacher: page, link, broker, model, phone });
+      } finally {
+        await broker.close();
+        site.close();
+      }
+    });
   }
 });
 

@@ -8,6 +8,7 @@ import { join } from "node:path";
 
 import { listen } from "../../../scripts/lib/serve.js";
 import { find } from "../../../scripts/lib/shell.js";
+import { certificate } from "./tls.js";
 
 /** Debian puts it where only root's PATH looks. */
 const INSTALLED = find("mosquitto") ?? ["/usr/sbin/mosquitto"].find(existsSync);
@@ -15,7 +16,10 @@ const INSTALLED = find("mosquitto") ?? ["/usr/sbin/mosquitto"].find(existsSync);
 export const MOSQUITTO = process.env.MOSQUITTO || INSTALLED;
 
 /** `settings(folder)` gives further lines of its configuration. */
-export async function startMosquitto(settings = () => ["allow_anonymous true"]) {
+export async function startMosquitto({
+  settings = () => ["allow_anonymous true"],
+  isSecure = false,
+} = {}) {
   const folder = mkdtempSync(join(tmpdir(), "mosquitto-"));
   const free = await listen(0, "", () => {});
   const { port } = new URL(free.url);
@@ -29,6 +33,11 @@ export async function startMosquitto(settings = () => ["allow_anonymous true"]) 
     "protocol websockets",
     "socket_domain ipv4",
   ];
+  if (isSecure) {
+    const pem = join(folder, "broker.pem");
+    writeFileSync(pem, certificate());
+    lines.push(`certfile ${pem}`, `keyfile ${pem}`);
+  }
   const configuration = join(folder, "mosquitto.conf");
   writeFileSync(configuration, `${lines.join("\n")}\n`);
 
@@ -47,7 +56,7 @@ export async function startMosquitto(settings = () => ["allow_anonymous true"]) 
   }
   await start();
   return {
-    address: `ws://127.0.0.1:${port}/`,
+    address: `${isSecure ? "wss" : "ws"}://127.0.0.1:${port}/`,
     start,
     stop,
     async close() {

@@ -1,8 +1,6 @@
 // WebKitGTK, which has Safari's engine. Playwright cannot drive it, so this goes through WebDriver.
 
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:https";
+import { spawn } from "node:child_process";
 
 import { test as base, expect } from "@playwright/test";
 import { Builder, By } from "selenium-webdriver";
@@ -10,20 +8,9 @@ import { findFreePort } from "selenium-webdriver/net/portprober.js";
 import sirv from "sirv";
 
 import { dist, listen } from "../../../scripts/lib/serve.js";
+import { listenSecurely } from "./tls.js";
 
 const PATIENCE_MS = 120_000;
-
-/** As `listen`, with a certificate of its own. */
-async function listenSecurely(port, path, handler) {
-  const flags = "req -x509 -newkey rsa:2048 -nodes -keyout - -days 1 -subj /CN=127.0.0.1";
-  const pem = execFileSync("openssl", flags.split(" "), { stdio: "pipe" });
-  const server = createServer({ key: pem, cert: pem }, handler).listen(port, "127.0.0.1");
-  await once(server, "listening");
-  return {
-    url: `https://127.0.0.1:${server.address().port}${path}`,
-    close: () => server.close().closeAllConnections(),
-  };
-}
 
 /** Starts the driver on a screen of its own, and a browser with an empty profile. */
 async function launch() {
