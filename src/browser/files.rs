@@ -34,9 +34,9 @@ pub struct Report {
 }
 
 impl Report {
-    /// What it lacked before it could run is out of date once it has cases.
-    pub fn drop_shortfalls(&mut self) {
-        self.notes.retain(|note| note.code != "bring.unfinished");
+    /// What it lacked before it could run, and which cases it had, is out of date once cases come.
+    pub fn drop_notes_on_cases(&mut self) {
+        self.notes.retain(|note| !["bring.unfinished", "bring.cases-kept"].contains(&&*note.code));
     }
 }
 

@@ -42,7 +42,7 @@ fn take(setup: Setup, mut recipe: Value, mut report: Report) {
             revised(&setup.editor.document.read_untracked(), &recipe);
         let kept = Message::new("bring.cases-kept").with("count", grouped(cases.len() as u64));
         let replaced = lost_schema.then(|| Message::new("bring.schema-replaced"));
-        report.drop_shortfalls();
+        report.drop_notes_on_cases();
         report.notes.splice(..0, [kept].into_iter().chain(replaced));
         recipe = as_single_try(document);
         recipe["cases"] = cases.into();

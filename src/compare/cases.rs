@@ -217,7 +217,7 @@ fn outcome(
         recipe["cases"] = had.into_iter().chain(cases.iter().cloned()).collect();
         setup.adopt(recipe, false);
         // This dialog may have hidden the notes on the request that the cases came with.
-        report.iter_mut().for_each(files::Report::drop_shortfalls);
+        report.iter_mut().for_each(files::Report::drop_notes_on_cases);
         setup.editor.report.set(report);
         if is_pasted {
             Scope::Tab.set(UNSENT, None);
@@ -233,7 +233,7 @@ fn outcome(
         {doubts(preview, reading)}
         {(!labels.is_empty()).then(|| checkbox(hide.to_string(), hides.into(), move |on| hides.set(on)))}
         {(!lacking.is_empty()).then(|| note("warn", lack.to_string()))}
-        {placing.map(|said| note("quiet", said.to_string()))}
+        {placing.map(|said| note("warn", said.to_string()))}
         <div class="dialog-foot">
             <div class="actions">
                 <strong>{count.to_string()}</strong>

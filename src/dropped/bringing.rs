@@ -1,10 +1,12 @@
 //! Opening a request, a promptfoo config or a prompt.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use reflexion_browser::blobs;
 use reflexion_core::brought::{Brought, Shape, stands_for};
-use reflexion_core::experiment::setup::as_single_try;
+use reflexion_core::experiment::setup::{as_brought, as_single_try};
 use reflexion_core::text::{self, Message};
 use reflexion_workbench::files::Kind;
 use reflexion_workbench::files::stored::Draft;
@@ -12,9 +14,13 @@ use web_sys::File;
 
 use super::sorting::{Sorted, Sorter};
 use crate::browser::files::{Report, pasted};
+use crate::browser::storage::settings::Scope;
 use crate::browser::workers::importer;
 use crate::router::Route;
 use crate::widgets::Pane;
+
+/// The hash of the Playground's document, as it last went to Compare with cases.
+const TAKEN_ALONG: &str = "playground.taken-along";
 
 impl Sorter {
     /// Rows go to the dialog of cases, and so does no text at all, to be pasted there.
@@ -36,16 +42,20 @@ impl Sorter {
     }
 
     /// Cases open in Compare. A prompt in the Playground that was brought, or waits for its
-    /// variables, is what they are for.
+    /// variables, is what they are for. It goes there once, since it may be worked on there.
     pub(super) async fn take_prompt_along(self) {
         let editor = self.playground.editor;
         let (document, report) = (editor.document.get_untracked(), editor.report.get_untracked());
         let is_waiting =
             document["cases"].is_null() && !editor.recipe.read_untracked().variables(0).is_empty();
-        if self.router.is_at(Route::Playground) && (report.is_some() || is_waiting) {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(document.to_string());
+        let mark = hash.to_string();
+        let is_new = Scope::Device.get(TAKEN_ALONG).as_ref() != Some(&mark);
+        if self.router.is_at(Route::Playground) && (report.is_some() || is_waiting) && is_new {
+            Scope::Device.set(TAKEN_ALONG, Some(&mark));
             let bare =
                 || Report { files: vec![pasted("")], notes: Vec::new(), missing: Vec::new() };
-            self.comparison.take_brought(document, report.unwrap_or_else(bare)).await;
+            self.comparison.take_brought(as_brought(document), report.unwrap_or_else(bare)).await;
         }
     }
 
@@ -123,6 +133,7 @@ impl Sorter {
             let (playground, before) = (self.playground, self.playground.editor.draft());
             playground.load_draft(Draft::new(String::new(), as_single_try(recipe))).await;
             playground.editor.save();
+            Scope::Device.set(TAKEN_ALONG, None);
             playground.editor.report.set(Some(report));
             playground.arrive_at(Pane::Recipe);
             self.notices

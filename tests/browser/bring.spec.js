@@ -172,6 +172,12 @@ test("a request from a log, pasted on the opening screen, takes a spreadsheet", 
   const sent = model.requests.find(({ text }) => text.includes("No invoice")).body;
   const asked = { role: "user", content: "Ticket: No invoice\nTeam:" };
   expect(sent).toMatchObject({ top_p: 0.9, messages: [MESSAGES[0], asked] });
+
+  await task(app).fill("Which team takes {{ticket}}?");
+  await app.getByRole("link", { name: "Playground", exact: true }).click();
+  await drop(app, { "more.csv": "ticket,label\nNo refund,billing\nNo signal,it" });
+  await app.getByRole("dialog").getByRole("button", { name: /^Add/ }).click();
+  await expect(task(app)).toHaveValue("Which team takes {{ticket}}?");
 });
 
 test("window.reflexion.readRecipe gives a recipe whose unknown assertions end in an error", async ({

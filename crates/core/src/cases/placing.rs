@@ -8,16 +8,15 @@ use crate::recipe::{Recipe, template};
 const TELLING_CHARACTERS: usize = 8;
 
 /// The prompt of `recipe` with `column`, the prompt that a file proposes, in it. That takes the place
-/// of a cell of `cases` that the prompt quotes, or else of a last turn that follows instructions.
+/// of a cell of `cases` that the prompt quotes, or else of a single line that follows instructions.
 pub fn prompt_with(recipe: &Recipe, column: &str, cases: &[Value]) -> String {
     let (prompt, name) = (recipe.prompt.trim_end(), template::sole_variable(column));
     let cells = cases.iter().filter_map(|case| Some(case["vars"][name?].as_str()?.trim()));
     let quoted = cells.filter(|it| it.chars().count() >= TELLING_CHARACTERS && prompt.contains(it));
+    let is_instructed = !recipe.system.is_empty() || !recipe.messages.is_empty();
     match quoted.max_by_key(|cell| cell.len()) {
         Some(cell) => prompt.replace(cell, column),
-        None if prompt.is_empty() || !recipe.system.is_empty() || !recipe.messages.is_empty() => {
-            column.to_owned()
-        }
+        None if prompt.is_empty() || is_instructed && !prompt.contains('\n') => column.to_owned(),
         None => format!("{prompt}\n\n{column}"),
     }
 }
@@ -37,6 +36,7 @@ mod tests {
             ("", "Route this: Mail is down", "Route this: {{ticket}}"),
             ("Route it.", "I was charged twice", "{{ticket}}"),
             ("", "Route it.\n", "Route it.\n\n{{ticket}}"),
+            ("Be helpful.", "Route it.\nNo invoice", "Route it.\nNo invoice\n\n{{ticket}}"),
             ("", "", "{{ticket}}"),
         ] {
             let recipe = Recipe::read_unchecked(&json!({ "system": system, "prompt": prompt }));

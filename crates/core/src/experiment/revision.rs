@@ -71,6 +71,7 @@ fn merge(document: &mut Value, place: &Place, settings: &Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::experiment::setup::{as_brought, as_single_try};
 
     fn schema(value: Value) -> Value {
         json!({ "type": "is-json", "value": value })
@@ -93,6 +94,15 @@ mod tests {
             "compare": { "repeats": 2 },
         });
         assert_eq!(revised(&task, &brought).document, expected);
+    }
+
+    #[test]
+    fn a_name_and_a_single_try_that_the_page_made_up_yield_to_the_tasks() {
+        let task = json!({ "title": "Routing", "compare": { "strategies": ["reflexion"] } });
+        let after = |brought| revised(&task, &as_brought(as_single_try(brought))).document;
+        let unnamed = after(json!({ "prompt": "Route {{q}}" }));
+        assert_eq!((&unnamed["title"], &unnamed["compare"]), (&task["title"], &task["compare"]));
+        assert_eq!(after(json!({ "title": "Mine", "prompt": "Route {{q}}" }))["title"], "Mine");
     }
 
     #[test]

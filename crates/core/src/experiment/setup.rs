@@ -7,7 +7,7 @@ use super::{Design, Settings};
 use crate::connection::Served;
 use crate::named;
 use crate::recipe::prompts::Prompt;
-use crate::recipe::{Case, CheckKind, Named, Place, Problem, Recipe, Strategy};
+use crate::recipe::{Case, CheckKind, Named, Place, Problem, Recipe, Strategy, edits};
 
 pub fn settings(document: &Value) -> (Settings, Vec<Problem>) {
     Settings::read(&document["compare"], Place::at("/compare"))
@@ -152,6 +152,18 @@ pub fn as_single_try(mut recipe: Value) -> Value {
     let opening = texts.into_iter().find_map(|text| opening(text.as_str()?));
     if let Some(title) = opening.filter(|_| recipe["title"].is_null()) {
         recipe["title"] = title.into();
+    }
+    recipe
+}
+
+/// Without what [`as_single_try`] would add, so that it yields to the name and the loop of a task.
+pub fn as_brought(mut recipe: Value) -> Value {
+    for place in ["/title", "/compare/strategies"].map(Place::at) {
+        let mut bare = recipe.clone();
+        edits::set(&mut bare, &place, None);
+        if place.get(&as_single_try(bare.clone())) == place.get(&recipe) {
+            recipe = bare;
+        }
     }
     recipe
 }

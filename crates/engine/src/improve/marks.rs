@@ -84,10 +84,12 @@ impl Reader<'_> {
             READABLE + (1.0 - READABLE) * right as f64 / fields.len() as f64
         } else if let Some((wanted, labels)) = self.label(&(check.type_name(), None)) {
             let mut others = labels.iter().filter(|label| !says(wanted, label));
-            match says(self.answer, wanted) && !others.any(|other| says(self.answer, other)) {
-                true => RIGHT_LABEL,
-                false if self.would_pass(check, labels) => SOME_LABEL,
-                false => 0.0,
+            // Words alone do not tell "C#" from "C++".
+            let is_said = plain(self.answer).contains(&plain(wanted)) && says(self.answer, wanted);
+            match () {
+                _ if self.would_pass(check, labels) => SOME_LABEL,
+                _ if is_said && !others.any(|other| says(self.answer, other)) => RIGHT_LABEL,
+                _ => 0.0,
             }
         } else if let Some(wanted) = study::answer_of(check) {
             // A wrong number is no better for looking like the right one.

@@ -56,16 +56,20 @@ pub(super) fn marked_by(plan: &Plan, by: &Plan, is_judged: bool) -> Plan {
     marked
 }
 
-/// `marked`, which is `own` [`marked_by`] another, with the schema that `own` sent.
+/// `marked`, which is `own` [`marked_by`] another, with the schema that `own` sent. If that sent none,
+/// the other's are hidden, which keeps them out of its requests.
 pub(super) fn with_own_schema(mut marked: Plan, own: &Plan) -> Plan {
-    let Some(sent) = own.recipe.sent_check() else { return marked };
-    let present = marked.recipe.sent_check();
-    let present = marked.recipe.checks.iter().position(|check| Some(check) == present);
+    let present = |it: &Recipe| it.checks.iter().position(|check| Some(check) == it.sent_check());
     let arms = marked.arms.iter_mut().map(|arm| &mut arm.recipe);
-    for Recipe { checks, .. } in arms.chain([&mut marked.recipe]) {
-        match present {
-            Some(at) => checks[at].value = sent.value.clone(),
-            None => checks.insert(0, sent.clone()),
+    for recipe in arms.chain([&mut marked.recipe]) {
+        match (own.recipe.sent_check(), present(recipe)) {
+            (Some(sent), Some(at)) => recipe.checks[at].value = sent.value.clone(),
+            (Some(sent), None) => recipe.checks.insert(0, sent.clone()),
+            (None, _) => {
+                while let Some(at) = present(recipe) {
+                    recipe.checks[at].hidden = true;
+                }
+            }
         }
     }
     marked

@@ -86,6 +86,19 @@ fn a_label_is_known_as_its_check_would_know_it() {
 }
 
 #[test]
+fn a_label_that_differs_in_its_signs_is_another_label() {
+    let best_miss = |labels: [&'static str; 2]| {
+        let case = |n: usize| json!({ "text": format!("#{n}"), "label": labels[n % 2] });
+        let document = task("Which?", matching(), case);
+        let done = studio(move |_| Ok(labels[0].into()), waffler()).improve(&document, 82);
+        let state = done.state();
+        state.marks.values().filter(|it| !it.solved).map(|it| it.score).fold(0.0, f64::max)
+    };
+    assert_eq!(best_miss(["C#", "C++"]), best_miss(["Java", "Rust"]));
+    assert!(best_miss(["C#", "C++"]) > 0.0);
+}
+
+#[test]
 fn labels_that_the_prompt_lists_are_labels_however_many() {
     let teams = Vec::from_iter(('a'..='t').map(|letter| format!("desk-{letter}")));
     let case = |n: usize| json!({ "text": format!("#{n}"), "label": teams[n % 20] });

@@ -1,6 +1,8 @@
 //! Versions are compared on the same cases and checks, case by case.
 
 use super::*;
+use reflexion_core::experiment::versions::Row;
+use reflexion_core::recipe::Recipe;
 
 /// Told to take care, it solves the `hard` cases and fails the `odd` one.
 fn careful(text: &str, _: usize) -> Result<String, Message> {
@@ -133,4 +135,15 @@ fn a_schema_that_is_sent_is_part_of_a_version() {
             assert_eq!(document["checks"][0]["value"]["properties"]["team"]["enum"], json!(["it"]));
         }
     }
+}
+
+#[test]
+fn a_version_that_sent_no_schema_is_not_given_one() {
+    let asking = |check: Value| json!({ "structured_output": true, "checks": [check] });
+    let mut history = History::new(|_: &str, _| Ok("{}".to_owned()));
+    history.run("easy odd", asking(json!({ "type": "is-json" })), single());
+    let schema = json!({ "type": "is-json", "value": { "required": ["team"] } });
+    assert_eq!(history.run("easy odd", asking(schema), single()), 2);
+    let sends = |row: &Row| Recipe::read_unchecked(&row.recipe).sent_check().is_some();
+    assert_eq!(Vec::from_iter(history.overview().rows.iter().map(sends)), [false, true]);
 }
