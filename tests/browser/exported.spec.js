@@ -287,9 +287,8 @@ test("templates and conversations give the page's text", async ({ app, model, to
   };
   await expectAlike({ app, model, tools }, chat, [...all, "curl"]);
   const improved = { ...chat, system: "Rules:\n- Be brief." };
-  await expectAlike({ app, model, tools }, improved, [...all, "curl"]);
-  const said = model.requests.flatMap(({ body }) => body.messages.map(({ content }) => content));
-  expect(said).toContain("{% if %}\n\nRules:\n- Be brief.");
+  const { requests } = await expectAlike({ app, model, tools }, improved, [...all, "curl"]);
+  expect(requests[0].messages[0].content).toBe("{% if %}\n\nRules:\n- Be brief.");
 });
 
 /** A case for each answer, which the model gives. */
