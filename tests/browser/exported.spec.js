@@ -286,9 +286,15 @@ test("templates and conversations give the page's text", async ({ app, model, to
     roles: { actor: { model: "tiny" } },
   };
   await expectAlike({ app, model, tools }, chat, [...all, "curl"]);
-  const improved = { ...chat, system: "Rules:\n- Be brief." };
-  const { requests } = await expectAlike({ app, model, tools }, improved, [...all, "curl"]);
-  expect(requests[0].messages[0].content).toBe("{% if %}\n\nRules:\n- Be brief.");
+  const messages = [turn("user", "Hello"), turn("assistant", "Hi")];
+  for (const [system, opening] of [
+    ["", "{% if %}"],
+    ["Rules:\n- Be brief.", "{% if %}\n\nRules:\n- Be brief."],
+  ]) {
+    const improved = { ...chat, system, messages };
+    const { requests } = await expectAlike({ app, model, tools }, improved, [...all, "curl"]);
+    expect(requests[0].messages.slice(0, -1)).toEqual([turn("system", opening), ...messages]);
+  }
 });
 
 /** A case for each answer, which the model gives. */

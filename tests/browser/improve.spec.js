@@ -291,7 +291,7 @@ test("too few cases get a sentence that says what to add, and no call", async ({
   await prepareComparison(app, model, orders(6));
   await runComparison(app, 6);
   await press(app, "Improve");
-  await expect(app.locator("main [role=alert]")).toContainText("this has 6. Add 4 or more");
+  await expect(app.getByRole("alert").getByText("this has 6. Add 4 or more")).toBeVisible();
   await expect(button(app, "Start")).toHaveCount(0);
   await expectSound(app);
   expect(model.requests).toHaveLength(6);

@@ -358,12 +358,13 @@ def value_at(variables: Json, path: str) -> Any:
     return value
 
 
-def joined(turns: list[Json]) -> list[Json]:
-    """Many servers read only one system message, so the rules go after the case's own."""
-    if len(turns) < 3 or turns[1]["role"] != "system":
-        return turns
-    content = turns[1]["content"] + "\n\n" + turns[0]["content"]
-    return [{"role": "system", "content": content}, *turns[2:]]
+def system_first(own: list[Json], case: list[Json]) -> list[Json]:
+    """Many servers read only a first system message, so the case's opens, with the rules."""
+    if len(case) < 2 or case[0]["role"] != "system" or not case[0]["content"]:
+        return own + case
+    rules = [turn["content"] for turn in own if turn["role"] == "system"]
+    opening = {"role": "system", "content": "\n\n".join([case[0]["content"], *rules])}
+    return [opening, *(turn for turn in own if turn["role"] != "system"), *case[1:]]
 
 
 def as_turns(value: Any) -> list[Json]:

@@ -329,11 +329,13 @@ function valueAt(variables: Json, path: string): any {
   return value;
 }
 
-/** Many servers read only one system message, so the rules go after the case's own. */
-function joined([rules, ...turns]: Message[]): Message[] {
-  if (turns.length < 2 || turns[0].role !== "system") return [rules, ...turns];
-  const content = `${turns[0].content}\n\n${rules.content}`;
-  return [{ role: "system", content }, ...turns.slice(1)];
+/** Many servers read only a first system message, so the case's opens, with the rules. */
+function systemFirst(own: Message[], turns: Message[]): Message[] {
+  const [first, ...rest] = turns;
+  if (rest.length === 0 || first.role !== "system" || !first.content) return [...own, ...turns];
+  const rules = own.filter((turn) => turn.role === "system");
+  const content = [first, ...rules].map((turn) => turn.content).join("\n\n");
+  return [{ role: "system", content }, ...own.filter((turn) => turn.role !== "system"), ...rest];
 }
 
 /** A list of chat messages is sent as turns, and anything else as one turn of the user's. */

@@ -37,15 +37,15 @@ impl Task {
 }
 
 impl Recipe {
-    /// Whether its system text is a list of rules, as Improve gives a task whose instructions are in
-    /// its cases' conversations. Many servers read only one system message, so the rules join those.
-    pub fn has_rules_alone(&self) -> bool {
+    /// Whether it has no system text, or only a list of rules as Improve writes one. A case's own system
+    /// turn then goes first, with those rules in it, since many servers read no other.
+    pub fn leaves_system_to_cases(&self) -> bool {
         let opens = |locale: &Locale| {
             let rest = self.system.strip_prefix(RULES_HEADING.said_in(*locale));
             rest.is_some_and(|list| list.starts_with("\n- "))
         };
-        self.messages.first().is_none_or(|turn| turn.role != Voice::System)
-            && Locale::ALL.iter().any(opens)
+        self.messages.iter().all(|turn| turn.role != Voice::System)
+            && (self.system.trim().is_empty() || Locale::ALL.iter().any(opens))
     }
 
     /// The shared check whose schema goes into the actor's requests, which makes it part of the wording.
@@ -99,7 +99,12 @@ impl Recipe {
         let (mut prompt, mut system) = (texts.pop().unwrap_or_default(), texts.remove(0));
         let conversation = |text: &str| turns::conversation(text, vars)?.ok();
         let (mut turns, mut ends_in_turn) = (Vec::new(), false);
+        // Where the first conversation would begin.
+        let mut start = None;
         for (turn, text) in self.messages.iter().zip(texts) {
+            if turn.role == Voice::User && template::sole_variable(&turn.content).is_some() {
+                start.get_or_insert(turns.len());
+            }
             match conversation(&turn.content).filter(|_| turn.role == Voice::User) {
                 Some(said) => turns.extend(said),
                 // Some servers refuse an empty turn, and a condition can so leave one out.
@@ -107,6 +112,7 @@ impl Recipe {
                 None => turns.push(ChatMessage::new(turn.role.into(), text)),
             }
         }
+        let start = start.unwrap_or(turns.len());
         if let Some(mut said) = conversation(&self.prompt) {
             let asked = said.pop_if(|last| last.role == Speaker::User && last.name.is_none());
             ends_in_turn = asked.is_none();
@@ -114,11 +120,13 @@ impl Recipe {
                 asked.as_ref().or(said.last()).map(|it| it.content.clone()).unwrap_or_default();
             turns.append(&mut said);
         }
-        if turns.len() > usize::from(ends_in_turn)
-            && turns[0].role == Speaker::System
-            && self.has_rules_alone()
+        let opening = turns[..turns.len() - usize::from(ends_in_turn)].get(start);
+        if opening.is_some_and(|turn| turn.role == Speaker::System && !turn.content.is_empty())
+            && (start > 0 || !system.is_empty())
+            && self.leaves_system_to_cases()
         {
-            system = format!("{}\n\n{system}", turns.remove(0).content);
+            let own = turns.remove(start).content;
+            system = if system.is_empty() { own } else { format!("{own}\n\n{system}") };
         }
 
         let checks = self.checks_of(index).map(|it| it.filled(vars).in_language(self.language));

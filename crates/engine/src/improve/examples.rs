@@ -25,7 +25,7 @@ struct Draft {
 impl Search<'_> {
     /// How the input is put: its words, without numbers and without those that the answer repeats.
     fn wording(&self, example: &Example) -> String {
-        let input = self.study.case(example.case).map_or("", |it| &it.input);
+        let input = self.study.case(example.case).map_or("", |it| &it.shown);
         let (mut asked, answer) = (words(input), BTreeSet::from_iter(words(&example.answer)));
         asked.retain(|word| !word.contains(char::is_numeric) && !answer.contains(word));
         asked.join(" ")

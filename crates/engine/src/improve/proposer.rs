@@ -2,7 +2,7 @@
 
 use super::evidence::fault_like;
 use super::search::Search;
-use super::study::{Slot, Studied, both_ends, plain, slot_of};
+use super::study::{Slot, Studied, Study, both_ends, plain, slot_of};
 use super::tuning::*;
 use reflexion_core::improve::{Fault, Group, Plan, Step};
 use reflexion_core::recipe::prompts::{self, File};
@@ -87,7 +87,7 @@ pub(super) fn question(search: &Search, step: &Step, group: &Group) -> String {
         ("tried", bullets(lost)),
         ("near", near.cloned().unwrap_or_default()),
         ("produced", rows(produced.iter().map(failure).collect())),
-        ("ask", ask(group, language)),
+        ("ask", ask(group, study, language)),
     ];
     filled(prompts::PROPOSER, language, &parts).join("\n\n")
 }
@@ -103,17 +103,17 @@ fn produced_by(search: &Search, step: &Step, group: &Group) -> Vec<(usize, Fault
     wrong.filter(|it| !group.shown.contains(it)).collect()
 }
 
-fn ask(Group { cause, shown, .. }: &Group, language: Locale) -> String {
+fn ask(Group { cause, shown, .. }: &Group, study: &Study, language: Locale) -> String {
+    let has_expected = |(case, fault): &(usize, Fault)| match cause.check.is_empty() {
+        true => study.case(*case).is_some_and(|it| !it.expected.is_empty()),
+        false => fault.expected.is_some(),
+    };
     let is_of_json = cause.check.contains("json") || cause.check == "equals";
     let (file, field) = match (&cause.label, cause.field.as_ref().filter(|_| is_of_json)) {
         (Some(_), field) => (prompts::ASK_LABEL_RULE, field),
         (None, Some(field)) => (prompts::ASK_FIELD_RULE, Some(field)),
-        (None, None)
-            if shown.iter().all(|(_, it)| it.expected.is_none()) && !cause.check.is_empty() =>
-        {
-            (prompts::ASK_PROBLEM_RULE, None)
-        }
-        (None, None) => (prompts::ASK_RULE, None),
+        (None, None) if shown.iter().any(has_expected) => (prompts::ASK_RULE, None),
+        (None, None) => (prompts::ASK_PROBLEM_RULE, None),
     };
     let label = cause.label.clone().unwrap_or_default();
     let label = field.map_or(label.clone(), |field| format!("{field}: {label}"));

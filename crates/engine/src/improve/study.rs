@@ -123,9 +123,11 @@ impl Study {
             cases = turns.into_iter().map(|(_, it)| it).collect();
         }
 
+        // Examples go after such a system turn.
+        let opening = usize::from(common.is_some() && recipe.leaves_system_to_cases());
         let is_all_in_prompt = |Studied { task, .. }: &Studied| {
             (&task.system, &task.turns) == (&cases[0].task.system, &cases[0].task.turns)
-                && task.turns.len() <= recipe.messages.len()
+                && task.turns.len() <= recipe.messages.len().max(opening)
                 && task.given.is_empty()
                 && !task.ends_in_turn
         };
@@ -163,13 +165,14 @@ fn shown(value: &str, skips_opening: bool) -> String {
     let Some(turns) = turns.as_ref().and_then(Value::as_array) else {
         return both_ends(value.trim(), SHOWN_INPUT);
     };
-    let line = |turn: &Value| {
-        let [role, content] = ["role", "content"].map(|key| template::as_text(&turn[key]));
-        format!("{role}: {}", both_ends(&content, SHOWN_INPUT))
-    };
+    let said = |turn: &Value| both_ends(&template::as_text(&turn["content"]), SHOWN_INPUT);
+    let line = |turn: &Value| format!("{}: {}", template::as_text(&turn["role"]), said(turn));
     let skipped = usize::from(skips_opening && opening(value).is_some());
     let last = &turns[turns.len().saturating_sub(SHOWN_TURNS).max(skipped)..];
-    Vec::from_iter(last.iter().map(line)).join("\n")
+    match last {
+        [only] if only["role"] == "user" => said(only),
+        _ => Vec::from_iter(last.iter().map(line)).join("\n"),
+    }
 }
 
 /// What a long text asks for is most often at its end.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use reflexion_core::recipe::prompts::Prompt;
-use reflexion_core::recipe::{Named, RoleSettings, template};
+use reflexion_core::recipe::{Named, RoleSettings, Voice, template};
 use reflexion_core::text::Message;
 use serde_json::{Map, Value};
 
@@ -46,11 +46,19 @@ impl Pen<'_> {
                 language.map(vec![("role", quoted(voice.name())), ("content", content)], Some(2)),
             );
         }
-        let mut list = language.lines(["[", "]"], items, 1);
         let converses = turns.iter().any(|turn| wording::conversation(recipe, *turn).is_some());
-        if converses && recipe.has_rules_alone() {
-            list = format!("{}({list})", self.name("joined"));
-        }
+        let start = turns.iter().position(|(voice, text)| {
+            *voice == Voice::User && template::sole_variable(text).is_some()
+        });
+        let lines = |items: &[String]| language.lines(["[", "]"], items.to_vec(), 1);
+        let list = match start.filter(|at| *at > 0 && converses && recipe.leaves_system_to_cases())
+        {
+            Some(at) => {
+                let (own, brought) = (lines(&items[..at]), items[at..].join(", "));
+                format!("{}({own}, [{brought}])", self.name("system_first"))
+            }
+            None => lines(&items),
+        };
         let statements = match (may_be_empty, language) {
             (false, _) => vec![format!("return {list}")],
             (true, Language::Python) => vec![

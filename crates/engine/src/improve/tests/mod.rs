@@ -138,6 +138,7 @@ fn orders(count: usize) -> Value {
 
 /// An actor that says this has spent its whole reply on reasoning.
 const STILL_THINKING: &str = "…";
+const CUT_OFF: &str = "As I was about to";
 const CAPITALS: &str = "Write the name in capitals.";
 const CENTS: &str = "Give the amount in cents.";
 const MONTH_FIRST: &str = "Write the day as MM-DD.";
@@ -187,8 +188,11 @@ impl Model for Studio {
         } else {
             (self.actor)(request)?
         };
-        let ending =
-            if text == STILL_THINKING { record::Ending::Reasoning } else { Default::default() };
+        let ending = match text.as_str() {
+            STILL_THINKING => record::Ending::Reasoning,
+            CUT_OFF => record::Ending::Length,
+            _ => record::Ending::Complete,
+        };
         Ok(Reply { text, ending, ..Reply::default() })
     }
 

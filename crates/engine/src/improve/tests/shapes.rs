@@ -17,15 +17,29 @@ fn first_rule(done: &Improvement) -> Step {
     done.state().steps.into_iter().find(|step| step.purpose == Purpose::Rule).unwrap()
 }
 
-#[test]
-fn rules_join_the_system_turn_of_a_cases_conversation() {
+/// As OpenAI's evals have them.
+fn conversations() -> Value {
     let mut document = with(orders(40), json!({ "system": "" }));
     for case in document["cases"].as_array_mut().unwrap() {
         let asked = json!({ "role": "user", "content": case["vars"]["text"] });
         case["vars"]["text"] = json!([{ "role": "system", "content": "Book it." }, asked]);
     }
+    document
+}
+
+#[test]
+fn examples_follow_the_system_turn_that_all_conversations_open_with() {
+    let world = studio(clerk(true), waffler());
+    assert_eq!(result(&world.improve(&conversations(), 82)), [16, 0, 16]);
+    let sent = world.requests.borrow().last().unwrap().messages.clone();
+    assert_eq!((sent[0].role, sent[0].content.as_str()), (Speaker::System, "Book it."));
+    assert!(sent.len() > 2 && sent[1..].iter().all(|turn| turn.role != Speaker::System));
+}
+
+#[test]
+fn rules_join_the_system_turn_of_a_cases_conversation() {
     let world = studio(clerk(false), expert);
-    assert_eq!(result(&world.improve(&document, 82)), [16, 0, 16]);
+    assert_eq!(result(&world.improve(&conversations(), 82)), [16, 0, 16]);
     let sent = world.requests.borrow().last().unwrap().messages.clone();
     assert_eq!(sent.len(), 2);
     assert!(sent[0].content.starts_with("Book it.\n\nRules:\n- "), "{}", sent[0].content);
@@ -141,11 +155,10 @@ fn a_rule_is_refused_for_a_cases_answer_and_not_for_a_common_phrase() {
 fn with_no_expected_answer_the_proposer_is_asked_about_the_problems() {
     let check = json!({ "type": "regex", "value": "^[A-Z]" });
     let document = task("Greet.", check, |n| json!({ "text": format!("#{n}") }));
-    let world = studio(|_| Ok("hello".into()), waffler());
-    world.improve(&document, 82);
-    assert_holds(
-        &world.proposals()[0],
-        &["Problem:", "what the problems have"],
-        &["expected answers"],
-    );
+    for answer in ["hello", CUT_OFF] {
+        let world = studio(move |_| Ok(answer.into()), waffler());
+        world.improve(&document, 82);
+        let question = &world.proposals()[0];
+        assert_holds(question, &["Problem:", "what the problems have"], &["expected answers"]);
+    }
 }
