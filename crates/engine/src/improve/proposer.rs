@@ -49,6 +49,13 @@ pub(super) fn question(search: &Search, step: &Step, group: &Group) -> String {
             group.shown.iter().all(|(_, fault)| Some(plain(&fault.got)) != label(it))
         });
         (alike, contrasts) = others.into_iter().partition(|it| label(it).as_ref() == Some(&wanted));
+        // Shown cases that need no rule, a small model describes those and not the failures.
+        let examples = &state.prompt(state.working).examples;
+        alike.retain(|it| {
+            let newest = (0..=state.working).rev().find_map(|prompt| state.mark(prompt, it.case));
+            !newest.is_some_and(|mark| mark.solved)
+                && examples.iter().all(|own| own.case != it.case)
+        });
         alike.truncate(SHOWN_ALIKE.saturating_sub(group.shown.len()));
         contrasts.truncate(SHOWN_CONTRASTS);
     }

@@ -33,13 +33,16 @@ pub(super) fn objection(search: &Search, rule: &str, prompt: &Additions) -> Opti
     };
     let earlier = steps.iter().filter(was_tried).filter_map(|it| it.rule.clone());
     let in_prompt = search.state.prompt(search.state.working).rules.clone();
-    let mut known = earlier.chain(in_prompt).chain(inherited_rules(&study.recipe));
+    let mut known = earlier.chain(in_prompt.clone()).chain(inherited_rules(&study.recipe));
+    // A rule that would replace a longer one is not beside it.
+    let is_beside = |old: &&String| *old != rule && prompt.rules.contains(old);
+    let mut said = in_prompt.iter().filter(is_beside).chain([&study.instructions]);
     Some(if rule.is_empty() {
         Message::new("improve.refused.none")
     } else if rule.chars().count() > LONGEST_RULE {
         Message::new("improve.refused.too-long").with("limit", LONGEST_RULE)
     } else if known.any(|old| gist(&old) == gist(rule))
-        || gist(&study.instructions).contains(&gist(rule))
+        || said.any(|text| gist(text).contains(&gist(rule)))
     {
         Message::new("improve.refused.duplicate")
     } else if let Some((case, quote)) = quotation(rule, study) {

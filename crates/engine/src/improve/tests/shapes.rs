@@ -162,3 +162,27 @@ fn with_no_expected_answer_the_proposer_is_asked_about_the_problems() {
         assert_holds(question, &["Problem:", "what the problems have"], &["expected answers"]);
     }
 }
+
+#[test]
+fn a_part_of_a_rule_that_is_there_is_a_duplicate() {
+    let proposer = |question: &str| match question.contains(" always.") {
+        true => CAPITALS.to_owned(),
+        false => CAPITALS.replace('.', " always."),
+    };
+    let done = studio(clerk(false), proposer).improve(&orders(40), 82);
+    let steps = done.state().steps;
+    let part = steps.iter().find(|step| step.rule.as_deref() == Some(CAPITALS)).unwrap();
+    assert_eq!(part.refusal, Some(Message::new("improve.refused.duplicate")));
+}
+
+#[test]
+fn the_proposer_is_not_shown_the_cases_of_a_label_that_are_solved() {
+    let case = |n: usize| json!({ "text": format!("#{n} ok"), "label": (["yes", "no"][n % 2]) });
+    let document = task("Is it even?", matching(), case);
+    let learn = planned(&document, Options::default()).plan.outlook.split.learn.clone();
+    let easy = learn.into_iter().find(|n| n.is_multiple_of(2)).unwrap();
+    let actor = move |it: &Request| Ok(if number(it) == easy { "yes" } else { "no" }.into());
+    let world = studio(actor, waffler());
+    world.improve(&document, 82);
+    assert_holds(&world.proposals()[0], &["More cases"], &[&format!("#{easy} ok")]);
+}
