@@ -24,6 +24,11 @@ impl Comparison {
         take(self.setup, recipe, report);
         self.pane.set(Pane::Recipe);
     }
+
+    pub async fn task_title(self) -> String {
+        self.setup.restore().await;
+        self.setup.editor.recipe.read_untracked().title.clone()
+    }
 }
 
 /// The cases in the forms stay for a prompt that has none, if they give all that it asks for.

@@ -192,7 +192,7 @@ fn outcome(
     let placed = reading.prompt.as_ref().filter(|_| !is_wanted && !recipe.prompt.is_empty());
     let placed = placed.map(|column| placing::prompt_with(&recipe, column, cases));
     let placing = placed.as_ref().map(|prompt| {
-        Message::new("cases-in.placed").with("prompt", text::excerpt(prompt, SHOWN_PROMPT))
+        Message::new("cases-in.placed").with("prompt", text::both_ends(prompt, SHOWN_PROMPT))
     });
     let is_waiting = placed.is_some() && setup.cases.read_untracked().len() < 2;
     let (kept, hides) = (StoredValue::new((fresh, readers, placed)), RwSignal::new(true));

@@ -19,7 +19,7 @@ use crate::browser::workers::importer;
 use crate::router::Route;
 use crate::widgets::Pane;
 
-/// The hash of the Playground's document, as it last went to Compare with cases.
+/// The hash of the Playground's document, as it last went to Compare, and of its title there.
 const TAKEN_ALONG: &str = "playground.taken-along";
 
 impl Sorter {
@@ -42,20 +42,26 @@ impl Sorter {
     }
 
     /// Cases open in Compare. A prompt in the Playground that was brought, or waits for its
-    /// variables, is what they are for. It goes there once, since it may be worked on there.
+    /// variables, is what they are for. It stays behind if Compare has that task already, since it
+    /// may have been worked on there.
     pub(super) async fn take_prompt_along(self) {
         let editor = self.playground.editor;
         let (document, report) = (editor.document.get_untracked(), editor.report.get_untracked());
         let is_waiting =
             document["cases"].is_null() && !editor.recipe.read_untracked().variables(0).is_empty();
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(document.to_string());
-        let mark = hash.to_string();
-        let is_new = Scope::Device.get(TAKEN_ALONG).as_ref() != Some(&mark);
-        if self.router.is_at(Route::Playground) && (report.is_some() || is_waiting) && is_new {
-            Scope::Device.set(TAKEN_ALONG, Some(&mark));
+        if !self.router.is_at(Route::Playground) || report.is_none() && !is_waiting {
+            return;
+        }
+        let mark = async || {
+            let both = (document.to_string(), self.comparison.task_title().await);
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(both).to_string()
+        };
+        if Scope::Device.get(TAKEN_ALONG) != Some(mark().await) {
             let bare =
                 || Report { files: vec![pasted("")], notes: Vec::new(), missing: Vec::new() };
-            self.comparison.take_brought(as_brought(document), report.unwrap_or_else(bare)).await;
+            let (recipe, report) = (as_brought(document.clone()), report.unwrap_or_else(bare));
+            self.comparison.take_brought(recipe, report).await;
+            Scope::Device.set(TAKEN_ALONG, Some(&mark().await));
         }
     }
 

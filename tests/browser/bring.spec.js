@@ -178,6 +178,11 @@ test("a request from a log, pasted on the opening screen, takes a spreadsheet", 
   await drop(app, { "more.csv": "ticket,label\nNo refund,billing\nNo signal,it" });
   await app.getByRole("dialog").getByRole("button", { name: /^Add/ }).click();
   await expect(task(app)).toHaveValue("Which team takes {{ticket}}?");
+
+  await press(app, "New");
+  await app.getByRole("link", { name: "Playground", exact: true }).click();
+  await drop(app, { "again.csv": "ticket,label\nNo refund,billing\nMail is down,it" });
+  await expect(app.getByRole("dialog")).toContainText("becomes: Ticket: {{ticket}} Team:");
 });
 
 test("window.reflexion.readRecipe gives a recipe whose unknown assertions end in an error", async ({

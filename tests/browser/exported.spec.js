@@ -295,6 +295,9 @@ test("templates and conversations give the page's text", async ({ app, model, to
     const { requests } = await expectAlike({ app, model, tools }, improved, [...all, "curl"]);
     expect(requests[0].messages.slice(0, -1)).toEqual([turn("system", opening), ...messages]);
   }
+  const failing = { checks: [{ type: "contains", value: "never" }], stop: { max_trials: 2 } };
+  const loop = { ...chat, ...failing, strategy: "reflexion", messages, cases: [cases[0]] };
+  await expectAlike({ app, model, tools }, loop, PROGRAMS);
 });
 
 /** A case for each answer, which the model gives. */

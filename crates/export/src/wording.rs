@@ -160,3 +160,16 @@ pub fn as_template(text: &str) -> String {
     }
     out
 }
+
+/// If a case's system turn is to go first, how many of the [`turns`] it moves past.
+pub fn turns_after_system(recipe: &Recipe) -> Option<usize> {
+    let turns = turns(recipe);
+    let converses = turns.iter().any(|turn| conversation(recipe, *turn).is_some());
+    let may_be = |(voice, text): &(Voice, &str)| {
+        *voice == Voice::User && template::sole_variable(text).is_some()
+    };
+    turns
+        .iter()
+        .position(may_be)
+        .filter(|at| *at > 0 && converses && recipe.leaves_system_to_cases())
+}

@@ -23,4 +23,4 @@ pub use catalogue::{english, has_code};
 pub use figures::{grouped, hundredths, p_value};
 pub use locale::Locale;
 pub use message::{Arg, Message, all_of, lines, one_of};
-pub use strings::{excerpt, nearest, trimmed, unix_lines};
+pub use strings::{both_ends, excerpt, nearest, trimmed, unix_lines};

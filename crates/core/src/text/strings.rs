@@ -10,6 +10,14 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     }
 }
 
+/// About `limit` characters. What a long text asks for is most often at its end.
+pub fn both_ends(text: &str, limit: usize) -> String {
+    match text.char_indices().nth_back(limit / 2).filter(|_| text.chars().nth(limit).is_some()) {
+        Some((end, _)) => excerpt(text, limit / 2) + &text[end..],
+        None => text.to_owned(),
+    }
+}
+
 /// With CRLF and CR made LF.
 pub fn unix_lines(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")

@@ -85,7 +85,9 @@ impl Reader<'_> {
         } else if let Some((wanted, labels)) = self.label(&(check.type_name(), None)) {
             let mut others = labels.iter().filter(|label| !says(wanted, label));
             // Words alone do not tell "C#" from "C++".
-            let is_said = plain(self.answer).contains(&plain(wanted)) && says(self.answer, wanted);
+            let joined = |text: &str| plain(text).replace([' ', '_', '-'], "");
+            let is_said =
+                joined(self.answer).contains(&joined(wanted)) && says(self.answer, wanted);
             match () {
                 _ if self.would_pass(check, labels) => SOME_LABEL,
                 _ if is_said && !others.any(|other| says(self.answer, other)) => RIGHT_LABEL,

@@ -2,13 +2,13 @@
 
 use super::evidence::fault_like;
 use super::search::Search;
-use super::study::{Slot, Studied, Study, both_ends, plain, slot_of};
+use super::study::{Slot, Studied, Study, plain, slot_of};
 use super::tuning::*;
 use reflexion_core::improve::{Fault, Group, Plan, Step};
 use reflexion_core::recipe::prompts::{self, File};
 use reflexion_core::recipe::{Recipe, template};
 use reflexion_core::record::{ChatMessage, Request, Speaker};
-use reflexion_core::text::{Locale, excerpt};
+use reflexion_core::text::{Locale, both_ends, excerpt};
 
 /// In the reflector's role.
 pub(super) fn request(recipe: &Recipe, plan: &Plan, question: String) -> Request {

@@ -12,7 +12,7 @@ use reflexion_core::recipe::{
     Actor, Case, Check, CheckKind, Named, Recipe, Rule, Task, Voice, is_conversation, json,
     template,
 };
-use reflexion_core::text::excerpt;
+use reflexion_core::text::both_ends;
 
 /// Where a case has an expected value: a type of check, and perhaps a field.
 pub(super) type Slot = (String, Option<String>);
@@ -172,14 +172,6 @@ fn shown(value: &str, skips_opening: bool) -> String {
     match last {
         [only] if only["role"] == "user" => said(only),
         _ => Vec::from_iter(last.iter().map(line)).join("\n"),
-    }
-}
-
-/// What a long text asks for is most often at its end.
-pub(super) fn both_ends(text: &str, limit: usize) -> String {
-    match text.char_indices().nth_back(limit / 2).filter(|_| text.chars().nth(limit).is_some()) {
-        Some((end, _)) => excerpt(text, limit / 2) + &text[end..],
-        None => text.to_owned(),
     }
 }
 

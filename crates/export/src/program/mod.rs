@@ -151,7 +151,7 @@ fn flags(recipe: &Recipe, strategy: Strategy, checks: &Checks) -> Vec<(&'static 
         ("reasons", reasons),
         ("unboxes", !asks_for_latex),
         ("framed", wording::first_briefing(recipe, true) != [Bit::Part("task".into())]),
-        ("system", has_system),
+        ("system", has_system || wording::turns_after_system(recipe).is_some()),
         ("converses", converses),
         ("transcript", converses || turns.len() > 1 + usize::from(has_system)),
         ("checked", checks.all().next().is_some()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use reflexion_core::recipe::prompts::Prompt;
-use reflexion_core::recipe::{Named, RoleSettings, Voice, template};
+use reflexion_core::recipe::{Named, RoleSettings, template};
 use reflexion_core::text::Message;
 use serde_json::{Map, Value};
 
@@ -46,13 +46,8 @@ impl Pen<'_> {
                 language.map(vec![("role", quoted(voice.name())), ("content", content)], Some(2)),
             );
         }
-        let converses = turns.iter().any(|turn| wording::conversation(recipe, *turn).is_some());
-        let start = turns.iter().position(|(voice, text)| {
-            *voice == Voice::User && template::sole_variable(text).is_some()
-        });
         let lines = |items: &[String]| language.lines(["[", "]"], items.to_vec(), 1);
-        let list = match start.filter(|at| *at > 0 && converses && recipe.leaves_system_to_cases())
-        {
+        let list = match wording::turns_after_system(recipe) {
             Some(at) => {
                 let (own, brought) = (lines(&items[..at]), items[at..].join(", "));
                 format!("{}({own}, [{brought}])", self.name("system_first"))

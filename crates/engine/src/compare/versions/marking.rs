@@ -3,7 +3,7 @@
 use crate::compare::Plan;
 use crate::replies::fingerprint;
 use reflexion_core::recipe::prompts::Prompt;
-use reflexion_core::recipe::{Recipe, RoleSettings};
+use reflexion_core::recipe::{Check, Recipe, RoleSettings};
 
 /// As fingerprints. A verdict stands wherever its case's is the same.
 #[derive(Clone)]
@@ -64,10 +64,20 @@ pub(super) fn with_own_schema(mut marked: Plan, own: &Plan) -> Plan {
     for recipe in arms.chain([&mut marked.recipe]) {
         match (own.recipe.sent_check(), present(recipe)) {
             (Some(sent), Some(at)) => recipe.checks[at].value = sent.value.clone(),
-            (Some(sent), None) => recipe.checks.insert(0, sent.clone()),
-            (None, _) => {
+            (Some(sent), None) => {
+                recipe.checks.retain(|check| *check != Check { hidden: true, ..sent.clone() });
+                recipe.checks.insert(0, sent.clone());
+            }
+            (None, None) => {}
+            (None, Some(_)) => {
                 while let Some(at) = present(recipe) {
                     recipe.checks[at].hidden = true;
+                }
+                // What its loop was told of the JSON, it is still told.
+                for check in own.recipe.checks.iter().filter(|it| it.kind.is_json() && !it.hidden) {
+                    if !recipe.checks.contains(check) {
+                        recipe.checks.push(check.clone());
+                    }
                 }
             }
         }

@@ -113,6 +113,17 @@ fn a_label_that_differs_in_its_signs_is_another_label() {
 }
 
 #[test]
+fn the_right_label_with_another_separator_beats_a_wrong_one() {
+    let case = |n: usize| json!({ "text": format!("#{n}"), "label": (["new_card", "fee"][n % 2]) });
+    let document = task("Which?", json!({ "type": "equals", "value": "{{label}}" }), case);
+    let best_miss = |answer: &'static str| {
+        let state = studio(move |_| Ok(answer.into()), waffler()).improve(&document, 82).state();
+        state.marks.values().filter(|it| !it.solved).map(|it| it.score).fold(0.0, f64::max)
+    };
+    assert!(best_miss("New card") > best_miss("fee"));
+}
+
+#[test]
 fn labels_that_the_prompt_lists_are_labels_however_many() {
     let teams = Vec::from_iter(('a'..='t').map(|letter| format!("desk-{letter}")));
     let case = |n: usize| json!({ "text": format!("#{n}"), "label": teams[n % 20] });

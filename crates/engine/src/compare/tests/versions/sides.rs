@@ -146,4 +146,6 @@ fn a_version_that_sent_no_schema_is_not_given_one() {
     assert_eq!(history.run("easy odd", asking(schema), single()), 2);
     let sends = |row: &Row| Recipe::read_unchecked(&row.recipe).sent_check().is_some();
     assert_eq!(Vec::from_iter(history.overview().rows.iter().map(sends)), [false, true]);
+    let checks = Recipe::read_unchecked(&history.overview().rows[0].recipe).checks;
+    assert_eq!(Vec::from_iter(checks.iter().map(|check| check.hidden)), [true, false]);
 }
