@@ -115,9 +115,14 @@ impl Basis {
         match part {
             Part::Title => ours.title != theirs.title,
             Part::Prompt => {
-                let schemas = [ours, theirs].map(|it| it.sent_check().map(|check| &check.value));
-                (&ours.system, &ours.messages, &ours.prompt, &a.prompts, schemas[0])
-                    != (&theirs.system, &theirs.messages, &theirs.prompt, &b.prompts, schemas[1])
+                (&ours.system, &ours.messages, &ours.prompt, &a.prompts, ours.sent_schema())
+                    != (
+                        &theirs.system,
+                        &theirs.messages,
+                        &theirs.prompt,
+                        &b.prompts,
+                        theirs.sent_schema(),
+                    )
             }
             Part::Checks => ours.checks != theirs.checks,
             Part::Cases => false,

@@ -2,6 +2,8 @@
 
 use std::convert::Infallible;
 
+use serde_json::Value;
+
 use super::prompts::{Prompt, RULES_HEADING};
 use super::{Case, Check, Place, Recipe, Rule, Vars, Voice, template, turns};
 use crate::record::{ChatMessage, Speaker};
@@ -53,6 +55,11 @@ impl Recipe {
         let is_bare = |check: &Check| matches!(check.rule(), Ok(Rule::Json { schema: None, .. }));
         let mut wanted = self.checks.iter().filter(|check| !check.hidden && !check.negated);
         wanted.find(|check| self.structured_output && check.kind.is_json() && !is_bare(check))
+    }
+
+    /// The value of [`Self::sent_check`].
+    pub fn sent_schema(&self) -> Option<&Value> {
+        self.sent_check().map(|check| &check.value)
     }
 
     /// The system message, the turns and the prompt, each with its place. These can have Jinja's tags.

@@ -32,8 +32,8 @@ pub(super) fn objection(search: &Search, rule: &str, prompt: &Additions) -> Opti
         !matches!(step.decision, None | Some(Decision::Refused | Decision::Abandoned))
     };
     let earlier = steps.iter().filter(was_tried).filter_map(|it| it.rule.clone());
-    let in_prompt = search.state.prompt(search.state.working).rules.clone();
-    let mut known = earlier.chain(in_prompt.clone()).chain(inherited_rules(&study.recipe));
+    let in_prompt = &search.state.prompt(search.state.working).rules;
+    let mut known = earlier.chain(in_prompt.iter().cloned()).chain(inherited_rules(&study.recipe));
     // A rule that would replace a longer one is not beside it.
     let is_beside = |old: &&String| *old != rule && prompt.rules.contains(old);
     let mut said = in_prompt.iter().filter(is_beside).chain([&study.instructions]);

@@ -77,7 +77,7 @@ fn turns(card: &Card) -> String {
 
 /// The one that it sent, a key a line.
 fn schema(card: &Card) -> String {
-    match card.digest.plan.recipe.sent_check().map(|check| &check.value) {
+    match card.digest.plan.recipe.sent_schema() {
         Some(Value::String(text)) => text.clone(),
         Some(schema) => format!("{schema:#}"),
         None => String::new(),

@@ -110,7 +110,7 @@ pub(super) fn wording(plan: &Plan) -> u128 {
         Recipe { title, description, checks, ..plan.recipe.with_case(Case::default()) };
     recipe.roles.judge = Default::default();
     let models: Vec<_> = cast(plan).into_iter().map(|served| served.model).collect();
-    let schema = plan.recipe.sent_check().map(|check| &check.value);
+    let schema = plan.recipe.sent_schema();
     fingerprint(&(recipe.with_implicit_prompts(), schema, &plan.design, models, &plan.notebook))
 }
 
